@@ -1,0 +1,117 @@
+package rules
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+)
+
+// File is the type of an option that a user gives as a file's name. The config
+// holds the file's text, so that a replay needs no file.
+type File string
+
+// OptionError says what is wrong with one option, and how to put it right.
+type OptionError struct {
+	Key     string
+	Problem string
+}
+
+func (e *OptionError) Error() string { return e.Key + ": " + e.Problem }
+
+// Invalid returns an [OptionError].
+func Invalid(key, format string, args ...any) error {
+	return &OptionError{Key: key, Problem: fmt.Sprintf(format, args...)}
+}
+
+// InRange returns an [OptionError] unless low <= value <= high.
+func InRange[T ~int | ~int32 | ~int64](key string, value, low, high T) error {
+	if value < low || value > high {
+		return Invalid(key, "must be from %v to %v, not %v", low, high, value)
+	}
+	return nil
+}
+
+// OneOf returns an [OptionError] unless value is among the choices.
+func OneOf(key, value string, choices ...string) error {
+	if !slices.Contains(choices, value) {
+		return Invalid(key, "must be one of %s, not %q", strings.Join(choices, ", "), value)
+	}
+	return nil
+}
+
+// optionFields returns the fields of a config by their keys.
+func optionFields(config any) map[string]reflect.Value {
+	value := reflect.ValueOf(config).Elem()
+	fields := map[string]reflect.Value{}
+	for _, field := range reflect.VisibleFields(value.Type()) {
+		key, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+		if key != "" && key != "-" {
+			fields[key] = value.FieldByIndex(field.Index)
+		}
+	}
+	return fields
+}
+
+func setOptions(config any, settings Settings) error {
+	fields := optionFields(config)
+	var problems []error
+	for _, key := range slices.Sorted(maps.Keys(settings.Options)) {
+		field, known := fields[key]
+		if !known {
+			problems = append(problems, Invalid(key, "no such option; use one of: %s",
+				strings.Join(slices.Sorted(maps.Keys(fields)), ", ")))
+		} else if err := setOption(field, settings.Options[key], settings.ReadFile); err != nil {
+			problems = append(problems, Invalid(key, "%v", err))
+		}
+	}
+	return errors.Join(problems...)
+}
+
+func setOption(field reflect.Value, value any, readFile func(string) (string, error)) error {
+	encoded, err := json.Marshal(value)
+	if err != nil {
+		return fmt.Errorf("must be %s, not %v", describeType(field.Type()), value)
+	}
+	field.SetZero()
+	err = decodeStrictly(encoded, field.Addr().Interface())
+	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		problem := fmt.Sprintf("must be %s, not %s", describeType(mismatch.Type), encoded)
+		return errors.New(strings.TrimSpace(mismatch.Field + " " + problem))
+	}
+	if err != nil {
+		return err
+	}
+	if field.Type() == reflect.TypeFor[File]() && readFile != nil && field.String() != "" {
+		text, err := readFile(field.String())
+		field.SetString(text)
+		return err
+	}
+	return nil
+}
+
+func decodeStrictly(encoded []byte, target any) error {
+	decoder := json.NewDecoder(bytes.NewReader(encoded))
+	decoder.DisallowUnknownFields()
+	return decoder.Decode(target)
+}
+
+func describeType(t reflect.Type) string {
+	switch kind := t.Kind(); {
+	case kind == reflect.Bool:
+		return "true or false"
+	case kind == reflect.String:
+		return "text in quotes"
+	case kind == reflect.Slice || kind == reflect.Array:
+		return "a list"
+	case kind == reflect.Struct || kind == reflect.Map:
+		return "a table"
+	case kind >= reflect.Int && kind <= reflect.Uint64:
+		return "a whole number"
+	}
+	return "a number"
+}
