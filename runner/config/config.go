@@ -1,0 +1,112 @@
+// Package config describes a tournament, reads one from a TOML file, and checks it
+// whole before anything is played or written.
+package config
+
+import (
+	"time"
+
+	"github.com/botarena/botarena/rules"
+	"github.com/botarena/botarena/runner/format"
+)
+
+// Tournament is what a TOML file says, or what a Go program fills in. Zero fields
+// take their defaults.
+type Tournament struct {
+	// Name defaults to the file's base name, or else to the game's name.
+	Name string
+	// Seed is drawn by the runner if it is nil.
+	Seed *int64
+	// Dir is where bots run, and what files are relative to. It defaults to the working folder.
+	Dir string
+	// File is the absolute path of the file that [Load] read.
+	File   string
+	Game   Game
+	Format format.Config
+	Limits Limits
+	Bots   []Bot
+}
+
+// Game is the [game] table.
+type Game struct {
+	Rules   rules.Ruleset
+	Preset  string
+	Players int
+	// Options change the preset, by key.
+	Options map[string]any
+}
+
+// Limits is the [limits] table. A zero field takes the preset's value, or else botarena's.
+type Limits struct {
+	// Move is the time for an answer, and FirstMove for the first of a match.
+	Move, FirstMove time.Duration
+	// Start is the time to get ready for a match.
+	Start time.Duration
+	// Connect is the wait for a connecting bot before it is a no-show.
+	Connect time.Duration
+	// Reconnect is the total wait in one match for a dropped connection.
+	Reconnect time.Duration
+	// Strikes is how many misses in a row forfeit a match, or [rules.NeverForfeit].
+	Strikes int
+}
+
+// Bot is one entrant. It has one of Command, Builtin, Connect and Go.
+type Bot struct {
+	// Name defaults to Builtin.
+	Name string
+	// Command is a program and its arguments. It runs in the tournament's Dir.
+	Command []string
+	// Builtin names one of the game's own bots.
+	Builtin string
+	// Connect says that the bot joins over a WebSocket.
+	Connect bool
+	// Go is a bot in this process. Checking sets it to the bot that Builtin names.
+	Go rules.Bot
+	// Version is a label that is mixed into the bot's version. Nothing else tells
+	// one version of a Go bot or a connecting bot from the next.
+	Version string
+	// Files are the files, folders and globs that make up a command's version. If it
+	// is nil, they are worked out from the command.
+	Files []string
+}
+
+// The kinds of bot. Each but KindGo is also the key that asks for it.
+const (
+	KindBuiltin = "builtin"
+	KindCommand = "command"
+	KindConnect = "connect"
+	KindGo      = "go"
+)
+
+// Kind says how the bot is run. It is empty for a bot that does not say.
+func (b Bot) Kind() string {
+	if kinds := b.kinds(); len(kinds) > 0 {
+		return kinds[0]
+	}
+	return ""
+}
+
+func (b Bot) kinds() []string {
+	var kinds []string
+	if b.Builtin != "" {
+		kinds = append(kinds, KindBuiltin)
+	} else if b.Go != (rules.Bot{}) {
+		kinds = append(kinds, KindGo)
+	}
+	if len(b.Command) > 0 {
+		kinds = append(kinds, KindCommand)
+	}
+	if b.Connect {
+		kinds = append(kinds, KindConnect)
+	}
+	return kinds
+}
+
+// Plan is a tournament that has passed every check.
+type Plan struct {
+	// Tournament has its defaults filled in and an absolute Dir. Its Bots are sorted
+	// by name, so that their order in the file never matters.
+	Tournament
+	Variant *rules.Variant
+	// Schedule refers to entrants by their index in Bots.
+	Schedule format.Format
+}

@@ -1,0 +1,189 @@
+package config
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/BurntSushi/toml"
+
+	"github.com/botarena/botarena/rules"
+	"github.com/botarena/botarena/runner/format"
+)
+
+// Load reads a tournament of one of the given games from a TOML file, and checks it
+// whole. What is wrong with the file is returned as an [*Error].
+func Load(path string, games []rules.Ruleset) (Tournament, error) {
+	absolute, err := filepath.Abs(path)
+	if err != nil {
+		return Tournament{}, err
+	}
+	values, lines, problem := parseFile(path)
+	if problem != nil {
+		return Tournament{}, &Error{File: path, Problems: []Problem{*problem}}
+	}
+	report := newReport()
+	t := readTournament(&table{report: report, values: values}, games)
+	t.File, t.Dir = absolute, filepath.Dir(absolute)
+	if t.Name == "" {
+		t.Name = strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
+		if checkTournamentName(t.Name) != nil {
+			report.addf("name", `the file's name cannot be the tournament's; add a line such as name = "cup" at the top`)
+		}
+	}
+	t.check(report)
+	if err := report.err(path, lines); err != nil {
+		return Tournament{}, err
+	}
+	return t, nil
+}
+
+func parseFile(path string) (map[string]any, keyLines, *Problem) {
+	text, err := readText(path)
+	if err != nil {
+		return nil, nil, &Problem{Message: err.Error()}
+	}
+	lines, overlong := locate(text)
+	if overlong > 0 {
+		message := fmt.Sprintf("a key is too long or nested too deeply; the limit is %d bytes with its tables", maxPathLength)
+		return nil, nil, &Problem{Line: overlong, Message: message}
+	}
+	var values map[string]any
+	if _, err := toml.Decode(text, &values); err != nil {
+		return nil, nil, syntaxProblem(text, err)
+	}
+	return values, lines, nil
+}
+
+func syntaxProblem(text string, err error) *Problem {
+	syntax, ok := errors.AsType[toml.ParseError](err)
+	if !ok {
+		return &Problem{Message: err.Error()}
+	}
+	// The parser's own line is the next one when it trips on the end of a line.
+	line := 1 + strings.Count(text[:min(max(syntax.Position.Start, 0), len(text))], "\n")
+	fix := `write key = value, with text and durations in straight quotes, as in move = "100ms"`
+	switch message := syntax.Message; {
+	case strings.Contains(message, "UTF-8"):
+		fix = "save the file as UTF-8"
+	case strings.Contains(message, "already"):
+		fix = "give each key and [table] once, and start each bot with [[bot]]"
+	case strings.Contains(message, "escape"), strings.Contains(message, "hexadecimal"):
+		fix = "put text that has backslashes in 'single quotes'"
+	case strings.Contains(message, "table name"):
+		fix = "write a table's name as [game] or [[bot]]"
+	}
+	return &Problem{Line: line, Key: syntax.LastKey, Message: strings.TrimSuffix(syntax.Message, ".") + "; " + fix}
+}
+
+func readTournament(file *table, games []rules.Ruleset) Tournament {
+	t := Tournament{Name: file.text("name")}
+	if seed, ok := typed[int64](file, "seed", wholeNumber); ok {
+		t.Seed = &seed
+	}
+	t.Game = readGame(file.table("game"), games)
+	t.Format = readFormat(file.table("format"))
+	t.Limits = readLimits(file.table("limits"))
+	for _, bot := range file.tables("bot") {
+		t.Bots = append(t.Bots, readBot(bot))
+	}
+	file.finish()
+	if t.Game.Rules == nil {
+		reportMissingGame(file.report, t.Game, games)
+	}
+	return t
+}
+
+func readGame(t *table, games []rules.Ruleset) Game {
+	name := t.text("name")
+	game := Game{Preset: t.text("preset"), Players: t.count("players", wholeNumber), Options: t.rest()}
+	if name == "" {
+		return game
+	}
+	names := gameNames(games)
+	if name, err := choose("game", name, names); err != nil {
+		t.addf("name", "%v", err)
+	} else {
+		game.Rules = games[slices.Index(names, name)]
+	}
+	return game
+}
+
+func gameNames(games []rules.Ruleset) []string {
+	names := make([]string, len(games))
+	for i, ruleset := range games {
+		names[i] = ruleset.Info().Name
+	}
+	return names
+}
+
+func reportMissingGame(report *report, game Game, games []rules.Ruleset) {
+	for _, key := range slices.Sorted(maps.Keys(game.Options)) {
+		if nearest(key, gameKeys()) == "name" {
+			report.addUnknown("game", key, gameKeys())
+		}
+	}
+	report.addf("game.name", "no game is named; under [game], set name to one of: %s", strings.Join(gameNames(games), ", "))
+}
+
+func readFormat(t *table) format.Config {
+	defer t.finish()
+	return format.Config{Kind: t.text("kind"), Games: t.count("games", wholeNumber)}
+}
+
+func readLimits(t *table) Limits {
+	defer t.finish()
+	var limits Limits
+	for _, limit := range limits.durations() {
+		*limit.value = t.duration(limit.key)
+	}
+	if word, _ := t.values["strikes"].(string); strings.EqualFold(word, "never") {
+		t.get("strikes")
+		limits.Strikes = rules.NeverForfeit
+	} else {
+		limits.Strikes = t.count("strikes", `a whole number, or "never"`)
+	}
+	return limits
+}
+
+func readBot(t *table) Bot {
+	defer t.finish()
+	return Bot{
+		Name:    t.text("name"),
+		Command: readCommand(t),
+		Builtin: t.text(KindBuiltin),
+		Connect: t.flag(KindConnect),
+		Version: t.text("version"),
+		Files:   t.texts("files", `a list, such as ["bot.py", "lib"]`),
+	}
+}
+
+func readCommand(t *table) []string {
+	if _, isLine := t.values[KindCommand].(string); !isLine {
+		return t.texts(KindCommand, `text such as "python3 bot.py", or a list of words`)
+	}
+	command, err := SplitCommand(t.text(KindCommand))
+	t.report.add(child(t.path, KindCommand), err)
+	return command
+}
+
+// ParseOption reads a game's option from a command line, as in "width=30". The value
+// is read as TOML if it can be, and is otherwise plain text.
+func ParseOption(keyValue string) (key string, value any, err error) {
+	key, text, found := strings.Cut(keyValue, "=")
+	key, text = strings.TrimSpace(key), strings.TrimSpace(text)
+	if !found || key == "" {
+		return "", nil, fmt.Errorf("%q does not set an option; write key=value, as in width=30", keyValue)
+	}
+	var values map[string]any
+	if _, err := toml.Decode("value = "+text, &values); err == nil && len(values) == 1 {
+		if _, isDate := values["value"].(time.Time); !isDate {
+			return key, values["value"], nil
+		}
+	}
+	return key, text, nil
+}
