@@ -1,0 +1,75 @@
+package rulestest
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/botarena/botarena/rules"
+)
+
+// checkInputs plays matches with every kind of bad player, and checks at each tick
+// what the match loop relies on.
+func (s *subject[C, V, A]) checkInputs() error {
+	styles := slices.Concat(
+		[]style{
+			{name: "tireless", ticks: 5000},
+			{name: "silent", miss: 1, ticks: 5000},
+			{name: "deserting", leave: 1, ticks: 1},
+		},
+		slices.Repeat([]style{
+			restless,
+			unruly,
+			{name: "arbitrary", arbitrary: 1, ticks: 100},
+			{name: "flighty", arbitrary: 3, miss: 5, leave: 10, join: 3, ticks: 50},
+			{name: "fleeing", miss: 5, leave: 3, join: 2, ticks: 20},
+		}, 6),
+	)
+	return s.inMatches(styles, func(m *match[C, V, A]) error {
+		_, err := m.play(func() error {
+			if m.done() {
+				for _, observer := range m.observers() {
+					m.Draw(observer)
+				}
+			}
+			return cmp.Or(m.checkActing(), m.checkRanks(), m.checkEvents())
+		})
+		return err
+	})
+}
+
+func (m *match[C, V, A]) checkActing() error {
+	if absent := m.Acting() &^ m.seated; absent != 0 && !m.Over() {
+		return fmt.Errorf("seats %v are empty, but Acting names them", slices.Collect(absent.All()))
+	}
+	return nil
+}
+
+func (m *match[C, V, A]) checkRanks() error {
+	standings := m.Outcome()
+	for seat := range m.played.All() {
+		rank, better := standings[seat].Rank, 0
+		for other := range m.played.All() {
+			if standings[other].Rank < rank {
+				better++
+			} else if m.seated.Has(other) && !m.seated.Has(seat) {
+				return fmt.Errorf("seat %d left, but does not rank below seat %d: %+v", seat, other, standings)
+			}
+		}
+		if rank != better+1 {
+			return fmt.Errorf("seat %d has rank %d, but %d seats did better: %+v; rules.Rank sets valid ranks",
+				seat, rank, better, standings)
+		}
+	}
+	return nil
+}
+
+func (m *match[C, V, A]) checkEvents() error {
+	played := func(seat int) bool { return seat >= 0 && m.played.Has(seat) }
+	for _, event := range m.env.Events {
+		if event.Kind == "" || !played(event.Seat) || event.By != rules.Nobody && !played(event.By) {
+			return fmt.Errorf("the event %+v has no kind, or names a seat that was never filled", event)
+		}
+	}
+	return nil
+}
