@@ -1,0 +1,188 @@
+package snake
+
+import (
+	"slices"
+
+	"github.com/botarena/botarena/rules"
+)
+
+// The kinds of event. Each is an elimination.
+const (
+	eventWall    = "wall"
+	eventSelf    = "self"
+	eventBody    = "body"
+	eventHeadOn  = "head-on"
+	eventStarved = "starved"
+	eventHazard  = "hazard"
+	eventForfeit = "forfeit"
+)
+
+// A stage is one part of a tick. It is finished for every snake before the next begins.
+type stage = func(*state, *rules.Env)
+
+// stages lists what a tick does once the snakes have been steered.
+func (c *Config) stages() (play, chance []stage) {
+	if c.isClassic() {
+		play = []stage{(*state).move, (*state).feed, (*state).hitWalls, (*state).collide, (*state).bury}
+	} else {
+		// A snake that is buried before the collisions is in nobody's way.
+		play = []stage{
+			(*state).move, (*state).hunger, (*state).feed,
+			(*state).starve, (*state).hitWalls, (*state).bury,
+			(*state).collide, (*state).bury,
+		}
+	}
+	if c.constricts() {
+		play = append(play, (*state).constrict)
+	}
+	if c.respawns() {
+		chance = append(chance, (*state).respawn)
+	}
+	if c.shrinks() {
+		chance = append(chance, (*state).shrink)
+	}
+	return play, append(chance, (*state).spawnFood)
+}
+
+// doom reports an elimination. The snake stays on the board until the next bury.
+func (s *state) doom(seat int, kind string, by int, env *rules.Env) {
+	s.doomed = s.doomed.With(seat)
+	s.snakes[seat].diedOn = s.tick
+	env.Emit(kind, seat, by)
+}
+
+// spared are the living snakes that are not doomed.
+func (s *state) spared() rules.Seats { return s.alive &^ s.doomed }
+
+func (s *state) bury(*rules.Env) {
+	for seat := range (s.doomed & s.alive).All() {
+		s.lift(seat)
+	}
+	s.doomed = 0
+}
+
+func (s *state) move(*rules.Env) {
+	for seat := range s.alive.All() {
+		snake := &s.snakes[seat]
+		head := s.board.Step(snake.body.head(), snake.heading)
+		s.at(snake.body.tail()).segments--
+		s.at(head).segments++
+		snake.body.advance(head)
+	}
+}
+
+// hunger takes a point of health, and the damage of each hazard under a head that has no food.
+func (s *state) hunger(env *rules.Env) {
+	for seat := range s.alive.All() {
+		snake := &s.snakes[seat]
+		snake.health--
+		if len(s.hazards) == 0 {
+			continue
+		}
+		cell := s.at(snake.body.head())
+		for layers := cell.hazards; layers > 0 && !cell.food; layers-- {
+			snake.health = min(max(snake.health-int32(*s.config.HazardDamage), 0), fullHealth)
+			if snake.health == 0 {
+				s.doom(seat, eventHazard, rules.Nobody, env)
+				break
+			}
+		}
+	}
+}
+
+// feed lets every head on food eat it, even if several share it.
+func (s *state) feed(*rules.Env) {
+	var fed rules.Seats
+	for seat := range s.alive.All() {
+		if s.at(s.snakes[seat].body.head()).food {
+			fed = fed.With(seat)
+		}
+	}
+	for seat := range fed.All() {
+		snake := &s.snakes[seat]
+		snake.health = fullHealth
+		snake.score++
+		s.grow(seat)
+		s.removeFood(snake.body.head())
+	}
+}
+
+func (s *state) grow(seat int) {
+	body := &s.snakes[seat].body
+	body.grow()
+	if s.alive.Has(seat) {
+		s.at(body.tail()).segments++
+	}
+}
+
+func (s *state) starve(env *rules.Env) {
+	for seat := range s.spared().All() {
+		if s.snakes[seat].health <= 0 {
+			s.doom(seat, eventStarved, rules.Nobody, env)
+		}
+	}
+}
+
+func (s *state) hitWalls(env *rules.Env) {
+	for seat := range s.spared().All() {
+		if !s.board.Contains(s.snakes[seat].body.head()) {
+			s.doom(seat, eventWall, rules.Nobody, env)
+		}
+	}
+}
+
+// collide judges each head that shares its cell.
+func (s *state) collide(env *rules.Env) {
+	for seat := range s.spared().All() {
+		if s.at(s.snakes[seat].body.head()).segments > 1 {
+			s.judge(seat, env)
+		}
+	}
+}
+
+func (s *state) judge(seat int, env *rules.Env) {
+	body := &s.snakes[seat].body
+	var bodies, heads rules.Seats
+	for other := range s.alive.All() {
+		segments := s.snakes[other].body.segments()
+		if slices.Contains(segments[1:], body.head()) {
+			bodies = bodies.With(other)
+		}
+		if other != seat && segments[0] == body.head() && !s.config.winsHeadOn(body.length(), len(segments)) {
+			heads = heads.With(other)
+		}
+	}
+	switch {
+	case bodies.Has(seat):
+		s.doom(seat, eventSelf, seat, env)
+	case bodies != 0:
+		s.doom(seat, eventBody, s.longest(bodies), env)
+	case heads != 0:
+		s.doom(seat, eventHeadOn, s.longest(heads), env)
+	}
+}
+
+// winsHeadOn says whether a snake of one length survives meeting the head of another.
+func (c *Config) winsHeadOn(length, other int) bool { return length > other && !c.isClassic() }
+
+// longest returns the longest of some snakes, and of equals the first.
+func (s *state) longest(seats rules.Seats) int {
+	longest, length := rules.Nobody, 0
+	for seat := range seats.All() {
+		if l := s.snakes[seat].body.length(); l > length {
+			longest, length = seat, l
+		}
+	}
+	return longest
+}
+
+// constrict removes the food and feeds every snake, even one that has just been eliminated.
+func (s *state) constrict(*rules.Env) {
+	s.clearFood()
+	for seat := range s.seated.All() {
+		s.snakes[seat].health = fullHealth
+		if !s.snakes[seat].body.growing() {
+			s.grow(seat)
+		}
+	}
+}
