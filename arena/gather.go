@@ -1,0 +1,151 @@
+package arena
+
+import (
+	"context"
+	"math/bits"
+	"time"
+
+	"github.com/botarena/botarena/rules"
+)
+
+// gather gives each asked seat its input for the tick that starts at slot.
+func (r *run) gather(ctx context.Context, slot time.Time) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	asked := r.sim.Acting() &^ r.leaving
+	r.leaving = 0
+
+	// A queued seat is prompted, and its clock starts, only once it has a core.
+	var queued, thinking rules.Seats
+	for seat := range (asked &^ r.inline).All() {
+		if e := &r.entries[seat]; e.local != nil && r.Cores != nil {
+			queued = queued.With(seat)
+		} else {
+			e.prompt()
+			thinking = thinking.With(seat)
+		}
+	}
+	if err := r.runInline(ctx, asked&r.inline); err != nil {
+		return err
+	}
+	if queued|thinking == 0 && r.Pace.Period == 0 {
+		return nil
+	}
+	r.releaseInlineCore()
+
+	end := slot.Add(r.Pace.Period)
+	if !r.Pace.RealTime {
+		if err := r.awaitAnswers(ctx, queued, thinking); err != nil {
+			return err
+		}
+		return r.sleepUntil(ctx, end)
+	}
+	if err := r.sleepUntil(ctx, end); err != nil {
+		return err
+	}
+	now := time.Now()
+	for seat := range thinking.All() {
+		r.entries[seat].settleOnTheBeat(now, now.Sub(end) > r.Pace.Period/4)
+	}
+	return nil
+}
+
+// runInline lets the in-process bots act. They keep their core until the match has to
+// wait for something, since passing it on would cost more than a tick does.
+func (r *run) runInline(ctx context.Context, seats rules.Seats) error {
+	if seats == 0 {
+		return nil
+	}
+	if !r.holdsCore {
+		if err := r.Cores.acquire(ctx); err != nil {
+			return err
+		}
+		r.holdsCore = true
+	}
+	tick, before := r.sim.Tick(), time.Since(r.began)
+	for seat := range seats.All() {
+		e := &r.entries[seat]
+		e.record.Moves++
+		if fault := e.protect(e.act); fault != nil {
+			e.record.Misses++
+			e.forfeit(*fault)
+		}
+		after := time.Since(r.began)
+		e.record.setTime(tick, after-before)
+		before = after
+	}
+	return nil
+}
+
+func (r *run) releaseInlineCore() {
+	if r.holdsCore {
+		r.holdsCore = false
+		r.Cores.release()
+	}
+}
+
+// awaitAnswers returns once each seat has answered, failed or run out of time.
+func (r *run) awaitAnswers(ctx context.Context, queued, thinking rules.Seats) error {
+	for {
+		now := time.Now()
+		for seat := range thinking.All() {
+			if e := &r.entries[seat]; e.settle(now) {
+				e.releaseCore()
+				thinking = thinking.Without(seat)
+			} else {
+				r.setAlarm(now, e.clock.due)
+			}
+		}
+		if queued|thinking == 0 {
+			return nil
+		}
+		var cores Cores
+		if queued != 0 {
+			cores = r.Cores
+		}
+		select {
+		case cores <- struct{}{}:
+			seat := bits.TrailingZeros64(uint64(queued))
+			queued, thinking = queued.Without(seat), thinking.With(seat)
+			r.entries[seat].holdsCore = true
+			r.entries[seat].prompt()
+		case <-r.wake:
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+}
+
+func (r *run) sleepUntil(ctx context.Context, end time.Time) error {
+	for now := time.Now(); now.Before(end); now = time.Now() {
+		r.setAlarm(now, end)
+		select {
+		case <-r.wake:
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+	return nil
+}
+
+// setAlarm has the loop woken by the given time. An earlier alarm is left alone, so
+// that quick ticks do not each touch the timer.
+func (r *run) setAlarm(now, at time.Time) {
+	if r.alarmAt.After(now) && !r.alarmAt.After(at) {
+		return
+	}
+	r.alarmAt = at
+	if r.alarm == nil {
+		r.alarm = time.AfterFunc(at.Sub(now), r.poke)
+	} else {
+		r.alarm.Reset(at.Sub(now))
+	}
+}
+
+func (r *run) poke() {
+	select {
+	case r.wake <- struct{}{}:
+	default:
+	}
+}

@@ -1,0 +1,125 @@
+// Package arena plays matches. [Run] is the one loop, for lock-step and for real time:
+// it asks the players, keeps their clocks, steps the rules and records the inputs.
+// Kinds of player differ only in how they carry messages.
+package arena
+
+import (
+	"context"
+	"time"
+
+	"github.com/botarena/botarena/rules"
+)
+
+// Match is everything that [Run] needs.
+type Match struct {
+	// ID is what bots are told that the match is called.
+	ID      string
+	Variant *rules.Variant
+	Seed    uint64
+	// Players and BotSeeds have an entry for each seat.
+	Players  []Player
+	BotSeeds []uint64
+	Pace     Pace
+	Limits   Limits
+	// Cores, if set, is shared by the matches that run at once. Real time does not use it.
+	Cores Cores
+	// Watch, if set, is called before the first step and after each one. It must not
+	// block, change the sim or keep its arguments.
+	Watch func(sim rules.Sim, events []rules.Event)
+}
+
+// Pace says when the next step is played. The zero Pace is lock-step at full speed.
+type Pace struct {
+	// Period is the least time that a tick lasts.
+	Period time.Duration
+	// RealTime steps every Period, whoever has answered, and takes answers that are
+	// up to [MaxLag] ticks old. Otherwise a step waits for each answer or its deadline.
+	RealTime bool
+}
+
+// MaxLag is how many ticks old an answer may be in real time.
+const MaxLag = 5
+
+// Limits are the allowances of players that are not in this process.
+type Limits struct {
+	// Start is for starting up and saying "ready".
+	Start time.Duration
+	// Move is for each answer in lock-step, and FirstMove, if longer, for a seat's first.
+	Move, FirstMove time.Duration
+	// Reconnect is how long a dropped player keeps its seat: in lock-step in all, since
+	// the match waits, and in real time for each drop.
+	Reconnect time.Duration
+	// Strikes misses in a row forfeit a lock-step match. With none, no number does.
+	Strikes int
+}
+
+// Player fills a seat. Its methods are called one at a time. It hands in answers
+// through its [Seat], from any goroutine.
+type Player interface {
+	// Start returns once the player is ready. An error forfeits the match if it is
+	// a *[Fault]. Any other error is ours, and leaves the match without a result.
+	Start(ctx context.Context, seat *Seat) error
+	// Prompt asks for an action. It must not wait for the player.
+	Prompt(tick int)
+	// Tell passes on a fault. It must not wait for the player.
+	Tell(fault Fault)
+	// End is called once after Start, whatever that returned. There are no standings
+	// if the match was abandoned.
+	End(standings []rules.Standing)
+}
+
+// Local is a Player that thinks on this machine, and so takes its turn on the [Cores].
+type Local interface {
+	Player
+	// Usage returns how long the player has run so far, and how long it has been
+	// kept waiting for a processor. Both are zero where the system does not tell.
+	Usage() (ran, waited time.Duration)
+}
+
+// Inline seats a bot that runs in this process, on the match's own goroutine.
+func Inline(bot rules.Bot) Player { return inline{bot} }
+
+// inline only marks a seat: the loop calls its bot directly.
+type inline struct{ bot rules.Bot }
+
+func (inline) Start(context.Context, *Seat) error { return nil }
+func (inline) Prompt(int)                         {}
+func (inline) Tell(Fault)                         {}
+func (inline) End([]rules.Standing)               {}
+
+// Result is a match that was played to its end.
+type Result struct {
+	Ticks     int
+	Standings []rules.Standing
+	// Inputs is the input log: with the variant and the seed, it is the match.
+	Inputs   []byte
+	Checksum uint64
+	// Fingerprint is equal for matches with the same start, inputs and standings.
+	Fingerprint uint64
+	// Records has an entry for each seat.
+	Records []Record
+}
+
+// Cores bounds how many local bots think at once. A nil Cores has no bound.
+type Cores chan struct{}
+
+// NewCores returns room for n bots.
+func NewCores(n int) Cores { return make(Cores, n) }
+
+func (c Cores) acquire(ctx context.Context) error {
+	if c == nil {
+		return nil
+	}
+	select {
+	case c <- struct{}{}:
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+func (c Cores) release() {
+	if c != nil {
+		<-c
+	}
+}

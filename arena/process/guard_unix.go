@@ -1,0 +1,98 @@
+//go:build unix
+
+package process
+
+import (
+	"crypto/rand"
+	"fmt"
+	"io"
+	"os/exec"
+	"slices"
+	"sync"
+	"syscall"
+)
+
+// guardScript reads the process groups that are alive, a full list on each line. When
+// its input ends, which even kill -9 of this process brings about, it kills them. Where
+// there is a /proc it also kills what has left its group but bears the mark in $1.
+const guardScript = `
+trap '' HUP INT TERM
+while read -r line; do groups=$line; done
+for group in $groups; do kill -9 -$group; done
+for pass in 1 2 3 4 5; do
+	marked=$(grep -lsF "$1" /proc/[0-9]*/environ)
+	[ -n "$marked" ] || break
+	for file in $marked; do file=${file#/proc/}; kill -9 "${file%/environ}"; done
+done
+`
+
+// guard sees to it that no bot outlives this process, however that ends. It is a
+// shell, so that programs that embed us need no entry point of ours.
+type guard struct {
+	mu     sync.Mutex
+	shell  *exec.Cmd
+	input  io.WriteCloser
+	mark   string
+	groups []int
+}
+
+// start runs cmd in a process group of its own, and returns the function that kills that group.
+func (g *guard) start(cmd *exec.Cmd) (kill func(), err error) {
+	if err := g.wake(); err != nil {
+		return nil, fmt.Errorf("starting the shell that cleans up after bots: %w", err)
+	}
+	cmd.Env = append(cmd.Environ(), g.mark)
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	if err := cmd.Start(); err != nil {
+		return nil, blame(err)
+	}
+	group := cmd.Process.Pid
+	g.update(func() { g.groups = append(g.groups, group) })
+	return func() {
+		_ = syscall.Kill(-group, syscall.SIGKILL)
+		// In case it has moved itself to another group.
+		_ = cmd.Process.Kill()
+		g.update(func() { g.groups = slices.DeleteFunc(g.groups, func(id int) bool { return id == group }) })
+	}, nil
+}
+
+func (g *guard) wake() error {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if g.shell != nil {
+		return nil
+	}
+	mark := "BOTARENA_RUN_" + rand.Text() + "=1"
+	shell := exec.Command("/bin/sh", "-c", guardScript, "botarena-guard", mark)
+	shell.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	input, err := shell.StdinPipe()
+	if err == nil {
+		err = shell.Start()
+	}
+	if err == nil {
+		g.shell, g.input, g.mark = shell, input, mark
+	}
+	return err
+}
+
+func (g *guard) update(change func()) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	change()
+	var line []byte
+	for _, group := range g.groups {
+		line = fmt.Appendf(line, "%d ", group)
+	}
+	_, _ = g.input.Write(append(line, '\n'))
+}
+
+// close returns once nothing that the guard started is left.
+func (g *guard) close() {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if g.shell != nil {
+		_ = g.input.Close()
+		_ = g.shell.Wait()
+		g.shell = nil
+	}
+}

@@ -1,0 +1,74 @@
+// Package protocol defines the messages between botarena and a bot. They travel as
+// lines of JSON on stdin and stdout, or as WebSocket messages in JSON or protobuf.
+//
+// The messages to a bot share one range of protobuf field numbers, so that a
+// client can read them all as one message type.
+package protocol
+
+import "encoding/json"
+
+// The WebSocket subprotocols. JSON is the default.
+const (
+	SubprotocolJSON  = "botarena.v1.json"
+	SubprotocolProto = "botarena.v1.proto"
+)
+
+// MaxReply is the most bytes in one message from a bot.
+const MaxReply = 64 << 10
+
+// The types of message. An answer has none.
+const (
+	TypeStart = "start"
+	TypeReady = "ready"
+	TypeTurn  = "turn"
+	TypeMiss  = "miss"
+	TypeEnd   = "end"
+)
+
+// Header is what every message to a bot begins with.
+type Header struct {
+	Type string `json:"type" protobuf:"bytes,1,opt,name=type"`
+}
+
+// Start opens a match. The bot replies with a [Reply] of type "ready".
+type Start struct {
+	Type    string `json:"type" protobuf:"bytes,1,opt,name=type"`
+	Match   string `json:"match" protobuf:"bytes,4,opt,name=match"`
+	Game    string `json:"game" protobuf:"bytes,5,opt,name=game"`
+	Seat    int    `json:"seat" protobuf:"varint,6,opt,name=seat"`
+	Players int    `json:"players" protobuf:"varint,7,opt,name=players"`
+	// Config is JSON in both encodings.
+	Config  json.RawMessage `json:"config" protobuf:"bytes,8,opt,name=config"`
+	MoveMS  int64           `json:"move_ms" protobuf:"varint,9,opt,name=move_ms"`
+	BotSeed uint64          `json:"bot_seed" protobuf:"varint,10,opt,name=bot_seed"`
+}
+
+// Turn asks for an action.
+type Turn struct {
+	Type string          `json:"type" protobuf:"bytes,1,opt,name=type"`
+	Tick int             `json:"tick" protobuf:"varint,2,opt,name=tick"`
+	View json.RawMessage `json:"view" protobuf:"bytes,3,opt,name=view"`
+}
+
+// Miss tells a bot that a turn was played without its answer, and why.
+type Miss struct {
+	Type    string `json:"type" protobuf:"bytes,1,opt,name=type"`
+	Tick    int    `json:"tick" protobuf:"varint,2,opt,name=tick"`
+	Fault   string `json:"fault" protobuf:"bytes,11,opt,name=fault"`
+	Reason  string `json:"reason" protobuf:"bytes,12,opt,name=reason"`
+	Forfeit bool   `json:"forfeit" protobuf:"varint,13,opt,name=forfeit"`
+}
+
+// End closes a match. Ranks are by seat, and empty if the match was abandoned.
+type End struct {
+	Type  string `json:"type" protobuf:"bytes,1,opt,name=type"`
+	Ranks []int  `json:"ranks" protobuf:"varint,14,rep,name=ranks"`
+}
+
+// Reply is any message from a bot: "ready", or the answer to a turn.
+type Reply struct {
+	Type   string          `json:"type,omitempty" protobuf:"bytes,1,opt,name=type"`
+	Tick   int             `json:"tick" protobuf:"varint,2,opt,name=tick"`
+	Action json.RawMessage `json:"action,omitempty" protobuf:"bytes,3,opt,name=action"`
+	Log    string          `json:"log,omitempty" protobuf:"bytes,4,opt,name=log"`
+}

@@ -1,0 +1,105 @@
+package replay
+
+import (
+	"bufio"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/botarena/botarena/rules"
+)
+
+const (
+	// fileFormat is raised when an older program could not read what we write.
+	fileFormat = 1
+	maxFile    = 64 << 20
+)
+
+// header is what both kinds of export say of the match as a whole.
+type header struct {
+	Format    int              `json:"botarena_replay"`
+	Match     string           `json:"match"`
+	Game      string           `json:"game"`
+	Version   int              `json:"version"`
+	Config    json.RawMessage  `json:"config"`
+	Seed      uint64           `json:"seed"`
+	Bots      []string         `json:"bots"`
+	Ticks     int              `json:"ticks"`
+	Standings []rules.Standing `json:"standings"`
+}
+
+type file struct {
+	header
+	// Checksum is a string because many JSON readers would round it.
+	Checksum uint64 `json:"checksum,string"`
+	Inputs   []byte `json:"inputs"`
+	Journal  []byte `json:"journal,omitempty"`
+}
+
+func (r *Replay) header() header {
+	return header{
+		Format: fileFormat, Match: r.Match, Game: r.Variant.Game, Version: r.Variant.Version, Config: r.Variant.Config,
+		Seed: r.Seed, Bots: r.Bots, Ticks: r.Ticks, Standings: r.Standings,
+	}
+}
+
+// Write saves the replay as one JSON object, which [Read] reads.
+func (r *Replay) Write(w io.Writer) error {
+	return json.NewEncoder(w).Encode(file{r.header(), r.Checksum, PackInputs(r.Inputs), PackRecords(r.Records)})
+}
+
+// Read loads a replay of one of the given games.
+func Read(source io.Reader, games []rules.Ruleset) (*Replay, error) {
+	var f file
+	limited := &io.LimitedReader{R: source, N: maxFile}
+	err := json.NewDecoder(transform.NewReader(limited, unicode.BOMOverride(transform.Nop))).Decode(&f)
+	switch {
+	case err != nil && limited.N == 0:
+		return nil, fmt.Errorf("a replay file may have at most %d MiB", maxFile>>20)
+	case err != nil:
+		return nil, fmt.Errorf("not a botarena replay: %w", err)
+	case f.Format == 0:
+		return nil, errors.New("not a botarena replay")
+	case f.Format > fileFormat:
+		return nil, fmt.Errorf("the replay has format %d, and this program reads up to %d; upgrade it", f.Format, fileFormat)
+	case f.Inputs == nil:
+		return nil, errors.New("the file has no input log; a jsonl export cannot be read back, so export the match as a replay")
+	case len(f.Bots) == 0 || len(f.Standings) != len(f.Bots) || f.Ticks < 0:
+		return nil, errors.New("the replay is damaged: its bots, standings and ticks do not fit together")
+	}
+	r := &Replay{Match: f.Match, Seed: f.Seed, Bots: f.Bots, Ticks: f.Ticks, Standings: f.Standings, Checksum: f.Checksum}
+	if r.Variant, err = Variant(games, f.Game, f.Version, f.Config, len(f.Bots)); err != nil {
+		return nil, err
+	}
+	return r, r.Unpack(f.Inputs, f.Journal)
+}
+
+// Unpack sets the inputs and records from their stored forms.
+func (r *Replay) Unpack(inputs, journal []byte) (err error) {
+	if r.Inputs, err = UnpackInputs(inputs); err == nil {
+		r.Records, err = UnpackRecords(journal, r.Variant.Players)
+	}
+	return err
+}
+
+// WriteFrames saves the match for programs that do not have its rules: a line of JSON
+// on the whole match, and then a [Frame] a line.
+func (r *Replay) WriteFrames(w io.Writer) error {
+	buffered := bufio.NewWriter(w)
+	line := rules.JSON.Append(nil, new(r.header()))
+	_, _ = buffered.Write(append(line, '\n'))
+	for frame, err := range r.Frames() {
+		if err != nil {
+			return err
+		}
+		line = rules.JSON.Append(line[:0], &frame)
+		if _, err := buffered.Write(append(line, '\n')); err != nil {
+			return err
+		}
+	}
+	return buffered.Flush()
+}

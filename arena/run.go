@@ -1,0 +1,192 @@
+package arena
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"runtime/debug"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/botarena/botarena/rules"
+)
+
+// Run plays a match to its end. A player's failure is part of the Result. An error
+// means that we failed or were cancelled, and that there is no result.
+func Run(ctx context.Context, match Match) (result Result, err error) {
+	r, err := newRun(match)
+	if err != nil {
+		return Result{}, err
+	}
+	defer func() {
+		if cause := recover(); cause != nil {
+			result, err = Result{}, fmt.Errorf("the rules of %s panicked: %v\n%s", match.Variant.Game, cause, debug.Stack())
+		}
+		records := r.dismiss(result.Standings)
+		if err == nil {
+			result.Records = records
+		}
+	}()
+	return r.play(ctx)
+}
+
+// Greet starts the player of the match's first seat as Run would, but plays nothing. It
+// returns what the player logged, and an error if it did not get ready.
+func Greet(ctx context.Context, match Match) ([]LogEntry, error) {
+	r, err := newRun(match)
+	if err != nil {
+		return nil, err
+	}
+	r.entries[0].started = true
+	err = r.entries[0].start(ctx)
+	return r.dismiss(nil)[0].Log, err
+}
+
+// run is a match in progress. One goroutine owns it; players reach it only through their seats.
+type run struct {
+	Match
+	sim     rules.Sim
+	began   time.Time
+	entries []entry
+	// inline are the seats of in-process bots, and leaving those that have failed to start.
+	inline, leaving rules.Seats
+	// holdsCore says that the in-process bots have a core.
+	holdsCore bool
+	*buffers
+
+	// wake has room for one signal. More would say nothing new.
+	wake  chan struct{}
+	alarm *time.Timer
+	// alarmAt is when the alarm was last set to ring.
+	alarmAt time.Time
+}
+
+// buffers grow with a match and are used again by later ones, so that a tick allocates nothing.
+type buffers struct {
+	// trace is the first view, and then the input log.
+	trace  []byte
+	micros [rules.MaxSeats][]uint32
+}
+
+var spareBuffers = sync.Pool{New: func() any { return new(buffers) }}
+
+func newRun(match Match) (*run, error) {
+	seats := match.Variant.Players
+	if len(match.Players) != seats || len(match.BotSeeds) != seats {
+		return nil, fmt.Errorf("a match with %d seats has %d players and %d bot seeds", seats, len(match.Players), len(match.BotSeeds))
+	}
+	if match.Pace.RealTime {
+		if match.Pace.Period <= 0 {
+			return nil, errors.New("a real-time match needs a period")
+		}
+		match.Cores = nil
+	}
+	r := &run{Match: match, began: time.Now(), entries: make([]entry, seats), wake: make(chan struct{}, 1), buffers: spareBuffers.Get().(*buffers)}
+	for seat, player := range match.Players {
+		if p, ok := player.(inline); ok {
+			if !match.Variant.Accepts(p.bot) {
+				return nil, fmt.Errorf("the bot in seat %d was not written for %s", seat, match.Variant.Game)
+			}
+			r.inline = r.inline.With(seat)
+		}
+		r.entries[seat].init(r, seat, player)
+	}
+	return r, nil
+}
+
+func (r *run) play(ctx context.Context) (Result, error) {
+	r.sim = r.Variant.New(r.Seed, rules.FirstSeats(len(r.entries)))
+	r.trace = r.sim.AppendView(r.trace[:0], rules.Omniscient, rules.JSON)
+	logStart := len(r.trace)
+	if err := r.startPlayers(ctx); err != nil {
+		return Result{}, err
+	}
+	r.watch(nil)
+	for slot := time.Now(); !r.sim.Over(); slot = r.nextSlot(slot) {
+		if err := r.gather(ctx, slot); err != nil {
+			return Result{}, err
+		}
+		r.trace = r.sim.AppendInputs(r.trace)
+		r.watch(r.sim.Step())
+	}
+	result := Result{Ticks: r.sim.Tick(), Standings: r.sim.Outcome(), Checksum: r.sim.Checksum(), Inputs: slices.Clone(r.trace[logStart:])}
+	for _, standing := range result.Standings {
+		r.trace = append(r.trace, byte(standing.Rank))
+	}
+	digest := sha256.Sum256(r.trace)
+	result.Fingerprint = binary.LittleEndian.Uint64(digest[:])
+	return result, nil
+}
+
+// startPlayers starts all players at once. Those that fail leave on the first tick.
+func (r *run) startPlayers(ctx context.Context) error {
+	failures := make([]error, len(r.entries))
+	var starting sync.WaitGroup
+	for seat := range r.entries {
+		e := &r.entries[seat]
+		e.started = true
+		if p, ok := e.player.(inline); ok {
+			failures[seat] = e.bind(p.bot)
+		} else {
+			starting.Go(func() { failures[seat] = e.start(ctx) })
+		}
+	}
+	starting.Wait()
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	for seat, failure := range failures {
+		if fault, ok := errors.AsType[*Fault](failure); ok {
+			r.entries[seat].forfeit(*fault)
+			r.leaving = r.leaving.With(seat)
+		} else if failure != nil {
+			return fmt.Errorf("starting the player in seat %d: %w", seat, failure)
+		}
+	}
+	return nil
+}
+
+// nextSlot returns when the next tick starts: on the beat if we have kept it, and
+// otherwise now, so that there is neither drift nor a burst to catch up.
+func (r *run) nextSlot(slot time.Time) time.Time {
+	if r.Pace.Period == 0 {
+		return slot
+	}
+	if slot = slot.Add(r.Pace.Period); time.Since(slot) > r.Pace.Period/4 {
+		return time.Now()
+	}
+	return slot
+}
+
+func (r *run) watch(events []rules.Event) {
+	if r.Watch != nil {
+		r.Watch(r.sim, events)
+	}
+}
+
+func (r *run) maxLag() int {
+	if r.Pace.RealTime {
+		return MaxLag
+	}
+	return 0
+}
+
+// dismiss lets go of the players and the cores, however the match ended.
+func (r *run) dismiss(standings []rules.Standing) []Record {
+	if r.alarm != nil {
+		r.alarm.Stop()
+	}
+	r.releaseInlineCore()
+	records := make([]Record, len(r.entries))
+	for seat := range r.entries {
+		r.entries[seat].releaseCore()
+	}
+	for seat := range r.entries {
+		records[seat] = r.entries[seat].end(standings)
+	}
+	spareBuffers.Put(r.buffers)
+	return records
+}

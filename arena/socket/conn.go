@@ -1,0 +1,184 @@
+// Package socket carries the bot protocol over WebSocket: [Conn] is either end of a
+// connection, and [Gate] lets bots connect, and reconnect, with a secret token.
+package socket
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/gorilla/websocket"
+
+	"github.com/botarena/botarena/arena"
+	"github.com/botarena/botarena/arena/internal/outbox"
+	"github.com/botarena/botarena/arena/protocol"
+	"github.com/botarena/botarena/rules"
+)
+
+// The close codes of the protocol.
+const (
+	// CloseFinished says that there is nothing more to play.
+	CloseFinished = websocket.CloseNormalClosure
+	// CloseStopping says that the server is stopping, and may be started again.
+	CloseStopping = websocket.CloseGoingAway
+	// CloseCrashed is sent by a client to forfeit its match at once.
+	CloseCrashed = 4000
+	// CloseReplaced says that a newer connection has the same token.
+	CloseReplaced = 4001
+	// CloseNotReady says that the bot did not get ready for a match.
+	CloseNotReady = 4002
+)
+
+// closeWait is how long the other end has to confirm a close.
+const closeWait = time.Second
+
+// Conn is a WebSocket whose writes never block. It is an [arena.Conn].
+type Conn struct {
+	ws      *websocket.Conn
+	message bytes.Buffer
+	writing sync.Mutex
+}
+
+var upgrader = websocket.Upgrader{
+	Subprotocols:    []string{protocol.SubprotocolJSON, protocol.SubprotocolProto},
+	ReadBufferSize:  512,
+	WriteBufferPool: new(sync.Pool),
+}
+
+// Accept upgrades a request. On an error it has already replied.
+func Accept(w http.ResponseWriter, r *http.Request) (*Conn, error) {
+	ws, err := upgrader.Upgrade(hijacker{w}, r, nil)
+	if err != nil {
+		return nil, err
+	}
+	// Compression stays off, since this limit would count compressed bytes.
+	ws.SetReadLimit(protocol.MaxReply)
+	return &Conn{ws: ws}, nil
+}
+
+// RefusedError is a server's refusal of a connection, which trying again will not change.
+type RefusedError struct{ Reason string }
+
+func (e *RefusedError) Error() string { return "the server refused the connection: " + e.Reason }
+
+// Dial connects to a ws:// or wss:// URL.
+func Dial(ctx context.Context, url string, encoding rules.Encoding) (*Conn, error) {
+	dialer := websocket.Dialer{
+		Subprotocols:     []string{protocol.SubprotocolJSON},
+		HandshakeTimeout: 10 * time.Second,
+		NetDialContext: func(ctx context.Context, network, address string) (net.Conn, error) {
+			conn, err := new(net.Dialer).DialContext(ctx, network, address)
+			if err != nil {
+				return nil, err
+			}
+			return newEagerConn(conn), nil
+		},
+	}
+	if encoding == rules.Proto {
+		dialer.Subprotocols[0] = protocol.SubprotocolProto
+	}
+	ws, response, err := dialer.DialContext(ctx, url, nil)
+	if response != nil {
+		defer response.Body.Close()
+	}
+	if err != nil && response != nil && response.StatusCode < http.StatusInternalServerError {
+		reason, _ := io.ReadAll(response.Body)
+		return nil, &RefusedError{Reason: fmt.Sprintf("%s: %.200s", response.Status, bytes.TrimSpace(reason))}
+	}
+	if err != nil {
+		return nil, err
+	}
+	ws.SetReadLimit(outbox.Limit)
+	return &Conn{ws: ws}, nil
+}
+
+// Encoding returns the encoding that the two ends agreed on.
+func (c *Conn) Encoding() rules.Encoding {
+	if c.ws.Subprotocol() == protocol.SubprotocolProto {
+		return rules.Proto
+	}
+	return rules.JSON
+}
+
+// Read implements [arena.Conn].
+func (c *Conn) Read() ([]byte, error) {
+	c.message.Reset()
+	_, reader, err := c.ws.NextReader()
+	if err == nil {
+		_, err = c.message.ReadFrom(reader)
+	}
+	if errors.Is(err, websocket.ErrReadLimit) {
+		return nil, arena.Faultf(arena.Invalid, "sent a message of over %d KiB", protocol.MaxReply>>10)
+	}
+	if code, reason := CloseCode(err); code == CloseCrashed {
+		return nil, arena.Faultf(arena.Crash, "%s", reason)
+	}
+	return c.message.Bytes(), err
+}
+
+// CloseCode returns the code and reason with which the other end closed the
+// connection, or 0 if the error of Read is of another kind.
+func CloseCode(err error) (code int, reason string) {
+	if closed, ok := errors.AsType[*websocket.CloseError](err); ok {
+		return closed.Code, closed.Text
+	}
+	return 0, ""
+}
+
+// Write implements [arena.Conn].
+func (c *Conn) Write(message []byte) error {
+	kind := websocket.TextMessage
+	if c.Encoding() == rules.Proto {
+		kind = websocket.BinaryMessage
+	}
+	c.writing.Lock()
+	defer c.writing.Unlock()
+	// Any other failure is the reader's to report.
+	if err := c.ws.WriteMessage(kind, message); errors.Is(err, outbox.ErrFull) {
+		return err
+	}
+	return nil
+}
+
+// Shutdown tells the other end why the connection is closing. Read fails once it has
+// confirmed, or after a second.
+func (c *Conn) Shutdown(code int, reason string) {
+	const maxReason = 123 // all that a close frame holds
+	reason = strings.ToValidUTF8(reason[:min(len(reason), maxReason)], "")
+	deadline := time.Now().Add(closeWait)
+	_ = c.ws.WriteControl(websocket.CloseMessage, websocket.FormatCloseMessage(code, reason), deadline)
+	_ = c.ws.NetConn().SetReadDeadline(deadline)
+}
+
+// Close implements [arena.Conn].
+func (c *Conn) Close() error { return c.ws.Close() }
+
+// eagerConn is a connection whose writes go through an outbox, and so need no deadline.
+type eagerConn struct {
+	net.Conn
+	outbox *outbox.Outbox
+}
+
+func newEagerConn(conn net.Conn) eagerConn { return eagerConn{conn, outbox.New(conn)} }
+
+func (c eagerConn) Write(p []byte) (int, error)    { return c.outbox.Write(p) }
+func (eagerConn) SetWriteDeadline(time.Time) error { return nil }
+
+// hijacker hands the upgrader an eagerConn.
+type hijacker struct{ http.ResponseWriter }
+
+func (h hijacker) Hijack() (net.Conn, *bufio.ReadWriter, error) {
+	conn, buffered, err := http.NewResponseController(h.ResponseWriter).Hijack()
+	if err != nil {
+		return nil, nil, err
+	}
+	return newEagerConn(conn), buffered, nil
+}
