@@ -44,7 +44,7 @@ func (e Encoding) Decode(data []byte, value any) error {
 
 func (e Encoding) decode(data []byte, value any, flags json.ParseFlags) error {
 	if e == Proto {
-		return proto.Unmarshal(data, value)
+		return decodeProto(data, reflect.ValueOf(value).Elem())
 	}
 	rest, err := json.Parse(data, value, flags)
 	if err == nil && len(bytes.TrimSpace(rest)) > 0 {
