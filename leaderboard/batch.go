@@ -1,0 +1,98 @@
+package leaderboard
+
+import (
+	"database/sql"
+
+	"github.com/botarena/botarena/leaderboard/rating"
+)
+
+// batch is one commit under way. It sums totals in memory and writes each row of them once.
+type batch struct {
+	*statements
+	tournament *Tournament
+	memory     *memory
+	// progress starts as the recorder's. The batch moves settled on, and only reads early.
+	progress
+
+	totals totals
+	tags   tagIndex
+	// rated holds the entrants whose running Elo has moved.
+	rated map[int]bool
+
+	// Buffers for the match in hand.
+	elo   []float64
+	ranks []int
+	seats []byte
+}
+
+func newBatch(tx *sql.Tx, t *Tournament, m *memory, p progress) *batch {
+	return &batch{
+		statements: newStatements(tx), tournament: t, memory: m, progress: p,
+		totals: newTotals(), tags: tagIndex{}, rated: map[int]bool{},
+	}
+}
+
+// store writes new matches, which are in order, and all that follows from them.
+func (b *batch) store(matches []*Match) {
+	if len(matches) == 0 {
+		return
+	}
+	t := b.tournament
+	for _, m := range matches {
+		var elo []float64
+		if m.Number == b.settled+1 {
+			elo = b.settle(m)
+		}
+		b.seats = m.appendSeats(b.seats[:0], elo)
+		b.exec(`INSERT INTO matches VALUES (?, ?, ?, ?, ?, ?, ?, ?)`, t.matchID(m.Number),
+			m.Seed, m.SeedSharedUntil, m.Ticks, m.Void, int64(m.Checksum), int64(m.Fingerprint), string(b.seats))
+		b.exec(`INSERT INTO replays VALUES (?, ?, ?)`, t.matchID(m.Number), m.Replay, m.Journal)
+		b.totals.add(m)
+		b.tags.add(m)
+		b.settleEarly()
+	}
+	b.totals.write(b.statements, t.ID)
+	b.tags.write(b.statements, t.ID)
+	for entrant := range b.rated {
+		b.exec(`REPLACE INTO running_ratings VALUES (?, ?, ?)`, t.ID, entrant, b.memory.elo[entrant])
+	}
+	b.memory.played += int64(len(matches))
+	b.exec(`UPDATE tournaments SET played = ?, settled = ?, void = void + ?, moves = moves + ? WHERE id = ?`,
+		b.memory.played, b.settled, b.totals.void, b.totals.moves, t.ID)
+	touch(b.statements, t.ID)
+}
+
+// settleEarly settles the stored matches that are no longer behind a missing one.
+func (b *batch) settleEarly() {
+	for b.early[b.settled+1] {
+		m := readMatch(b.statements, b.tournament, b.settled+1, false)
+		if b.err != nil {
+			return
+		}
+		b.seats = m.appendSeats(b.seats[:0], b.settle(&m))
+		b.exec(`UPDATE matches SET seats = ? WHERE id = ?`, string(b.seats), b.tournament.matchID(m.Number))
+	}
+}
+
+// settle takes the next match in planning order, and returns each seat's running Elo after it.
+func (b *batch) settle(m *Match) []float64 {
+	b.settled++
+	if m.Void != "" {
+		return nil
+	}
+	b.memory.repeats.check(b.statements, m, &b.totals)
+
+	running := b.memory.elo
+	b.elo, b.ranks = b.elo[:0], b.ranks[:0]
+	for _, seat := range m.Seats {
+		b.elo, b.ranks = append(b.elo, running[seat.Entrant]), append(b.ranks, seat.Rank)
+	}
+	// Going by changes lets an entrant fill more than one seat.
+	for i, change := range rating.Changes(b.elo, b.ranks) {
+		running[m.Seats[i].Entrant] += change
+	}
+	for i, seat := range m.Seats {
+		b.elo[i], b.rated[seat.Entrant] = running[seat.Entrant], true
+	}
+	return b.elo
+}

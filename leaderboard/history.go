@@ -1,0 +1,47 @@
+package leaderboard
+
+import (
+	"context"
+	"database/sql"
+	"fmt"
+	"slices"
+)
+
+// EloPoint is a bot's running Elo after a match.
+type EloPoint struct {
+	Match int64   `json:"match"`
+	Elo   float64 `json:"elo"`
+}
+
+// History returns a bot's running Elo after at most the given number of its matches,
+// spread evenly up to its last settled one. Its cost follows points, not the tournament's size.
+func (l *Ledger) History(ctx context.Context, t *Tournament, bot string, points int) ([]EloPoint, error) {
+	entrant, err := t.entrant(bot)
+	if err != nil {
+		return nil, err
+	}
+	played := search{tournament: t.ID, tags: []tag{{entrant, tagPlayed}}, newest: true}
+	var history []EloPoint
+	err = transact(ctx, l.reader, func(tx *sql.Tx) error {
+		s := newStatements(tx)
+		var last int64
+		s.get(`SELECT settled FROM tournaments WHERE id = ?`, []any{t.ID}, &last)
+		for left := int64(points); left > 0 && last > 0 && s.err == nil; left-- {
+			numbers, err := played.next(ctx, tx, last+1, 1)
+			if err != nil || len(numbers) == 0 {
+				return err
+			}
+			m := readMatch(s, t, numbers[0], false)
+			if seat := slices.IndexFunc(m.Seats, func(s Seat) bool { return s.Entrant == entrant }); seat >= 0 && m.Void == "" {
+				history = append(history, EloPoint{m.Number, m.Seats[seat].Elo})
+			}
+			last = min(m.Number-1, last-last/left)
+		}
+		return s.err
+	})
+	if err != nil {
+		return nil, fmt.Errorf("reading the history of %q in %s: %w", bot, t.Ref(), err)
+	}
+	slices.Reverse(history)
+	return history, nil
+}

@@ -1,0 +1,76 @@
+package leaderboard
+
+import (
+	"context"
+	"database/sql"
+	"embed"
+	"errors"
+	"fmt"
+	"io/fs"
+
+	"github.com/pressly/goose/v3"
+)
+
+//go:embed migrations/*.sql
+var migrations embed.FS
+
+// applicationID is "BotA", and marks a SQLite file as ours.
+const applicationID = 0x426f7441
+
+// migrate brings the schema up to date. An empty file is set up only if initialise is set.
+func (l *Ledger) migrate(ctx context.Context, initialise bool) error {
+	files, err := fs.Sub(migrations, "migrations")
+	if err != nil {
+		return err
+	}
+	provider, err := goose.NewProvider(goose.DialectSQLite3, l.writer, files, goose.WithDisableGlobalRegistry(true))
+	if err != nil {
+		return err
+	}
+	sources := provider.ListSources()
+	latest := sources[len(sources)-1].Version
+	if version, err := l.schemaVersion(ctx, latest); err != nil || version == latest {
+		return err
+	}
+
+	release, err := awaitLock(ctx, l.path+setupLock)
+	if err != nil {
+		return err
+	}
+	defer release()
+	// Whoever held the lock may have done the work.
+	version, err := l.schemaVersion(ctx, latest)
+	if err != nil || version == latest {
+		return err
+	}
+	if version == 0 && !initialise {
+		return notFound("it is empty; run a tournament first")
+	}
+	if _, err := l.writer.ExecContext(ctx, fmt.Sprint("PRAGMA application_id = ", applicationID)); err != nil {
+		return err
+	}
+	_, err = provider.Up(ctx)
+	return err
+}
+
+// schemaVersion returns the last migration applied, or an error if the file is not for us to use.
+func (l *Ledger) schemaVersion(ctx context.Context, latest int64) (version int64, err error) {
+	err = transact(ctx, l.reader, func(tx *sql.Tx) error {
+		var owner, objects, versioned int64
+		err := tx.QueryRowContext(ctx, `SELECT (SELECT application_id FROM pragma_application_id),
+			count(*), count(*) FILTER (name = ?) FROM sqlite_schema`, goose.DefaultTablename).Scan(&owner, &objects, &versioned)
+		switch {
+		case err != nil:
+			return err
+		case owner != applicationID && (owner != 0 || objects > 0):
+			return errors.New("it belongs to another program; choose another file")
+		case versioned == 0:
+			return nil
+		}
+		return tx.QueryRowContext(ctx, `SELECT max(version_id) FROM `+goose.DefaultTablename).Scan(&version)
+	})
+	if version > latest {
+		err = fmt.Errorf("a newer botarena wrote it (schema %d; this one knows %d); upgrade botarena or choose another file", version, latest)
+	}
+	return version, err
+}

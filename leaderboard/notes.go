@@ -1,0 +1,98 @@
+package leaderboard
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/botarena/botarena/leaderboard/rating"
+)
+
+// Less than these is not worth a reader's attention.
+const (
+	notableRepeats = 0.05
+	notableCycle   = 50 // Elo
+)
+
+func (s *Standings) notes(t *tally, fit *rating.Ratings) []string {
+	var notes []string
+	note := func(when bool, format string, args ...any) {
+		if when {
+			notes = append(notes, fmt.Sprintf(format, args...))
+		}
+	}
+	if t.players == 1 {
+		note(true, "Each match has one seat, so there are no opponents and Elo says nothing; compare scores.")
+		return notes
+	}
+	unbeaten := s.names(func(r *Row) bool { return r.Unbeaten && r.Draws == 0 })
+	note(unbeaten != "", "%s won every match, so Elo gives only a lower bound.", unbeaten)
+	winless := s.names(func(r *Row) bool { return r.Winless && r.Points == 0 })
+	note(winless != "", "%s scored no points, so Elo gives only an upper bound.", winless)
+	idle := s.names(func(r *Row) bool { return r.Group == 0 })
+	note(idle != "" && fit.Groups > 0, "%s met no opponent yet, so Elo is only the starting value.", idle)
+	note(fit.Groups > 1, "These groups never met, so their ratings cannot be compared: %s.", s.groups(fit.Groups))
+
+	distinct := t.distinctShare()
+	note(1-distinct >= notableRepeats,
+		"%.0f%% of the matches repeated an earlier one move for move; the intervals count each such match once.",
+		math.Floor(100*(1-distinct)+1e-9))
+	note(fit.FirstSeat > 0, "The first seat has an advantage of about %.0f Elo; the ratings allow for it.", fit.FirstSeat)
+	note(fit.FirstSeat < 0, "The second seat has an advantage of about %.0f Elo; the ratings allow for it.", -fit.FirstSeat)
+	if totals := s.seatTotals(); t.players > 2 && rating.UnevenSeats(totals, distinct) {
+		note(true, "Some seats have an advantage: in seat order they scored %s of the possible points.", seatShares(totals))
+	}
+	note(fit.Cycle >= notableCycle, "Results depend on the opponent by about %.0f Elo beyond what ratings explain, "+
+		"as when A beats B beats C beats A; the intervals allow for it.", fit.Cycle)
+	note(t.omitted > 0, "The %d oldest bot versions are left out.", t.omitted)
+	return notes
+}
+
+// names lists the chosen bots, with the start of the version where a name has several.
+func (s *Standings) names(chosen func(*Row) bool) string {
+	var names []string
+	for i := range s.Rows {
+		row := &s.Rows[i]
+		if !chosen(row) {
+			continue
+		}
+		name := row.Name
+		if slices.ContainsFunc(s.Rows, func(r Row) bool { return r.Name == row.Name && r.Version != row.Version }) {
+			name = fmt.Sprintf("%s (%.8s)", name, row.Version)
+		}
+		names = append(names, name)
+	}
+	return choices(names)
+}
+
+func (s *Standings) groups(count int) string {
+	groups := make([]string, count)
+	for i := range groups {
+		groups[i] = "[" + s.names(func(r *Row) bool { return r.Group == i+1 }) + "]"
+	}
+	return choices(groups)
+}
+
+func (s *Standings) seatTotals() [][]rating.SeatTotal {
+	totals := make([][]rating.SeatTotal, len(s.Rows))
+	for i, row := range s.Rows {
+		for _, seat := range row.Seats {
+			totals[i] = append(totals[i], rating.SeatTotal{Matches: float64(seat.played()), Points: seat.Points})
+		}
+	}
+	return totals
+}
+
+func seatShares(totals [][]rating.SeatTotal) string {
+	shares := make([]string, len(totals[0]))
+	for seat := range shares {
+		var matches, points float64
+		for _, bot := range totals {
+			matches += bot[seat].Matches
+			points += bot[seat].Points
+		}
+		shares[seat] = fmt.Sprintf("%.0f%%", 100*points/matches)
+	}
+	return strings.Join(shares, ", ")
+}

@@ -1,0 +1,198 @@
+package rating
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+)
+
+const (
+	// priorSpread is the spread of strengths assumed before there are results.
+	priorSpread = 400 / unit
+	// plainPrecision moves no finite maximum by 0.001 Elo, and stands in for one at infinity.
+	plainPrecision = 1e-7
+	// maxCycle is an allowance at which results say next to nothing.
+	maxCycle = 800 / unit
+
+	maxSteps  = 200
+	maxRounds = 20
+	// tolerance is the move, about 0.0002 Elo, at which the strengths have settled.
+	tolerance = 1e-6
+)
+
+// fit finds the strengths, and returns their covariance.
+func (m *model) fit(options Options) *covariance {
+	if options.Plain {
+		m.precision = plainPrecision
+		m.evaluate()
+		for step := 0; step < maxSteps && m.newtonStep() > tolerance; step++ {
+		}
+		return m.covariance(m.inverseHessian(), false)
+	}
+
+	m.precision = 1 / (priorSpread * priorSpread)
+	m.evaluate()
+	m.settle(0, false)
+	fitSeat := options.FirstSeatIsA && options.Seats <= 2 && m.seatEvidence().clear()
+	if fitSeat {
+		m.settle(0, true)
+	}
+	// Learning the prior needs the trace of the inverse Hessian, which is dear. So the
+	// fit runs on a rough trace, and again only if the exact one says that it must.
+	for round := 1; ; round++ {
+		inverse := m.inverseHessian()
+		exact := m.determined(inverse.Trace())
+		if round == maxRounds || math.Abs(m.learnedPrecision(exact)/m.precision-1) < 0.01 {
+			return m.covariance(inverse, fitSeat)
+		}
+		m.settle(exact, fitSeat)
+	}
+}
+
+// settle fits the strengths, the prior, the allowance for cycles and perhaps the seat
+// to each other. If determined is 0, it is estimated as the fit goes.
+func (m *model) settle(determined float64, fitSeat bool) {
+	for range maxSteps {
+		moved := m.newtonStep()
+		if fitSeat {
+			moved = max(moved, m.seatStep())
+		}
+		// The prior and cycles are judged only from strengths that are nearly right.
+		if moved > 0.1 {
+			continue
+		}
+		count := determined
+		if count == 0 {
+			count = m.determined(m.roughTrace())
+		}
+		precision, cycle := m.learnedPrecision(count), m.learnedCycle()
+		if moved < 100*tolerance && math.Abs(precision/m.precision-1) < 1e-3 && math.Abs(cycle-m.cycle) < 1e-3 {
+			return
+		}
+		m.precision, m.cycle = precision, cycle
+		m.evaluate()
+	}
+}
+
+// determined returns how many strengths the results, rather than the prior, decide,
+// plus one. The trace is that of the inverse Hessian, centred within groups.
+func (m *model) determined(trace float64) float64 {
+	return max(float64(len(m.strength)-len(m.groups)+1)-trace*m.precision, 1)
+}
+
+func (m *model) learnedPrecision(determined float64) float64 {
+	return determined / (floats.Dot(m.strength, m.strength) + priorSpread*priorSpread)
+}
+
+// roughTrace is close to the exact trace when each bot has met many others.
+func (m *model) roughTrace() float64 {
+	diagonal := m.hessianDiagonal()
+	var trace float64
+	for _, group := range m.groups {
+		share := 1 - 1/float64(len(group))
+		for _, bot := range group {
+			trace += share / ((diagonal[bot]-m.precision)/max(share, 0.5) + m.precision)
+		}
+	}
+	return trace
+}
+
+// learnedCycle returns the allowance at which the links' chi-square equals its degrees
+// of freedom, or 0 where there are too few links to tell.
+func (m *model) learnedCycle() float64 {
+	bots := len(m.strength)
+	if len(m.links) <= 2*bots {
+		return 0
+	}
+	freedom, decisiveness := float64(len(m.links)-(bots-len(m.groups))), m.decisiveness()
+	// The chi-square is convex and falling in the variance, so Newton's method climbs
+	// to the root from below without passing it.
+	var variance float64
+	for range maxSteps {
+		var chiSquare, slope float64
+		for i := range m.links {
+			surprise, information := m.links[i].totalSurprise(), m.links[i].totalInformation()
+			inverse := 1 / (decisiveness + information*variance)
+			term := surprise * surprise * inverse
+			chiSquare += term / information
+			slope += term * inverse
+		}
+		if chiSquare < freedom*(1+1e-6) || variance > maxCycle*maxCycle {
+			break
+		}
+		variance += (chiSquare - freedom) / slope
+	}
+	return min(math.Sqrt(variance), maxCycle)
+}
+
+// newtonStep moves the strengths towards the maximum, and returns the largest change
+// that it wanted in a link's gap.
+func (m *model) newtonStep() float64 {
+	gradient := floats.ScaleTo(make([]float64, len(m.strength)), -m.precision, m.strength)
+	for i := range m.links {
+		l := &m.links[i]
+		gradient[l.a] += l.trust * l.totalSurprise()
+		gradient[l.b] -= l.trust * l.totalSurprise()
+	}
+	step := m.solve(gradient)
+	var largest float64
+	for i := range m.links {
+		largest = max(largest, math.Abs(step[m.links[i].a]-step[m.links[i].b]))
+	}
+	// A step that changes no gap by more than 1 always raises a logistic likelihood.
+	floats.AddScaled(m.strength, 1/max(largest, 1), step)
+	m.evaluate()
+	return largest
+}
+
+func (m *model) hessianDiagonal() []float64 {
+	diagonal := make([]float64, len(m.strength))
+	floats.AddConst(m.precision, diagonal)
+	for i := range m.links {
+		l := &m.links[i]
+		diagonal[l.a] += l.stiffness()
+		diagonal[l.b] += l.stiffness()
+	}
+	return diagonal
+}
+
+// solve returns x for which Hessian·x = target, by conjugate gradients: for a large
+// pool that is far cheaper than factorising. The target sums to zero in each group.
+func (m *model) solve(target []float64) []float64 {
+	type spring struct {
+		a, b      int32
+		stiffness float64
+	}
+	springs := make([]spring, len(m.links))
+	for i := range m.links {
+		l := &m.links[i]
+		springs[i] = spring{int32(l.a), int32(l.b), l.stiffness()}
+	}
+	n, diagonal := len(target), m.hessianDiagonal()
+	x, scaled, direction, image := make([]float64, n), make([]float64, n), make([]float64, n), make([]float64, n)
+	residual := append([]float64(nil), target...)
+	first, previous := 0.0, 1.0
+	for range 2*n + 20 {
+		m.centre(residual)
+		size := floats.Dot(residual, floats.DivTo(scaled, residual, diagonal))
+		if first = max(first, size); size <= first*1e-14 {
+			break
+		}
+		m.centre(scaled)
+		floats.AddScaledTo(direction, scaled, size/previous, direction)
+		floats.ScaleTo(image, m.precision, direction)
+		for _, s := range springs {
+			pull := s.stiffness * (direction[s.a] - direction[s.b])
+			image[s.a] += pull
+			image[s.b] -= pull
+		}
+		curvature := floats.Dot(direction, image)
+		if curvature <= 0 {
+			break
+		}
+		floats.AddScaled(x, size/curvature, direction)
+		floats.AddScaled(residual, -size/curvature, image)
+		previous = size
+	}
+	return x
+}

@@ -1,0 +1,156 @@
+package rating
+
+import (
+	"cmp"
+	"slices"
+)
+
+// link is everything known about two bots that met, from a's side.
+type link struct {
+	a, b int
+	// Index 0 holds the games in which a sat first, and 1 those in which b did.
+	games, points [2]float64
+	draws         float64
+
+	// The rest follows from the current strengths; see [model.evaluate].
+	surprise, information [2]float64
+	// trust is the weight, up to 1, that the allowance for cycles leaves the link.
+	trust float64
+}
+
+func (l *link) totalSurprise() float64    { return l.surprise[0] + l.surprise[1] }
+func (l *link) totalInformation() float64 { return l.information[0] + l.information[1] }
+
+// stiffness is how firmly the link holds the gap between its bots.
+func (l *link) stiffness() float64 { return l.trust * l.totalInformation() }
+
+// model is a Bradley-Terry model, in natural units, and the state of its fit.
+type model struct {
+	links  []link
+	groups [][]int
+
+	strength []float64
+	// precision is one over the variance of the normal prior on strengths.
+	precision float64
+	// cycle is the standard deviation of a pair's true gap around the model's.
+	cycle float64
+	seat  float64
+}
+
+func newModel(bots int, pairs []Pair, options Options) *model {
+	m := &model{links: mergePairs(pairs, options), strength: make([]float64, bots)}
+	m.groups = connectedGroups(bots, m.links)
+	return m
+}
+
+// mergePairs returns one link for each two bots that met, in a fixed order.
+func mergePairs(pairs []Pair, options Options) []link {
+	pairs = slices.DeleteFunc(slices.Clone(pairs), func(p Pair) bool {
+		return p.A == p.B || p.Wins+p.Draws+p.Losses == 0
+	})
+	byBots := func(p, q Pair) int {
+		return cmp.Or(min(p.A, p.B)-min(q.A, q.B), max(p.A, p.B)-max(q.A, q.B))
+	}
+	slices.SortFunc(pairs, byBots)
+	links := make([]link, 0, len(pairs))
+	for len(pairs) > 0 {
+		n := 1
+		for n < len(pairs) && byBots(pairs[0], pairs[n]) == 0 {
+			n++
+		}
+		links = append(links, newLink(pairs[:n], options))
+		pairs = pairs[n:]
+	}
+	return links
+}
+
+func newLink(pairs []Pair, options Options) link {
+	l := link{a: min(pairs[0].A, pairs[0].B), b: max(pairs[0].A, pairs[0].B)}
+	var repeats float64
+	for _, p := range pairs {
+		side, wins := 0, p.Wins
+		if p.A != l.a {
+			side, wins = 1, p.Losses
+		}
+		l.games[side] += float64(p.Wins + p.Draws + p.Losses)
+		l.points[side] += float64(wins) + float64(p.Draws)/2
+		l.draws += float64(p.Draws)
+		repeats += p.Repeats
+	}
+	// The pairs of one match are not independent: k seats say as much as 3/(k+1) of them would.
+	weight := 3 / float64(max(options.Seats, 2)+1)
+	if games := l.games[0] + l.games[1]; !options.Plain {
+		weight *= max(games-repeats, 1) / games
+	}
+	for side := range l.games {
+		l.games[side] *= weight
+		l.points[side] *= weight
+	}
+	l.draws *= weight
+	return l
+}
+
+// connectedGroups splits the bots into groups that links join, ordered by first member.
+func connectedGroups(bots int, links []link) [][]int {
+	parent := make([]int, bots)
+	for bot := range parent {
+		parent[bot] = bot
+	}
+	root := func(bot int) int {
+		for parent[bot] != bot {
+			parent[bot] = parent[parent[bot]]
+			bot = parent[bot]
+		}
+		return bot
+	}
+	for i := range links {
+		a, b := root(links[i].a), root(links[i].b)
+		parent[max(a, b)] = min(a, b)
+	}
+	groups := make([][]int, bots)
+	for bot := range bots {
+		groups[root(bot)] = append(groups[root(bot)], bot)
+	}
+	return slices.DeleteFunc(groups, func(group []int) bool { return group == nil })
+}
+
+// evaluate compares each link's results with what the current strengths predict.
+func (m *model) evaluate() {
+	for i := range m.links {
+		l := &m.links[i]
+		gap := m.strength[l.a] - m.strength[l.b]
+		for side, seat := range [2]float64{m.seat, -m.seat} {
+			if l.games[side] > 0 {
+				p := min(max(logistic(gap+seat), 1e-15), 1-1e-15)
+				l.surprise[side] = l.points[side] - l.games[side]*p
+				l.information[side] = l.games[side] * p * (1 - p)
+			}
+		}
+		l.trust = 1 / (1 + l.totalInformation()*m.cycle*m.cycle)
+	}
+}
+
+// centre shifts each group's values to a mean of zero.
+func (m *model) centre(values []float64) {
+	for _, group := range m.groups {
+		var sum float64
+		for _, bot := range group {
+			sum += values[bot]
+		}
+		for _, bot := range group {
+			values[bot] -= sum / float64(len(group))
+		}
+	}
+}
+
+// decisiveness returns the variance of all results as a share of what it would be
+// without draws. Two imagined decisive games keep it above zero.
+func (m *model) decisiveness() float64 {
+	const imagined = 0.5
+	var information, draws float64
+	for i := range m.links {
+		information += m.links[i].totalInformation()
+		draws += m.links[i].draws
+	}
+	return (max(information-draws/4, 0) + imagined) / (information + imagined)
+}

@@ -1,0 +1,114 @@
+// Package rating turns match results into Elo ratings. Its functions are pure.
+//
+// [Fit] finds the ratings that best explain all results, with intervals, whatever their
+// order. [Changes] gives the classic running Elo, which does depend on order.
+package rating
+
+import "math"
+
+// Mean is the average rating of a pool, and the running Elo of a new bot.
+const Mean = 1500
+
+const (
+	// unit is the Elo lead that multiplies the odds by e. The fit works in these units.
+	unit = 400 / math.Ln10
+	z95  = 1.959963985
+)
+
+// Pair holds results between two bots, from A's side. A match of more than two seats
+// counts once for each pair of its seats. Bots are numbered from 0.
+type Pair struct {
+	A, B                int
+	Wins, Draws, Losses int64
+	// Repeats is how many of these results came from a match identical to an earlier
+	// one. They keep their share of the score, but add no certainty.
+	Repeats float64
+}
+
+// Options says where the results came from and how to fit them.
+type Options struct {
+	// Seats is the number of seats in a match. Zero means two.
+	Seats int
+	// FirstSeatIsA says that each Pair's A sat before its B, so that an advantage of
+	// the first seat in duels can be found and allowed for.
+	FirstSeatIsA bool
+	// Plain asks for bare maximum likelihood: no prior, and no allowance for cycles,
+	// seats or repeats.
+	Plain bool
+}
+
+// Rating is one bot's fitted Elo with its 95% interval. The numbers are always finite.
+type Rating struct {
+	Elo, Low, High float64
+	// Group numbers, from 1, the bots that results link to each other; ratings compare
+	// only within a group. It is 0 for a bot that has met nobody.
+	Group int
+	// Unbeaten marks a bot that has beaten someone and never lost, and Winless the
+	// reverse. Results put no limit on how far out such a bot may be.
+	Unbeaten, Winless bool
+}
+
+// Ratings is the result of [Fit].
+type Ratings struct {
+	Bots   []Rating
+	Groups int
+	// FirstSeat is what the first seat of a duel is worth in Elo, or 0 unless it is clearly worth something.
+	FirstSeat float64
+	// Cycle is how far, in Elo, a typical pair's results stray from any single scale
+	// beyond chance, as when A beats B beats C beats A.
+	Cycle float64
+
+	covariance *covariance
+}
+
+// Fit rates the given number of bots. Pairs may come in any order, and the same two
+// bots more than once. Counts must not be negative, nor A or B out of range.
+func Fit(bots int, pairs []Pair, options Options) *Ratings {
+	if bots == 0 {
+		return &Ratings{}
+	}
+	m := newModel(bots, pairs, options)
+	r := &Ratings{Bots: make([]Rating, bots), covariance: m.fit(options)}
+	r.FirstSeat, r.Cycle = m.seat*unit, m.cycle*unit
+	for _, group := range m.groups {
+		if len(group) == 1 {
+			continue
+		}
+		r.Groups++
+		for _, bot := range group {
+			r.Bots[bot].Group = r.Groups
+		}
+	}
+	won, lost := make([]bool, bots), make([]bool, bots)
+	for _, p := range pairs {
+		if p.A != p.B && p.Wins > 0 {
+			won[p.A], lost[p.B] = true, true
+		}
+		if p.A != p.B && p.Losses > 0 {
+			won[p.B], lost[p.A] = true, true
+		}
+	}
+	for i := range r.Bots {
+		bot := &r.Bots[i]
+		variance := priorSpread * priorSpread
+		if bot.Group != 0 {
+			variance = max(r.covariance.at(i, i), 0)
+		}
+		margin := z95 * unit * math.Sqrt(variance)
+		bot.Elo = Mean + unit*m.strength[i]
+		bot.Low, bot.High = bot.Elo-margin, bot.Elo+margin
+		bot.Unbeaten, bot.Winless = won[i] && !lost[i], lost[i] && !won[i]
+	}
+	return r
+}
+
+// Covariance returns the covariance, in Elo², of two bots' ratings, each measured from
+// the mean of its group. It takes time in proportion to the number of bots.
+func (r *Ratings) Covariance(a, b int) float64 {
+	return unit * unit * r.covariance.at(a, b)
+}
+
+// Expected returns the share of the points that a bot with the given Elo lead should score.
+func Expected(lead float64) float64 { return logistic(lead / unit) }
+
+func logistic(x float64) float64 { return 1 / (1 + math.Exp(-x)) }

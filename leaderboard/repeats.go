@@ -1,0 +1,111 @@
+package leaderboard
+
+import (
+	"context"
+	"crypto/sha256"
+	"database/sql"
+	"encoding/binary"
+)
+
+// Remembering a match can cost a page write, so each pair of bots is watched for
+// repeats only until it has shown enough different matches. Its later matches are taken
+// to repeat as often as the watched ones did.
+const (
+	// watchBudget is shared among a tournament's pairs, within the two limits below.
+	watchBudget        = 50_000
+	minWatch, maxWatch = 16, 1000
+	// A pair that has repeated one match in this many is watched this many times as long.
+	suspicion = 16
+)
+
+// watch counts the matches of one pair that were looked up.
+type watch struct{ distinct, repeats int64 }
+
+// repeatFinder finds matches identical to earlier ones of the tournament or its pool.
+type repeatFinder struct {
+	tournament, pool int64
+	// bots holds the id of each entrant's name and version.
+	bots    []int64
+	enough  int64
+	watches map[pairKey]watch
+}
+
+func loadRepeatFinder(ctx context.Context, tx *sql.Tx, t *Tournament) (*repeatFinder, error) {
+	entrants := int64(len(t.Entrants))
+	f := &repeatFinder{tournament: t.ID, watches: map[pairKey]watch{}}
+	f.enough = min(max(watchBudget/max(entrants*(entrants-1), 1), minWatch), maxWatch)
+	err := eachRow(ctx, tx, func(rows *sql.Rows) error {
+		f.bots = append(f.bots, 0)
+		return rows.Scan(&f.pool, &f.bots[len(f.bots)-1])
+	}, `SELECT t.pool, e.bot FROM tournaments t JOIN entrants e ON e.tournament = t.id WHERE t.id = ? ORDER BY e.entrant`, t.ID)
+	if err != nil {
+		return nil, err
+	}
+	return f, eachRow(ctx, tx, func(rows *sql.Rows) error {
+		var key pairKey
+		var w watch
+		err := rows.Scan(&key.a, &key.b, &w.distinct, &w.repeats)
+		f.watches[key] = w
+		return err
+	}, `SELECT a, b, checked - repeats, repeats FROM pair_totals WHERE tournament = ?`, t.ID)
+}
+
+func (f *repeatFinder) watching(w watch) bool {
+	return w.distinct < f.enough || w.repeats*suspicion >= w.distinct && w.distinct < f.enough*suspicion
+}
+
+// check looks the next match up if any of its pairs is watched, and adds the answer to those pairs' totals.
+func (f *repeatFinder) check(s *statements, m *Match, t *totals) {
+	var lookedUp, repeat, poolRepeat bool
+	for key := range m.pairs() {
+		w := f.watches[key]
+		if !f.watching(w) {
+			continue
+		}
+		if !lookedUp {
+			lookedUp = true
+			repeat, poolRepeat = f.lookUp(s, m)
+		}
+		total := entry(t.pairs, key)
+		total.checked++
+		if poolRepeat {
+			total.poolRepeats++
+		}
+		if repeat {
+			total.repeats++
+			w.repeats++
+		} else {
+			w.distinct++
+		}
+		f.watches[key] = w
+	}
+}
+
+// lookUp remembers a match, and reports whether the tournament and the pool have seen it before.
+func (f *repeatFinder) lookUp(s *statements, m *Match) (repeat, poolRepeat bool) {
+	if m.Fingerprint == 0 {
+		return false, false
+	}
+	identity := binary.LittleEndian.AppendUint64(make([]byte, 0, 64), m.Fingerprint)
+	identity = binary.AppendVarint(identity, f.pool)
+	for _, seat := range m.Seats {
+		identity = binary.AppendVarint(identity, f.bots[seat.Entrant])
+	}
+	digest := sha256.Sum256(identity)
+	hash := int64(binary.LittleEndian.Uint64(digest[:]))
+	if !s.exec(`INSERT OR IGNORE INTO fingerprints VALUES (?, ?)`, hash, f.tournament) {
+		return true, true
+	}
+	s.get(`SELECT EXISTS (SELECT 1 FROM fingerprints WHERE hash = ? AND tournament != ?)`, []any{hash, f.tournament}, &poolRepeat)
+	return false, poolRepeat
+}
+
+// distinct estimates how many of the pair's matches were new to its tournament, and to its pool.
+func (p pairTotal) distinct() (inTournament, inPool float64) {
+	played := float64(p.played())
+	if p.checked == 0 {
+		return played, played
+	}
+	return played * float64(p.checked-p.repeats) / float64(p.checked),
+		played * float64(p.checked-p.poolRepeats) / float64(p.checked)
+}

@@ -1,0 +1,97 @@
+package leaderboard
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"strings"
+)
+
+// transact runs work in one transaction, which on the reader is one snapshot.
+func transact(ctx context.Context, db *sql.DB, work func(*sql.Tx) error) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	// Were database/sql to watch ctx, it would roll back behind work's back and hide the cause.
+	tx, err := db.BeginTx(context.WithoutCancel(ctx), nil)
+	if err != nil {
+		return err
+	}
+	defer tx.Rollback() //nolint:errcheck // It fails only after a commit, or after the error being returned.
+	if err := work(tx); err != nil {
+		return err
+	}
+	return tx.Commit()
+}
+
+// errEnough ends [eachRow] early, and is no failure.
+var errEnough = errors.New("enough rows")
+
+// eachRow runs a query and calls scan on each row.
+func eachRow(ctx context.Context, tx *sql.Tx, scan func(*sql.Rows) error, query string, args ...any) error {
+	rows, err := tx.QueryContext(ctx, query, args...)
+	if err != nil {
+		return err
+	}
+	defer rows.Close()
+	for rows.Next() {
+		if err := scan(rows); errors.Is(err, errEnough) {
+			break
+		} else if err != nil {
+			return err
+		}
+	}
+	return rows.Err()
+}
+
+// statements runs many small statements in one transaction, preparing each once. It
+// takes no context, because the driver starts a goroutine to watch one on every call.
+// After an error it does nothing more, and err holds the error.
+type statements struct {
+	tx       *sql.Tx
+	prepared map[string]*sql.Stmt
+	err      error
+}
+
+func newStatements(tx *sql.Tx) *statements {
+	return &statements{tx: tx, prepared: map[string]*sql.Stmt{}}
+}
+
+func (s *statements) prepare(query string) *sql.Stmt {
+	if s.err == nil && s.prepared[query] == nil {
+		s.prepared[query], s.err = s.tx.Prepare(query)
+	}
+	return s.prepared[query]
+}
+
+// exec reports whether the statement changed a row.
+func (s *statements) exec(query string, args ...any) bool {
+	statement := s.prepare(query)
+	if s.err != nil {
+		return false
+	}
+	var result sql.Result
+	if result, s.err = statement.Exec(args...); s.err != nil {
+		return false
+	}
+	var changed int64
+	changed, s.err = result.RowsAffected()
+	return changed > 0
+}
+
+// get scans the one row of a query.
+func (s *statements) get(query string, args []any, into ...any) {
+	if statement := s.prepare(query); s.err == nil {
+		s.err = statement.QueryRow(args...).Scan(into...)
+	}
+}
+
+// choices lists names for an error message, or the first of them if there are many.
+func choices(names []string) string {
+	const most = 20
+	if len(names) > most {
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
+	}
+	return strings.Join(names, ", ")
+}

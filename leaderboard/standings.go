@@ -1,0 +1,161 @@
+package leaderboard
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/botarena/botarena/leaderboard/rating"
+)
+
+// Standings is the table of a tournament or of a pool.
+type Standings struct {
+	Name    string `json:"name"`
+	Run     int    `json:"run"`
+	Planned int64  `json:"planned"`
+	// Matches counts every stored match, the Void ones too.
+	Matches  int64 `json:"matches"`
+	Void     int64 `json:"void"`
+	Moves    int64 `json:"moves"`
+	Finished bool  `json:"finished"`
+	Rows     []Row `json:"standings"`
+	// Cross[i][j] says how often Rows[i] finished before, level with and after Rows[j].
+	Cross [][]Record `json:"-"`
+	// Notes says, in sentences, what a reader must know to trust the table.
+	Notes []string `json:"notes,omitempty"`
+}
+
+// Row is one bot's line in the standings. Void matches count in none of its numbers.
+type Row struct {
+	// Rank goes by Elo, and equal Elo shares a rank.
+	Rank    int    `json:"rank"`
+	Name    string `json:"name"`
+	Version string `json:"version"`
+	Played  int64  `json:"played"`
+	// A win is sole first place, and a draw is shared first place.
+	Wins   int64 `json:"wins"`
+	Draws  int64 `json:"draws"`
+	Losses int64 `json:"losses"`
+	// Points gives each match the share of opponents beaten, counting those drawn with as half.
+	Points float64 `json:"points"`
+	// Elo is the fitted rating, with its 95% interval, to a tenth of a point.
+	Elo     float64 `json:"elo"`
+	EloLow  float64 `json:"elo_low"`
+	EloHigh float64 `json:"elo_high"`
+	// RunningElo is kept for each tournament, so it is 0 in a pool's standings.
+	RunningElo float64 `json:"running_elo"`
+	// Unbeaten, Winless and Group are as in [rating.Rating].
+	Unbeaten bool `json:"unbeaten"`
+	Winless  bool `json:"winless"`
+	Group    int  `json:"group"`
+	// These count the matches with each kind of fault.
+	Timeouts int64 `json:"timeouts"`
+	Crashes  int64 `json:"crashes"`
+	Invalid  int64 `json:"invalid"`
+	NoShows  int64 `json:"no_shows"`
+
+	// Seats holds the bot's results in each seat.
+	Seats []SeatRecord `json:"-"`
+	// Moves counts the bot's turns, and Misses those without a valid answer in time.
+	Moves  int64 `json:"-"`
+	Misses int64 `json:"-"`
+	// Think is the time taken over all answers, and Slowest that over the slowest.
+	Think   time.Duration `json:"-"`
+	Slowest time.Duration `json:"-"`
+}
+
+// SeatRecord is a bot's results in one seat.
+type SeatRecord struct {
+	Record
+	Points float64 `json:"points"`
+}
+
+// Standings returns the tournament's table as it is now, with the Elo fitted afresh.
+func (l *Ledger) Standings(ctx context.Context, t *Tournament) (*Standings, error) {
+	s := &Standings{Name: t.Name, Run: t.Run}
+	table := newTally(t.Pool.Players)
+	err := transact(ctx, l.reader, func(tx *sql.Tx) error {
+		err := tx.QueryRowContext(ctx, `SELECT planned, played, void, moves, finished IS NOT NULL FROM tournaments WHERE id = ?`,
+			t.ID).Scan(&s.Planned, &s.Matches, &s.Void, &s.Moves, &s.Finished)
+		if err != nil {
+			return err
+		}
+		if err := table.read(ctx, tx, "t.id", t.ID, len(t.Entrants)); err != nil {
+			return err
+		}
+		running, err := readRunningElo(ctx, tx, t)
+		for i, elo := range running {
+			table.rows[i].RunningElo = round(elo, 10)
+		}
+		return err
+	})
+	if err != nil {
+		return nil, fmt.Errorf("reading the standings of %s: %w", t.Ref(), err)
+	}
+	s.fill(table)
+	return s, nil
+}
+
+// MaxPoolBots is the most bot versions that a pool's standings hold: those that entered a tournament last.
+const MaxPoolBots = 1000
+
+// PoolStandings returns one table for all tournaments of a pool, with a row for each
+// version of each bot. Its Name is the game's, and its Run is 0.
+func (l *Ledger) PoolStandings(ctx context.Context, pool Pool) (*Standings, error) {
+	s := &Standings{Name: pool.Game}
+	table := newTally(pool.Players)
+	err := transact(ctx, l.reader, func(tx *sql.Tx) error {
+		var id int64
+		err := tx.QueryRowContext(ctx, `SELECT p.id, sum(planned), sum(played), sum(void), sum(moves), min(finished IS NOT NULL)
+			FROM pools p JOIN tournaments t ON t.pool = p.id WHERE game = ? AND config = ? AND players = ? GROUP BY p.id`,
+			pool.Game, string(pool.Config), pool.Players).Scan(&id, &s.Planned, &s.Matches, &s.Void, &s.Moves, &s.Finished)
+		if errors.Is(err, sql.ErrNoRows) {
+			return notFound("no tournament has these options")
+		} else if err != nil {
+			return err
+		}
+		return table.read(ctx, tx, "t.pool", id, MaxPoolBots)
+	})
+	if err != nil {
+		return nil, fmt.Errorf("reading the standings of %s: %w", pool.Game, err)
+	}
+	s.fill(table)
+	return s, nil
+}
+
+// fill rates and ranks the rows.
+func (s *Standings) fill(t *tally) {
+	fit := rating.Fit(len(t.rows), t.ratingPairs(), rating.Options{Seats: t.players, FirstSeatIsA: true})
+	order := make([]int, len(t.rows))
+	for i, r := range fit.Bots {
+		row := &t.rows[i]
+		row.Elo, row.EloLow, row.EloHigh = round(r.Elo, 10), round(r.Low, 10), round(r.High, 10)
+		row.Unbeaten, row.Winless, row.Group = r.Unbeaten, r.Winless, r.Group
+		row.Points = round(row.Points, 100)
+		order[i] = i
+	}
+	slices.SortStableFunc(order, func(a, b int) int {
+		return cmp.Or(cmp.Compare(t.rows[b].Elo, t.rows[a].Elo), cmp.Compare(t.rows[a].Name, t.rows[b].Name))
+	})
+	place := make([]int, len(order))
+	s.Rows, s.Cross = make([]Row, len(order)), make([][]Record, len(order))
+	for i, row := range order {
+		place[row], s.Rows[i], s.Cross[i] = i, t.rows[row], make([]Record, len(order))
+		if s.Rows[i].Rank = i + 1; i > 0 && s.Rows[i].Elo == s.Rows[i-1].Elo {
+			s.Rows[i].Rank = s.Rows[i-1].Rank
+		}
+	}
+	for key, pair := range t.pairs {
+		a, b := place[key.a], place[key.b]
+		s.Cross[a][b].add(pair.Record)
+		s.Cross[b][a].add(Record{pair.Losses, pair.Draws, pair.Wins})
+	}
+	s.Notes = s.notes(t, fit)
+}
+
+func round(x, parts float64) float64 { return math.Round(x*parts) / parts }

@@ -1,0 +1,187 @@
+package leaderboard
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+)
+
+// Pool is a game with one resolved config and number of seats. Results compare only within a pool.
+type Pool struct {
+	Game string
+	// Version is that of the game's rules. It is no part of the pool's identity.
+	Version int
+	// Config is the resolved JSON.
+	Config  []byte
+	Players int
+}
+
+// Entrant is one version of a bot in a tournament.
+type Entrant struct {
+	Name, Version, Kind string
+	// Manifest is JSON that says what Version covers. The ledger does not look inside.
+	Manifest []byte
+}
+
+// Tournament is one run of a named tournament, as it stood when it was read.
+type Tournament struct {
+	ID   int64
+	Name string
+	// Run counts from 1 for each name.
+	Run  int
+	Pool Pool
+	Seed int64
+	// Settings is JSON that holds the format and limits. The ledger does not look inside.
+	Settings []byte
+	Entrants []Entrant
+	// Played counts every stored match, the Void ones too.
+	Planned, Played, Void, Moves int64
+	// Settled says that matches 1 to Settled are all stored.
+	Settled int64
+	// Finished is zero until the tournament is.
+	Created, Finished time.Time
+}
+
+// Ref returns "name@run", which [Ledger.Tournament] understands.
+func (t *Tournament) Ref() string { return fmt.Sprintf("%s@%d", t.Name, t.Run) }
+
+// entrant returns the index of the entrant with the given name.
+func (t *Tournament) entrant(name string) (int, error) {
+	names := make([]string, len(t.Entrants))
+	for i, e := range t.Entrants {
+		names[i] = e.Name
+	}
+	if i := slices.Index(names, name); i >= 0 {
+		return i, nil
+	}
+	return 0, notFound("%s has no bot %q; its bots are %s", t.Ref(), name, choices(names))
+}
+
+// Create stores a new run of the tournament, and sets its ID, Run and Created.
+func (l *Ledger) Create(ctx context.Context, t *Tournament) error {
+	created := *t
+	created.Created = time.UnixMilli(time.Now().UnixMilli())
+	err := t.check()
+	if err == nil {
+		err = transact(ctx, l.writer, created.insert)
+	}
+	if err != nil {
+		return fmt.Errorf("creating tournament %q: %w", t.Name, err)
+	}
+	*t = created
+	return nil
+}
+
+func (t *Tournament) check() error {
+	if t.Name == "" || t.Pool.Players < 1 {
+		return errors.New("it needs a name and at least one seat")
+	}
+	seen := map[string]bool{}
+	for _, e := range t.Entrants {
+		if seen[e.Name] {
+			return fmt.Errorf("two bots are named %q", e.Name)
+		}
+		seen[e.Name] = true
+	}
+	return nil
+}
+
+func (t *Tournament) insert(tx *sql.Tx) error {
+	s := newStatements(tx)
+	var pool, bot int64
+	s.get(`INSERT INTO pools (game, config, players) VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET game = game RETURNING id`,
+		[]any{t.Pool.Game, string(t.Pool.Config), t.Pool.Players}, &pool)
+	s.get(`INSERT INTO tournaments (name, run, pool, game_version, seed, settings, planned, created, recency)
+		VALUES (?1, (SELECT coalesce(max(run), 0) + 1 FROM tournaments WHERE name = ?1), ?2, ?3, ?4, ?5, ?6, ?7,
+			(SELECT coalesce(max(recency), 0) + 1 FROM tournaments))
+		RETURNING id, run`,
+		[]any{t.Name, pool, t.Pool.Version, t.Seed, string(t.Settings), t.Planned, t.Created.UnixMilli()}, &t.ID, &t.Run)
+	for i, e := range t.Entrants {
+		s.get(`INSERT INTO bots (name, version) VALUES (?, ?) ON CONFLICT DO UPDATE SET name = name RETURNING id`,
+			[]any{e.Name, e.Version}, &bot)
+		s.exec(`INSERT INTO entrants VALUES (?, ?, ?, ?, ?)`, t.ID, i, bot, e.Kind, string(e.Manifest))
+	}
+	return s.err
+}
+
+// touch makes a tournament the one most recently written to.
+func touch(s *statements, id int64) {
+	s.exec(`UPDATE tournaments SET recency = (SELECT max(recency) + 1 FROM tournaments)
+		WHERE id = ? AND recency < (SELECT max(recency) FROM tournaments)`, id)
+}
+
+// Tournament returns the run that ref names: "name@2" for that run, "name" for its
+// latest, or "" for the one most recently created or written to.
+func (l *Ledger) Tournament(ctx context.Context, ref string) (*Tournament, error) {
+	found, err := l.tournaments(ctx, `WHERE ?1 IN ('', t.name, t.name || '@' || t.run)
+		ORDER BY t.name = ?1 DESC, iif(?1 = '', t.recency, t.run) DESC LIMIT 1`, ref)
+	if err != nil {
+		return nil, err
+	}
+	if len(found) > 0 {
+		return found[0], nil
+	}
+	all, err := l.Tournaments(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if len(all) == 0 {
+		return nil, notFound("%s holds no tournaments yet", l.path)
+	}
+	var refs []string
+	for _, t := range slices.Backward(all) {
+		refs = append(refs, t.Ref())
+	}
+	return nil, notFound("there is no tournament %q; the database has %s", ref, choices(refs))
+}
+
+// Tournaments returns every run of every tournament, oldest first.
+func (l *Ledger) Tournaments(ctx context.Context) ([]*Tournament, error) {
+	return l.tournaments(ctx, `ORDER BY t.id`)
+}
+
+func (l *Ledger) tournaments(ctx context.Context, clauses string, args ...any) (found []*Tournament, err error) {
+	err = transact(ctx, l.reader, func(tx *sql.Tx) error {
+		err := eachRow(ctx, tx, func(rows *sql.Rows) error {
+			t, err := scanTournament(rows)
+			found = append(found, t)
+			return err
+		}, `SELECT t.id, t.name, t.run, p.game, t.game_version, p.config, p.players, t.seed, t.settings,
+				t.planned, t.played, t.void, t.moves, t.settled, t.created, t.finished
+			FROM tournaments t JOIN pools p ON p.id = t.pool `+clauses, args...)
+		for i := 0; err == nil && i < len(found); i++ {
+			err = found[i].readEntrants(ctx, tx)
+		}
+		return err
+	})
+	if err != nil {
+		return nil, fmt.Errorf("reading tournaments: %w", err)
+	}
+	return found, nil
+}
+
+func scanTournament(rows *sql.Rows) (*Tournament, error) {
+	var t Tournament
+	var created int64
+	var finished sql.Null[int64]
+	err := rows.Scan(&t.ID, &t.Name, &t.Run, &t.Pool.Game, &t.Pool.Version, &t.Pool.Config, &t.Pool.Players,
+		&t.Seed, &t.Settings, &t.Planned, &t.Played, &t.Void, &t.Moves, &t.Settled, &created, &finished)
+	t.Created = time.UnixMilli(created)
+	if finished.Valid {
+		t.Finished = time.UnixMilli(finished.V)
+	}
+	return &t, err
+}
+
+func (t *Tournament) readEntrants(ctx context.Context, tx *sql.Tx) error {
+	return eachRow(ctx, tx, func(rows *sql.Rows) error {
+		var e Entrant
+		err := rows.Scan(&e.Name, &e.Version, &e.Kind, &e.Manifest)
+		t.Entrants = append(t.Entrants, e)
+		return err
+	}, `SELECT b.name, b.version, e.kind, e.manifest FROM entrants e JOIN bots b ON b.id = e.bot
+		WHERE e.tournament = ? ORDER BY e.entrant`, t.ID)
+}
