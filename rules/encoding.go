@@ -2,6 +2,7 @@ package rules
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"reflect"
 	"slices"
@@ -45,6 +46,9 @@ func (e Encoding) Decode(data []byte, value any) error {
 func (e Encoding) decode(data []byte, value any, flags json.ParseFlags) error {
 	if e == Proto {
 		return decodeProto(data, reflect.ValueOf(value).Elem())
+	}
+	if string(bytes.TrimSpace(data)) == "null" {
+		return errors.New("got null, not a JSON object")
 	}
 	rest, err := json.Parse(data, value, flags)
 	if err == nil && len(bytes.TrimSpace(rest)) > 0 {

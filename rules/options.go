@@ -9,6 +9,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"unicode/utf8"
 )
 
 // File is the type of an option that a user gives as a file's name. The config
@@ -74,24 +75,38 @@ func setOptions(config any, settings Settings) error {
 
 func setOption(field reflect.Value, value any, readFile func(string) (string, error)) error {
 	encoded, err := json.Marshal(value)
-	if err != nil {
+	if err != nil || value == nil {
 		return fmt.Errorf("must be %s, not %v", describeType(field.Type()), value)
 	}
 	field.SetZero()
 	err = decodeStrictly(encoded, field.Addr().Interface())
 	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		problem := fmt.Sprintf("must be %s, not %s", describeType(mismatch.Type), encoded)
-		return errors.New(strings.TrimSpace(mismatch.Field + " " + problem))
+		return describeMismatch(mismatch, encoded)
 	}
 	if err != nil {
-		return err
+		return errors.New(strings.TrimPrefix(err.Error(), "json: "))
 	}
 	if field.Type() == reflect.TypeFor[File]() && readFile != nil && field.String() != "" {
 		text, err := readFile(field.String())
+		// JSON would store other bytes than the match was played with.
+		if err == nil && !utf8.ValidString(text) {
+			return fmt.Errorf("%s is not UTF-8 text; save it as UTF-8", field.String())
+		}
 		field.SetString(text)
 		return err
 	}
 	return nil
+}
+
+func describeMismatch(mismatch *json.UnmarshalTypeError, encoded []byte) error {
+	// The decoder gives a number's digits only if it wanted a number, but not that one.
+	if digits, ok := strings.CutPrefix(mismatch.Value, "number "); ok && !strings.Contains(digits, ".") {
+		return fmt.Errorf("%s is out of range", strings.TrimSpace(mismatch.Field+" "+digits))
+	}
+	if mismatch.Field != "" {
+		return fmt.Errorf("%s must be %s, in %s", mismatch.Field, describeType(mismatch.Type), encoded)
+	}
+	return fmt.Errorf("must be %s, not %s", describeType(mismatch.Type), encoded)
 }
 
 func decodeStrictly(encoded []byte, target any) error {

@@ -14,8 +14,8 @@ type Seats uint64
 // FirstSeats returns the set of seats 0 to n-1.
 func FirstSeats(n int) Seats { return 1<<n - 1 }
 
-// Has says whether the seat is in the set.
-func (s Seats) Has(seat int) bool { return s>>seat&1 != 0 }
+// Has says whether the seat is in the set. [Public] and [Nobody] never are.
+func (s Seats) Has(seat int) bool { return s>>uint(seat)&1 != 0 }
 
 // With returns the set with the seat added.
 func (s Seats) With(seat int) Seats { return s | 1<<seat }

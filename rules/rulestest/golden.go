@@ -16,8 +16,10 @@ import (
 const (
 	// goldenBytes is the most that a golden should hold. A long match is cut short to fit.
 	goldenBytes = 24_000
-	maxDrawings = 4
-	howToUpdate = "run the test with UPDATE_GOLDEN=1"
+	// leastInputBytes keeps some play in a golden whose config or drawings are too large by themselves.
+	leastInputBytes = 1500
+	maxDrawings     = 4
+	howToUpdate     = "run the test with UPDATE_GOLDEN=1"
 )
 
 // checkGolden replays the config and inputs that a golden holds, so it does not depend
@@ -108,9 +110,8 @@ func (s *subject[C, V, A]) record(p *playthrough, style style, size int) (string
 	p.matches = append(p.matches, script{seed: m.seed, players: s.variant.Players, seated: m.starters, drawings: drawings})
 	for ticks := len(records); ; ticks = ticks * 9 / 10 {
 		p.matches[len(p.matches)-1].records = records[:ticks]
-		// A config or a drawing may be too large by itself, and a golden is no use without play.
-		const fewestTicks = 50
-		if text, err := p.transcript(s.game); err != nil || len(text) <= size || ticks <= fewestTicks {
+		text, err := p.transcript(s.game)
+		if err != nil || len(text) <= size || len(slices.Concat(records[:ticks]...)) <= leastInputBytes {
 			return text, err
 		}
 	}

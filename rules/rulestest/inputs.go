@@ -65,9 +65,8 @@ func (m *match[C, V, A]) checkRanks() error {
 }
 
 func (m *match[C, V, A]) checkEvents() error {
-	played := func(seat int) bool { return seat >= 0 && m.played.Has(seat) }
 	for _, event := range m.env.Events {
-		if event.Kind == "" || !played(event.Seat) || event.By != rules.Nobody && !played(event.By) {
+		if event.Kind == "" || !m.played.Has(event.Seat) || event.By != rules.Nobody && !m.played.Has(event.By) {
 			return fmt.Errorf("the event %+v has no kind, or names a seat that was never filled", event)
 		}
 	}

@@ -54,6 +54,16 @@ func (m *match[C, V, A]) beside(twin *match[C, V, A], problem string, follow fun
 	}
 }
 
+func replay(sim rules.Sim, records [][]byte) error {
+	for _, record := range records {
+		if err := load(sim, record); err != nil {
+			return err
+		}
+		sim.Step()
+	}
+	return nil
+}
+
 func load(sim rules.Sim, record []byte) error {
 	rest, err := sim.LoadInputs(record)
 	if err == nil && len(rest) > 0 {

@@ -25,11 +25,8 @@ func (s *subject[C, V, A]) checkObserve() error {
 		}
 		unseen := s.start(m.seed, m.style)
 		unseen.played = m.played
-		for _, record := range records {
-			if err := load(unseen, record); err != nil {
-				return err
-			}
-			unseen.Step()
+		if err := replay(unseen, records); err != nil {
+			return err
 		}
 		return mismatch("a match that was observed ended unlike one that was not", m.position(), unseen.position())
 	})

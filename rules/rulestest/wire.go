@@ -53,7 +53,21 @@ func (s *subject[C, V, A]) checkConfig() error {
 				return mismatch("a match changed the config that all matches share", m.config, resolved)
 			})
 		}),
+		s.inMatches([]style{restless}, s.checkLoaded),
 	)
+}
+
+// checkLoaded compares a match, whose config is loaded, with one straight from the settings.
+func (s *subject[C, V, A]) checkLoaded(m *match[C, V, A]) error {
+	records, _ := m.play(func() error { return nil })
+	direct := s.variant.New(m.seed, m.starters)
+	if err := replay(direct, records); err != nil {
+		return err
+	}
+	ending := func(sim rules.Sim) []byte {
+		return fmt.Appendf(sim.AppendView(nil, rules.Omniscient, rules.JSON), " checksum %x", sim.Checksum())
+	}
+	return textMismatch("the config plays differently once stored; does its JSON leave out an option?", ending(m), ending(direct))
 }
 
 func checkSpec(spec rules.Spec) error {
