@@ -18,12 +18,14 @@ type named struct {
 	data  []string
 	// written are the files that the command says it writes.
 	written map[string]bool
-	// outside are the full paths that the command gives.
+	// outside are those of the above that the command gives by a full path.
 	outside []string
 	// builds says that the command runs a compiler.
 	builds bool
-	// entry is the first source file named, and home the first folder of source.
-	entry, home string
+	// entries are the source files among files.
+	entries []string
+	// home is the first folder of source.
+	home string
 }
 
 // root is a folder of source in one language.
@@ -57,10 +59,17 @@ type call struct {
 func readCommand(command []string, base string, disk *disk) *named {
 	r := reader{named: &named{written: map[string]bool{}}, disk: disk, base: base, dirs: []string{base}}
 	r.call(command)
+	r.outside = slices.DeleteFunc(r.outside, func(path string) bool {
+		return !slices.Contains(r.files, path) && !slices.Contains(r.data, path) &&
+			!slices.ContainsFunc(r.roots, func(root root) bool { return root.dir == path })
+	})
 	return r.named
 }
 
-var shellCommandFlag = regexp.MustCompile(`^-[a-z]*c$`)
+var (
+	shellCommandFlag = regexp.MustCompile(`^-[a-z]*c$`)
+	systemPath       = regexp.MustCompile(`^/(dev|proc|sys|etc|bin|usr/bin)/`)
+)
 
 func (r *reader) call(words []string) {
 	var c call
@@ -111,7 +120,7 @@ func isSubcommand(previous, word string) bool {
 
 // paths returns what a word may be the path of.
 func (r *reader) paths(word string) []string {
-	if word == "" || r.inScript && filepath.IsAbs(word) && modeOf(word).IsDir() {
+	if word == "" || systemPath.MatchString(word) || r.inScript && filepath.IsAbs(word) && modeOf(word).IsDir() {
 		return nil
 	}
 	if filepath.IsAbs(word) {
@@ -240,8 +249,8 @@ func (r *reader) addSource(path string, l *language) {
 	}
 	r.files = append(r.files, path)
 	dir, project := filepath.Dir(path), l.namesBuildFile(path)
-	if r.home == "" && !project {
-		r.entry = path
+	if !project {
+		r.entries = append(r.entries, path)
 	}
 	if l != shell {
 		r.addRoot(root{dir: dir, language: l, project: project})

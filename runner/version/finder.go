@@ -36,7 +36,10 @@ func newFinder(plan *config.Plan) *finder {
 	}
 	for _, bot := range plan.Bots {
 		named := readCommand(bot.Command, plan.Dir, &f.disk)
-		f.named[bot.Name], f.entries[named.entry], f.homes[named.home] = named, true, true
+		f.named[bot.Name], f.homes[named.home] = named, true
+		for _, entry := range named.entries {
+			f.entries[entry] = true
+		}
 	}
 	return f
 }

@@ -24,7 +24,7 @@ var (
 	shell  = &language{interpreters: "sh bash dash zsh ksh", files: ".sh .bash .zsh"}
 	// anyLanguage is for tools that may build or run anything.
 	anyLanguage = &language{builders: "make gmake cmake ninja meson just bazel", files: "Makefile makefile GNUmakefile .mk justfile"}
-	// bytecode is what java runs. It is no part of anyLanguage, since builds write it.
+	// bytecode is what java runs. It is not among the languages, since builds write it.
 	bytecode = &language{interpreters: "java", files: ".class .jar"}
 
 	languages = []*language{
@@ -60,6 +60,9 @@ func listed(list, word string) bool {
 // toolLanguage returns the language of a program such as python3.12, or nil.
 func toolLanguage(program string) (_ *language, builds bool) {
 	name := strings.TrimRight(strings.TrimSuffix(filepath.Base(program), ".exe"), "0123456789.-")
+	if listed(bytecode.interpreters, name) {
+		return bytecode, false
+	}
 	for _, l := range languages {
 		if builds = listed(l.builders, name); builds || listed(l.interpreters, name) {
 			return l, builds

@@ -36,7 +36,7 @@ func says(name, list string) bool {
 
 // writingFlag says whether a flag's value is a file to write.
 func writingFlag(flag string) bool {
-	return flag == "-o" || says(flag, writingWords) && !says(flag, readingWords)
+	return flag == "-o" || says(flag, writingWords) && !says(flag, readingWords+" no")
 }
 
 // writtenName says whether a data file or folder, given after a flag or none, is named as outputs are.

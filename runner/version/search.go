@@ -17,7 +17,7 @@ func (s *search) addFiles(paths []string) {
 			continue
 		}
 		s.files[path] = true
-		if fileLanguage(path) == nil && path != s.named.entry {
+		if fileLanguage(path) == nil && !s.entries[path] {
 			continue
 		}
 		if s.mentions[path] == nil {
