@@ -34,6 +34,9 @@ const (
 	EventForfeit = "forfeit"
 )
 
+// eventRoom is how many events of one tick are allowed for, for each seat.
+const eventRoom = 8
+
 // state is a match. All that lasts from tick to tick is in its View.
 type state struct {
 	View
@@ -64,6 +67,7 @@ func newState(c *Config, seats int) *state {
 func start(c *Config, seats int, seated rules.Seats, env *rules.Env) rules.State[View, Action] {
 	s := newState(c, seats)
 	s.admit(seated, &env.Rand)
+	env.Events = slices.Grow(env.Events, eventRoom*seats)
 	return s
 }
 

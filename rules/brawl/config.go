@@ -60,8 +60,8 @@ func classic() Config {
 
 const ticksPerSecond = 25
 
-// The largest product in the rules is a velocity times two radii squared. These limits
-// keep it under 2^52.
+// The largest product that options lead to is a velocity times the square of two
+// radii. These limits keep it under 2^52.
 const (
 	minSize, maxRadius = One / 10, 10 * One
 	maxHalfSize        = 100 * One

@@ -19,8 +19,10 @@ const (
 	heededEnemies, heededFireballs = 3, 10
 )
 
-// What it minds, as a cost for each tick of a trial. A whole reach away from where it
-// wants to be costs 1,000.
+// patience is how many ticks it fights from a distance.
+const patience = 20 * ticksPerSecond
+
+// What it minds, as a cost for one tick of a trial.
 const (
 	costOfBeingHit = 30_000
 	gainOfHitting  = 10_000
@@ -64,7 +66,7 @@ func (b *strong) think(view *View, me *Player) {
 	if enemy == nil {
 		b.goal = b.wander(me)
 	} else {
-		b.goal = b.circle(me, enemy, 3*b.config.reach())
+		b.goal = b.circle(me, enemy, b.distance(view.Tick, me, enemy))
 	}
 	b.plan = Action{Aim: me.Aim}
 	b.plan.MoveX, b.plan.MoveY = b.goal.fixed()
@@ -72,6 +74,15 @@ func (b *strong) think(view *View, me *Player) {
 	if me.Cooldown == 0 && enemy != nil {
 		b.chooseThrow(me, enemy, cost)
 	}
+}
+
+// distance is how far it keeps from its enemy. When it has waited long enough without
+// gaining the lead, it goes in to where neither has time to dodge.
+func (b *strong) distance(tick int32, me, enemy *Player) int64 {
+	if int(tick) >= min(patience, b.config.MaxTicks/2) && comparePlayers(me, enemy) <= 0 {
+		return b.config.reach() * 3 / 2
+	}
+	return 3 * b.config.reach()
 }
 
 // heed sets the scene to the view, less what is far away.

@@ -1,7 +1,5 @@
 package brawl
 
-import "slices"
-
 // Action is what a player does on one tick. Without one, its move and aim stay as
 // they were and it throws nothing.
 type Action struct {
@@ -32,7 +30,7 @@ type View struct {
 	// Walls leaves out the four outer walls.
 	Walls []Wall `json:"walls" protobuf:"bytes,9,rep,name=walls"`
 
-	// encoded is the buffer of MarshalJSON.
+	// encoded is empty. MarshalJSON writes in its spare room.
 	encoded []byte
 }
 
@@ -113,5 +111,8 @@ func (v *View) copyFrom(from *View) {
 // refill copies a list into dst. The result is never nil, and has as much room as
 // the source, so that it need not grow later in the match.
 func refill[T any](dst, source []T) []T {
-	return append(slices.Grow(dst[:0], max(1, cap(source))), source...)
+	if dst == nil || cap(dst) < cap(source) {
+		dst = make([]T, 0, cap(source))
+	}
+	return append(dst[:0], source...)
 }
