@@ -58,7 +58,7 @@ func (l *Ledger) schemaVersion(ctx context.Context, latest int64) (version int64
 	err = transact(ctx, l.reader, func(tx *sql.Tx) error {
 		var owner, objects, versioned int64
 		err := tx.QueryRowContext(ctx, `SELECT (SELECT application_id FROM pragma_application_id),
-			count(*), count(*) FILTER (name = ?) FROM sqlite_schema`, goose.DefaultTablename).Scan(&owner, &objects, &versioned)
+			count(*), count(*) FILTER (WHERE name = ?) FROM sqlite_schema`, goose.DefaultTablename).Scan(&owner, &objects, &versioned)
 		switch {
 		case err != nil:
 			return err
