@@ -26,16 +26,18 @@ func (l *Ledger) History(ctx context.Context, t *Tournament, bot string, points 
 		s := newStatements(tx)
 		var last int64
 		s.get(`SELECT settled FROM tournaments WHERE id = ?`, []any{t.ID}, &last)
-		for left := int64(points); left > 0 && last > 0 && s.err == nil; left-- {
+		// A void match has no Elo, so the one before it is tried, but not without end.
+		for tries := 2 * points; tries > 0 && len(history) < points && s.err == nil; tries-- {
 			numbers, err := played.next(ctx, tx, last+1, 1)
 			if err != nil || len(numbers) == 0 {
 				return err
 			}
 			m := readMatch(s, t, numbers[0], false)
 			if seat := slices.IndexFunc(m.Seats, func(s Seat) bool { return s.Entrant == entrant }); seat >= 0 && m.Void == "" {
+				last -= last / int64(points-len(history))
 				history = append(history, EloPoint{m.Number, m.Seats[seat].Elo})
 			}
-			last = min(m.Number-1, last-last/left)
+			last = min(last, m.Number-1)
 		}
 		return s.err
 	})

@@ -45,7 +45,7 @@ func (s *Standings) notes(t *tally, fit *rating.Ratings) []string {
 	}
 	note(fit.Cycle >= notableCycle, "Results depend on the opponent by about %.0f Elo beyond what ratings explain, "+
 		"as when A beats B beats C beats A; the intervals allow for it.", fit.Cycle)
-	note(t.omitted > 0, "The %d oldest bot versions are left out.", t.omitted)
+	note(t.omitted > 0, "The oldest bot versions are left out (%d of them).", t.omitted)
 	return notes
 }
 

@@ -35,10 +35,12 @@ func (m *model) covariance(inverse *mat.Dense, fitSeat bool) *covariance {
 		// A pair's own draws count for more the more it has played; until then it is
 		// taken to draw as often as the pool.
 		const imagined = 1
+		// Even bots that only ever draw keep an interval.
+		const leastDecisive = 0.01
 		removed := m.laplacian(func(l *link) float64 {
 			information := l.totalInformation()
 			decisiveness := (max(information-l.draws/4, 0) + imagined*overall) / (information + imagined)
-			return l.trust * l.stiffness() * (1 - decisiveness)
+			return l.trust * l.stiffness() * (1 - max(decisiveness, leastDecisive))
 		})
 		// Multiplying is quickest with the sparse matrix on the left.
 		var product mat.Dense

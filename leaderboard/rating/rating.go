@@ -44,7 +44,7 @@ type Rating struct {
 	// only within a group. It is 0 for a bot that has met nobody.
 	Group int
 	// Unbeaten marks a bot that has beaten someone and never lost, and Winless the
-	// reverse. Results put no limit on how far out such a bot may be.
+	// reverse. Unless it has drawn, results put no limit on how far out such a bot may be.
 	Unbeaten, Winless bool
 }
 

@@ -1,0 +1,79 @@
+package rating_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+)
+
+func TestIntervalsCoverTheTruth(t *testing.T) {
+	if testing.Short() {
+		t.Skip("a long simulation")
+	}
+	const ratingsPerCase = 3200
+	for _, c := range []struct {
+		name        string
+		bots, seats int
+		spread      float64
+		play        func(*world)
+	}{
+		{"two bots", 2, 2, 100, func(w *world) { w.roundRobin(100) }},
+		{"three bots", 3, 2, 200, func(w *world) { w.roundRobin(20) }},
+		{"duels", 16, 2, 200, func(w *world) { w.roundRobin(10) }},
+		{"few duels, wide spread", 64, 2, 400, func(w *world) { w.roundRobin(2) }},
+		{"four seats", 16, 4, 200, func(w *world) { w.melee(4, 300) }},
+		{"ten seats", 16, 10, 200, func(w *world) { w.melee(10, 60) }},
+		{"cycles of 100 Elo", 16, 2, 200, func(w *world) { w.addCycles(100); w.roundRobin(100) }},
+		{"mostly draws", 16, 2, 30, func(w *world) { w.draws = 0.85; w.roundRobin(20) }},
+		{"a seat worth 100 Elo", 8, 2, 200, func(w *world) { w.firstSeat = 100; w.roundRobin(100) }},
+		{"gauntlet", 10, 2, 200, func(w *world) {
+			for b := 1; b < 10; b++ {
+				w.duel(0, b, 20)
+				w.duel(b, 0, 20)
+			}
+		}},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			var covered, all float64
+			for seed := uint64(0); all < ratingsPerCase; seed++ {
+				w := newWorld(seed, c.bots, c.spread)
+				c.play(w)
+				for i, r := range w.fit(c.seats).Bots {
+					if all++; r.Low <= w.elo[i] && w.elo[i] <= r.High {
+						covered++
+					}
+				}
+			}
+			t.Logf("covered %.1f%%", 100*covered/all)
+			// Cycles draw every score towards a half, and so the ratings a little towards the mean.
+			least := 0.93
+			if strings.HasPrefix(c.name, "cycles") {
+				least = 0.91
+			}
+			if share := covered / all; share < least || share > 0.98 {
+				t.Errorf("want %.0f to 98%%", 100*least)
+			}
+		})
+	}
+}
+
+func BenchmarkFit1000Bots(b *testing.B) {
+	const bots = 1000
+	for _, opponents := range []int{20, bots} {
+		w := newWorld(1, bots, 300)
+		w.draws = 0.2
+		for second := range bots {
+			for first := range second {
+				if w.IntN(bots) < opponents {
+					w.duel(first, second, 2)
+					w.duel(second, first, 2)
+				}
+			}
+		}
+		b.Run(fmt.Sprint(opponents, " opponents"), func(b *testing.B) {
+			for b.Loop() {
+				w.fit(2)
+			}
+		})
+	}
+}

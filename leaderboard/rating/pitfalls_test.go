@@ -1,0 +1,141 @@
+package rating_test
+
+import (
+	"math"
+	"testing"
+
+	"github.com/botarena/botarena/leaderboard/rating"
+)
+
+func TestUnbeatenBotStaysFiniteAndIsFlagged(t *testing.T) {
+	var last float64
+	for _, games := range []int64{1, 20, 1000, 1e6} {
+		bots := rating.Fit(3, []rating.Pair{{A: 0, B: 1, Wins: games}, {A: 2, B: 1, Losses: games}}, rating.Options{}).Bots
+		if top := bots[0]; !(top.Elo > max(last, rating.Mean) && top.High < 10000) || !top.Unbeaten || top.Winless {
+			t.Errorf("after %d wins: %+v", games, top)
+		}
+		if bots[1].Unbeaten || bots[1].Winless || !bots[2].Winless {
+			t.Errorf("after %d games the others are %+v", games, bots[1:])
+		}
+		last = bots[0].Elo
+	}
+}
+
+func TestGroupsThatNeverMetAreToldApart(t *testing.T) {
+	pairs := []rating.Pair{{A: 0, B: 3, Wins: 600, Losses: 400}, {A: 1, B: 4, Wins: 900, Losses: 100}}
+	fit := rating.Fit(5, pairs, rating.Options{})
+	for i, want := range []int{1, 2, 0, 1, 2} {
+		if fit.Bots[i].Group != want || fit.Groups != 2 {
+			t.Errorf("bot %d is in group %d of %d, want %d of 2", i, fit.Bots[i].Group, fit.Groups, want)
+		}
+	}
+	if idle := fit.Bots[2]; idle.Elo != rating.Mean || width(idle) < 1000 {
+		t.Errorf("a bot with no games got %+v", idle)
+	}
+	if width(fit.Bots[0]) > 25 {
+		t.Errorf("strangers widened an interval to %+v", fit.Bots[0])
+	}
+}
+
+func TestSeatAdvantageIsFittedEvenWithFixedSeats(t *testing.T) {
+	w := newWorld(1, 8, 0)
+	w.firstSeat = 100
+	for b := range 8 {
+		for a := range b {
+			w.duel(a, b, 1000)
+		}
+	}
+	fit, blind := w.fit(2), rating.Fit(8, w.pairs, rating.Options{Plain: true})
+	if math.Abs(fit.FirstSeat-100) > 15 {
+		t.Errorf("the seat is worth %.0f, want 100", fit.FirstSeat)
+	}
+	spread := func(r *rating.Ratings) float64 { return math.Abs(r.Bots[0].Elo - r.Bots[7].Elo) }
+	if spread(fit) > 30 || spread(blind) < 150 {
+		t.Errorf("equal bots spread over %.0f Elo, and %.0f without the seat term", spread(fit), spread(blind))
+	}
+}
+
+// copies plays a deterministic bot against itself: each seed gives one game, twice.
+func copies(seed uint64, firstSeat float64) *rating.Ratings {
+	w := newWorld(seed, 2, 0)
+	w.firstSeat = firstSeat
+	w.duel(0, 1, 500)
+	swapped := w.pairs[0]
+	swapped.A, swapped.B = 1, 0
+	w.pairs = append(w.pairs, swapped)
+	return w.fit(2)
+}
+
+func TestSeatAdvantageIsReportedOnlyWhenClear(t *testing.T) {
+	const trials = 500
+	var alarms, found int
+	for seed := range uint64(trials) {
+		if copies(seed, 0).FirstSeat != 0 {
+			alarms++
+		}
+		if copies(seed, -80).FirstSeat < 0 {
+			found++
+		}
+	}
+	if alarms > trials/50 || found < trials*95/100 {
+		t.Errorf("of %d: %d false alarms, and a real advantage found %d times", trials, alarms, found)
+	}
+}
+
+func TestUnevenSeatsAmongMany(t *testing.T) {
+	seats := func(matches float64, shares ...float64) (totals []rating.SeatTotal) {
+		for _, share := range shares {
+			totals = append(totals, rating.SeatTotal{Matches: matches, Points: matches * share})
+		}
+		return totals
+	}
+	uneven := [][]rating.SeatTotal{seats(500, 0.6, 0.6, 0.9, 0.7), seats(500, 0.2, 0.2, 0.5, 0.3)}
+	if !rating.UnevenSeats(uneven, 1) {
+		t.Error("a clear advantage was missed")
+	}
+	if rating.UnevenSeats(uneven, 0.01) {
+		t.Error("repeats of ten matches were taken for evidence")
+	}
+	if rating.UnevenSeats([][]rating.SeatTotal{seats(500, 0.48, 0.52, 0.51, 0.49)}, 1) {
+		t.Error("noise was reported")
+	}
+	if rating.UnevenSeats([][]rating.SeatTotal{
+		{{Matches: 1000, Points: 900}, {}, {}}, {{}, {Matches: 1000, Points: 500}, {}}, {{}, {}, {Matches: 1000, Points: 100}},
+	}, 1) {
+		t.Error("strong bots were taken for good seats")
+	}
+}
+
+func TestRepeatsAddNoCertainty(t *testing.T) {
+	once := rating.Fit(2, []rating.Pair{{A: 0, B: 1, Wins: 7, Losses: 3}}, rating.Options{}).Bots[0]
+	often := rating.Fit(2, []rating.Pair{{A: 0, B: 1, Wins: 140, Losses: 60, Repeats: 190}}, rating.Options{}).Bots[0]
+	if math.Abs(once.Low-often.Low)+math.Abs(once.High-often.High) > 1e-6 || often.Low > rating.Mean {
+		t.Errorf("ten games give %+v, and the same twenty times %+v", once, often)
+	}
+}
+
+func TestDrawsNarrowTheInterval(t *testing.T) {
+	decisive := rating.Fit(2, []rating.Pair{{A: 0, B: 1, Wins: 400, Losses: 400}}, rating.Options{}).Bots[0]
+	drawn := rating.Fit(2, []rating.Pair{{A: 0, B: 1, Wins: 100, Draws: 600, Losses: 100}}, rating.Options{}).Bots[0]
+	if ratio := width(drawn) / width(decisive); math.Abs(ratio-0.5) > 0.01 {
+		t.Errorf("drawing three games in four scaled the interval by %.3f, want 0.5", ratio)
+	}
+}
+
+func TestDrawsWithATwinSayNothingAboutAThirdBot(t *testing.T) {
+	pairs := []rating.Pair{{A: 0, B: 1, Draws: 10000}, {A: 1, B: 2, Wins: 10, Losses: 10}}
+	if twin := rating.Fit(3, pairs, rating.Options{}).Bots[0]; width(twin) < 80 {
+		t.Errorf("twenty games with the third bot gave %+v", twin)
+	}
+}
+
+func TestCyclesAreMeasured(t *testing.T) {
+	for _, size := range []float64{0, 100} {
+		w := newWorld(1, 24, 200)
+		w.addCycles(size)
+		w.roundRobin(200)
+		if got := w.fit(2).Cycle; math.Abs(got-size) > 15 {
+			t.Errorf("cycles of %v Elo were measured as %.0f", size, got)
+		}
+	}
+}
