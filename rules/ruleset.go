@@ -87,7 +87,7 @@ func (g *Game[C, V, A]) Configure(settings Settings) (*Variant, error) {
 		return nil, err
 	}
 	// Through JSON, so that options cannot write into the preset's slices.
-	encoded, err := json.Marshal(preset.Config)
+	encoded, err := json.Marshal(&preset.Config)
 	if err != nil {
 		return nil, fmt.Errorf("preset %s of %s: %w", preset.Name, g.Name, err)
 	}

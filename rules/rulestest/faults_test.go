@@ -208,7 +208,9 @@ func TestAnOpenGameIsRestoredAndPlayedOn(t *testing.T) {
 }
 
 // echo is a game that shows the latest action of its one seat, whatever its type.
-type echo[A any] struct{ Latest A }
+type echo[A any] struct {
+	Latest A `protobuf:"bytes,1,opt,name=latest"`
+}
 
 func (*echo[A]) Acting() rules.Seats                          { return 1 }
 func (*echo[A]) Over() bool                                   { return false }
@@ -234,6 +236,26 @@ func TestFaultyTypesAreCaught(t *testing.T) {
 	type floating struct{ Path []struct{ X float32 } }
 	wantError(t, verdict(t, "types", echoGame[floating]()), "floating.Path.X is floating-point")
 	wantError(t, verdict(t, "config", echoGame[struct{ Walls []int }]()), `the config holds null`)
+}
+
+// Once the encoding check finds nothing, the library is mended and the rule on types can go.
+func TestABoolThatProtobufGetsWrongIsCaught(t *testing.T) {
+	type flagged struct {
+		Fire bool `protobuf:"varint,1,opt,name=fire"`
+	}
+	wantError(t, verdict(t, "types", echoGame[flagged]()), "Latest.Fire would always be true in protobuf")
+	wantError(t, verdict(t, "encoding", echoGame[flagged]()), "changed by protobuf: Latest.Fire is true, not false")
+}
+
+func TestAViewMayKeepScratchMemory(t *testing.T) {
+	type view struct {
+		Shown   int
+		scratch []byte
+	}
+	if err := mismatch("differs", view{1, []byte("a")}, view{1, nil}); err != nil {
+		t.Error(err)
+	}
+	wantError(t, comparison{unexportedToo: true}.mismatch("differs", view{1, []byte("a")}, view{1, nil}), "scratch has 1 items")
 }
 
 func TestAnOptionLostInStorageIsCaught(t *testing.T) {

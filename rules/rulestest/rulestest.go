@@ -124,7 +124,7 @@ func plan[C, V, A any](game *rules.Game[C, V, A], chosen []Option) ([]check, err
 func contract[C, V, A any](all []*subject[C, V, A]) []check {
 	type S = subject[C, V, A]
 	return []check{
-		{"types", []trial{{"integers", checkTypes[C, V, A]}}},
+		{"types", []trial{{"fields", all[0].checkTypes}}},
 		each("config", all, (*S).checkConfig),
 		each("determinism", all, (*S).checkDeterminism),
 		each("replay", all, (*S).checkReplay),

@@ -101,15 +101,22 @@ func scribble(v reflect.Value) {
 }
 
 // mismatch returns an error that gives the problem and the first difference between two
-// values, or nil if there is none. A nil slice equals an empty one, as it does on the wire.
+// values, or nil if there is none. As on the wire, a nil slice equals an empty one and
+// unexported fields do not count.
 func mismatch[T any](problem string, got, want T) error {
-	if found := difference(reflect.ValueOf(got), reflect.ValueOf(want)); found != "" {
+	return comparison{}.mismatch(problem, got, want)
+}
+
+type comparison struct{ unexportedToo bool }
+
+func (c comparison) mismatch(problem string, got, want any) error {
+	if found := c.difference(reflect.ValueOf(got), reflect.ValueOf(want)); found != "" {
 		return fmt.Errorf("%s: %s", problem, strings.TrimLeft(found, ". "))
 	}
 	return nil
 }
 
-func difference(got, want reflect.Value) string {
+func (c comparison) difference(got, want reflect.Value) string {
 	if !got.IsValid() || !want.IsValid() || got.Type() != want.Type() {
 		if got.IsValid() || want.IsValid() {
 			return fmt.Sprintf(" is %v, not %v", got, want)
@@ -118,15 +125,19 @@ func difference(got, want reflect.Value) string {
 	}
 	switch got.Kind() {
 	case reflect.Pointer, reflect.Interface:
-		return difference(got.Elem(), want.Elem())
+		return c.difference(got.Elem(), want.Elem())
 	case reflect.Struct:
 		for i := range got.NumField() {
-			if found := difference(got.Field(i), want.Field(i)); found != "" {
+			// The exported fields of an embedded struct count, whatever its own name.
+			if !c.unexportedToo && !got.Field(i).CanInterface() && !got.Type().Field(i).Anonymous {
+				continue
+			}
+			if found := c.difference(got.Field(i), want.Field(i)); found != "" {
 				return "." + got.Type().Field(i).Name + found
 			}
 		}
 	case reflect.Slice, reflect.Array, reflect.Map:
-		return elementDifference(got, want)
+		return c.elementDifference(got, want)
 	case reflect.Func:
 	default:
 		if !got.Equal(want) {
@@ -136,42 +147,21 @@ func difference(got, want reflect.Value) string {
 	return ""
 }
 
-func elementDifference(got, want reflect.Value) string {
+func (c comparison) elementDifference(got, want reflect.Value) string {
 	if got.Len() != want.Len() {
 		return fmt.Sprintf(" has %d items, not %d", got.Len(), want.Len())
 	}
 	if got.Kind() == reflect.Map {
 		for key, value := range got.Seq2() {
-			if found := difference(value, want.MapIndex(key)); found != "" {
+			if found := c.difference(value, want.MapIndex(key)); found != "" {
 				return fmt.Sprintf("[%v]%s", key, found)
 			}
 		}
 		return ""
 	}
 	for i := range got.Len() {
-		if found := difference(got.Index(i), want.Index(i)); found != "" {
+		if found := c.difference(got.Index(i), want.Index(i)); found != "" {
 			return fmt.Sprintf("[%d]%s", i, found)
-		}
-	}
-	return ""
-}
-
-// findFloat returns the path to a floating-point number within a type, or "".
-func findFloat(t reflect.Type, path string, seen map[reflect.Type]bool) string {
-	if seen[t] {
-		return ""
-	}
-	seen[t] = true
-	switch t.Kind() {
-	case reflect.Float32, reflect.Float64, reflect.Complex64, reflect.Complex128:
-		return path
-	case reflect.Pointer, reflect.Slice, reflect.Array, reflect.Map:
-		return findFloat(t.Elem(), path, seen)
-	case reflect.Struct:
-		for field := range t.Fields() {
-			if found := findFloat(field.Type, path+"."+field.Name, seen); found != "" {
-				return found
-			}
 		}
 	}
 	return ""

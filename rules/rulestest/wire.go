@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"reflect"
 
 	"github.com/botarena/botarena/rules"
 )
@@ -17,15 +16,6 @@ func (s *subject[C, V, A]) encodings() []rules.Encoding {
 		return []rules.Encoding{rules.JSON, rules.Proto}
 	}
 	return []rules.Encoding{rules.JSON}
-}
-
-func checkTypes[C, V, A any]() error {
-	for _, t := range []reflect.Type{reflect.TypeFor[C](), reflect.TypeFor[V](), reflect.TypeFor[A]()} {
-		if path := findFloat(t, t.String(), map[reflect.Type]bool{}); path != "" {
-			return fmt.Errorf("%s is floating-point, whose results differ between processors; use fixed point", path)
-		}
-	}
-	return nil
 }
 
 // checkConfig checks that a stored config means what it meant, and that matches only read it.
@@ -50,7 +40,7 @@ func (s *subject[C, V, A]) checkConfig() error {
 		checkNoNull("the config", s.variant.Config),
 		s.inMatches([]style{restless}, func(m *match[C, V, A]) error {
 			return m.sample(func() error {
-				return mismatch("a match changed the config that all matches share", m.config, resolved)
+				return comparison{unexportedToo: true}.mismatch("a match changed the config that all matches share", m.config, resolved)
 			})
 		}),
 		s.inMatches([]style{restless}, s.checkLoaded),
