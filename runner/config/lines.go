@@ -82,7 +82,7 @@ func (l *locator) accept(token string) bool {
 	return true
 }
 
-func (l *locator) atText() bool { return l.token != "" && !strings.Contains("[]{}=,", l.token) }
+func (l *locator) atText() bool { return l.token != "" && !strings.ContainsAny(l.token[:1], "[]{}=,") }
 
 // note records where a path first appears, and says whether it is within the limit.
 func (l *locator) note(path string, line int) bool {

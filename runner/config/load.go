@@ -70,6 +70,8 @@ func syntaxProblem(text string, err error) *Problem {
 	switch message := syntax.Message; {
 	case strings.Contains(message, "UTF-8"):
 		fix = "save the file as UTF-8"
+	case strings.Contains(message, `\u00a0`):
+		fix = "replace the no-break space with a plain one"
 	case strings.Contains(message, "already"):
 		fix = "give each key and [table] once, and start each bot with [[bot]]"
 	case strings.Contains(message, "escape"), strings.Contains(message, "hexadecimal"):

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 	"pgregory.net/rapid"
 
@@ -48,7 +49,7 @@ func TestOneMistakeMakesOneProblem(t *testing.T) {
 	const inGame, inLimits, inFormat = twoBots + game, game + twoBots + "[limits]\n", game + twoBots + "[format]\n"
 	const third = game + twoBots + "[[bot]]\nname = 'x'\n"
 	for _, text := range []string{
-		"nmae = 'x' #! nmae: unknown key; did you mean name?" + rest,
+		"namme = 'x' #! namme: unknown key; did you mean name?" + rest,
 		"colour = 1 #! colour: unknown key; use one of: name, seed, game, format, limits, bot" + rest,
 		`"a.b\u001b" = 1 #! "a.b\x1b": unknown key` + rest,
 		"name = 'a@b' #! name: \"a@b\" has a / or an @" + rest,
@@ -140,7 +141,7 @@ name = "maze"
 food = [
   1, # ]
 ]
-hieght = 1 #! game.hieght: unknown key
+heihgt = 1 #! game.heihgt: unknown key
 map = 3 #! game.map: must be text
 width = 1000 #! game.width: must be from
 players = 9 #! game.players: maze with these options
@@ -189,7 +190,7 @@ func TestSyntaxErrorsHaveALineAndAFix(t *testing.T) {
 	inFolder(t)
 	for text, fix := range map[string]string{
 		"move = 100ms": "straight quotes", "preset = “small”": "straight quotes", "preset = 'small": "straight quotes",
-		"width: 3": "key = value", "width": "key = value", "width =": "key = value",
+		"width =\u00a03": "no-break space", "width: 3": "key = value", "width": "key = value", "width =": "key = value",
 		"name = 'maze'": "once", "[game]": "once", "[limits": "[[bot]]",
 		`map = "C:\maps"`: "single quotes", `map = "C:\Users"`: "single quotes", "map = 'caf\xe9'": "save the file as UTF-8",
 	} {
@@ -205,21 +206,25 @@ func TestSyntaxErrorsHaveALineAndAFix(t *testing.T) {
 
 func TestEncodingsAndLineEndsDoNotMatter(t *testing.T) {
 	inFolder(t)
-	crlf := func(text string) (string, error) { return strings.ReplaceAll(text, "\n", "\r\n"), nil }
-	for name, save := range map[string]func(string) (string, error){
-		"CRLF":      crlf,
-		"BOM":       unicode.UTF8BOM.NewEncoder().String,
-		"UTF-16 LE": unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String,
-		"UTF-16 BE": unicode.UTF16(unicode.BigEndian, unicode.UseBOM).NewEncoder().String,
+	for name, as := range map[string]encoding.Encoding{
+		"UTF-8":          unicode.UTF8,
+		"UTF-8 with BOM": unicode.UTF8BOM,
+		"UTF-16 LE":      unicode.UTF16(unicode.LittleEndian, unicode.UseBOM),
+		"UTF-16 BE":      unicode.UTF16(unicode.BigEndian, unicode.UseBOM),
 	} {
-		walls, _ := save("#é\n##\n")
-		write(t, "map.txt", walls, 0o644)
-		text, _ := save("name = 'é'\n" + game + "map = 'map.txt'\n" + twoBots)
+		save := func(text string) string {
+			saved, err := as.NewEncoder().String(strings.ReplaceAll(text, "\n", "\r\n"))
+			if err != nil {
+				t.Fatal(err)
+			}
+			return saved
+		}
+		write(t, "map.txt", save("#é\n##\n"), 0o644)
+		text := save("name = 'é'\n" + game + "map = 'map.txt'\n" + twoBots)
 		if plan := loadPlan(t, text); plan.Name != "é" || !strings.Contains(string(plan.Variant.Config), `"map":"#é\n##\n"`) {
 			t.Errorf("%s gives %q and %s", name, plan.Name, plan.Variant.Config)
 		}
-		text, _ = save(game + "oops = 1\n" + twoBots)
-		_, err := load(t, text)
+		_, err := load(t, save(game+"oops = 1\n"+twoBots))
 		wantProblems(t, err, "cup.toml:3: game.oops")
 	}
 }
