@@ -239,6 +239,9 @@ func manyBots(count int) string {
 }
 
 func TestSizeLimits(t *testing.T) {
+	if testing.Short() {
+		t.Skip("reads megabytes of config")
+	}
 	inFolder(t)
 	if plan := loadPlan(t, manyBots(10_000)); len(plan.Bots) != 10_000 {
 		t.Errorf("read %d bots", len(plan.Bots))

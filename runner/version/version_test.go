@@ -285,6 +285,9 @@ func manyScripts(t testing.TB, count int) (dir string, bots []config.Bot) {
 }
 
 func TestTooManyFilesSuggestsListingThem(t *testing.T) {
+	if testing.Short() {
+		t.Skip("writes ten thousand files")
+	}
 	dir, bots := manyScripts(t, 10_000)
 	_, err := version.Of(plan(dir, bots[0]))
 	if _, ok := errors.AsType[*config.Error](err); !ok || !strings.Contains(err.Error(), "more than 10000 files; list its files") {
