@@ -13,6 +13,8 @@ type fighter struct {
 	heading  Fixed
 	side     int64
 	whimEnds int32
+	// steadiness is how many whims, on average, leave the side alone.
+	steadiness int
 }
 
 func newFighter(seating rules.Seating[Config]) *fighter {
@@ -27,7 +29,10 @@ func (b *fighter) randomAngle() Fixed { return Fixed(b.random.IntN(int(fullTurn)
 // renewWhims draws a new heading, and a side to circle to, about once a second.
 func (b *fighter) renewWhims(tick int32) {
 	if tick >= b.whimEnds {
-		b.heading, b.side = b.randomAngle(), int64(2*b.random.IntN(2)-1)
+		b.heading = b.randomAngle()
+		if b.side == 0 || b.random.IntN(1+b.steadiness) == 0 {
+			b.side = int64(2*b.random.IntN(2) - 1)
+		}
 		b.whimEnds = tick + ticksPerSecond/2 + int32(b.random.IntN(ticksPerSecond))
 	}
 }
@@ -100,6 +105,8 @@ func newRandom(seating rules.Seating[Config]) func(*View, *Action) {
 // newGreedy circles the nearest enemy in sight, and throws at where it stands.
 func newGreedy(seating rules.Seating[Config]) func(*View, *Action) {
 	b := newFighter(seating)
+	// It does not dodge, so turning back often would keep it where it is easy to hit.
+	b.steadiness = 3
 	return func(view *View, action *Action) {
 		me, enemy := &view.Players[view.You], b.target(view)
 		b.renewWhims(view.Tick)
