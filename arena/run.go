@@ -23,7 +23,7 @@ func Run(ctx context.Context, match Match) (result Result, err error) {
 	}
 	defer func() {
 		if cause := recover(); cause != nil {
-			result, err = Result{}, fmt.Errorf("the rules of %s panicked: %v\n%s", match.Variant.Game, cause, debug.Stack())
+			result, err = Result{}, &PanicError{Game: match.Variant.Game, Cause: cause, Stack: debug.Stack()}
 		}
 		records := r.dismiss(result.Standings)
 		if err == nil {
@@ -31,6 +31,17 @@ func Run(ctx context.Context, match Match) (result Result, err error) {
 		}
 	}()
 	return r.play(ctx)
+}
+
+// PanicError is the error of a match in which the game's own code panicked.
+type PanicError struct {
+	Game  string
+	Cause any
+	Stack []byte
+}
+
+func (e *PanicError) Error() string {
+	return fmt.Sprintf("the rules of %s panicked: %v", e.Game, e.Cause)
 }
 
 // Greet starts the player of the match's first seat as Run would, but plays nothing. It

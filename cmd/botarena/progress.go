@@ -1,0 +1,131 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/schollz/progressbar/v3"
+	"golang.org/x/term"
+
+	"github.com/botarena/botarena/runner"
+	"github.com/botarena/botarena/runner/report"
+)
+
+// plainEvery is the least time between two lines of progress in a pipe.
+const plainEvery = time.Second
+
+func isTerminal(w io.Writer) bool {
+	file, ok := w.(*os.File)
+	return ok && term.IsTerminal(int(file.Fd()))
+}
+
+// progress shows a run's events: under a bar on a terminal, and otherwise as plain lines.
+type progress struct {
+	out      io.Writer
+	database string
+	// ref names the run once it has begun.
+	ref             string
+	played, planned int64
+	// resumedAt is how many matches were played before, which say nothing of the time left.
+	resumedAt int64
+	bar       *progressbar.ProgressBar
+	lastLine  time.Time
+}
+
+func newProgress(out io.Writer, database string) *progress {
+	return &progress{out: out, database: database}
+}
+
+func (p *progress) notify(event runner.Event) {
+	switch e := event.(type) {
+	case runner.Began:
+		p.begin(e)
+	case runner.Invited:
+		p.say("Waiting up to %v for %s to connect to %s", e.Wait, e.Bot, e.URL)
+	case runner.Presence:
+		if e.Connected {
+			p.say("%s has connected.", e.Bot)
+		} else {
+			p.say("%s has disconnected.", e.Bot)
+		}
+	case runner.Faulted:
+		p.say("%s, match %d, tick %d: %s\n  See: %s", e.Bot, e.Match, e.Fault.Tick, report.Fault(e.Fault), p.showCommand(e.Match))
+	case runner.Voided:
+		p.say("Match %d is void: %v\n%s", e.Match, e.Panic, e.Panic.Stack)
+	case runner.Stored:
+		p.advance(e.Played)
+	}
+}
+
+func (p *progress) begin(e runner.Began) {
+	t := e.Tournament
+	if !t.Finished.IsZero() {
+		p.say("%s is finished and nothing has changed, so these are its stored standings. --fresh plays it again.", t.Ref())
+		return
+	}
+	p.ref, p.played, p.planned, p.resumedAt, p.lastLine = t.Ref(), t.Played, t.Planned, t.Played, time.Now()
+	if len(e.Changes) > 0 {
+		p.say("A new run, since %s.", strings.Join(e.Changes, "; "))
+	}
+	if t.Played > 0 {
+		p.say("Resuming %s: %d of %d matches are played.", t.Ref(), t.Played, t.Planned)
+	} else {
+		p.say("Playing %s: %s of %s between %s.", t.Ref(), report.Count(t.Planned, "match", "matches"),
+			t.Pool.Game, report.Count(len(t.Entrants), "bot", "bots"))
+	}
+	if isTerminal(p.out) && t.Planned > t.Played {
+		p.bar = progressbar.NewOptions64(t.Planned-t.Played, progressbar.OptionSetWriter(p.out), progressbar.OptionSetWidth(30),
+			progressbar.OptionSetDescription(p.count()), progressbar.OptionSetRenderBlankState(true),
+			progressbar.OptionSetPredictTime(true), progressbar.OptionClearOnFinish())
+	}
+}
+
+func (p *progress) count() string { return fmt.Sprintf("%d/%d matches", p.played, p.planned) }
+
+func (p *progress) advance(played int64) {
+	p.played = played
+	if p.bar != nil {
+		p.bar.Describe(p.count())
+		_ = p.bar.Set64(played - p.resumedAt)
+	} else if time.Since(p.lastLine) >= plainEvery {
+		p.lastLine = time.Now()
+		p.say("%s", p.count())
+	}
+}
+
+func (p *progress) say(format string, args ...any) {
+	if p.bar != nil {
+		_ = p.bar.Clear()
+		defer p.bar.RenderBlank() //nolint:errcheck // a bar that cannot be drawn does no harm
+	}
+	fmt.Fprintln(p.out, report.Printable(fmt.Sprintf(format, args...)))
+}
+
+func (p *progress) showCommand(match int64) string {
+	command := "botarena replay show " + shellWord(fmt.Sprintf("%s/%d", p.ref, match))
+	if p.database != runner.DefaultDatabase {
+		command += " --db " + shellWord(p.database)
+	}
+	return command
+}
+
+// shellWord quotes a word, if need be, so that it can be pasted into a shell.
+func shellWord(word string) string {
+	if strings.Trim(word, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789@/._-") == "" {
+		return word
+	}
+	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+}
+
+func (p *progress) close(finished bool) {
+	if p.bar != nil {
+		_ = p.bar.Clear()
+		p.bar = nil
+	}
+	if !finished && p.ref != "" {
+		p.say("%s has stopped, with %d of %d matches stored. The same command resumes it.", p.ref, p.played, p.planned)
+	}
+}

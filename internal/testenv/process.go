@@ -1,0 +1,31 @@
+package testenv
+
+import (
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+	"time"
+)
+
+// Alive says whether a Linux process exists and is no zombie.
+func Alive(pid int) bool {
+	stat, err := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
+	return err == nil && !strings.Contains(string(stat), ") Z ")
+}
+
+// AwaitExit fails the test unless a Linux process ends soon.
+func AwaitExit(t testing.TB, pid int) {
+	t.Helper()
+	Await(t, fmt.Sprintf("process %d to end", pid), func() bool { return !Alive(pid) })
+}
+
+// Await fails the test unless a condition comes to hold. The wait only bounds a failure.
+func Await(t testing.TB, what string, holds func() bool) {
+	t.Helper()
+	for began := time.Now(); !holds(); time.Sleep(5 * time.Millisecond) {
+		if time.Since(began) > 30*time.Second {
+			t.Fatalf("gave up waiting for %s", what)
+		}
+	}
+}

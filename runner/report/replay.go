@@ -1,0 +1,197 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/botarena/botarena/arena"
+	"github.com/botarena/botarena/arena/replay"
+	"github.com/botarena/botarena/rules"
+)
+
+// maxListed is the most events and faults that a summary lists. It keeps the last.
+const maxListed = 20
+
+// Replay writes a match's result, its events and its final position. If a bot was at
+// fault, it goes on to show that turn as [Tick] does.
+func Replay(w io.Writer, match *replay.Replay) error {
+	playback, err := match.Play()
+	if err != nil {
+		return err
+	}
+	var happenings []string
+	for !playback.Ended() {
+		frame, err := playback.Frame()
+		if err != nil {
+			return err
+		}
+		for _, line := range append(faultLines(match, frame), eventLines(match, frame)...) {
+			happenings = append(happenings, fmt.Sprintf("tick %d: %s", frame.Tick, line))
+		}
+	}
+
+	var out strings.Builder
+	fmt.Fprintf(&out, "%s: %s, seed %d, %s: %s\n\n", match.Match, match.Variant.Game, match.Seed, Count(match.Ticks, "tick", "ticks"), verdict(match))
+	if err := seatTable(&out, match); err != nil {
+		return err
+	}
+	out.WriteString("\n")
+	if skipped := len(happenings) - maxListed; skipped > 0 {
+		happenings = append([]string{fmt.Sprintf("(%s before these)", Count(skipped, "event", "events"))}, happenings[skipped:]...)
+	}
+	for _, line := range happenings {
+		out.WriteString(line + "\n")
+	}
+	out.WriteString("\n" + playback.Sim.Draw(rules.Omniscient))
+	if _, err := io.WriteString(w, Printable(out.String())); err != nil {
+		return err
+	}
+	if fault := worstFault(match); fault != nil {
+		fmt.Fprintln(w)
+		return Tick(w, match, fault.Tick, false)
+	}
+	return nil
+}
+
+func verdict(match *replay.Replay) string {
+	var first []string
+	for seat, standing := range match.Standings {
+		if standing.Rank == 1 {
+			first = append(first, match.Bots[seat])
+		}
+	}
+	if len(first) == 1 {
+		return first[0] + " wins"
+	}
+	return "a draw between " + strings.Join(first, " and ")
+}
+
+func seatTable(w io.Writer, match *replay.Replay) error {
+	columns := []column{{title: "Seat"}, {title: "Bot", text: true}, {title: "Rank"}, {title: "Score"}, {title: "Mean time"}, {title: "Slowest"}, {title: "Fault", text: true}}
+	var rows [][]string
+	for seat, standing := range match.Standings {
+		record, fault := &match.Records[seat], "none"
+		if verdict := record.Verdict(); verdict != nil {
+			fault = string(verdict.Kind)
+		}
+		total, slowest := record.Times()
+		rows = append(rows, []string{
+			number(seat), match.Bots[seat], number(standing.Rank), number(standing.Score),
+			duration(total / time.Duration(max(record.Moves, 1))), duration(slowest), fault,
+		})
+	}
+	return writeTable(w, Table, columns, rows)
+}
+
+func duration(d time.Duration) string {
+	if d < arena.MinTimed {
+		return "<0.01 ms"
+	}
+	return fmt.Sprintf("%.2f ms", d.Seconds()*1000)
+}
+
+// worstFault returns a forfeit if there was one, or else any fault, or nil.
+func worstFault(match *replay.Replay) (worst *arena.Fault) {
+	for seat := range match.Records {
+		if fault := match.Records[seat].Verdict(); fault != nil && (worst == nil || fault.Forfeit && !worst.Forfeit) {
+			worst = fault
+		}
+	}
+	return worst
+}
+
+// Fault describes a fault in a line.
+func Fault(fault arena.Fault) string {
+	if fault.Forfeit {
+		return fmt.Sprintf("%s, and forfeit: %s", fault.Kind, fault.Reason)
+	}
+	return fmt.Sprintf("%s: %s", fault.Kind, fault.Reason)
+}
+
+func faultLines(match *replay.Replay, frame replay.Frame) (lines []string) {
+	for _, move := range frame.Moves {
+		if move.Fault != nil {
+			lines = append(lines, match.Bots[move.Seat]+": "+Fault(*move.Fault))
+		}
+	}
+	return lines
+}
+
+func eventLines(match *replay.Replay, frame replay.Frame) (lines []string) {
+	for _, event := range frame.Events {
+		line := match.Bots[event.Seat] + ": " + event.Kind
+		if event.By != rules.Nobody && event.By != event.Seat {
+			line += ", by " + match.Bots[event.By]
+		}
+		lines = append(lines, line)
+	}
+	return lines
+}
+
+// Tick draws the position that the bots were given on a tick, and says what each
+// replied, how long it took and what it logged. The input of a bot at fault is shown
+// too, and with allInputs that of every bot. The match's last tick is its final position.
+func Tick(w io.Writer, match *replay.Replay, tick int, allInputs bool) error {
+	playback, err := match.Play()
+	if err == nil {
+		err = playback.Seek(tick)
+	}
+	if err != nil {
+		return err
+	}
+	var out strings.Builder
+	fmt.Fprintf(&out, "%s, tick %d of %d\n\n%s", match.Match, tick, match.Ticks, playback.Sim.Draw(rules.Omniscient))
+	views := make([][]byte, len(match.Bots))
+	for seat := range playback.Sim.Acting().All() {
+		views[seat] = playback.Sim.AppendView(nil, seat, rules.JSON)
+	}
+	frame, err := playback.Frame()
+	if err != nil {
+		return err
+	}
+	for _, move := range frame.Moves {
+		if !allInputs && move.Fault == nil {
+			views[move.Seat] = nil
+		}
+		writeMove(&out, match, move, tick, views[move.Seat])
+	}
+	if events := eventLines(match, frame); len(events) > 0 {
+		fmt.Fprintf(&out, "\nThen: %s\n", strings.Join(events, "; "))
+	}
+	_, err = io.WriteString(w, Printable(out.String()))
+	return err
+}
+
+func writeMove(out *strings.Builder, match *replay.Replay, move replay.Move, tick int, view []byte) {
+	field := func(label, text string) {
+		if text = strings.TrimRight(text, "\r\n"); text != "" {
+			fmt.Fprintf(out, "  %-8s%s\n", label+":", strings.ReplaceAll(text, "\n", "\n"+strings.Repeat(" ", 10)))
+		}
+	}
+	fmt.Fprintf(out, "\nSeat %d, %s\n", move.Seat, match.Bots[move.Seat])
+	if view != nil {
+		field("input", fmt.Sprintf(`{"type":"turn","tick":%d,"view":%s}`, tick, view))
+	}
+	reply := string(move.Action)
+	if move.Fault != nil {
+		reply = move.Fault.Reply
+	}
+	if reply == "" {
+		reply = "none"
+	}
+	field("reply", reply)
+	field("time", duration(time.Duration(move.Micros)*time.Microsecond))
+	if move.Fault != nil {
+		field("fault", Fault(*move.Fault))
+	}
+	record := &match.Records[move.Seat]
+	if record.LogCut && !slices.ContainsFunc(record.Log, func(entry arena.LogEntry) bool { return entry.Tick < tick }) {
+		field("note", fmt.Sprintf("only the last %d KiB of its log were kept", arena.MaxLog>>10))
+	}
+	for _, entry := range move.Log {
+		field(string(entry.Source), entry.Text)
+	}
+}

@@ -1,0 +1,133 @@
+// Package runner plays tournaments: it takes a [config.Tournament], plays its matches in
+// parallel and keeps the results in a [leaderboard.Ledger].
+//
+// What is left to play follows from the ledger alone, so a run that was stopped in
+// any way is resumed by starting it again.
+package runner
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"runtime"
+
+	"github.com/botarena/botarena/leaderboard"
+	"github.com/botarena/botarena/runner/config"
+)
+
+// DefaultDatabase is the database's path unless another is given.
+const DefaultDatabase = "botarena.db"
+
+// Options say where and how a tournament is played. None changes its results. The zero
+// value is ready to use.
+type Options struct {
+	// Database is the SQLite file, which is created if need be.
+	Database string
+	// Cores is the most local bots that think at once. It defaults to the processors
+	// that this program may use.
+	Cores int
+	// Concurrency is the most matches played at once. It defaults to Cores.
+	Concurrency int
+	// Fresh starts a new run even if the last one could be resumed or reused.
+	Fresh bool
+	// Listen is the address at which connecting bots are awaited. It defaults to
+	// [DefaultListen], or to any free port if that is taken.
+	Listen string
+	// Notify, if set, is told of each [Event], one at a time. It should be quick.
+	Notify func(Event)
+}
+
+func (o Options) withDefaults() Options {
+	o.Database = cmp.Or(o.Database, DefaultDatabase)
+	o.Cores = max(1, cmp.Or(o.Cores, runtime.GOMAXPROCS(0)))
+	o.Concurrency = max(1, cmp.Or(o.Concurrency, o.Cores))
+	o.Notify = oneAtATime(o.Notify)
+	return o
+}
+
+// ErrVoid is wrapped by the error of a run in which the game failed in some matches.
+// Such a run still returns its standings.
+var ErrVoid = errors.New("void matches")
+
+// Run plays a tournament to its end and returns the standings. It resumes the latest
+// run of that name if that is unfinished, and only reads it if it is finished. If the
+// config or a bot has changed since, a finished run is followed by a new one, and an
+// unfinished one is a [*ChangedError].
+//
+// A bad config is a [*config.Error], and a bot that cannot start a [*StartError].
+// When ctx is cancelled, every match that has ended is stored before Run returns.
+func Run(ctx context.Context, tournament config.Tournament, options Options) (*leaderboard.Standings, error) {
+	options = options.withDefaults()
+	plan, err := tournament.Check()
+	if err != nil {
+		return nil, err
+	}
+	wanted, err := describe(plan)
+	if err != nil {
+		return nil, err
+	}
+	ledger, err := leaderboard.Open(ctx, options.Database)
+	if err != nil {
+		return nil, err
+	}
+	defer ledger.Close()
+	release, err := ledger.Claim(plan.Name)
+	if err != nil {
+		return nil, err
+	}
+	defer release()
+
+	began, err := wanted.choose(ctx, ledger, options.Fresh)
+	if err != nil {
+		return nil, err
+	}
+	if began.Tournament.Finished.IsZero() {
+		if err := playOut(ctx, ledger, wanted, began, options); err != nil {
+			return nil, err
+		}
+	} else {
+		options.Notify(began)
+	}
+	standings, err := ledger.Standings(ctx, began.Tournament)
+	if err == nil && standings.Void > 0 {
+		err = fmt.Errorf("%d %w: the game failed in them, so they are not rated", standings.Void, ErrVoid)
+	}
+	return standings, err
+}
+
+// playOut plays what is left of a tournament. A new one is stored only once its bots have started.
+func playOut(ctx context.Context, ledger *leaderboard.Ledger, wanted *description, began Began, options Options) error {
+	roster := newRoster(wanted.plan, options)
+	finished := false
+	defer func() { roster.close(finished) }()
+	roster.watchFiles(wanted.manifests)
+	if err := roster.tryPrograms(ctx); err != nil {
+		return err
+	}
+	secret, err := ledger.Secret(ctx)
+	if err != nil {
+		return err
+	}
+	invitations, err := roster.invite(secret)
+	if err != nil {
+		return err
+	}
+	if began.Tournament.ID == 0 {
+		if err := ledger.Create(ctx, began.Tournament); err != nil {
+			return err
+		}
+	}
+	recorder, err := ledger.Recorder(ctx, began.Tournament)
+	if err != nil {
+		return err
+	}
+	options.Notify(began)
+	for _, invitation := range invitations {
+		options.Notify(invitation)
+	}
+	s := &schedule{roster: roster, tournament: began.Tournament, recorder: recorder, options: options}
+	err = s.run(ctx)
+	finished = err == nil
+	return err
+}

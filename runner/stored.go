@@ -1,0 +1,94 @@
+package runner
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strconv"
+
+	"github.com/botarena/botarena/arena"
+	"github.com/botarena/botarena/arena/replay"
+	"github.com/botarena/botarena/leaderboard"
+	"github.com/botarena/botarena/rules"
+)
+
+// outcome is a played match as the ledger takes it, and what there is to say of it.
+type outcome struct {
+	match leaderboard.Match
+	news  []Event
+}
+
+func matchID(tournament *leaderboard.Tournament, number int64) string {
+	return tournament.Ref() + "/" + strconv.FormatInt(number, 10)
+}
+
+// play plays one match. An error stops the run: it is ours or the machine's, and the
+// match is played when the run is resumed. Only a panic in the rules, which would come
+// again, makes the match void.
+func (s *schedule) play(ctx context.Context, next job) (outcome, error) {
+	master := s.tournament.Seed
+	match := s.roster.match(matchID(s.tournament, next.number), matchSeed(master, next.First), botSeeds(master, next.number, len(next.Seats)))
+	result, err := s.roster.play(ctx, match, next.Seats)
+
+	stored := leaderboard.Match{
+		Number: next.number, Seed: int64(match.Seed), SeedSharedUntil: next.Last, Seats: make([]leaderboard.Seat, len(next.Seats)),
+	}
+	for seat, entrant := range next.Seats {
+		stored.Seats[seat].Entrant = entrant
+	}
+	if panicked, ok := errors.AsType[*arena.PanicError](err); ok {
+		stored.Void = panicked.Error()
+		return outcome{stored, []Event{Voided{Match: next.number, Panic: panicked}}}, nil
+	} else if err != nil {
+		return outcome{}, err
+	}
+
+	stored.Ticks, stored.Checksum, stored.Fingerprint = result.Ticks, result.Checksum, result.Fingerprint
+	stored.Replay, stored.Journal = replay.PackInputs(result.Inputs), replay.PackRecords(result.Records)
+	var news []Event
+	for i := range stored.Seats {
+		seat, record := &stored.Seats[i], &result.Records[i]
+		seat.Rank, seat.Score = result.Standings[i].Rank, result.Standings[i].Score
+		seat.Moves, seat.Misses = record.Moves, record.Misses
+		seat.Think, seat.Slowest = record.Times()
+		if fault := record.Verdict(); fault != nil {
+			seat.Fault, seat.Forfeit = string(fault.Kind), fault.Forfeit
+			news = append(news, Faulted{Match: next.number, Bot: s.tournament.Entrants[seat.Entrant].Name, Fault: *fault})
+		}
+	}
+	return outcome{stored, news}, nil
+}
+
+// Replays turns one tournament's stored matches into replays.
+type Replays struct {
+	tournament *leaderboard.Tournament
+	variant    *rules.Variant
+}
+
+// NewReplays finds the tournament's game among the games given.
+func NewReplays(tournament *leaderboard.Tournament, games []rules.Ruleset) (*Replays, error) {
+	pool := tournament.Pool
+	variant, err := replay.Variant(games, pool.Game, pool.Version, pool.Config, pool.Players)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", tournament.Ref(), err)
+	}
+	return &Replays{tournament, variant}, nil
+}
+
+// Of returns the replay of a match that was read with its replay.
+func (r *Replays) Of(match leaderboard.Match) (*replay.Replay, error) {
+	id := matchID(r.tournament, match.Number)
+	if match.Void != "" {
+		return nil, fmt.Errorf("%s is void, so it has no replay: %s", id, match.Void)
+	}
+	played := &replay.Replay{Match: id, Variant: r.variant, Seed: uint64(match.Seed), Ticks: match.Ticks, Checksum: match.Checksum}
+	if err := played.Unpack(match.Replay, match.Journal); err != nil {
+		return nil, fmt.Errorf("%s: %w", id, err)
+	}
+	for i, seat := range match.Seats {
+		played.Bots = append(played.Bots, seat.Bot)
+		played.Standings = append(played.Standings, rules.Standing{Rank: seat.Rank, Score: seat.Score})
+		played.Records[i].Moves, played.Records[i].Misses = seat.Moves, seat.Misses
+	}
+	return played, nil
+}
