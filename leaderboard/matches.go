@@ -37,7 +37,7 @@ func (f Filter) search(t *Tournament) (s search, err error) {
 		}
 	}
 	if f.Fault != "" {
-		if known := append(faultNames()[1:], anyFault); !slices.Contains(known, f.Fault) {
+		if known := slices.Concat(faultNames()[1:], []string{anyFault}); !slices.Contains(known, f.Fault) {
 			return s, fmt.Errorf("unknown fault %q; choose from %s", f.Fault, choices(known))
 		}
 		s.tags = append(s.tags, tag{bot, f.Fault})

@@ -25,7 +25,10 @@ func (m *model) fit(options Options) *covariance {
 	if options.Plain {
 		m.precision = plainPrecision
 		m.evaluate()
-		for step := 0; step < maxSteps && m.newtonStep() > tolerance; step++ {
+		for range maxSteps {
+			if m.newtonStep() < tolerance {
+				break
+			}
 		}
 		return m.covariance(m.inverseHessian(), false)
 	}
