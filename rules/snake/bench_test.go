@@ -5,18 +5,8 @@ import (
 	"testing"
 
 	"github.com/botarena/botarena/rules"
+	"github.com/botarena/botarena/rules/grid"
 )
-
-type options = map[string]any
-
-func configure(t testing.TB, preset string, players int, options options) *rules.Variant {
-	t.Helper()
-	variant, err := Game.Configure(rules.Settings{Preset: preset, Players: players, Options: options})
-	if err != nil {
-		t.Fatal(err)
-	}
-	return variant
-}
 
 func forBenchmarkVariants(b *testing.B, run func(*testing.B, *rules.Variant)) {
 	for _, c := range []struct {
@@ -28,21 +18,6 @@ func forBenchmarkVariants(b *testing.B, run func(*testing.B, *rules.Variant)) {
 			b.ReportAllocs()
 			run(b, variant)
 		})
-	}
-}
-
-// seatAll starts a match in which the named bot has every seat.
-func seatAll(variant *rules.Variant, bot string, seed uint64, acts []func()) (rules.Sim, []func()) {
-	sim := variant.New(seed, rules.FirstSeats(variant.Players))
-	for seat := range variant.Players {
-		acts = append(acts, sim.Bind(seat, Game.Bots[bot], seed*rules.MaxSeats+uint64(seat)))
-	}
-	return sim, acts
-}
-
-func askAll(sim rules.Sim, acts []func()) {
-	for seat := range sim.Acting().All() {
-		acts[seat]()
 	}
 }
 
@@ -74,4 +49,53 @@ func BenchmarkSetUp(b *testing.B) {
 			askAll(seatAll(variant, "random", seed, room[:0]))
 		}
 	})
+}
+
+// BenchmarkStep replays matches of four random bots, so that it times the rules alone.
+func BenchmarkStep(b *testing.B) {
+	forBenchmarkVariants(b, func(b *testing.B, variant *rules.Variant) {
+		config := new(Config)
+		if err := rules.JSON.Decode(variant.Config, config); err != nil {
+			b.Fatal(err)
+		}
+		// Enough matches that the CPU cannot learn their branches.
+		matches := make([]recording, 100)
+		for seed := range matches {
+			matches[seed] = record(config, variant, uint64(seed))
+		}
+		s, env := newState(config, variant.Players), new(rules.Env)
+		var ticks [][]rules.Input[Action]
+		for next := 0; b.Loop(); ticks = ticks[1:] {
+			if len(ticks) == 0 {
+				match := &matches[next%len(matches)]
+				s.Restore(&match.start)
+				env.Rand, env.Events, ticks, next = match.rand, env.Events[:0], match.ticks, next+1
+			}
+			s.Step(ticks[0], env)
+		}
+	})
+}
+
+type recording struct {
+	start View
+	rand  rules.Rand
+	ticks [][]rules.Input[Action]
+}
+
+func record(config *Config, variant *rules.Variant, seed uint64) (r recording) {
+	env, bots := &rules.Env{Rand: *rules.NewRand(seed)}, rules.NewRand(^seed)
+	s := Game.New(config, variant.Players, rules.FirstSeats(variant.Players), env)
+	s.Observe(rules.Public, &r.start)
+	r.rand = env.Rand
+	for view := new(View); !s.Over() && len(r.ticks) < config.MaxTicks; {
+		s.Observe(rules.Public, view)
+		inputs := make([]rules.Input[Action], variant.Players)
+		for seat := range s.Acting().All() {
+			moves := openMoves(view, seat, new([4]grid.Dir))
+			inputs[seat] = rules.Input[Action]{Status: rules.Acted, Action: Action{Dir: moves[bots.IntN(len(moves))]}}
+		}
+		s.Step(inputs, env)
+		r.ticks = append(r.ticks, inputs)
+	}
+	return r
 }

@@ -1,55 +1,70 @@
 package snake
 
-import "github.com/botarena/botarena/rules/grid"
+import (
+	"slices"
 
-// listRoom is how many points a list has room for at first. Lists double from there.
-const listRoom = 16
+	"github.com/botarena/botarena/rules/grid"
+)
 
-// pool deals out one allocation as several lists.
-type pool []grid.Point
+// The bodies lie one after another in state.segments, each head first. So a view takes
+// them all in one copy, and room for a full board is room for any snake.
 
-// take returns an empty list with room for n points.
-func (p *pool) take(n int) []grid.Point {
-	list := (*p)[:0:n]
-	*p = (*p)[n:]
-	return list
+// spareRoom is set aside for each seat beyond a full board, for what the eliminated leave.
+const spareRoom = 16
+
+// room is how many points to set aside for the bodies and the food.
+func room(board grid.Board, seats int) int { return board.Cells() + spareRoom*seats }
+
+func (s *state) body(seat int) []grid.Point {
+	snake := &s.snakes[seat]
+	return s.segments[snake.start:snake.end]
 }
 
-// body is a snake's segments, head first, as a window that slides towards the start
-// of a buffer. So a move takes constant time, and a view needs only one copy.
-type body struct {
-	// The window is buffer[front:].
-	buffer []grid.Point
-	front  int
-}
+func (s *state) head(seat int) grid.Point { return s.segments[s.snakes[seat].start] }
+func (s *state) length(seat int) int      { return s.snakes[seat].end - s.snakes[seat].start }
 
-func (b *body) segments() []grid.Point { return b.buffer[b.front:] }
-func (b *body) length() int            { return len(b.buffer) - b.front }
-func (b *body) head() grid.Point       { return b.buffer[b.front] }
-func (b *body) tail() grid.Point       { return b.buffer[len(b.buffer)-1] }
-
-// set puts the segments, which may be the body's own, at the far end of the buffer.
-func (b *body) set(segments []grid.Point) {
-	if cap(b.buffer) <= 2*len(segments) {
-		b.buffer = make([]grid.Point, 4*len(segments)+1)
+// splice keeps the first segments of a body, and puts others in place of the rest.
+func (s *state) splice(seat, keep int, rest ...grid.Point) {
+	snake := &s.snakes[seat]
+	change := keep + len(rest) - s.length(seat)
+	s.segments = slices.Replace(s.segments, snake.start+keep, snake.end, rest...)
+	snake.end += change
+	for later := seat + 1; later < len(s.snakes); later++ {
+		s.snakes[later].start += change
+		s.snakes[later].end += change
 	}
-	b.buffer = b.buffer[:cap(b.buffer)]
-	b.front = len(b.buffer) - len(segments)
-	copy(b.segments(), segments)
 }
 
-// advance adds a head and drops the tail.
-func (b *body) advance(head grid.Point) {
-	if b.front == 0 {
-		b.set(b.buffer)
+// grow repeats a snake's tail.
+func (s *state) grow(seat int) {
+	body := s.body(seat)
+	tail := body[len(body)-1]
+	s.splice(seat, len(body), tail)
+	if s.alive.Has(seat) {
+		s.at(tail).segments++
 	}
-	b.front--
-	b.buffer[b.front] = head
-	b.buffer = b.buffer[:len(b.buffer)-1]
 }
 
-// grow repeats the tail.
-func (b *body) grow() { b.buffer = append(b.buffer, b.tail()) }
+// hatch puts a new snake on the board.
+func (s *state) hatch(seat int, body [startLength]grid.Point, heading grid.Dir) {
+	s.splice(seat, 0, body[:]...)
+	snake := &s.snakes[seat]
+	snake.heading, snake.health, snake.diedOn = heading, fullHealth, 0
+	s.lay(seat)
+}
 
-// growing says whether the last two segments share a cell, which the next move leaves filled.
-func (b *body) growing() bool { return b.buffer[len(b.buffer)-2] == b.tail() }
+// lay brings a snake to life where its body lies.
+func (s *state) lay(seat int) {
+	s.alive = s.alive.With(seat)
+	for _, p := range s.body(seat) {
+		s.at(p).segments++
+	}
+}
+
+// lift is the reverse of lay.
+func (s *state) lift(seat int) {
+	s.alive = s.alive.Without(seat)
+	for _, p := range s.body(seat) {
+		s.at(p).segments--
+	}
+}

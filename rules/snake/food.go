@@ -67,7 +67,7 @@ func (s *state) freeForFood(p grid.Point) bool {
 // nearHead says whether a living head is within some moves of a cell, on a board of the given shape.
 func (s *state) nearHead(p grid.Point, moves int32, board grid.Board) bool {
 	for seat := range s.alive.All() {
-		if distance(board, p, s.snakes[seat].body.head()) <= moves {
+		if distance(board, p, s.head(seat)) <= moves {
 			return true
 		}
 	}

@@ -63,11 +63,12 @@ func (s *state) bury(*rules.Env) {
 
 func (s *state) move(*rules.Env) {
 	for seat := range s.alive.All() {
-		snake := &s.snakes[seat]
-		head := s.board.Step(snake.body.head(), snake.heading)
-		s.at(snake.body.tail()).segments--
+		body := s.body(seat)
+		head := s.board.Step(body[0], s.snakes[seat].heading)
+		s.at(body[len(body)-1]).segments--
 		s.at(head).segments++
-		snake.body.advance(head)
+		copy(body[1:], body)
+		body[0] = head
 	}
 }
 
@@ -79,7 +80,7 @@ func (s *state) hunger(env *rules.Env) {
 		if len(s.hazards) == 0 {
 			continue
 		}
-		cell := s.at(snake.body.head())
+		cell := s.at(s.head(seat))
 		for layers := cell.hazards; layers > 0 && !cell.food; layers-- {
 			snake.health = min(max(snake.health-int32(*s.config.HazardDamage), 0), fullHealth)
 			if snake.health == 0 {
@@ -94,7 +95,7 @@ func (s *state) hunger(env *rules.Env) {
 func (s *state) feed(*rules.Env) {
 	var fed rules.Seats
 	for seat := range s.alive.All() {
-		if s.at(s.snakes[seat].body.head()).food {
+		if s.at(s.head(seat)).food {
 			fed = fed.With(seat)
 		}
 	}
@@ -103,15 +104,7 @@ func (s *state) feed(*rules.Env) {
 		snake.health = fullHealth
 		snake.score++
 		s.grow(seat)
-		s.removeFood(snake.body.head())
-	}
-}
-
-func (s *state) grow(seat int) {
-	body := &s.snakes[seat].body
-	body.grow()
-	if s.alive.Has(seat) {
-		s.at(body.tail()).segments++
+		s.removeFood(s.head(seat))
 	}
 }
 
@@ -125,7 +118,7 @@ func (s *state) starve(env *rules.Env) {
 
 func (s *state) hitWalls(env *rules.Env) {
 	for seat := range s.spared().All() {
-		if !s.board.Contains(s.snakes[seat].body.head()) {
+		if !s.board.Contains(s.head(seat)) {
 			s.doom(seat, eventWall, rules.Nobody, env)
 		}
 	}
@@ -134,21 +127,20 @@ func (s *state) hitWalls(env *rules.Env) {
 // collide judges each head that shares its cell.
 func (s *state) collide(env *rules.Env) {
 	for seat := range s.spared().All() {
-		if s.at(s.snakes[seat].body.head()).segments > 1 {
+		if s.at(s.head(seat)).segments > 1 {
 			s.judge(seat, env)
 		}
 	}
 }
 
 func (s *state) judge(seat int, env *rules.Env) {
-	body := &s.snakes[seat].body
+	head := s.head(seat)
 	var bodies, heads rules.Seats
 	for other := range s.alive.All() {
-		segments := s.snakes[other].body.segments()
-		if slices.Contains(segments[1:], body.head()) {
+		if slices.Contains(s.body(other)[1:], head) {
 			bodies = bodies.With(other)
 		}
-		if other != seat && segments[0] == body.head() && !s.config.winsHeadOn(body.length(), len(segments)) {
+		if other != seat && s.head(other) == head && !s.config.winsHeadOn(s.length(seat), s.length(other)) {
 			heads = heads.With(other)
 		}
 	}
@@ -169,7 +161,7 @@ func (c *Config) winsHeadOn(length, other int) bool { return length > other && !
 func (s *state) longest(seats rules.Seats) int {
 	longest, length := rules.Nobody, 0
 	for seat := range seats.All() {
-		if l := s.snakes[seat].body.length(); l > length {
+		if l := s.length(seat); l > length {
 			longest, length = seat, l
 		}
 	}
@@ -181,7 +173,7 @@ func (s *state) constrict(*rules.Env) {
 	s.clearFood()
 	for seat := range s.seated.All() {
 		s.snakes[seat].health = fullHealth
-		if !s.snakes[seat].body.growing() {
+		if body := s.body(seat); body[len(body)-1] != body[len(body)-2] {
 			s.grow(seat)
 		}
 	}

@@ -25,8 +25,8 @@ func (s *state) setUp(seated rules.Seats, rand *rules.Rand) {
 }
 
 // shuffledSeats returns every seat, in a random order.
-func (s *state) shuffledSeats(room *[rules.MaxSeats]uint8, rand *rules.Rand) []uint8 {
-	seats := room[:len(s.snakes)]
+func (s *state) shuffledSeats(order *[rules.MaxSeats]uint8, rand *rules.Rand) []uint8 {
+	seats := order[:len(s.snakes)]
 	for seat := range seats {
 		seats[seat] = uint8(seat)
 	}
@@ -38,8 +38,8 @@ func (s *state) shuffledSeats(room *[rules.MaxSeats]uint8, rand *rules.Rand) []u
 // but the last row, and heads for the farther side.
 func (s *state) startInLanes(rand *rules.Rand) {
 	width, height := int(s.board.Width), int(s.board.Height)
-	var room [rules.MaxSeats]uint8
-	for lane, seat := range s.shuffledSeats(&room, rand) {
+	var order [rules.MaxSeats]uint8
+	for lane, seat := range s.shuffledSeats(&order, rand) {
 		top, next := lane*height/len(s.snakes), (lane+1)*height/len(s.snakes)
 		head := grid.Point{
 			X: int32(runway + rand.IntN(width-2*runway)),
@@ -75,8 +75,8 @@ func (s *state) respawn(env *rules.Env) {
 		return
 	}
 	// In a random order, since the first may take the only safe place.
-	var room [rules.MaxSeats]uint8
-	for _, seat := range s.shuffledSeats(&room, &env.Rand) {
+	var order [rules.MaxSeats]uint8
+	for _, seat := range s.shuffledSeats(&order, &env.Rand) {
 		if due.Has(int(seat)) {
 			s.hatchSafely(int(seat), &env.Rand)
 		}

@@ -59,8 +59,8 @@ func (s *state) startOfficially(rand *rules.Rand) {
 	default:
 		s.looseSpots(spots[:seats], rand)
 	}
-	var room [rules.MaxSeats]uint8
-	for turn, seat := range s.shuffledSeats(&room, rand) {
+	var order [rules.MaxSeats]uint8
+	for turn, seat := range s.shuffledSeats(&order, rand) {
 		s.hatch(int(seat), [...]grid.Point{spots[turn], spots[turn], spots[turn]}, grid.Up)
 	}
 	if *s.config.Map != empty && !s.config.constricts() {

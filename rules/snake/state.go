@@ -13,7 +13,8 @@ const (
 )
 
 type snake struct {
-	body                  body
+	// start and end bound its part of state.segments.
+	start, end            int
 	heading               grid.Dir
 	health, score, diedOn int32
 }
@@ -38,9 +39,9 @@ type state struct {
 	tick   int32
 	snakes []snake
 	// doomed are the living snakes that the next bury removes.
-	seated, alive, doomed rules.Seats
-	food, hazards         []grid.Point
-	safe                  rectangle
+	seated, alive, doomed   rules.Seats
+	segments, food, hazards []grid.Point
+	safe                    rectangle
 	// cells has one more than the board, which stands for everywhere off it.
 	cells []cell
 }
@@ -59,11 +60,11 @@ func newState(config *Config, seats int) *state {
 	case config.Ruleset == solo || seats == 1:
 		s.overAt = 0
 	}
-	room := make(pool, (2*seats+1)*listRoom)
 	for seat := range s.snakes {
-		s.snakes[seat] = snake{body: body{buffer: room.take(2 * listRoom)}, heading: grid.Up}
+		s.snakes[seat].heading = grid.Up
 	}
-	s.food = room.take(listRoom)
+	s.segments = make([]grid.Point, 0, room(board, seats))
+	s.food = make([]grid.Point, 0, *cmp.Or(config.Food, new(board.Cells())))
 	if config.shrinks() {
 		s.hazards = make([]grid.Point, 0, board.Cells())
 	}
@@ -114,9 +115,8 @@ func (s *state) steer(seat int, dir grid.Dir) {
 func (s *state) join(seat int) {
 	if s.config.respawns() && !s.seated.Has(seat) {
 		s.seated = s.seated.With(seat)
-		snake := &s.snakes[seat]
-		snake.body.set(nil)
-		snake.score, snake.diedOn = 0, 0
+		s.splice(seat, 0)
+		s.snakes[seat].score, s.snakes[seat].diedOn = 0, 0
 	}
 }
 
@@ -144,7 +144,7 @@ func (s *state) merit(seat int) int {
 	case s.config.respawns():
 		return int(snake.score)
 	case s.alive.Has(seat):
-		return int(s.tick) + snake.body.length()
+		return int(s.tick) + s.length(seat)
 	}
 	return int(snake.diedOn)
 }
@@ -158,27 +158,3 @@ func (s *state) index(p grid.Point) int {
 }
 
 func (s *state) at(p grid.Point) *cell { return &s.cells[s.index(p)] }
-
-// hatch puts a new snake on the board.
-func (s *state) hatch(seat int, segments [startLength]grid.Point, heading grid.Dir) {
-	snake := &s.snakes[seat]
-	snake.body.set(segments[:])
-	snake.heading, snake.health, snake.diedOn = heading, fullHealth, 0
-	s.lay(seat)
-}
-
-// lay brings a snake to life where its body lies.
-func (s *state) lay(seat int) {
-	s.alive = s.alive.With(seat)
-	for _, p := range s.snakes[seat].body.segments() {
-		s.at(p).segments++
-	}
-}
-
-// lift is the reverse of lay.
-func (s *state) lift(seat int) {
-	s.alive = s.alive.Without(seat)
-	for _, p := range s.snakes[seat].body.segments() {
-		s.at(p).segments--
-	}
-}
