@@ -20,11 +20,20 @@ const (
 	Proto
 )
 
+// JSONAppender is a view that writes its own JSON, the same as its tags describe. It is
+// for views whose fields have a MarshalJSON method, each call of which allocates.
+type JSONAppender interface {
+	AppendJSON(dst []byte) []byte
+}
+
 // Append encodes what value points to, and allocates nothing if dst has room. It
 // panics on a type that cannot be encoded, which is a fault in the program.
 func (e Encoding) Append(dst []byte, value any) []byte {
 	var err error
 	if e == JSON {
+		if appender, ok := value.(JSONAppender); ok {
+			return appender.AppendJSON(dst)
+		}
 		dst, err = json.Append(dst, value, json.SortMapKeys|json.TrustRawMessage)
 	} else {
 		start, size := len(dst), proto.Size(value)

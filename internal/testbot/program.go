@@ -19,7 +19,8 @@ func (s Script) Command() []string {
 	if err != nil {
 		panic(err)
 	}
-	return []string{self, marker, string(rules.JSON.Append(nil, &s))}
+	script, _ := json.Marshal(s)
+	return []string{self, marker, string(script)}
 }
 
 // Main plays, and exits, if the process was started by [Script.Command].

@@ -29,9 +29,6 @@ type View struct {
 	Explosions []Explosion `json:"explosions" protobuf:"bytes,8,rep,name=explosions"`
 	// Walls leaves out the four outer walls.
 	Walls []Wall `json:"walls" protobuf:"bytes,9,rep,name=walls"`
-
-	// encoded is empty. MarshalJSON writes in its spare room.
-	encoded []byte
 }
 
 // Player is the disc of one seat.

@@ -1,25 +1,9 @@
 package brawl
 
-import (
-	"slices"
-	"strconv"
-)
+import "strconv"
 
-// entryBytes is more than the JSON of a fireball, an explosion or a wall, and more than
-// half that of a player.
-const entryBytes = 128
-
-// MarshalJSON returns bytes that last until its next call on this view, so one view
-// must not be encoded by two goroutines at once. Left to [Fixed.MarshalJSON], an
-// encoder would allocate for every decimal.
-func (v *View) MarshalJSON() ([]byte, error) {
-	// Every explosion was a fireball, so this is room for the rest of the match.
-	room := entryBytes * (2 + 2*len(v.Players) + cap(v.Fireballs) + len(v.Walls))
-	v.encoded = slices.Grow(v.encoded, room)
-	return v.AppendJSON(v.encoded), nil
-}
-
-// AppendJSON appends the view as its json tags describe it.
+// AppendJSON implements rules.JSONAppender. Left to [Fixed.MarshalJSON], an encoder would
+// allocate for every decimal.
 func (v *View) AppendJSON(dst []byte) []byte {
 	out := object(dst).whole(`{"tick":`, v.Tick).whole(`,"you":`, v.You).
 		fixed(`,"half_size":`, v.HalfSize).fixed(`,"radius":`, v.Radius).

@@ -45,8 +45,10 @@ func (d Dir) name() []byte {
 
 func (d Dir) String() string { return string(d.name()) }
 
-// MarshalText returns the direction's name, in bytes that must not be changed.
-func (d Dir) MarshalText() ([]byte, error) { return d.name(), nil }
+// MarshalText returns the direction's name, in bytes that must not be changed. The
+// receiver is a pointer because encoding a value would allocate, so give a JSON encoder
+// a pointer to the struct that holds a Dir.
+func (d *Dir) MarshalText() ([]byte, error) { return d.name(), nil }
 
 // UnmarshalText reads a direction's name in any letter case.
 func (d *Dir) UnmarshalText(text []byte) error {

@@ -62,7 +62,8 @@ type Bot struct {
 	// Go is a bot in this process. Checking sets it to the bot that Builtin names.
 	Go rules.Bot
 	// Version is a label that is mixed into the bot's version. Nothing else tells
-	// one version of a Go bot or a connecting bot from the next.
+	// one version of a connecting bot from the next. A Go bot without one changes
+	// version whenever its program does.
 	Version string
 	// Files are the files, folders and globs that make up a command's version. If it
 	// is nil, they are worked out from the command.
