@@ -5,6 +5,7 @@ package testbot
 import "time"
 
 func compute(amount time.Duration) {
-	for began := time.Now(); time.Since(began) < amount; {
+	for until := time.Now().Add(amount); amount > 0; {
+		amount = time.Until(until)
 	}
 }

@@ -9,7 +9,8 @@ import (
 
 // compute spends processor time, however long that takes on the wall clock.
 func compute(amount time.Duration) {
-	for until := processorTime() + amount; processorTime() < until; {
+	for until := processorTime() + amount; amount > 0; {
+		amount = until - processorTime()
 	}
 }
 

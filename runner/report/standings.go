@@ -60,9 +60,9 @@ func headline(s *leaderboard.Standings) string {
 // interval leaves open the end that results cannot bound.
 func interval(row leaderboard.Row) string {
 	switch {
-	case row.Unbeaten && !row.Winless:
+	case row.Played > 0 && row.Wins == row.Played:
 		return fmt.Sprintf("%.0f or more", row.EloLow)
-	case row.Winless && !row.Unbeaten:
+	case row.Played > 0 && row.Points == 0:
 		return fmt.Sprintf("%.0f or less", row.EloHigh)
 	}
 	return fmt.Sprintf("%.0f to %.0f", row.EloLow, row.EloHigh)

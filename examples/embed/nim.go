@@ -1,0 +1,42 @@
+package main
+
+import "github.com/botarena/botarena/rules"
+
+// View is what a player sees.
+type View struct {
+	Pile int `json:"pile"`
+}
+
+// Action takes one to three stones.
+type Action struct {
+	Take int `json:"take"`
+}
+
+// Nim is played in turn, and whoever takes the last stone wins. It has no options.
+var Nim = &rules.Game[struct{}, View, Action]{
+	Name: "nim",
+	Resolve: func(*struct{}) (rules.Spec, error) {
+		return rules.Spec{MinSeats: 2, MaxSeats: 2, MaxTicks: 40}, nil
+	},
+	New: func(_ *struct{}, _ int, _ rules.Seats, env *rules.Env) rules.State[View, Action] {
+		return &nim{pile: 10 + env.Rand.IntN(30)}
+	},
+}
+
+type nim struct{ pile, mover int }
+
+func (n *nim) Acting() rules.Seats       { return rules.Seats(0).With(n.mover) }
+func (n *nim) Observe(_ int, view *View) { view.Pile = n.pile }
+func (n *nim) Over() bool                { return n.pile <= 0 }
+
+func (n *nim) Step(inputs []rules.Input[Action], _ *rules.Env) {
+	n.pile -= min(max(inputs[n.mover].Action.Take, 1), 3)
+	n.mover = 1 - n.mover
+	if inputs[0].Status == rules.Left || inputs[1].Status == rules.Left {
+		n.pile = 0
+	}
+}
+
+func (n *nim) Outcome(standings []rules.Standing) {
+	standings[n.mover].Rank, standings[1-n.mover].Rank = 2, 1
+}

@@ -1,0 +1,68 @@
+package report
+
+import (
+	"encoding/csv"
+	"strings"
+	"testing"
+
+	"github.com/botarena/botarena/leaderboard"
+)
+
+var awkward = &leaderboard.Standings{
+	Name: "cup", Run: 2, Planned: 9, Matches: 4, Moves: 80,
+	Rows: []leaderboard.Row{
+		{Rank: 1, Name: `=SUM(1,"2")`, Played: 4, Wins: 4, Points: 4, Elo: 1700.4, EloLow: 1510, EloHigh: 1900, Unbeaten: true},
+		{Rank: 2, Name: "蛇|<b>", Played: 4, Losses: 4, Points: 0.01, Elo: -3, EloLow: -10, EloHigh: 1490, Timeouts: 1, Crashes: 2},
+	},
+	Cross: [][]leaderboard.Record{{{}, {Wins: 4}}, {{Losses: 4}, {}}},
+}
+
+func written(t *testing.T, format Format) string {
+	var out strings.Builder
+	if err := Standings(&out, awkward, format); err != nil {
+		t.Fatal(err)
+	}
+	return out.String()
+}
+
+func TestATableLinesUpInAnyScript(t *testing.T) {
+	want := `cup, run 2: 4 of 9 matches, 80 moves
+
+Rank  Bot           Elo  95% interval  Played  Won  Drawn  Lost  Points  Faults
+   1  =SUM(1,"2")  1700  1510 or more       4    4      0     0       4  none
+   2  蛇|<b>         -3   -10 to 1490       4    0      0     4       0  1 timeout, 2 crashes
+`
+	if got := written(t, Table); got != want {
+		t.Errorf("got\n%s", got)
+	}
+}
+
+func TestNamesStayTextInASpreadsheetAndNumbersStayNumbers(t *testing.T) {
+	rows, err := csv.NewReader(strings.NewReader(written(t, CSV))).ReadAll()
+	if err != nil || rows[1][1] != `'=SUM(1,"2")` || rows[2][1] != "蛇|<b>" || rows[0][7] != "elo" || rows[2][7] != "-3" {
+		t.Errorf("%q, %v", rows, err)
+	}
+}
+
+func TestNamesStayTextInMarkdown(t *testing.T) {
+	if got := written(t, Markdown); !strings.Contains(got, `| 2 | 蛇\|\<b\> | -3 |`) {
+		t.Errorf("got\n%s", got)
+	}
+}
+
+func TestATerminalObeysNothingInALog(t *testing.T) {
+	if got := Printable("a\x1b[2J\tb\r\nc\rd\u009b\u202e\xff é"); got != "a\\x1b[2J\tb\nc\\rd\\u009b\\u202e\ufffd é" {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestCrosstable(t *testing.T) {
+	var out strings.Builder
+	want := `   Won-drawn-lost against      1      2
+1  =SUM(1,"2")                 ·  4-0-0
+2  蛇|<b>                  0-0-4      ·
+`
+	if err := Crosstable(&out, awkward); err != nil || out.String() != want {
+		t.Errorf("got\n%s%v", out.String(), err)
+	}
+}
