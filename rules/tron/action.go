@@ -37,12 +37,13 @@ const (
 
 var turnNames = [...][]byte{{}, []byte("left"), []byte("right")}
 
-// MarshalText returns the turn's name, in bytes that must not be changed.
-func (t Turn) MarshalText() ([]byte, error) {
-	if t != TurnLeft && t != TurnRight {
-		t = Straight
+// MarshalText returns the turn's name, in bytes that must not be changed. As with
+// [grid.Dir], give a JSON encoder a pointer to the action.
+func (t *Turn) MarshalText() ([]byte, error) {
+	if *t != TurnLeft && *t != TurnRight {
+		return turnNames[Straight], nil
 	}
-	return turnNames[t], nil
+	return turnNames[*t], nil
 }
 
 // UnmarshalText reads a turn's name in any letter case.

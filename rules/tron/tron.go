@@ -41,6 +41,8 @@ var Game = &rules.Game[Config, View, Action]{
 	New:     start,
 	Bots: map[string]rules.Bot{
 		"random": rules.NewBot(seatRandom),
+		"greedy": rules.NewBot(seatGreedy),
+		"strong": rules.NewBot(seatStrong),
 	},
 	Draw: draw,
 }
