@@ -45,6 +45,7 @@ func TestRules(t *testing.T) {
 }
 
 func TestNoSeatIsFavoured(t *testing.T) {
+	skipIfShort(t)
 	for _, players := range []int{2, 3, 4, 5, 8} {
 		for _, changes := range []options{{}, {"width": 16, "height": 9}, {"starts": Scattered}} {
 			// Over 2,000 matches a fair seat's score has a standard error of 0.011 at most.
