@@ -8,7 +8,7 @@ import (
 	"strings"
 )
 
-//go:embed *.toml *.py
+//go:embed *.toml *.py maps
 var files embed.FS
 
 // Names returns the names of the examples.

@@ -92,6 +92,9 @@ func setOption(field reflect.Value, value any, readFile func(string) (string, er
 		if err == nil && !utf8.ValidString(text) {
 			return fmt.Errorf("%s is not UTF-8 text; save it as UTF-8", field.String())
 		}
+		if err == nil && strings.TrimSpace(text) == "" {
+			return fmt.Errorf("%s is empty", field.String())
+		}
 		field.SetString(text)
 		return err
 	}

@@ -2,14 +2,16 @@ package runner
 
 import (
 	"cmp"
+	"context"
+	"errors"
 	"fmt"
 	"net"
 	"net/http"
 	"os"
-	"slices"
 	"sync"
 	"time"
 
+	"github.com/botarena/botarena/arena"
 	"github.com/botarena/botarena/arena/socket"
 	"github.com/botarena/botarena/runner/config"
 )
@@ -17,65 +19,97 @@ import (
 // DefaultListen is where bots connect unless another address is given.
 const DefaultListen = "127.0.0.1:7070"
 
-// invite starts to listen for the bots that connect to us, if there are any.
-func (r *roster) invite(secret []byte) ([]Invited, error) {
-	if !slices.ContainsFunc(r.plan.Bots, func(bot config.Bot) bool { return bot.Connect }) {
-		return nil, nil
-	}
-	listener, err := net.Listen("tcp", cmp.Or(r.options.Listen, DefaultListen))
-	if err != nil && r.options.Listen == "" {
-		listener, err = net.Listen("tcp", "127.0.0.1:0")
-	}
-	if err != nil {
-		return nil, err
-	}
-	var gate socket.Gate
-	var invitations []Invited
+// invite lets in the bots that connect to us, and the people.
+func (r *roster) invite(secret []byte) (invitations []Invited, err error) {
 	for i, bot := range r.plan.Bots {
-		if !bot.Connect {
+		if !bot.Connect && !bot.Human {
 			continue
 		}
-		token, wait := token(secret, r.plan.Name, bot.Name), r.plan.Limits.Connect
-		r.remote[i] = gate.Expect(token, wait, func(connected bool) {
-			r.options.Notify(Presence{Bot: bot.Name, Connected: connected})
+		if r.options.Host == nil {
+			if r.ownHost, err = listenForBots(r.options.Listen); err != nil {
+				return nil, err
+			}
+			r.options.Host = r.ownHost
+		}
+		wait := r.plan.Limits.Connect
+		url, guest, err := r.options.Host.Invite(Invitation{
+			Plan: r.plan, Bot: bot, Token: token(secret, r.plan.Name, bot.Name), Wait: wait,
+			OnChange: func(connected bool) { r.options.Notify(Presence{Bot: bot.Name, Connected: connected}) },
 		})
-		invitations = append(invitations, Invited{Bot: bot.Name, Wait: wait, URL: fmt.Sprintf("ws://%s/bot/%s", reachableAt(listener), token)})
-	}
-	routes := http.NewServeMux()
-	routes.Handle("GET /bot/{token}", &gate)
-	server := &http.Server{Handler: routes, ReadHeaderTimeout: 10 * time.Second, IdleTimeout: time.Minute}
-	var serving sync.WaitGroup
-	serving.Go(func() { _ = server.Serve(listener) })
-	r.stopListening = func() {
-		_ = server.Close()
-		serving.Wait()
+		if err != nil {
+			return nil, err
+		}
+		r.remote[i], invitations = guest, append(invitations, Invited{Bot: bot.Name, URL: url, Wait: wait})
 	}
 	return invitations, nil
 }
 
-// reachableAt returns the listener's address, with this machine's name in place of "any".
-func reachableAt(listener net.Listener) string {
-	address := listener.Addr().(*net.TCPAddr)
-	if host, err := os.Hostname(); err == nil && address.IP.IsUnspecified() {
-		return net.JoinHostPort(host, fmt.Sprint(address.Port))
-	}
-	return address.String()
-}
-
 func (r *roster) dismissRemote(finished bool) {
-	if r.stopListening == nil {
-		return
-	}
-	r.stopListening()
 	code, reason := socket.CloseStopping, "the tournament was stopped"
 	if finished {
 		code, reason = socket.CloseFinished, "the tournament is over"
 	}
 	var leaving sync.WaitGroup
-	for _, bot := range r.remote {
-		if bot != nil {
-			leaving.Go(func() { bot.Dismiss(code, reason) })
+	for _, guest := range r.remote {
+		if guest != nil {
+			leaving.Go(func() { guest.Dismiss(code, reason) })
 		}
 	}
 	leaving.Wait()
+	if r.ownHost != nil {
+		r.ownHost.close()
+	}
+}
+
+// botHost is the host of a run that was given none. It lets bots in, and shows nothing.
+type botHost struct {
+	address string
+	gate    socket.Gate
+	server  http.Server
+	serving sync.WaitGroup
+}
+
+// Listen listens at an address or, if that is empty, at [DefaultListen] or any free port.
+// It also returns the address as others should dial it.
+func Listen(address string) (listener net.Listener, reachableAt string, err error) {
+	listener, err = net.Listen("tcp", cmp.Or(address, DefaultListen))
+	if err != nil && address == "" {
+		listener, err = net.Listen("tcp", "127.0.0.1:0")
+	}
+	if err != nil {
+		return nil, "", err
+	}
+	bound := listener.Addr().(*net.TCPAddr)
+	if host, err := os.Hostname(); err == nil && bound.IP.IsUnspecified() {
+		return listener, net.JoinHostPort(host, fmt.Sprint(bound.Port)), nil
+	}
+	return listener, bound.String(), nil
+}
+
+func listenForBots(address string) (*botHost, error) {
+	listener, reachableAt, err := Listen(address)
+	if err != nil {
+		return nil, err
+	}
+	routes := http.NewServeMux()
+	h := &botHost{address: reachableAt, server: http.Server{Handler: routes, ReadHeaderTimeout: 10 * time.Second, IdleTimeout: time.Minute}}
+	routes.Handle("GET /bot/{token}", &h.gate)
+	h.serving.Go(func() { _ = h.server.Serve(listener) })
+	return h, nil
+}
+
+func (h *botHost) Invite(invitation Invitation) (string, Guest, error) {
+	if invitation.Bot.Human {
+		return "", nil, errors.New("a person needs the site to play on; set Options.Host")
+	}
+	return "ws://" + h.address + "/bot/" + invitation.Token, h.gate.Expect(invitation.Token, invitation.Wait, invitation.OnChange), nil
+}
+
+func (*botHost) Stage(context.Context, *config.Plan, []int, *arena.Match) (func(*arena.Result), error) {
+	return func(*arena.Result) {}, nil
+}
+
+func (h *botHost) close() {
+	_ = h.server.Close()
+	h.serving.Wait()
 }

@@ -11,7 +11,6 @@ import (
 
 	"github.com/botarena/botarena/arena"
 	"github.com/botarena/botarena/arena/process"
-	"github.com/botarena/botarena/arena/socket"
 	"github.com/botarena/botarena/runner/config"
 )
 
@@ -24,9 +23,9 @@ type roster struct {
 	// Each bot has one of these, at its index in the plan.
 	inline   []arena.Player
 	programs []*process.Program
-	remote   []*socket.Bot
-	// stopListening is set while bots can connect.
-	stopListening func()
+	remote   []Guest
+	// ownHost is set if we listen for bots ourselves.
+	ownHost *botHost
 }
 
 func newRoster(plan *config.Plan, options Options) *roster {
@@ -36,7 +35,7 @@ func newRoster(plan *config.Plan, options Options) *roster {
 		plan: plan, options: options, cores: arena.NewCores(options.Cores), pool: process.NewPool(maxIdle),
 		inline:   make([]arena.Player, len(plan.Bots)),
 		programs: make([]*process.Program, len(plan.Bots)),
-		remote:   make([]*socket.Bot, len(plan.Bots)),
+		remote:   make([]Guest, len(plan.Bots)),
 	}
 	for i, bot := range plan.Bots {
 		switch bot.Kind() {
@@ -90,7 +89,7 @@ func (r *roster) play(ctx context.Context, match arena.Match, bots []int) (arena
 		defer release()
 		match.Players[slices.Index(bots, bot)] = player
 	}
-	return arena.Run(ctx, match)
+	return r.stage(ctx, match, bots)
 }
 
 // StartError says that a bot could not be started before the first match.

@@ -31,8 +31,9 @@ type Options struct {
 	Concurrency int
 	// Fresh starts a new run even if the last one could be resumed or reused.
 	Fresh bool
-	// Listen is the address at which connecting bots are awaited. It defaults to
-	// [DefaultListen], or to any free port if that is taken.
+	// Host, if set, shows the matches and lets connecting bots and people in.
+	Host Host
+	// Listen is where connecting bots are awaited if there is no Host; see [Listen].
 	Listen string
 	// Notify, if set, is told of each [Event], one at a time. It should be quick.
 	Notify func(Event)

@@ -50,6 +50,7 @@ func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 		PersistentPreRun: func(*cobra.Command, []string) { accepted = true },
 	}
 	root.AddCommand(initCommand(), runCommand(), playCommand(), standingsCommand(), matchesCommand(), replayCommand(), botCommand(), versionCommand())
+	root.AddCommand(slices.Concat(serveCommands(), joinCommands(), compareCommands(), rateCommands())...)
 	root.SetArgs(args)
 	root.SetOut(stdout)
 	root.SetErr(stderr)

@@ -37,7 +37,7 @@ func (c *checker) checkBots() {
 }
 
 func (c *botChecker) checkKind(path string, bot *Bot) {
-	keys := []string{KindCommand, KindBuiltin, KindConnect}
+	keys := []string{KindCommand, KindBuiltin, KindConnect, KindHuman}
 	kinds := bot.kinds()
 	if len(kinds) == 0 && !slices.ContainsFunc(keys, func(key string) bool { return !c.sound(child(path, key)) }) {
 		c.addf(child(path, KindCommand), `nothing says how this bot plays; give it command = "...", builtin = "..." or connect = true`)

@@ -11,7 +11,6 @@ import (
 	"time"
 
 	"github.com/botarena/botarena/rules"
-	"github.com/botarena/botarena/runner/format"
 )
 
 // The range of every duration in [Limits].
@@ -171,19 +170,6 @@ func (c *checker) checkLimits() {
 	if c.Limits.FirstMove < c.Limits.Move && c.sound("limits.move") {
 		c.addf("limits.first_move", "%v is less than the %v of any other move; raise it, or lower move", c.Limits.FirstMove, c.Limits.Move)
 	}
-}
-
-func (c *checker) checkFormat() {
-	// Without a variant, the format's own keys are still checked, for the simplest case.
-	entrants, seats := 1, 1
-	if c.Variant != nil && c.sound("bot") && c.enoughBots() {
-		entrants, seats = len(c.Bots), c.Variant.Players
-	}
-	c.Format.Kind = strings.ToLower(c.Format.Kind)
-	c.Format = c.Format.WithDefaults(seats)
-	schedule, err := format.New(c.Format, entrants, seats)
-	c.addOptions("format", err)
-	c.Schedule = schedule
 }
 
 func (c *checker) enoughBots() bool {

@@ -49,7 +49,7 @@ type Limits struct {
 	Strikes int
 }
 
-// Bot is one entrant. It has one of Command, Builtin, Connect and Go.
+// Bot is one entrant. It has one of Command, Builtin, Connect, Human and Go.
 type Bot struct {
 	// Name defaults to Builtin.
 	Name string
@@ -59,6 +59,8 @@ type Bot struct {
 	Builtin string
 	// Connect says that the bot joins over a WebSocket.
 	Connect bool
+	// Human says that a person plays, in real time, by a link.
+	Human bool
 	// Go is a bot in this process. Checking sets it to the bot that Builtin names.
 	Go rules.Bot
 	// Version is a label that is mixed into the bot's version. Nothing else tells
@@ -75,6 +77,7 @@ const (
 	KindBuiltin = "builtin"
 	KindCommand = "command"
 	KindConnect = "connect"
+	KindHuman   = "human"
 	KindGo      = "go"
 )
 
@@ -95,6 +98,9 @@ func (b Bot) kinds() []string {
 	}
 	if len(b.Command) > 0 {
 		kinds = append(kinds, KindCommand)
+	}
+	if b.Human {
+		kinds = append(kinds, KindHuman)
 	}
 	if b.Connect {
 		kinds = append(kinds, KindConnect)

@@ -12,7 +12,6 @@ import (
 	"github.com/BurntSushi/toml"
 
 	"github.com/botarena/botarena/rules"
-	"github.com/botarena/botarena/runner/format"
 )
 
 // Load reads a tournament of one of the given games from a TOML file, and checks it
@@ -132,11 +131,6 @@ func reportMissingGame(report *report, game Game, games []rules.Ruleset) {
 	report.addf("game.name", "no game is named; under [game], set name to one of: %s", strings.Join(gameNames(games), ", "))
 }
 
-func readFormat(t *table) format.Config {
-	defer t.finish()
-	return format.Config{Kind: t.text("kind"), Games: t.count("games", wholeNumber)}
-}
-
 func readLimits(t *table) Limits {
 	defer t.finish()
 	var limits Limits
@@ -159,6 +153,7 @@ func readBot(t *table) Bot {
 		Command: readCommand(t),
 		Builtin: t.text(KindBuiltin),
 		Connect: t.flag(KindConnect),
+		Human:   t.flag(KindHuman),
 		Version: t.text("version"),
 		Files:   t.texts("files", `a list, such as ["bot.py", "lib"]`),
 	}

@@ -1,0 +1,57 @@
+package runner
+
+import (
+	"context"
+	"time"
+
+	"github.com/botarena/botarena/arena"
+	"github.com/botarena/botarena/runner/config"
+)
+
+// Host is a server through which connecting bots and people join a run, and on which
+// its matches are shown.
+type Host interface {
+	// Invite lets in whoever has the token, and returns the URL to give them.
+	Invite(Invitation) (url string, guest Guest, err error)
+	// Stage is called before each match, once its players are seated. It may set the
+	// match's Watch and Pace, and wait for people to be ready. If it succeeds, done is called
+	// after the match, with nil if that has no result.
+	Stage(ctx context.Context, plan *config.Plan, bots []int, match *arena.Match) (done func(*arena.Result), err error)
+}
+
+// Invitation is a place in a tournament for a bot that connects, or for a person.
+type Invitation struct {
+	Plan  *config.Plan
+	Bot   config.Bot
+	Token string
+	// Wait is how long a match waits for the guest before it is a no-show.
+	Wait time.Duration
+	// OnChange is to be told when the guest comes and goes.
+	OnChange func(connected bool)
+}
+
+// Guest is an entrant who comes to us, and plays one match at a time.
+type Guest interface {
+	// Reserve waits until the guest is in no match, and returns its player for one.
+	Reserve(ctx context.Context) (player arena.Player, release func(), err error)
+	// Dismiss ends the invitation, with a WebSocket close code and a reason.
+	Dismiss(code int, reason string)
+}
+
+// stage plays a match whose players are seated, on the host if there is one.
+func (r *roster) stage(ctx context.Context, match arena.Match, bots []int) (arena.Result, error) {
+	if r.options.Host == nil {
+		return arena.Run(ctx, match)
+	}
+	done, err := r.options.Host.Stage(ctx, r.plan, bots, &match)
+	if err != nil {
+		return arena.Result{}, err
+	}
+	result, err := arena.Run(ctx, match)
+	if err != nil {
+		done(nil)
+	} else {
+		done(&result)
+	}
+	return result, err
+}
