@@ -1,0 +1,134 @@
+package wire
+
+// The kinds of room.
+const (
+	// KindOpen is a room that a visitor made. Its rounds are not rated.
+	KindOpen = "open"
+	// KindLive shows a tournament's matches. It has no seat to take.
+	KindLive = "live"
+	// KindEntrant is one person's place in a tournament. Its ID is secret, since
+	// whoever has it plays as that person.
+	KindEntrant = "entrant"
+)
+
+// The phases of a room, in order.
+const (
+	PhaseWaiting = "waiting"
+	// PhaseCountdown shows the round's first frame.
+	PhaseCountdown = "countdown"
+	PhasePlaying   = "playing"
+	PhaseResults   = "results"
+)
+
+// Who is in a seat.
+const (
+	SeatEmpty   = "empty"
+	SeatPerson  = "person"
+	SeatBuiltin = "builtin"
+	// SeatBot is any bot that is not built in.
+	SeatBot = "bot"
+)
+
+// Info is how a room stands. It is the reply to GET /api/rooms/{id} and POST /api/rooms.
+// The room's page is /rooms/{id}, its socket /api/rooms/{id}/socket, and a bot takes a
+// seat at /api/rooms/{id}/bot?name=NAME.
+type Info struct {
+	ID     string `json:"id" protobuf:"bytes,1,opt,name=id"`
+	Kind   string `json:"kind" protobuf:"bytes,2,opt,name=kind"`
+	Title  string `json:"title" protobuf:"bytes,3,opt,name=title"`
+	Game   string `json:"game" protobuf:"bytes,4,opt,name=game"`
+	Preset string `json:"preset" protobuf:"bytes,5,opt,name=preset"`
+	// Private rooms are not listed.
+	Private bool `json:"private" protobuf:"varint,6,opt,name=private"`
+	// DropIn says that a seat taken during a round plays at once.
+	DropIn bool `json:"drop_in" protobuf:"varint,7,opt,name=drop_in"`
+	// TickMS is the time between frames.
+	TickMS int `json:"tick_ms" protobuf:"varint,8,opt,name=tick_ms"`
+
+	Phase string `json:"phase" protobuf:"bytes,9,opt,name=phase"`
+	// LeftMS is what is left of a phase that ends by the clock, or 0.
+	LeftMS int `json:"left_ms" protobuf:"varint,10,opt,name=left_ms"`
+	// Notice, if set, says what the room is waiting for.
+	Notice string `json:"notice" protobuf:"bytes,11,opt,name=notice"`
+
+	// Seats are numbered as in the round. Where there is no dropping in, a round is
+	// played by the first seats, with no gaps, so seats may move up as it starts.
+	Seats []Seat `json:"seats" protobuf:"bytes,12,rep,name=seats"`
+	// MinSeats must be filled for a round to begin.
+	MinSeats int `json:"min_seats" protobuf:"varint,13,opt,name=min_seats"`
+	Watchers int `json:"watchers" protobuf:"varint,14,opt,name=watchers"`
+	// Bots are the built-in bots that the host may add.
+	Bots []string `json:"bots" protobuf:"bytes,15,rep,name=bots"`
+
+	// Results, best first, and RoundMS are of the last round, until the next starts.
+	Results []Result `json:"results" protobuf:"bytes,16,rep,name=results"`
+	RoundMS int      `json:"round_ms" protobuf:"varint,17,opt,name=round_ms"`
+
+	// Tournament and Replay are links from the site's root, with no leading slash, to
+	// the room's tournament and to the stored match of Results. Either may be empty.
+	Tournament string `json:"tournament" protobuf:"bytes,18,opt,name=tournament"`
+	Replay     string `json:"replay" protobuf:"bytes,19,opt,name=replay"`
+}
+
+// Seat is one seat of a room.
+type Seat struct {
+	Kind string `json:"kind" protobuf:"bytes,1,opt,name=kind"`
+	Name string `json:"name" protobuf:"bytes,2,opt,name=name"`
+	Host bool   `json:"host" protobuf:"varint,3,opt,name=host"`
+	// Away says that the seat is being kept for someone who has lost their connection.
+	Away bool `json:"away" protobuf:"varint,4,opt,name=away"`
+	// Ready is false while a tournament's match waits for this person to send "ready".
+	Ready bool `json:"ready" protobuf:"varint,5,opt,name=ready"`
+	// Wins counts the rounds won in this room.
+	Wins int `json:"wins" protobuf:"varint,6,opt,name=wins"`
+}
+
+// Result is one player's place in a round. Equal ranks draw.
+type Result struct {
+	Name  string `json:"name" protobuf:"bytes,1,opt,name=name"`
+	Seat  int    `json:"seat" protobuf:"varint,2,opt,name=seat"`
+	Rank  int    `json:"rank" protobuf:"varint,3,opt,name=rank"`
+	Score int64  `json:"score" protobuf:"varint,4,opt,name=score"`
+}
+
+// Lobby is the reply to GET /api/rooms.
+type Lobby struct {
+	// Rooms are the public rooms: tournaments first, and then the newest.
+	Rooms []Info `json:"rooms"`
+	Games []Game `json:"games"`
+}
+
+// Game is a game that a room can be made for.
+type Game struct {
+	Name string `json:"name"`
+	// Presets has the default first.
+	Presets []Preset `json:"presets"`
+	Bots    []string `json:"bots"`
+}
+
+// Preset says what a room with that preset can seat.
+type Preset struct {
+	Name     string `json:"name"`
+	MinSeats int    `json:"min_seats"`
+	MaxSeats int    `json:"max_seats"`
+	DropIn   bool   `json:"drop_in"`
+}
+
+// Create is the body of POST /api/rooms. Only Game is needed. The first person to take a
+// seat is the host, and the next in line after they leave.
+type Create struct {
+	Game    string `json:"game"`
+	Preset  string `json:"preset,omitempty"`
+	Seats   int    `json:"seats,omitempty"`
+	Title   string `json:"title,omitempty"`
+	Private bool   `json:"private,omitempty"`
+	// Quick fills all seats but one with built-in bots, so that a round starts as soon
+	// as one person arrives. Bot names them, and defaults to "greedy".
+	Quick bool   `json:"quick,omitempty"`
+	Bot   string `json:"bot,omitempty"`
+}
+
+// Problem is the body of a refusal from /api/rooms.
+type Problem struct {
+	Error string `json:"error"`
+}
