@@ -122,7 +122,10 @@ func (s *schedule) plan() {
 	last := min(s.tournament.Planned, s.recorder.Settled()+int64(maxLead*cap(s.jobs)))
 	for s.inFlight < cap(s.jobs) && s.planned < last {
 		if s.planned++; !s.recorder.Has(s.planned) {
-			s.jobs <- job{s.planned, s.roster.plan.Schedule.Pairing(s.planned)}
+			planner := format.NewPlanner(s.roster.plan.Schedule)
+			planner.Skip(s.planned - 1)
+			pairing, _ := planner.Pairing(s.planned)
+			s.jobs <- job{s.planned, pairing}
 			s.inFlight++
 		}
 	}

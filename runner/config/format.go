@@ -1,8 +1,6 @@
 package config
 
 import (
-	"strings"
-
 	"github.com/botarena/botarena/runner/format"
 )
 
@@ -17,9 +15,8 @@ func (c *checker) checkFormat() {
 	if c.Variant != nil && c.sound("bot") && c.enoughBots() {
 		entrants, seats = len(c.Bots), c.Variant.Players
 	}
-	c.Format.Kind = strings.ToLower(c.Format.Kind)
-	c.Format = c.Format.WithDefaults(seats)
-	schedule, err := format.New(c.Format, entrants, seats)
+	c.Format = c.Format.WithDefaults(entrants, seats)
+	schedule, err := format.New(c.Format, format.Field{Names: make([]string, entrants), Seats: seats})
 	c.addOptions("format", err)
 	c.Schedule = schedule
 }

@@ -16,7 +16,8 @@ type roundRobin struct {
 	choose [][]int64
 }
 
-func newRoundRobin(entrants, seats, games int) (Format, error) {
+func newRoundRobin(config Config, field Field) (Format, error) {
+	entrants, seats, games := len(field.Names), field.Seats, config.Games
 	if err := rules.InRange("games", games, 1, MaxMatches); err != nil {
 		return nil, err
 	}
@@ -38,12 +39,10 @@ func newRoundRobin(entrants, seats, games int) (Format, error) {
 		}
 		r.choose = append(r.choose, row)
 	}
-	return r, nil
+	return &fixed{matches: r.groups * r.games, pairing: r.pairing}, nil
 }
 
-func (r *roundRobin) Matches() int64 { return r.groups * r.games }
-
-func (r *roundRobin) Pairing(number int64) Pairing {
+func (r *roundRobin) pairing(number int64) Pairing {
 	seats := int64(r.seats)
 	round, inRound := (number-1)/(r.groups*seats), (number-1)%(r.groups*seats)
 	rotations := min(seats, r.games-round*seats)
@@ -59,7 +58,7 @@ func (r *roundRobin) Pairing(number int64) Pairing {
 	if rotations == seats && seats > 2 {
 		rules.Shuffle(rules.NewRand(uint64(first)), group)
 	}
-	pairing := Pairing{Seats: make([]int, r.seats), First: first, Last: first + rotations - 1}
+	pairing := Pairing{Seats: make([]int, r.seats), First: first, Last: first + rotations - 1, Certain: true}
 	for place, entrant := range group {
 		pairing.Seats[(place+shift)%r.seats] = entrant
 	}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math/big"
+	"reflect"
 	"slices"
 	"testing"
 
@@ -13,20 +14,26 @@ import (
 
 type size struct{ entrants, seats, games int }
 
-func (s size) plan(t testing.TB) format.Format {
+func (s size) plan(t testing.TB) *format.Planner {
 	t.Helper()
-	plan, err := format.New(format.Config{Games: s.games}, s.entrants, s.seats)
+	plan, err := format.New(format.Config{Games: s.games}, format.Field{Names: make([]string, s.entrants), Seats: s.seats})
 	if err != nil {
 		t.Fatal(err)
 	}
-	return plan
+	return format.NewPlanner(plan)
+}
+
+func pairingAt(plan *format.Planner, number int64) format.Pairing {
+	plan.Skip(number - 1)
+	pairing, _ := plan.Pairing(number)
+	return pairing
 }
 
 func (s size) pairings(t *testing.T) []format.Pairing {
 	plan := s.plan(t)
 	pairings := make([]format.Pairing, plan.Matches())
 	for i := range pairings {
-		pairings[i] = plan.Pairing(int64(i + 1))
+		pairings[i] = pairingAt(plan, int64(i+1))
 	}
 	return pairings
 }
@@ -146,12 +153,12 @@ func TestHugeTournamentsArePlannedLazily(t *testing.T) {
 		{2, 2, 10_000_000}: 10_000_000, {2, 2, format.MaxMatches}: format.MaxMatches,
 		{10_000, 2, 20}: 999_900_000, {70, 64, 1}: 131_115_985,
 	} {
-		var plan format.Format
+		var plan *format.Planner
 		if allocations := testing.AllocsPerRun(1, func() { plan = s.plan(t) }); allocations > float64(s.entrants+100) {
 			t.Errorf("%+v took %v allocations to plan", s, allocations)
 		}
-		last := plan.Pairing(want)
-		s.wantGroup(t, plan.Pairing(1))
+		s.wantGroup(t, pairingAt(plan, 1))
+		last := pairingAt(plan, want)
 		s.wantGroup(t, last)
 		if plan.Matches() != want || last.Last != want || slices.Min(last.Seats) != s.entrants-s.seats {
 			t.Errorf("%+v has %d matches, want %d; the last is %+v", s, plan.Matches(), want, last)
@@ -160,7 +167,7 @@ func TestHugeTournamentsArePlannedLazily(t *testing.T) {
 }
 
 func TestDefaults(t *testing.T) {
-	if got, want := (format.Config{}).WithDefaults(4), (format.Config{Kind: "round-robin", Games: 40}); got != want {
+	if got, want := (format.Config{}).WithDefaults(8, 4), (format.Config{Kind: "round-robin", Games: 40}); !reflect.DeepEqual(got, want) {
 		t.Errorf("defaults are %+v, want %+v", got, want)
 	}
 }
@@ -178,7 +185,7 @@ func TestRefusalsNameTheirKey(t *testing.T) {
 		{format.Config{Games: 21}, 10_000, 2, "games"},
 		{format.Config{Games: 1}, 10_000, 64, "games"},
 	} {
-		_, err := format.New(c.config, c.entrants, c.seats)
+		_, err := format.New(c.config, format.Field{Names: make([]string, c.entrants), Seats: c.seats})
 		if option, ok := errors.AsType[*rules.OptionError](err); !ok || option.Key != c.key {
 			t.Errorf("%+v: error is %v", c, err)
 		}
