@@ -45,6 +45,14 @@ type Sim interface {
 	// Checksum sums up the events so far, the outcome and the generator. It leaves
 	// out views, so that a view can gain a field without breaking stored replays.
 	Checksum() uint64
+
+	// Restore takes the position, and nothing else, from a view of a match of the same
+	// variant. It is for predicting: chance then falls otherwise than in that match. It
+	// fails unless the state is a [Restorer].
+	Restore(view []byte, encoding Encoding) error
+	// Clone returns a copy that plays on exactly as this one would. It fails unless the
+	// state is a [Restorer].
+	Clone() (Sim, error)
 }
 
 // stayed is the leaving tick of a seat that has not left.
