@@ -29,7 +29,12 @@ const (
 )
 
 func main() {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
+	// Listening for it would undo nohup.
+	if !signal.Ignored(syscall.SIGHUP) {
+		signals = append(signals, syscall.SIGHUP)
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), signals...)
 	// After the first signal, a second one ends the program at once.
 	context.AfterFunc(ctx, stop)
 	os.Exit(execute(ctx, os.Args[1:], os.Stdout, os.Stderr))
@@ -41,7 +46,7 @@ func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	root := &cobra.Command{
 		Use:   "botarena",
 		Short: "Run tournaments between bots that play tron, snake and brawl",
-		Example: `  botarena init                       write an example tournament and a bot to edit
+		Example: `  botarena init                       write an example tournament
   botarena run tron.toml              play it, or resume it
   botarena play snake greedy strong   play one match`,
 		Version:          version(),
