@@ -11,6 +11,8 @@ type link struct {
 	// Index 0 holds the games in which a sat first, and 1 those in which b did.
 	games, points [2]float64
 	draws         float64
+	// distinct is the share of the games that were not repeats.
+	distinct float64
 
 	// The rest follows from the current strengths; see [model.evaluate].
 	surprise, information [2]float64
@@ -28,6 +30,8 @@ func (l *link) stiffness() float64 { return l.trust * l.totalInformation() }
 type model struct {
 	links  []link
 	groups [][]int
+	// weight is what one result of a pair counts for.
+	weight float64
 
 	strength []float64
 	// precision is one over the variance of the normal prior on strengths.
@@ -38,7 +42,7 @@ type model struct {
 }
 
 func newModel(bots int, pairs []Pair, options Options) *model {
-	m := &model{links: mergePairs(pairs, options), strength: make([]float64, bots)}
+	m := &model{links: mergePairs(pairs, options), weight: options.pairWeight(), strength: make([]float64, bots)}
 	m.groups = connectedGroups(bots, m.links)
 	return m
 }
@@ -65,7 +69,7 @@ func mergePairs(pairs []Pair, options Options) []link {
 }
 
 func newLink(pairs []Pair, options Options) link {
-	l := link{a: min(pairs[0].A, pairs[0].B), b: max(pairs[0].A, pairs[0].B)}
+	l := link{a: min(pairs[0].A, pairs[0].B), b: max(pairs[0].A, pairs[0].B), distinct: 1}
 	var repeats float64
 	for _, p := range pairs {
 		side, wins := 0, p.Wins
@@ -77,11 +81,10 @@ func newLink(pairs []Pair, options Options) link {
 		l.draws += float64(p.Draws)
 		repeats += p.Repeats
 	}
-	// The pairs of one match are not independent: k seats say as much as 3/(k+1) of them would.
-	weight := 3 / float64(max(options.Seats, 2)+1)
 	if games := l.games[0] + l.games[1]; !options.Plain {
-		weight *= max(games-repeats, 1) / games
+		l.distinct = max(games-repeats, 1) / games
 	}
+	weight := options.pairWeight() * l.distinct
 	for side := range l.games {
 		l.games[side] *= weight
 		l.points[side] *= weight

@@ -37,6 +37,10 @@ type Options struct {
 	Plain bool
 }
 
+// pairWeight allows for the pairs of one match not being independent: k seats say as
+// much as 3/(k+1) of their pairs would.
+func (o Options) pairWeight() float64 { return 3 / float64(max(o.Seats, 2)+1) }
+
 // Rating is one bot's fitted Elo with its 95% interval. The numbers are always finite.
 type Rating struct {
 	Elo, Low, High float64
@@ -58,6 +62,7 @@ type Ratings struct {
 	// beyond chance, as when A beats B beats C beats A.
 	Cycle float64
 
+	model      *model
 	covariance *covariance
 }
 
@@ -68,7 +73,7 @@ func Fit(bots int, pairs []Pair, options Options) *Ratings {
 		return &Ratings{}
 	}
 	m := newModel(bots, pairs, options)
-	r := &Ratings{Bots: make([]Rating, bots), covariance: m.fit(options)}
+	r := &Ratings{Bots: make([]Rating, bots), model: m, covariance: m.fit(options)}
 	r.FirstSeat, r.Cycle = m.seat*unit, m.cycle*unit
 	for _, group := range m.groups {
 		if len(group) == 1 {

@@ -53,10 +53,9 @@ const (
 
 // Point is the state of a test after some pairs.
 type Point struct {
-	Pairs int64   `json:"pairs"`
-	LLR   float64 `json:"llr"`
-	// Reverse is the LLR of the baseline's lead, in a two-sided test.
-	Reverse float64 `json:"reverse_llr"`
+	Pairs int64 `json:"pairs"`
+	// LLR is, in a two-sided test, that of the bot with the better case.
+	LLR float64 `json:"llr"`
 }
 
 // Test is a test in progress. A sample is a pair of matches on one seed, between which
@@ -68,9 +67,9 @@ type Test struct {
 	counts [maxCells]int64
 	// distinct counts the matches that were no repeats, and stale the latest pairs without one.
 	distinct, stale int64
-	// A side that has accepted Elo0 stays closed.
-	closed, reverseClosed bool
-	verdict               Verdict
+	// open holds the claims not yet rejected: Accepted, and in a two-sided test Reversed.
+	open    []Verdict
+	verdict Verdict
 	// path holds a point for each stride pairs.
 	path   []Point
 	stride int64
@@ -78,7 +77,11 @@ type Test struct {
 
 // New starts a test that gives up after a budget of pairs.
 func New(bounds Bounds, budget int64) *Test {
-	return &Test{bounds: bounds, budget: budget, stride: 1, reverseClosed: !bounds.TwoSided}
+	t := &Test{bounds: bounds, budget: budget, stride: 1, open: []Verdict{Accepted}}
+	if bounds.TwoSided {
+		t.open = append(t.open, Reversed)
+	}
+	return t
 }
 
 // Verdict returns how the test ended, or "" if it has not.
@@ -95,13 +98,24 @@ func (t *Test) Add(halfPoints, repeats int) {
 	if t.stale++; repeats < 2 {
 		t.stale = 0
 	}
-	counts := t.weighted()
-	t.now.LLR = Counts(counts[:]).LLR(t.bounds.Model, t.bounds.Elo0, t.bounds.Elo1)
-	if t.bounds.TwoSided {
-		slices.Reverse(counts[:])
-		t.now.Reverse = Counts(counts[:]).LLR(t.bounds.Model, t.bounds.Elo0, t.bounds.Elo1)
-	}
+	t.weighClaims()
 	t.advance()
+}
+
+func (t *Test) weighClaims() {
+	lower, upper := t.bounds.Limits()
+	t.now.LLR = math.Inf(-1)
+	t.open = slices.DeleteFunc(t.open, func(claim Verdict) bool {
+		counts := t.weighted()
+		if claim == Reversed {
+			slices.Reverse(counts[:])
+		}
+		llr := Counts(counts[:]).LLR(t.bounds.Model, t.bounds.Elo0, t.bounds.Elo1)
+		if t.now.LLR = max(t.now.LLR, llr); llr >= upper {
+			t.verdict = claim
+		}
+		return llr <= lower
+	})
 }
 
 // Skip spends a pair of the budget that gave no result.
@@ -130,7 +144,15 @@ func (t *Test) samples() (sum int64) {
 
 func (t *Test) advance() {
 	t.now.Pairs++
-	t.verdict = t.decide()
+	switch {
+	case t.verdict != "":
+	case len(t.open) == 0:
+		t.verdict = Rejected
+	case t.stale >= stalePairs:
+		t.verdict = Repetitive
+	case t.now.Pairs >= t.budget:
+		t.verdict = OutOfBudget
+	}
 	if t.now.Pairs%t.stride != 0 {
 		return
 	}
@@ -138,23 +160,4 @@ func (t *Test) advance() {
 		t.stride *= 2
 		t.path = slices.DeleteFunc(t.path, func(p Point) bool { return p.Pairs%t.stride != 0 })
 	}
-}
-
-func (t *Test) decide() Verdict {
-	lower, upper := t.bounds.Limits()
-	t.closed = t.closed || t.now.LLR <= lower
-	t.reverseClosed = t.reverseClosed || t.now.Reverse <= lower
-	switch {
-	case !t.closed && t.now.LLR >= upper:
-		return Accepted
-	case !t.reverseClosed && t.now.Reverse >= upper:
-		return Reversed
-	case t.closed && t.reverseClosed:
-		return Rejected
-	case t.stale >= stalePairs:
-		return Repetitive
-	case t.now.Pairs >= t.budget:
-		return OutOfBudget
-	}
-	return ""
 }

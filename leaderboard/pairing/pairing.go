@@ -1,0 +1,137 @@
+// Package pairing chooses the matches that will teach the most about a pool of bots. Its
+// functions are pure functions of a fit.
+package pairing
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/gonum/stat/distuv"
+
+	"github.com/botarena/botarena/leaderboard/rating"
+)
+
+// Goal is what a tournament is to find out.
+type Goal string
+
+const (
+	// Ranking is the order of every two bots.
+	Ranking Goal = "ranking"
+	// Champion is only which bot is the strongest.
+	Champion Goal = "champion"
+)
+
+// Outlook is what a fit leaves in doubt about a goal.
+type Outlook struct {
+	fit        *rating.Ratings
+	goal       Goal
+	covariance *mat.Dense
+	leader     int
+}
+
+// New returns the outlook of a fit of at least one bot. Bots that have not played yet
+// belong in the fit too, and are paired first.
+func New(fit *rating.Ratings, goal Goal) *Outlook {
+	o := &Outlook{fit: fit, goal: goal, covariance: fit.Covariances()}
+	for bot := range fit.Bots {
+		if fit.Bots[bot].Elo > fit.Bots[o.leader].Elo {
+			o.leader = bot
+		}
+	}
+	return o
+}
+
+// Leader returns the bot with the highest rating.
+func (o *Outlook) Leader() int { return o.leader }
+
+// questions calls ask for each two bots whose order matters to the goal, with the size
+// and the variance of their gap.
+func (o *Outlook) questions(ask func(a, b int, gap, variance float64)) {
+	for a := range o.fit.Bots {
+		for b := range a {
+			if o.goal != Champion || a == o.leader || b == o.leader {
+				ask(a, b, math.Abs(o.fit.Bots[a].Elo-o.fit.Bots[b].Elo), max(spread(o.covariance, a, b), 1e-6))
+			}
+		}
+	}
+}
+
+// spread returns the value of a symmetric quadratic form at the difference of two bots.
+func spread(form *mat.Dense, a, b int) float64 {
+	row := form.RawRowView(a)
+	return row[a] - 2*row[b] + form.At(b, b)
+}
+
+// Certainty returns how sure the goal is, from 0 to 1: the expected share of pairs that are
+// in the right order, or at least the chance that the leader is the strongest. An order
+// that is wrong by no more than the margin, in Elo, counts as right.
+func (o *Outlook) Certainty(margin float64) float64 {
+	var sum, count float64
+	product := 1.0
+	o.questions(func(_, _ int, gap, variance float64) {
+		right := distuv.UnitNormal.CDF((gap + margin) / math.Sqrt(variance))
+		sum, count, product = sum+right, count+1, product*right
+	})
+	if o.goal == Champion || count == 0 {
+		return product
+	}
+	return sum / count
+}
+
+// Request says what is to be planned.
+type Request struct {
+	// Tables is how many are wanted, each of Seats different bots that play Matches times.
+	Tables, Seats, Matches int
+	// Absent lists bots that cannot play.
+	Absent []int
+}
+
+var Tune = [8]float64{1.0, 1, 2, 0.2, 1.5, 1}
+
+// Tables returns the tables that most reduce the doubt. Each is chosen in the knowledge
+// that those before it will be played. There are none if too few bots can play.
+func (o *Outlook) Tables(request Request) [][]int {
+	var present []int
+	for bot := range o.fit.Bots {
+		if !slices.Contains(request.Absent, bot) {
+			present = append(present, bot)
+		}
+	}
+	if request.Seats < 2 || len(present) < request.Seats {
+		return nil
+	}
+	d := newDesign(o.covariance, o.stakes(), o.fit.Information())
+	// Choosing is dear, so a large request repeats each choice.
+	choices := min(request.Tables, int(Tune[2]*float64(len(present)))/request.Seats)
+	tables := make([][]int, request.Tables)
+	for choice := range choices {
+		table, copies := d.bestTable(present, request.Seats), 0
+		for i := choice; i < len(tables); i += choices {
+			tables[i] = slices.Clone(table)
+			copies++
+		}
+		d.expect(table, float64(copies*request.Matches))
+	}
+	return tables
+}
+
+// stakes returns the quadratic form that weighs the variance of each gap by how fast the
+// chance of a wrong order falls with it.
+func (o *Outlook) stakes() *mat.Dense {
+	n := len(o.fit.Bots)
+	caution, power := Tune[0], Tune[1]
+	if o.goal == Champion {
+		caution, power = Tune[4], Tune[5]
+	}
+	stakes := mat.NewDense(n, n, nil)
+	o.questions(func(a, b int, gap, variance float64) {
+		// The floor keeps an order among gaps that are all beyond doubt.
+		stake := (math.Exp(-gap*gap/(2*caution*caution*variance)) + 1e-9) / math.Pow(variance, power)
+		rowA, rowB := stakes.RawRowView(a), stakes.RawRowView(b)
+		rowA[a] += stake
+		rowB[b] += stake
+		rowA[b], rowB[a] = -stake, -stake
+	})
+	return stakes
+}

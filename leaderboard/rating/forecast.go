@@ -1,0 +1,48 @@
+package rating
+
+import "gonum.org/v1/gonum/mat"
+
+// Covariances returns the covariance, in Elo², of every two ratings. Unlike
+// [Ratings.Covariance] it includes the doubt about where each group lies, so a bot that
+// has met nobody is very uncertain.
+func (r *Ratings) Covariances() *mat.Dense {
+	c := r.covariance
+	all := mat.DenseCopyOf(c.inverse)
+	if c.drawn != nil {
+		all.Mul(c.drawn, c.inverse)
+		all.Sub(c.inverse, all)
+	}
+	if c.seat != nil {
+		shift := mat.NewVecDense(len(r.Bots), c.seat.shift)
+		all.RankOne(all, 1/c.seat.information, shift, shift)
+	}
+	for _, group := range r.model.groups {
+		addToGroupMean(all, group, priorSpread*priorSpread)
+	}
+	all.Scale(unit*unit, all)
+	return all
+}
+
+// Information returns, for every two bots, what one more match that seats both would add
+// to the precision of their gap, in 1/Elo². It is most for level bots, and falls where
+// a pair repeats itself or, in a pool with cycles, has played a lot.
+func (r *Ratings) Information() *mat.Dense {
+	m, n := r.model, len(r.Bots)
+	all := mat.NewDense(n, n, nil)
+	scale := m.weight / (m.decisiveness() * unit * unit)
+	for a := range n {
+		for b := range a {
+			p := logistic(m.strength[a] - m.strength[b])
+			all.Set(a, b, scale*p*(1-p))
+			all.Set(b, a, scale*p*(1-p))
+		}
+	}
+	for i := range m.links {
+		l := &m.links[i]
+		// The next match is less likely to be new than the average one so far.
+		value := all.At(l.a, l.b) * l.trust * l.trust * l.distinct * l.distinct
+		all.Set(l.a, l.b, value)
+		all.Set(l.b, l.a, value)
+	}
+	return all
+}

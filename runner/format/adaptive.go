@@ -1,0 +1,141 @@
+package format
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/botarena/botarena/leaderboard/pairing"
+	"github.com/botarena/botarena/leaderboard/rating"
+	"github.com/botarena/botarena/rules"
+)
+
+const (
+	// growth is the size of a round as a share of all matches before it. Smaller rounds
+	// save few matches, and each costs a fit and a wait for its last result.
+	growth = 0.2
+	// staleMatches is how many matches in a row may be repeats before more are thought useless.
+	staleMatches = 100
+)
+
+// AdaptiveConfig holds the keys of kind "adaptive".
+type AdaptiveConfig struct {
+	// Goal is "ranking", the default, or "champion".
+	Goal string `json:"goal,omitempty"`
+	// Confidence is the [pairing.Outlook.Certainty] at which to stop. It defaults to 0.99
+	// for a ranking and 0.95 for a champion; 1 spends the whole budget.
+	Confidence float64 `json:"confidence,omitempty"`
+	// Margin is the gap in Elo within which a wrong order does not matter. It defaults to 10.
+	Margin float64 `json:"margin,omitempty"`
+}
+
+func (c *AdaptiveConfig) setDefaults(budget *int, entrants int) {
+	*budget = cmp.Or(*budget, 1000*entrants)
+	c.Goal = strings.ToLower(cmp.Or(c.Goal, string(pairing.Ranking)))
+	if c.Goal == string(pairing.Champion) {
+		c.Confidence = cmp.Or(c.Confidence, 0.95)
+	}
+	c.Confidence, c.Margin = cmp.Or(c.Confidence, 0.99), cmp.Or(c.Margin, 10)
+}
+
+// adaptive plays in rounds, each planned from a fit of all those before it. A table
+// plays one rotation of its seats on one seed.
+type adaptive struct {
+	Field
+	AdaptiveConfig
+	random *rules.Rand
+	totals rating.Totals
+	// tables is what is left to plan of this round, which ends at match roundEnd.
+	tables                              [][]int
+	budget, planned, recorded, roundEnd int64
+	// stale counts the latest matches that were repeats or void.
+	stale  int64
+	status string
+	done   bool
+}
+
+func newAdaptive(config AdaptiveConfig, budget int, field Field) (Format, error) {
+	bots, seats := len(field.Names), field.Seats
+	err := errors.Join(
+		rules.OneOf("goal", config.Goal, string(pairing.Ranking), string(pairing.Champion)),
+		within("confidence", config.Confidence, 0.6, 1), within("margin", config.Margin, 0, 400))
+	if err != nil {
+		return nil, err
+	}
+	if seats < 2 || bots < seats {
+		return nil, rules.Invalid("kind", "adaptive pairing needs at least 2 seats and a bot for each, not %d seats and %d bots", seats, bots)
+	}
+	a := &adaptive{Field: field, AdaptiveConfig: config, random: rules.NewRand(field.Seed), budget: int64(budget - budget%seats)}
+	// It takes this many matches to link every bot to the others.
+	least := (bots + seats - 3) / (seats - 1) * seats
+	return a, rules.InRange("budget", budget, least, MaxMatches)
+}
+
+func (a *adaptive) Next() (Pairing, bool) {
+	// The first round waits until now, since checking a config builds a format too.
+	if a.roundEnd == 0 {
+		a.review()
+	}
+	if len(a.tables) == 0 {
+		return Pairing{}, false
+	}
+	table, rotation := a.tables[0], int(a.planned%int64(a.Seats))
+	if rotation == 0 {
+		rules.Shuffle(a.random, table)
+	}
+	if a.planned++; rotation == a.Seats-1 {
+		a.tables = a.tables[1:]
+	}
+	first := a.planned - int64(rotation)
+	return Pairing{Seats: slices.Concat(table[rotation:], table[:rotation]), First: first, Last: first + int64(a.Seats) - 1, Certain: true}, true
+}
+
+func (a *adaptive) Record(result Result) {
+	if !result.Void() {
+		a.totals.Add(result.Seats, result.Ranks, result.Repeat)
+	}
+	if a.stale++; !result.Void() && !result.Repeat {
+		a.stale = 0
+	}
+	if a.recorded++; a.recorded == a.roundEnd {
+		a.review()
+	}
+}
+
+// review fits the results, and then stops or plans a round.
+func (a *adaptive) review() {
+	fit := rating.Fit(len(a.Names), a.totals.Pairs, rating.Options{Seats: a.Seats, FirstSeatIsA: true})
+	outlook := pairing.New(fit, pairing.Goal(a.Goal))
+	certainty := outlook.Certainty(a.Margin)
+	// Rounding down never shows a goal as reached before it is.
+	a.status = fmt.Sprintf("the ranking is %.1f%% sure", min(math.Floor(1000*certainty), 999)/10)
+	if a.Goal == string(pairing.Champion) {
+		a.status = strings.Replace(a.status, "the ranking is", a.Names[outlook.Leader()]+" is champion,", 1)
+	}
+	switch {
+	case certainty >= a.Confidence && a.Confidence < 1 && a.recorded > 0:
+	case a.recorded == a.budget:
+		a.status = "the budget is spent; " + a.status
+	case a.stale >= staleMatches:
+		a.status = "the bots only repeat themselves; " + a.status
+	default:
+		seats := int64(a.Seats)
+		matches := max(int64(growth*float64(a.recorded)), 2*int64(len(a.Names)))
+		tables := min((matches+seats-1)/seats, (a.budget-a.recorded)/seats, maxTables)
+		a.tables = outlook.Tables(pairing.Request{Tables: int(tables), Seats: a.Seats, Matches: a.Seats})
+		a.roundEnd = a.recorded + tables*seats
+		return
+	}
+	a.done = true
+}
+
+// maxTables bounds the memory that a round takes.
+const maxTables = 1 << 18
+
+func (a *adaptive) Done() bool      { return a.done }
+func (a *adaptive) Matches() int64  { return a.budget }
+func (a *adaptive) Status() string  { return a.status }
+func (a *adaptive) Describe() Stage { return Stage{} }
