@@ -28,6 +28,12 @@ type Filter struct {
 	WithReplay bool
 }
 
+// Results returns the values that [Filter.Result] can have.
+func Results() []string { return resultNames() }
+
+// Faults returns the values that [Filter.Fault] can have.
+func Faults() []string { return slices.Concat(faultNames()[1:], []string{anyFault}) }
+
 func (f Filter) search(t *Tournament) (s search, err error) {
 	s = search{tournament: t.ID, newest: f.Newest}
 	bot := anyEntrant
@@ -37,8 +43,8 @@ func (f Filter) search(t *Tournament) (s search, err error) {
 		}
 	}
 	if f.Fault != "" {
-		if known := slices.Concat(faultNames()[1:], []string{anyFault}); !slices.Contains(known, f.Fault) {
-			return s, fmt.Errorf("unknown fault %q; choose from %s", f.Fault, choices(known))
+		if !slices.Contains(Faults(), f.Fault) {
+			return s, fmt.Errorf("unknown fault %q; choose from %s", f.Fault, choices(Faults()))
 		}
 		s.tags = append(s.tags, tag{bot, f.Fault})
 	}

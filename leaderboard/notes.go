@@ -26,9 +26,9 @@ func (s *Standings) notes(t *tally, fit *rating.Ratings) []string {
 		note(true, "Each match has one seat, so there are no opponents and Elo says nothing; compare scores.")
 		return notes
 	}
-	unbeaten := s.names(func(r *Row) bool { return r.Unbeaten && r.Draws == 0 })
+	unbeaten := s.names((*Row).OpenAbove)
 	note(unbeaten != "", "%s won every match, so Elo gives only a lower bound.", unbeaten)
-	winless := s.names(func(r *Row) bool { return r.Winless && r.Points == 0 })
+	winless := s.names((*Row).OpenBelow)
 	note(winless != "", "%s scored no points, so Elo gives only an upper bound.", winless)
 	idle := s.names(func(r *Row) bool { return r.Group == 0 })
 	note(idle != "" && fit.Groups > 0, "%s met no opponent yet, so Elo is only the starting value.", idle)

@@ -69,6 +69,12 @@ type Row struct {
 	Slowest time.Duration `json:"-"`
 }
 
+// OpenAbove reports whether the bot won every match, so that results put no upper limit on its Elo.
+func (r *Row) OpenAbove() bool { return r.Unbeaten && r.Draws == 0 }
+
+// OpenBelow reports whether the bot scored no points, so that results put no lower limit on its Elo.
+func (r *Row) OpenBelow() bool { return r.Winless && r.Points == 0 }
+
 // SeatRecord is a bot's results in one seat.
 type SeatRecord struct {
 	Record

@@ -1,0 +1,109 @@
+package leaderboard
+
+import (
+	"context"
+	"database/sql"
+	"encoding/json"
+	"fmt"
+	"time"
+)
+
+// Summary is a tournament's progress, which costs little to read and holds nothing private.
+// It changes whenever the tournament's standings do.
+type Summary struct {
+	ID      int64  `json:"id"`
+	Ref     string `json:"ref"`
+	Name    string `json:"name"`
+	Run     int    `json:"run"`
+	Pool    int64  `json:"pool"`
+	Game    string `json:"game"`
+	Players int    `json:"players"`
+	Bots    int    `json:"bots"`
+	Planned int64  `json:"planned"`
+	// Matches counts every stored match, void ones too.
+	Matches  int64     `json:"matches"`
+	Finished bool      `json:"finished"`
+	Created  time.Time `json:"created"`
+}
+
+// Summary describes the run that ref names, as "name@2" or as "name" for its latest.
+func (l *Ledger) Summary(ctx context.Context, ref string) (Summary, error) {
+	// The first condition lets the index of names do the search.
+	found, err := l.summaries(ctx, `WHERE t.name IN (?1, rtrim(rtrim(?1, '0123456789'), '@'))
+		AND ?1 IN (t.name, t.name || '@' || t.run) ORDER BY t.name = ?1 DESC, t.run DESC LIMIT 1`, ref)
+	if err != nil {
+		return Summary{}, err
+	}
+	if len(found) == 0 {
+		return Summary{}, notFound("there is no tournament %q", ref)
+	}
+	return found[0], nil
+}
+
+// Summaries describes up to limit tournaments, newest first. Unless they are 0, pool
+// keeps to one pool, and before to lower IDs.
+func (l *Ledger) Summaries(ctx context.Context, pool, before int64, limit int) ([]Summary, error) {
+	return l.summaries(ctx, `WHERE ?1 IN (0, t.pool) AND (?2 = 0 OR t.id < ?2) ORDER BY t.id DESC LIMIT ?3`, pool, before, limit)
+}
+
+func (l *Ledger) summaries(ctx context.Context, clauses string, args ...any) ([]Summary, error) {
+	return list(ctx, l, "tournaments", func(rows *sql.Rows, s *Summary) error {
+		var created int64
+		err := rows.Scan(&s.ID, &s.Name, &s.Run, &s.Pool, &s.Game, &s.Players, &s.Planned, &s.Matches, &s.Finished, &created, &s.Bots)
+		s.Ref, s.Created = (&Tournament{Name: s.Name, Run: s.Run}).Ref(), time.UnixMilli(created).UTC()
+		return err
+	}, `SELECT t.id, t.name, t.run, t.pool, p.game, p.players, t.planned, t.played, t.finished IS NOT NULL, t.created,
+			(SELECT count(*) FROM entrants WHERE tournament = t.id)
+		FROM tournaments t JOIN pools p ON p.id = t.pool `+clauses, args...)
+}
+
+// PoolSummary is a pool with the sums of its tournaments.
+type PoolSummary struct {
+	ID          int64           `json:"id"`
+	Game        string          `json:"game"`
+	Players     int             `json:"players"`
+	Config      json.RawMessage `json:"config"`
+	Tournaments int             `json:"tournaments"`
+	Unfinished  int             `json:"unfinished"`
+	Matches     int64           `json:"matches"`
+}
+
+// Pools describes every pool, starting with the one that was played last.
+func (l *Ledger) Pools(ctx context.Context) ([]PoolSummary, error) {
+	return list(ctx, l, "pools", func(rows *sql.Rows, p *PoolSummary) error {
+		return rows.Scan(&p.ID, &p.Game, &p.Players, (*[]byte)(&p.Config), &p.Tournaments, &p.Unfinished, &p.Matches)
+	}, `SELECT p.id, p.game, p.players, p.config, count(*), sum(t.finished IS NULL), sum(t.played)
+		FROM pools p JOIN tournaments t ON t.pool = p.id GROUP BY p.id ORDER BY max(t.recency) DESC`)
+}
+
+// Appearance says that a version of a bot entered a tournament.
+type Appearance struct {
+	Name, Version string
+	Ref           string
+}
+
+// Appearances lists who entered each tournament of a pool, newest tournament first.
+func (l *Ledger) Appearances(ctx context.Context, pool int64) ([]Appearance, error) {
+	return list(ctx, l, "a pool's entrants", func(rows *sql.Rows, a *Appearance) error {
+		var t Tournament
+		err := rows.Scan(&a.Name, &a.Version, &t.Name, &t.Run)
+		a.Ref = t.Ref()
+		return err
+	}, `SELECT b.name, b.version, t.name, t.run FROM tournaments t CROSS JOIN entrants e ON e.tournament = t.id
+		JOIN bots b ON b.id = e.bot WHERE t.pool = ? ORDER BY t.id DESC`, pool)
+}
+
+// list reads a value from each row of a query. The result is empty rather than nil.
+func list[T any](ctx context.Context, l *Ledger, what string, scan func(*sql.Rows, *T) error, query string, args ...any) ([]T, error) {
+	found := []T{}
+	err := transact(ctx, l.reader, func(tx *sql.Tx) error {
+		return eachRow(ctx, tx, func(rows *sql.Rows) error {
+			found = append(found, *new(T))
+			return scan(rows, &found[len(found)-1])
+		}, query, args...)
+	})
+	if err != nil {
+		return nil, fmt.Errorf("reading %s: %w", what, err)
+	}
+	return found, nil
+}

@@ -1,0 +1,92 @@
+package board
+
+import (
+	"slices"
+	"strconv"
+	"sync"
+	"time"
+
+	"golang.org/x/sync/singleflight"
+)
+
+const (
+	// A cache drops what was used longest ago until it is within both limits, or holds one
+	// value. A value weighs the cells of its crosstable, at 24 bytes each.
+	maxCached       = 64
+	maxCachedWeight = 2_000_000
+	// restFactor keeps a value that is out of date for so many times as long as it took
+	// to load. Refitting a table that never stops changing then takes a tenth of a core.
+	restFactor = 9
+)
+
+// cache keeps fitted tables by id, so that any number of visitors cause one fit.
+type cache[V interface{ weight() int }] struct {
+	loads   singleflight.Group
+	mutex   sync.Mutex
+	entries []cached[V] // the one used last is at the end
+}
+
+type cached[V any] struct {
+	id        int64
+	progress  any
+	value     V
+	restUntil time.Time
+}
+
+// get returns the value for id, loading it if progress, which must be comparable, has moved on.
+// While more progress is to come, the value may lag behind.
+func (c *cache[V]) get(id int64, progress any, final bool, load func() (V, error)) (V, error) {
+	usable := func(entry cached[V]) bool {
+		return entry.progress == progress || !final && time.Now().Before(entry.restUntil)
+	}
+	if entry, ok := c.use(id); ok && usable(entry) {
+		return entry.value, nil
+	}
+	value, err, _ := c.loads.Do(strconv.FormatInt(id, 10)+strconv.FormatBool(final), func() (any, error) {
+		// Another load may have ended since the look above.
+		if entry, ok := c.use(id); ok && usable(entry) {
+			return entry.value, nil
+		}
+		began := time.Now()
+		value, err := load()
+		if err == nil {
+			c.put(cached[V]{id, progress, value, time.Now().Add(restFactor * time.Since(began))})
+		}
+		return value, err
+	})
+	return value.(V), err
+}
+
+func (c *cache[V]) use(id int64) (entry cached[V], ok bool) {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	if entry, ok = c.remove(id); ok {
+		c.entries = append(c.entries, entry)
+	}
+	return entry, ok
+}
+
+func (c *cache[V]) put(entry cached[V]) {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	c.remove(entry.id)
+	c.entries = append(c.entries, entry)
+	weight := 0
+	for _, e := range c.entries {
+		weight += e.value.weight()
+	}
+	for len(c.entries) > 1 && (len(c.entries) > maxCached || weight > maxCachedWeight) {
+		weight -= c.entries[0].value.weight()
+		c.entries = slices.Delete(c.entries, 0, 1)
+	}
+}
+
+func (c *cache[V]) remove(id int64) (entry cached[V], ok bool) {
+	i := slices.IndexFunc(c.entries, func(e cached[V]) bool { return e.id == id })
+	if i < 0 {
+		return entry, false
+	}
+	entry = c.entries[i]
+	c.entries = slices.Delete(c.entries, i, i+1)
+	return entry, true
+}

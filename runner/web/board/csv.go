@@ -1,0 +1,97 @@
+package board
+
+import (
+	"context"
+	"encoding/csv"
+	"fmt"
+	"io"
+	"mime"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/botarena/botarena/leaderboard"
+	"github.com/botarena/botarena/runner/report"
+)
+
+func (b *board) sendCSV(w http.ResponseWriter, r *http.Request, name string, write func(io.Writer) error) {
+	w.Header().Set("Content-Type", "text/csv; charset=utf-8")
+	w.Header().Set("X-Content-Type-Options", "nosniff")
+	w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": name + ".csv"}))
+	if err := write(w); err != nil {
+		if r.Context().Err() == nil {
+			b.site.Log.Error("a download failed", "route", r.Pattern, "error", err)
+		}
+		// Breaking the connection keeps half a file from passing for a whole one.
+		panic(http.ErrAbortHandler)
+	}
+}
+
+// writeMatchesCSV leaves out the matches whose seeds are still private.
+func (t *tournament) writeMatchesCSV(ctx context.Context, w io.Writer, ledger *leaderboard.Ledger, filter leaderboard.Filter) error {
+	public := func(yield func(leaderboard.Match, error) bool) {
+		for m, err := range ledger.Matches(ctx, t.stored, filter) {
+			if (err != nil || t.seedIsPublic(&m)) && !yield(m, err) {
+				return
+			}
+		}
+	}
+	_, err := report.Matches(w, t.stored, public, report.CSV)
+	return err
+}
+
+// sheet is a table for a spreadsheet.
+type sheet [][]string
+
+func newSheet(titles string) *sheet { return &sheet{strings.Fields(titles)} }
+
+// add appends a row. Its strings are users' text, which a spreadsheet must not take for formulas.
+func (s *sheet) add(values ...any) {
+	row := make([]string, len(values))
+	for i, value := range values {
+		row[i] = report.Printable(fmt.Sprint(value))
+		if _, text := value.(string); text && strings.IndexAny(row[i], "=+-@\t") == 0 {
+			row[i] = "'" + row[i]
+		}
+	}
+	*s = append(*s, row)
+}
+
+func (s *sheet) write(w io.Writer) error { return csv.NewWriter(w).WriteAll(*s) }
+
+func (l *listing) writeCSV(w io.Writer) error {
+	s := newSheet("id ref name run pool game players bots planned matches finished created")
+	for _, t := range l.Tournaments {
+		s.add(t.ID, t.Ref, t.Name, t.Run, t.Pool, t.Game, t.Players, t.Bots, t.Planned, t.Matches, t.Finished, t.Created.Format(time.RFC3339))
+	}
+	return s.write(w)
+}
+
+func pairsCSV(pairs []pair) func(io.Writer) error {
+	return func(w io.Writer) error {
+		s := newSheet("bot opponent wins draws losses version opponent_version")
+		for _, p := range pairs {
+			s.add(p.Bot, p.Opponent, p.Wins, p.Draws, p.Losses, p.Version, p.OpponentVersion)
+		}
+		return s.write(w)
+	}
+}
+
+func (b *bot) writeCSV(w io.Writer) error {
+	s := newSheet("opponent seat wins draws losses points")
+	for _, o := range b.Opponents {
+		s.add(o.Name, "", o.Wins, o.Draws, o.Losses, decimal(o.Points))
+	}
+	for i, seat := range b.BySeat {
+		s.add("", i, seat.Wins, seat.Draws, seat.Losses, decimal(seat.Points))
+	}
+	return s.write(w)
+}
+
+func (b *bot) writeHistoryCSV(w io.Writer) error {
+	s := newSheet("match elo")
+	for _, p := range b.History {
+		s.add(p.Match, p.Elo)
+	}
+	return s.write(w)
+}
