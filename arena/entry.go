@@ -16,9 +16,14 @@ import (
 type entry struct {
 	seat   Seat
 	player Player
-	// local is set if the player needs a core, and act if it is in this process.
-	local Local
-	act   func()
+	// local is set if the player needs a core, act if it is in this process, and person if it is one.
+	local  Local
+	act    func()
+	person *Person
+	// arrival is set until a player that drops in has got ready.
+	arrival *arrival
+	// stopPlayer then ends the context that it was started with.
+	stopPlayer context.CancelFunc
 
 	started, holdsCore bool
 	record             Record
@@ -31,10 +36,8 @@ type entry struct {
 	grace time.Duration
 }
 
-func (e *entry) init(r *run, seat int, player Player) {
+func (e *entry) init(r *run, seat int) {
 	e.seat.index, e.seat.run, e.seat.box.answered = seat, r, -1
-	e.player, e.grace = player, r.Limits.Reconnect
-	e.local, _ = player.(Local)
 	e.record.Micros = r.micros[seat][:0]
 }
 
@@ -73,7 +76,11 @@ func (e *entry) protect(botCode func()) (fault *Fault) {
 
 func (e *entry) prompt() {
 	e.record.Moves++
-	e.ask()
+	if e.person != nil {
+		e.person.Prompt(e.seat.run.sim.Tick())
+	} else {
+		e.ask()
+	}
 }
 
 // ask puts the turn to the player. The clock starts once the view is on its way.
@@ -126,20 +133,41 @@ func (e *entry) settle(now time.Time) bool {
 
 // settleOnTheBeat gives the seat its input at the end of a real-time tick.
 func (e *entry) settleOnTheBeat(now time.Time, stalled bool) {
+	if e.person != nil {
+		e.settlePerson()
+		return
+	}
 	r, box := e.seat.run, e.seat.take()
 	if e.settleAnswer(&box, now) {
 		return
 	}
-	if e.grace -= r.Pace.Period; !box.away {
-		e.grace = r.Limits.Reconnect
-	}
 	switch {
-	case box.away && e.grace < 0:
+	case e.outstayed(box.away):
 		e.missAndForfeit(*e.lostConnection())
 	case stalled:
 		r.sim.SetStatus(e.seat.index, rules.Missed)
 	default:
 		e.miss(*overdue(&box, r.Pace.Period))
+	}
+}
+
+// outstayed counts a real-time tick against a player that is away, and says whether its grace is spent.
+func (e *entry) outstayed(away bool) bool {
+	if e.grace -= e.seat.run.Pace.Period; !away {
+		e.grace = e.seat.run.Limits.Reconnect
+	}
+	return e.grace < 0
+}
+
+// settlePerson plays a person's next input. Having none, or a bad one, is no fault.
+func (e *entry) settlePerson() {
+	sim, seat := e.seat.run.sim, e.seat.index
+	away, err := e.person.play(sim, seat)
+	if err != nil && e.person.Refused != nil {
+		e.person.Refused("bad action: " + describeDecodeError(err))
+	}
+	if e.outstayed(away) {
+		e.missAndForfeit(*e.lostConnection())
 	}
 }
 
@@ -225,11 +253,25 @@ func (e *entry) releaseCore() {
 	}
 }
 
-// end lets the player go, and returns its record.
-func (e *entry) end(standings []rules.Standing) Record {
+// letGo ends the player's part in the match, if it has one.
+func (e *entry) letGo(standings []rules.Standing) {
+	if e.arrival != nil {
+		e.arrival.cancel()
+		<-e.arrival.done
+		e.arrival = nil
+	}
 	if e.started {
+		e.started = false
 		e.player.End(standings)
 	}
+	if e.stopPlayer != nil {
+		e.stopPlayer()
+	}
+}
+
+// end lets the player go, and returns its record.
+func (e *entry) end(standings []rules.Standing) Record {
+	e.letGo(standings)
 	record := e.record
 	e.seat.run.micros[e.seat.index], record.Micros = record.Micros, nil
 	if len(e.record.Micros) > 0 {

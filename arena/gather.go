@@ -13,8 +13,16 @@ func (r *run) gather(ctx context.Context, slot time.Time) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	asked := r.sim.Acting() &^ r.leaving
+	changing := r.leaving
 	r.leaving = 0
+	if r.Changes != nil {
+		changed, err := r.applyChanges(ctx, changing)
+		if err != nil {
+			return err
+		}
+		changing |= changed
+	}
+	asked := r.sim.Acting() &^ changing
 
 	// A queued seat is prompted, and its clock starts, only once it has a core.
 	var queued, thinking rules.Seats

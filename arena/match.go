@@ -16,7 +16,8 @@ type Match struct {
 	ID      string
 	Variant *rules.Variant
 	Seed    uint64
-	// Players and BotSeeds have an entry for each seat.
+	// Players and BotSeeds have an entry for each seat. In a drop-in game a seat may
+	// start empty, with a nil player.
 	Players  []Player
 	BotSeeds []uint64
 	Pace     Pace
@@ -26,6 +27,10 @@ type Match struct {
 	// Watch, if set, is called before the first step and after each one. It must not
 	// block, change the sim or keep its arguments.
 	Watch func(sim rules.Sim, events []rules.Event)
+	// Follow, if set, is given the input log so far whenever Watch is called, on the same terms.
+	Follow func(tick int, inputs []byte)
+	// Changes, if set, lets players come and go while the match runs.
+	Changes *Changes
 }
 
 // Pace says when the next step is played. The zero Pace is lock-step at full speed.
@@ -35,6 +40,8 @@ type Pace struct {
 	// RealTime steps every Period, whoever has answered, and takes answers that are
 	// up to [MaxLag] ticks old. Otherwise a step waits for each answer or its deadline.
 	RealTime bool
+	// Countdown is the wait between showing the first position and starting the first tick.
+	Countdown time.Duration
 }
 
 // MaxLag is how many ticks old an answer may be in real time.
@@ -91,7 +98,9 @@ func (inline) End([]rules.Standing)               {}
 type Result struct {
 	Ticks     int
 	Standings []rules.Standing
-	// Inputs is the input log: with the variant and the seed, it is the match.
+	// Vacant are the seats that started empty.
+	Vacant rules.Seats
+	// Inputs is the input log: with the variant, the seed and Vacant, it is the match.
 	Inputs   []byte
 	Checksum uint64
 	// Fingerprint is equal for matches with the same start, inputs and standings.

@@ -64,6 +64,8 @@ type run struct {
 	entries []entry
 	// inline are the seats of in-process bots, and leaving those that have failed to start.
 	inline, leaving rules.Seats
+	// vacant are the seats that started empty.
+	vacant rules.Seats
 	// holdsCore says that the in-process bots have a core.
 	holdsCore bool
 	*buffers
@@ -97,33 +99,63 @@ func newRun(match Match) (*run, error) {
 	}
 	r := &run{Match: match, began: time.Now(), entries: make([]entry, seats), wake: make(chan struct{}, 1), buffers: spareBuffers.Get().(*buffers)}
 	for seat, player := range match.Players {
-		if p, ok := player.(inline); ok {
-			if !match.Variant.Accepts(p.bot) {
-				return nil, fmt.Errorf("the bot in seat %d was not written for %s", seat, match.Variant.Game)
-			}
-			r.inline = r.inline.With(seat)
+		r.entries[seat].init(r, seat)
+		if player == nil {
+			r.vacant = r.vacant.With(seat)
+		} else if err := r.seat(seat, player); err != nil {
+			return nil, err
 		}
-		r.entries[seat].init(r, seat, player)
 	}
 	return r, nil
 }
 
+// seat puts a player that has not yet started in an empty seat.
+func (r *run) seat(seat int, player Player) error {
+	e := &r.entries[seat]
+	switch p := player.(type) {
+	case inline:
+		if !r.Variant.Accepts(p.bot) {
+			return fmt.Errorf("the bot in seat %d was not written for %s", seat, r.Variant.Game)
+		}
+		r.inline = r.inline.With(seat)
+	case *Person:
+		if !r.Pace.RealTime {
+			return fmt.Errorf("the person in seat %d needs a real-time match", seat)
+		}
+		e.person = p
+	}
+	e.player, e.grace = player, r.Limits.Reconnect
+	e.local, _ = player.(Local)
+	return nil
+}
+
 func (r *run) play(ctx context.Context) (Result, error) {
-	r.sim = r.Variant.New(r.Seed, rules.FirstSeats(len(r.entries)))
+	if r.vacant != 0 && !r.Variant.Spec.DropIn {
+		return Result{}, fmt.Errorf("%s needs a player in every seat", r.Variant.Game)
+	}
+	r.sim = r.Variant.New(r.Seed, rules.FirstSeats(len(r.entries))&^r.vacant)
 	r.trace = r.sim.AppendView(r.trace[:0], rules.Omniscient, rules.JSON)
 	logStart := len(r.trace)
 	if err := r.startPlayers(ctx); err != nil {
 		return Result{}, err
 	}
-	r.watch(nil)
+	r.watch(nil, logStart)
+	if r.Pace.Countdown > 0 {
+		if err := r.sleepUntil(ctx, time.Now().Add(r.Pace.Countdown)); err != nil {
+			return Result{}, err
+		}
+	}
 	for slot := time.Now(); !r.sim.Over(); slot = r.nextSlot(slot) {
 		if err := r.gather(ctx, slot); err != nil {
 			return Result{}, err
 		}
 		r.trace = r.sim.AppendInputs(r.trace)
-		r.watch(r.sim.Step())
+		r.watch(r.sim.Step(), logStart)
 	}
-	result := Result{Ticks: r.sim.Tick(), Standings: r.sim.Outcome(), Checksum: r.sim.Checksum(), Inputs: slices.Clone(r.trace[logStart:])}
+	result := Result{
+		Ticks: r.sim.Tick(), Standings: r.sim.Outcome(), Checksum: r.sim.Checksum(),
+		Vacant: r.vacant, Inputs: slices.Clone(r.trace[logStart:]),
+	}
 	for _, standing := range result.Standings {
 		r.trace = append(r.trace, byte(standing.Rank))
 	}
@@ -136,7 +168,7 @@ func (r *run) play(ctx context.Context) (Result, error) {
 func (r *run) startPlayers(ctx context.Context) error {
 	failures := make([]error, len(r.entries))
 	var starting sync.WaitGroup
-	for seat := range r.entries {
+	for seat := range (rules.FirstSeats(len(r.entries)) &^ r.vacant).All() {
 		e := &r.entries[seat]
 		e.started = true
 		if p, ok := e.player.(inline); ok {
@@ -172,9 +204,12 @@ func (r *run) nextSlot(slot time.Time) time.Time {
 	return slot
 }
 
-func (r *run) watch(events []rules.Event) {
+func (r *run) watch(events []rules.Event, logStart int) {
 	if r.Watch != nil {
 		r.Watch(r.sim, events)
+	}
+	if r.Follow != nil {
+		r.Follow(r.sim.Tick(), r.trace[logStart:])
 	}
 }
 

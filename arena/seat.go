@@ -158,6 +158,13 @@ func (s *Seat) greeted() {
 	s.box.stray, s.box.spoke = nil, false
 }
 
+// clear makes the seat ready for another player.
+func (s *Seat) clear() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.box = mailbox{asked: s.box.asked, answered: -1}
+}
+
 // strayed returns the last stray output, or nil.
 func (s *Seat) strayed() *Fault {
 	s.mu.Lock()

@@ -11,11 +11,15 @@ import (
 // Host is a server through which connecting bots and people join a run, and on which
 // its matches are shown.
 type Host interface {
+	// Open is called before a run's invitations and matches. Close is called when the
+	// run ends, even if it failed before Open.
+	Open(plan *config.Plan) error
+	Close(plan *config.Plan, finished bool)
 	// Invite lets in whoever has the token, and returns the URL to give them.
 	Invite(Invitation) (url string, guest Guest, err error)
 	// Stage is called before each match, once its players are seated. It may set the
-	// match's Watch and Pace, and wait for people to be ready. If it succeeds, done is called
-	// after the match, with nil if that has no result.
+	// match's Watch, Follow and Pace, and wait for people to be ready. If it succeeds, done
+	// is called after the match, with nil if that has no result.
 	Stage(ctx context.Context, plan *config.Plan, bots []int, match *arena.Match) (done func(*arena.Result), err error)
 }
 

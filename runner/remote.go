@@ -19,8 +19,16 @@ import (
 // DefaultListen is where bots connect unless another address is given.
 const DefaultListen = "127.0.0.1:7070"
 
-// invite lets in the bots that connect to us, and the people.
+// personWait is the least time that a match waits for an absent person.
+const personWait = 10 * time.Minute
+
+// invite opens the run on its host, and lets in the bots that connect to us and the people.
 func (r *roster) invite(secret []byte) (invitations []Invited, err error) {
+	if r.options.Host != nil {
+		if err := r.options.Host.Open(r.plan); err != nil {
+			return nil, err
+		}
+	}
 	for i, bot := range r.plan.Bots {
 		if !bot.Connect && !bot.Human {
 			continue
@@ -32,6 +40,9 @@ func (r *roster) invite(secret []byte) (invitations []Invited, err error) {
 			r.options.Host = r.ownHost
 		}
 		wait := r.plan.Limits.Connect
+		if bot.Human {
+			wait = max(wait, personWait)
+		}
 		url, guest, err := r.options.Host.Invite(Invitation{
 			Plan: r.plan, Bot: bot, Token: token(secret, r.plan.Name, bot.Name), Wait: wait,
 			OnChange: func(connected bool) { r.options.Notify(Presence{Bot: bot.Name, Connected: connected}) },
@@ -44,11 +55,16 @@ func (r *roster) invite(secret []byte) (invitations []Invited, err error) {
 	return invitations, nil
 }
 
-func (r *roster) dismissRemote(finished bool) {
-	code, reason := socket.CloseStopping, "the tournament was stopped"
+// Farewell returns the WebSocket close code and the reason for those who were at a run that has ended.
+func Farewell(finished bool) (code int, reason string) {
 	if finished {
-		code, reason = socket.CloseFinished, "the tournament is over"
+		return socket.CloseFinished, "the tournament is over"
 	}
+	return socket.CloseStopping, "the tournament was stopped"
+}
+
+func (r *roster) dismissRemote(finished bool) {
+	code, reason := Farewell(finished)
 	var leaving sync.WaitGroup
 	for _, guest := range r.remote {
 		if guest != nil {
@@ -56,8 +72,8 @@ func (r *roster) dismissRemote(finished bool) {
 		}
 	}
 	leaving.Wait()
-	if r.ownHost != nil {
-		r.ownHost.close()
+	if r.options.Host != nil {
+		r.options.Host.Close(r.plan, finished)
 	}
 }
 
@@ -98,6 +114,8 @@ func listenForBots(address string) (*botHost, error) {
 	return h, nil
 }
 
+func (*botHost) Open(*config.Plan) error { return nil }
+
 func (h *botHost) Invite(invitation Invitation) (string, Guest, error) {
 	if invitation.Bot.Human {
 		return "", nil, errors.New("a person needs the site to play on; set Options.Host")
@@ -109,7 +127,7 @@ func (*botHost) Stage(context.Context, *config.Plan, []int, *arena.Match) (func(
 	return func(*arena.Result) {}, nil
 }
 
-func (h *botHost) close() {
+func (h *botHost) Close(*config.Plan, bool) {
 	_ = h.server.Close()
 	h.serving.Wait()
 }

@@ -35,9 +35,10 @@ type header struct {
 type file struct {
 	header
 	// Checksum is a string because many JSON readers would round it.
-	Checksum uint64 `json:"checksum,string"`
-	Inputs   []byte `json:"inputs"`
-	Journal  []byte `json:"journal,omitempty"`
+	Checksum uint64      `json:"checksum,string"`
+	Inputs   []byte      `json:"inputs"`
+	Journal  []byte      `json:"journal,omitempty"`
+	Vacant   rules.Seats `json:"vacant,omitempty"`
 }
 
 func (r *Replay) header() header {
@@ -49,7 +50,7 @@ func (r *Replay) header() header {
 
 // Write saves the replay as one JSON object, which [Read] reads.
 func (r *Replay) Write(w io.Writer) error {
-	return json.NewEncoder(w).Encode(file{r.header(), r.Checksum, PackInputs(r.Inputs), PackRecords(r.Records)})
+	return json.NewEncoder(w).Encode(file{r.header(), r.Checksum, PackInputs(r.Inputs), PackRecords(r.Records), r.Vacant})
 }
 
 // Read loads a replay of one of the given games.
@@ -71,9 +72,12 @@ func Read(source io.Reader, games []rules.Ruleset) (*Replay, error) {
 	case len(f.Bots) == 0 || len(f.Standings) != len(f.Bots) || f.Ticks < 0:
 		return nil, errors.New("the replay is damaged: its bots, standings and ticks do not fit together")
 	}
-	r := &Replay{Match: f.Match, Seed: f.Seed, Bots: f.Bots, Ticks: f.Ticks, Standings: f.Standings, Checksum: f.Checksum}
+	r := &Replay{Match: f.Match, Seed: f.Seed, Bots: f.Bots, Vacant: f.Vacant, Ticks: f.Ticks, Standings: f.Standings, Checksum: f.Checksum}
 	if r.Variant, err = Variant(games, f.Game, f.Version, f.Config, len(f.Bots)); err != nil {
 		return nil, err
+	}
+	if r.Vacant != 0 && !r.Variant.Spec.DropIn {
+		return nil, errors.New("the replay is damaged: it has empty seats, which its game does not allow")
 	}
 	return r, r.Unpack(f.Inputs, f.Journal)
 }

@@ -18,7 +18,9 @@ type Replay struct {
 	Variant *rules.Variant
 	Seed    uint64
 	// Bots are the players' names, by seat.
-	Bots      []string
+	Bots []string
+	// Vacant are the seats that started empty.
+	Vacant    rules.Seats
 	Ticks     int
 	Standings []rules.Standing
 	Checksum  uint64
@@ -30,7 +32,7 @@ type Replay struct {
 // New returns the replay of a match that was just played.
 func New(match arena.Match, bots []string, result arena.Result) *Replay {
 	return &Replay{
-		Match: match.ID, Variant: match.Variant, Seed: match.Seed, Bots: bots, Ticks: result.Ticks,
+		Match: match.ID, Variant: match.Variant, Seed: match.Seed, Bots: bots, Vacant: result.Vacant, Ticks: result.Ticks,
 		Standings: result.Standings, Checksum: result.Checksum, Inputs: result.Inputs, Records: result.Records,
 	}
 }
@@ -59,7 +61,7 @@ type Playback struct {
 
 // Play returns a playback at tick 0.
 func (r *Replay) Play() (*Playback, error) {
-	p := &Playback{Sim: r.Variant.New(r.Seed, rules.FirstSeats(r.Variant.Players)), replay: r, rest: r.Inputs}
+	p := &Playback{Sim: r.Variant.New(r.Seed, rules.FirstSeats(r.Variant.Players)&^r.Vacant), replay: r, rest: r.Inputs}
 	return p, p.load()
 }
 

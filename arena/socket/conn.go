@@ -6,6 +6,7 @@ import (
 	"bufio"
 	"bytes"
 	"context"
+	"crypto/tls"
 	"errors"
 	"fmt"
 	"io"
@@ -42,7 +43,9 @@ const closeWait = time.Second
 
 // Conn is a WebSocket whose writes never block. It is an [arena.Conn].
 type Conn struct {
-	ws      *websocket.Conn
+	ws *websocket.Conn
+	// under is the connection that ws was given.
+	under   eagerConn
 	message bytes.Buffer
 	writing sync.Mutex
 }
@@ -61,7 +64,7 @@ func Accept(w http.ResponseWriter, r *http.Request) (*Conn, error) {
 	}
 	// Compression stays off, since this limit would count compressed bytes.
 	ws.SetReadLimit(protocol.MaxReply)
-	return &Conn{ws: ws}, nil
+	return &Conn{ws: ws, under: ws.NetConn().(eagerConn)}, nil
 }
 
 // RefusedError is a server's refusal of a connection, which trying again will not change.
@@ -71,6 +74,7 @@ func (e *RefusedError) Error() string { return "the server refused the connectio
 
 // Dial connects to a ws:// or wss:// URL.
 func Dial(ctx context.Context, url string, encoding rules.Encoding) (*Conn, error) {
+	var under eagerConn
 	dialer := websocket.Dialer{
 		Subprotocols:     []string{protocol.SubprotocolJSON},
 		HandshakeTimeout: 10 * time.Second,
@@ -79,7 +83,8 @@ func Dial(ctx context.Context, url string, encoding rules.Encoding) (*Conn, erro
 			if err != nil {
 				return nil, err
 			}
-			return newEagerConn(conn), nil
+			under = newEagerConn(conn)
+			return under, nil
 		},
 	}
 	if encoding == rules.Proto {
@@ -97,7 +102,7 @@ func Dial(ctx context.Context, url string, encoding rules.Encoding) (*Conn, erro
 		return nil, err
 	}
 	ws.SetReadLimit(outbox.Limit)
-	return &Conn{ws: ws}, nil
+	return &Conn{ws: ws, under: under}, nil
 }
 
 // Encoding returns the encoding that the two ends agreed on.
@@ -146,6 +151,21 @@ func (c *Conn) Write(message []byte) error {
 		return err
 	}
 	return nil
+}
+
+// Backlog returns the number of bytes written that the system has not yet taken.
+func (c *Conn) Backlog() int { return c.under.outbox.Backlog() }
+
+// SetSendBuffer bounds what the system holds for a slow reader, so that Backlog soon
+// tells of one.
+func (c *Conn) SetSendBuffer(bytes int) {
+	conn := c.under.Conn
+	if secure, ok := conn.(*tls.Conn); ok {
+		conn = secure.NetConn()
+	}
+	if tcp, ok := conn.(*net.TCPConn); ok {
+		_ = tcp.SetWriteBuffer(bytes)
+	}
 }
 
 // Shutdown tells the other end why the connection is closing. Read fails once it has
