@@ -138,10 +138,10 @@ func (b *board) historyData(w http.ResponseWriter, r *http.Request, t *tournamen
 	return b.data(w, r, t.Ref+"-"+p.Bot+"-history", ready(map[string]any{"history": found.History}), found.writeHistoryCSV)
 }
 
-// publicMatch is a match whose seed is a string, as JavaScript's numbers cannot hold one, or null while private.
+// publicMatch is a match whose seed is null while it is private.
 type publicMatch struct {
 	*leaderboard.Match
-	Seed *string `json:"seed"`
+	Seed *int64 `json:"seed"`
 }
 
 func (b *board) matchesData(w http.ResponseWriter, r *http.Request, t *tournament, p place) error {
@@ -157,7 +157,7 @@ func (b *board) matchesData(w http.ResponseWriter, r *http.Request, t *tournamen
 		public := make([]publicMatch, len(matches))
 		for i := range matches {
 			if public[i].Match = &matches[i]; t.seedIsPublic(&matches[i]) {
-				public[i].Seed = new(strconv.FormatInt(matches[i].Seed, 10))
+				public[i].Seed = &matches[i].Seed
 			}
 		}
 		return map[string]any{"matches": public, "next": next}, err

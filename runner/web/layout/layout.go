@@ -114,8 +114,8 @@ func RootOf(path string) string {
 
 // Segment turns any name into one segment of a path. Handlers read it back with Name.
 func Segment(name string) string {
-	// Browsers and routers drop segments of dots even when they are escaped.
-	if strings.Trim(name, "~.") == "" {
+	// Browsers and routers take ".", ".." and "/" for parts of the path even when they are escaped.
+	if strings.Trim(name, "~./") == "" {
 		name = "~" + name
 	}
 	return url.PathEscape(name)
@@ -124,7 +124,7 @@ func Segment(name string) string {
 // Name returns the name that Segment put in the place of a route's wildcard.
 func Name(r *http.Request, wildcard string) string {
 	name := r.PathValue(wildcard)
-	if strings.Trim(name, "~.") == "" {
+	if strings.Trim(name, "~./") == "" {
 		return strings.TrimPrefix(name, "~")
 	}
 	return name

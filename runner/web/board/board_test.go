@@ -1,0 +1,216 @@
+package board
+
+import (
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/botarena/botarena/internal/testenv"
+	"github.com/botarena/botarena/leaderboard"
+)
+
+// request is a row of an HTTP test.
+type request struct {
+	path        string
+	status      int
+	has, hasNot []string
+}
+
+type words = []string
+
+func (s *site) expect(t *testing.T, rows []request) {
+	t.Helper()
+	for _, row := range rows {
+		got := s.get(row.path)
+		if got.status != row.status {
+			t.Errorf("%s: got status %d, want %d: %.300s", row.path, got.status, row.status, got.body)
+		}
+		for _, text := range row.has {
+			if !strings.Contains(got.body, text) {
+				t.Errorf("%s lacks %q", row.path, text)
+			}
+		}
+		for _, text := range append(row.hasNot, fmt.Sprint(masterSeed), "/home/private", "botarena.db", " style=", "<script>", `href="/`, "ZgotmplZ") {
+			if strings.Contains(got.body, text) {
+				t.Errorf("%s shows %q", row.path, text)
+			}
+		}
+	}
+}
+
+func TestPagesAndData(t *testing.T) {
+	s := newSite(t, rooms{"cup@1": "hall"})
+	c := s.start("cup", "ann", "bob", "=cy")
+	matches := []leaderboard.Match{c.next(0, 1), c.next(1, 0), c.next(0, 2), c.next(0, 2), c.next(1, 2), c.next(1, 2), c.next(0, 1)}
+	matches[2].Seats[1].Fault = "crash"
+	matches[4].Void = "the <game> panicked"
+	c.store(matches...)
+	const private = "7770007" // the seed of match 7, which match 8 will share
+
+	s.expect(t, []request{
+		{"/leaderboards", 200, words{`href="./games/1"`, `href="./tournaments/cup@1"`, `href="./rooms/hall"`, "7 matches in 1 tournament"}, words{"No tournaments yet"}},
+		{"/games/1", 200, words{"3 bot versions", `"../tournaments/cup@1/matches?bot=ann&amp;opponent=bob"`, "width"}, nil},
+		{"/tournaments/cup", 200, words{"7 of 100 matches", `"../rooms/hall"`, "live.js", "2–0–1", `"../tournaments/cup@1/matches/6"`, "Not yet", "the &lt;game&gt; panicked"},
+			words{private, "matches/7", "matches/5", "Check these results"}},
+		{"/tournaments/cup@1/bots/ann", 200, words{"4–0–1", "<polyline", "1.6 ms", "7.0 ms", "limit of 100ms", "No faults"}, words{private, "matches/6"}},
+		{"/tournaments/cup@1/bots/ann?result=loss", 200, words{`"../../../tournaments/cup@1/matches/2"`}, words{"matches/1", "matches/3"}},
+		{"/tournaments/cup@1/matches?fault=crash", 200, words{"matches/3"}, words{"matches/4"}},
+		{"/tournaments/cup@1/matches?bot=bob&opponent=%3Dcy&result=loss", 200, words{"No such matches"}, words{"Replay"}},
+
+		{"/api/leaderboards", 200, words{`"config":{"width":9}`, `"ref":"cup@1"`, `"room":"hall"`, `"next":0`}, words{"seed"}},
+		{"/api/leaderboards?format=csv", 200, words{"1,cup@1,cup,1,1,tron,2,3,100,7,false,"}, nil},
+		{"/api/games/1", 200, words{`"standings":[{"rank":1,"name":"ann"`, `"tournaments":[{"id":1`}, nil},
+		{"/api/games/1/crosstable", 200, words{`{"bot":"ann","version":"00000000","opponent":"bob","opponent_version":"00000001","wins":2,"draws":0,"losses":1}`}, nil},
+		{"/api/tournaments/cup", 200, words{`"format":"round-robin"`, `"matches":7,"void":1`, `"elo_low"`}, words{"seed"}},
+		{"/api/tournaments/cup?format=csv", 200, words{"1,ann,5,4,0,1,4,", "3,'=cy,"}, nil},
+		{"/api/tournaments/cup/crosstable?format=csv", 200, words{"ann,bob,2,0,1,", "bob,'=cy,1,0,0,"}, words{"bob,ann"}},
+		{"/api/tournaments/cup/bots/ann", 200, words{`{"name":"bob","wins":2,"draws":0,"losses":1,"points":2}`, `"mean_ms":1.6,"slowest_ms":7`, `"history":[{"match":1,"elo":1516}`}, nil},
+		{"/api/tournaments/cup/bots/ann?format=csv", 200, words{"'=cy,,2,0,0,2\n", ",1,0,0,1,0\n"}, nil},
+		{"/api/tournaments/cup/bots/ann/history?format=csv", 200, words{"match,elo\n1,1516\n"}, nil},
+		{"/api/tournaments/cup/matches?limit=2", 200, words{`"seed":null`, `"seed":7770005`, `"next":6`}, words{private, `"id":5`}},
+		{"/api/tournaments/cup/matches?before=1", 200, words{`{"matches":[],"next":0}`}, nil},
+		{"/api/tournaments/cup/matches?format=csv&bot=ann", 200, words{"3,7770003,10,,ann,1,0,,'=cy,2,0,crash"}, words{private, "\n6,"}},
+
+		{"/tournaments/cup@2", 404, words{"There is no tournament", "list every tournament"}, nil},
+		{"/games/2", 404, words{"There is no game"}, nil},
+		{"/tournaments/cup/bots/%3Cb%3E", 404, words{"has no bot &#34;&lt;b&gt;"}, words{"<b>"}},
+		{"/tournaments/cup/bots/~", 404, words{"has no bot"}, nil},
+		{"/tournaments/cup?page=2", 404, words{"no page 2"}, nil},
+		{"/tournaments/cup/matches?result=won", 400, words{"win, draw, loss, void"}, nil},
+		{"/tournaments/cup/matches?before=99999999999999999999", 400, words{"whole number"}, nil},
+		{"/api/tournaments/cup/matches?opponent=zed", 404, words{`"error":"cup has no bot`, `"advice"`}, words{"<html"}},
+		{"/api/tournaments/cup/matches?limit=1001", 400, words{"at most 1000"}, nil},
+		{"/api/tournaments/cup?format=xml", 400, words{"json, csv"}, nil},
+	})
+
+	c.store(c.next(1, 0))
+	check(c.Finish(t.Context()))
+	s.expect(t, []request{
+		{"/tournaments/cup", 200, words{"Finished", "matches/7"}, words{"live.js", "Watch live", "<progress", "Not yet"}},
+		{"/api/tournaments/cup/matches", 200, words{private}, words{"null"}},
+	})
+}
+
+func TestEmptyStatesSayWhatToDo(t *testing.T) {
+	s := newSite(t, nil)
+	s.expect(t, []request{
+		{"/leaderboards", 200, words{"No tournaments yet", "botarena run", "live.js"}, words{"<table"}},
+		{"/api/leaderboards", 200, words{`"games":[]`, `"tournaments":[]`}, nil},
+		{"/tournaments/cup", 404, words{"There is no tournament"}, nil},
+	})
+	s.start("cup", "ann", "bob")
+	s.expect(t, []request{
+		{"/tournaments/cup", 200, words{"No match has ended yet", "unrated"}, words{"Head to head", "Watch live", "NaN"}},
+		{"/games/1", 200, words{"unrated"}, words{"NaN"}},
+		{"/tournaments/cup/bots/ann", 200, words{"met no opponent"}, words{"NaN", "<polyline"}},
+		{"/api/tournaments/cup/bots/ann", 200, words{`"opponents":[]`, `"history":[]`}, words{"null"}},
+	})
+}
+
+func TestEveryLinkWorksWhateverTheNames(t *testing.T) {
+	names := words{"..", ".", "~", "a/b?c#d", "100%2F", `<i>"x'&`, "שלום 蛇", "/"}
+	s := newSite(t, nil)
+	c := s.start(`.. <i>?#%`, names...)
+	for i := 0; i < len(names); i += 2 {
+		c.store(c.next(i, i+1))
+	}
+	check(c.Finish(t.Context()))
+
+	replay := regexp.MustCompile(`/matches/\d+$`)
+	queue := words{s.url + "/leaderboards"}
+	var bots words
+	for i := 0; i < len(queue); i++ {
+		got := fetch(queue[i], "")
+		if got.status != http.StatusOK || got.url.String() != queue[i] {
+			t.Fatalf("%s gave %d at %s", queue[i], got.status, got.url)
+		}
+		if kind := got.header.Get("Content-Type"); kind == "application/json" && strings.Contains(queue[i], "/bots/") {
+			var bot struct{ Name string }
+			check(json.Unmarshal([]byte(got.body), &bot))
+			bots = append(bots, bot.Name)
+		} else if strings.HasPrefix(kind, "text/html") && strings.Contains(got.body, "<i>") {
+			t.Errorf("%s has a name as markup", queue[i])
+		}
+		for _, link := range got.links() {
+			// The lobby and the replays are the viewer's.
+			if !slices.Contains(queue, link) && link != s.url+"/" && !replay.MatchString(link) {
+				queue = append(queue, link)
+			}
+		}
+	}
+	slices.Sort(bots)
+	if slices.Sort(names); !slices.Equal(bots, names) {
+		t.Errorf("links led to the bots %q, want %q", bots, names)
+	}
+}
+
+func TestPagingListsEachMatchOnce(t *testing.T) {
+	s := newSite(t, nil)
+	c := s.start("cup", "ann", "bob")
+	var matches []leaderboard.Match
+	var want, got words
+	for i := range 4 * matchesPerPage {
+		if matches = append(matches, c.next(i%2, 1-i%2)); i%2 == 1 {
+			want = slices.Insert(want, 0, fmt.Sprint(i+1))
+		}
+	}
+	c.store(matches...)
+	pages := 0
+	for address := s.url + "/tournaments/cup/bots/ann?result=loss"; address != ""; pages++ {
+		page := fetch(address, "")
+		address = ""
+		for _, link := range page.links() {
+			if _, number, ok := strings.Cut(link, "/matches/"); ok {
+				got = append(got, number)
+			} else if strings.Contains(link, "before=") {
+				address = link
+			}
+		}
+	}
+	if !slices.Equal(got, want) || pages != 2 {
+		t.Errorf("%d pages listed %v, want 2 with %v", pages, got, want)
+	}
+}
+
+func TestManyBotsAreShownAPageAtATime(t *testing.T) {
+	names := make(words, maxNameChoices+1)
+	for i := range names {
+		names[i] = fmt.Sprint("bot", i)
+	}
+	s := newSite(t, nil)
+	c := s.start("cup", names...)
+	var matches []leaderboard.Match
+	for i := 1; i < len(names); i++ {
+		matches = append(matches, c.next(0, i))
+	}
+	c.store(matches...)
+	s.expect(t, []request{
+		{"/tournaments/cup", 200, words{"These are 16 of 201 bots", "101–200", "?page=3"}, nil},
+		{"/tournaments/cup/bots/bot0", 200, words{"The best 100 of 200 opponents", `<input name="opponent"`}, nil},
+		{"/api/tournaments/cup/crosstable?page=3", 200, words{`"pages":3,"pairs":[]`}, nil},
+	})
+	for page, want := range map[int]int{1: 100, 2: 100, 3: 1} {
+		if got := strings.Count(s.get(fmt.Sprint("/tournaments/cup?page=", page)).body, `class="interval"`); got != want {
+			t.Errorf("page %d rates %d bots, want %d", page, got, want)
+		}
+	}
+}
+
+func TestAPageIsSentAgainOnlyOnceItChanges(t *testing.T) {
+	s := newSite(t, nil)
+	c := s.start("cup", "ann", "bob")
+	for _, path := range (words{"/leaderboards", "/games/1", "/tournaments/cup", "/tournaments/cup/bots/ann", "/api/tournaments/cup/matches"}) {
+		var tag string
+		testenv.Await(t, path+" to stay the same", func() bool {
+			got := fetch(s.url+path, tag)
+			tag = got.header.Get("ETag")
+			return got.status == http.StatusNotModified && strings.Contains(s.get("/api/tournaments/cup").body, fmt.Sprintf(`"matches":%d,`, c.played))
+		})
+		c.store(c.next(0, 1))
+		testenv.Await(t, path+" to change", func() bool { return fetch(s.url+path, tag).status == http.StatusOK })
+	}
+}
