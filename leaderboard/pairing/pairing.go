@@ -22,6 +22,15 @@ const (
 	Champion Goal = "champion"
 )
 
+// These were chosen by simulation. Values near them do about as well.
+const (
+	// A gap stops mattering at about this many of its standard errors. A champion needs
+	// more care, since one bot written off too early spoils the whole answer.
+	rankingCaution, championCaution = 0.8, 1.7
+	// seatsChosen is how many seats for each bot one request chooses afresh.
+	seatsChosen = 4
+)
+
 // Outlook is what a fit leaves in doubt about a goal.
 type Outlook struct {
 	fit        *rating.Ratings
@@ -87,8 +96,6 @@ type Request struct {
 	Absent []int
 }
 
-var Tune = [8]float64{1.0, 1, 2, 0.2, 1.5, 1}
-
 // Tables returns the tables that most reduce the doubt. Each is chosen in the knowledge
 // that those before it will be played. There are none if too few bots can play.
 func (o *Outlook) Tables(request Request) [][]int {
@@ -103,7 +110,7 @@ func (o *Outlook) Tables(request Request) [][]int {
 	}
 	d := newDesign(o.covariance, o.stakes(), o.fit.Information())
 	// Choosing is dear, so a large request repeats each choice.
-	choices := min(request.Tables, int(Tune[2]*float64(len(present)))/request.Seats)
+	choices := min(request.Tables, seatsChosen*len(present)/request.Seats)
 	tables := make([][]int, request.Tables)
 	for choice := range choices {
 		table, copies := d.bestTable(present, request.Seats), 0
@@ -120,14 +127,14 @@ func (o *Outlook) Tables(request Request) [][]int {
 // chance of a wrong order falls with it.
 func (o *Outlook) stakes() *mat.Dense {
 	n := len(o.fit.Bots)
-	caution, power := Tune[0], Tune[1]
+	caution := rankingCaution
 	if o.goal == Champion {
-		caution, power = Tune[4], Tune[5]
+		caution = championCaution
 	}
 	stakes := mat.NewDense(n, n, nil)
 	o.questions(func(a, b int, gap, variance float64) {
 		// The floor keeps an order among gaps that are all beyond doubt.
-		stake := (math.Exp(-gap*gap/(2*caution*caution*variance)) + 1e-9) / math.Pow(variance, power)
+		stake := (math.Exp(-gap*gap/(2*caution*caution*variance)) + 1e-9) / variance
 		rowA, rowB := stakes.RawRowView(a), stakes.RawRowView(b)
 		rowA[a] += stake
 		rowB[b] += stake

@@ -1,18 +1,21 @@
 package rating
 
 import (
+	"math"
+
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/lapack/lapack64"
 	"gonum.org/v1/gonum/mat"
 )
 
-// covariance is C − C·D·C + s·sᵀ/v: the inverse Hessian C, less the variance D that
-// draws took out of the results, plus the doubt about a fitted seat term.
+// covariance is C − C·D·C + Σ s·sᵀ: the inverse Hessian C, less the variance D that
+// draws took out of the results, plus some further doubts.
 type covariance struct {
 	inverse *mat.Dense
 	// drawn is C·D, or nil if nothing was drawn.
 	drawn *mat.Dense
-	seat  *seatEvidence
+	// doubts holds ways in which all strengths may be off together, each by one deviation.
+	doubts [][]float64
 }
 
 func (c *covariance) at(a, b int) float64 {
@@ -20,8 +23,8 @@ func (c *covariance) at(a, b int) float64 {
 	if c.drawn != nil {
 		value -= floats.Dot(c.drawn.RawRowView(a), c.inverse.RawRowView(b))
 	}
-	if c.seat != nil {
-		value += c.seat.shift[a] * c.seat.shift[b] / c.seat.information
+	for _, shift := range c.doubts {
+		value += shift[a] * shift[b]
 	}
 	return value
 }
@@ -29,7 +32,9 @@ func (c *covariance) at(a, b int) float64 {
 func (m *model) covariance(inverse *mat.Dense, fitSeat bool) *covariance {
 	c := &covariance{inverse: inverse}
 	if fitSeat {
-		c.seat = new(m.seatEvidence())
+		seat := m.seatEvidence()
+		floats.Scale(1/math.Sqrt(seat.information), seat.shift)
+		c.doubts = append(c.doubts, seat.shift)
 	}
 	if overall := m.decisiveness(); overall < 1 {
 		// A pair's own draws count for more the more it has played; until then it is
@@ -49,6 +54,25 @@ func (m *model) covariance(inverse *mat.Dense, fitSeat bool) *covariance {
 		c.drawn = removed
 	}
 	return c
+}
+
+// scaleDoubt returns how far the whole scale may be too narrow. This matters when bots
+// have met only their neighbours, and seldom, since small errors then add up along the
+// table. The likelihood of a gap is skewed away from zero, so that its maximum falls
+// short of its mean, and the prior's spread is itself only estimated.
+func (m *model) scaleDoubt(inverse *mat.Dense, determined float64) []float64 {
+	n := len(m.strength)
+	pull := floats.ScaleTo(make([]float64, n), m.precision*math.Sqrt(2/determined), m.strength)
+	for i := range m.links {
+		l := &m.links[i]
+		variance := inverse.At(l.a, l.a) - 2*inverse.At(l.a, l.b) + inverse.At(l.b, l.b)
+		skew := l.stiffness() * variance * (logistic(m.strength[l.a]-m.strength[l.b]) - 0.5)
+		pull[l.a] += skew
+		pull[l.b] -= skew
+	}
+	shift := make([]float64, n)
+	mat.NewVecDense(n, shift).MulVec(inverse, mat.NewVecDense(n, pull))
+	return shift
 }
 
 // laplacian returns the matrix of the quadratic form Σ weight·(x[a] − x[b])² over the links.

@@ -18,6 +18,7 @@ const (
 	maxRounds = 20
 	// tolerance is the move, about 0.0002 Elo, at which the strengths have settled.
 	tolerance = 1e-6
+	nearSlack = 50
 )
 
 // fit finds the strengths, and returns their covariance.
@@ -34,6 +35,11 @@ func (m *model) fit(options Options) *covariance {
 	}
 
 	m.precision = 1 / (priorSpread * priorSpread)
+	if near := options.Near; near != nil && len(near.Bots) == len(m.strength) {
+		copy(m.strength, near.model.strength)
+		m.centre(m.strength)
+		m.precision, m.cycle, m.slack = near.model.precision, near.model.cycle, nearSlack
+	}
 	m.evaluate()
 	m.settle(0, false)
 	fitSeat := options.FirstSeatIsA && options.Seats <= 2 && m.seatEvidence().clear()
@@ -45,8 +51,10 @@ func (m *model) fit(options Options) *covariance {
 	for round := 1; ; round++ {
 		inverse := m.inverseHessian()
 		exact := m.determined(inverse.Trace())
-		if round == maxRounds || math.Abs(m.learnedPrecision(exact)/m.precision-1) < 0.01 {
-			return m.covariance(inverse, fitSeat)
+		if round == maxRounds || math.Abs(m.learnedPrecision(exact)/m.precision-1) < 0.01*math.Sqrt(m.slack) {
+			c := m.covariance(inverse, fitSeat)
+			c.doubts = append(c.doubts, m.scaleDoubt(inverse, exact))
+			return c
 		}
 		m.settle(exact, fitSeat)
 	}
@@ -69,7 +77,7 @@ func (m *model) settle(determined float64, fitSeat bool) {
 			count = m.determined(m.roughTrace())
 		}
 		precision, cycle := m.learnedPrecision(count), m.learnedCycle()
-		if moved < 100*tolerance && math.Abs(precision/m.precision-1) < 1e-3 && math.Abs(cycle-m.cycle) < 1e-3 {
+		if moved < 100*tolerance*m.slack*m.slack && max(math.Abs(precision/m.precision-1), math.Abs(cycle-m.cycle)) < 1e-3*m.slack {
 			return
 		}
 		m.precision, m.cycle = precision, cycle
@@ -174,11 +182,11 @@ func (m *model) solve(target []float64) []float64 {
 	n, diagonal := len(target), m.hessianDiagonal()
 	x, scaled, direction, image := make([]float64, n), make([]float64, n), make([]float64, n), make([]float64, n)
 	residual := append([]float64(nil), target...)
-	first, previous := 0.0, 1.0
+	first, previous, enough := 0.0, 1.0, 1e-14*math.Pow(m.slack, 6)
 	for range 2*n + 20 {
 		m.centre(residual)
 		size := floats.Dot(residual, floats.DivTo(scaled, residual, diagonal))
-		if first = max(first, size); size <= first*1e-14 {
+		if first = max(first, size); size <= first*enough {
 			break
 		}
 		m.centre(scaled)

@@ -12,9 +12,9 @@ func (r *Ratings) Covariances() *mat.Dense {
 		all.Mul(c.drawn, c.inverse)
 		all.Sub(c.inverse, all)
 	}
-	if c.seat != nil {
-		shift := mat.NewVecDense(len(r.Bots), c.seat.shift)
-		all.RankOne(all, 1/c.seat.information, shift, shift)
+	for _, doubt := range c.doubts {
+		shift := mat.NewVecDense(len(doubt), doubt)
+		all.RankOne(all, 1, shift, shift)
 	}
 	for _, group := range r.model.groups {
 		addToGroupMean(all, group, priorSpread*priorSpread)

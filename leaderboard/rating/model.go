@@ -39,10 +39,12 @@ type model struct {
 	// cycle is the standard deviation of a pair's true gap around the model's.
 	cycle float64
 	seat  float64
+	// slack multiplies the tolerances.
+	slack float64
 }
 
 func newModel(bots int, pairs []Pair, options Options) *model {
-	m := &model{links: mergePairs(pairs, options), weight: options.pairWeight(), strength: make([]float64, bots)}
+	m := &model{links: mergePairs(pairs, options), weight: options.pairWeight(), slack: 1, strength: make([]float64, bots)}
 	m.groups = connectedGroups(bots, m.links)
 	return m
 }

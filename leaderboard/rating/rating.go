@@ -35,6 +35,9 @@ type Options struct {
 	// Plain asks for bare maximum likelihood: no prior, and no allowance for cycles,
 	// seats or repeats.
 	Plain bool
+	// Near, if set, is an earlier fit of the same bots. Starting from it is several times
+	// quicker, but gives ratings only to about an Elo point: enough to pair by.
+	Near *Ratings
 }
 
 // pairWeight allows for the pairs of one match not being independent: k seats say as

@@ -19,6 +19,8 @@ const (
 	growth = 0.2
 	// staleMatches is how many matches in a row may be repeats before more are thought useless.
 	staleMatches = 100
+	// maxTables bounds the memory that a round takes.
+	maxTables = 1 << 18
 )
 
 // AdaptiveConfig holds the keys of kind "adaptive".
@@ -48,6 +50,7 @@ type adaptive struct {
 	AdaptiveConfig
 	random *rules.Rand
 	totals rating.Totals
+	fit    *rating.Ratings
 	// tables is what is left to plan of this round, which ends at match roundEnd.
 	tables                              [][]int
 	budget, planned, recorded, roundEnd int64
@@ -105,35 +108,44 @@ func (a *adaptive) Record(result Result) {
 	}
 }
 
-// review fits the results, and then stops or plans a round.
+// review stops or plans a round. Only a full fit, as in the standings, may stop.
 func (a *adaptive) review() {
-	fit := rating.Fit(len(a.Names), a.totals.Pairs, rating.Options{Seats: a.Seats, FirstSeatIsA: true})
-	outlook := pairing.New(fit, pairing.Goal(a.Goal))
-	certainty := outlook.Certainty(a.Margin)
-	// Rounding down never shows a goal as reached before it is.
-	a.status = fmt.Sprintf("the ranking is %.1f%% sure", min(math.Floor(1000*certainty), 999)/10)
-	if a.Goal == string(pairing.Champion) {
-		a.status = strings.Replace(a.status, "the ranking is", a.Names[outlook.Leader()]+" is champion,", 1)
+	outlook := a.refit(a.fit)
+	if a.done {
+		outlook = a.refit(nil)
 	}
+	if a.done {
+		return
+	}
+	seats := int64(a.Seats)
+	matches := max(int64(growth*float64(a.recorded)), int64(len(a.Names)))
+	tables := min((matches+seats-1)/seats, (a.budget-a.recorded)/seats, maxTables)
+	a.tables = outlook.Tables(pairing.Request{Tables: int(tables), Seats: a.Seats, Matches: a.Seats})
+	a.roundEnd = a.recorded + tables*seats
+}
+
+// refit fits the results, and judges how things stand.
+func (a *adaptive) refit(near *rating.Ratings) *pairing.Outlook {
+	a.fit = rating.Fit(len(a.Names), a.totals.Pairs, rating.Options{Seats: a.Seats, FirstSeatIsA: true, Near: near})
+	outlook := pairing.New(a.fit, pairing.Goal(a.Goal))
+	certainty, claim := outlook.Certainty(a.Margin), "the ranking is"
+	if a.Goal == string(pairing.Champion) {
+		claim = a.Names[outlook.Leader()] + " as champion is"
+	}
+	// Rounding down never shows a goal as reached before it is.
+	a.status = fmt.Sprintf("%s %.1f%% sure", claim, min(math.Floor(1000*certainty), 999)/10)
+	a.done = true
 	switch {
 	case certainty >= a.Confidence && a.Confidence < 1 && a.recorded > 0:
 	case a.recorded == a.budget:
-		a.status = "the budget is spent; " + a.status
+		a.status = "the budget is spent, and " + a.status
 	case a.stale >= staleMatches:
-		a.status = "the bots only repeat themselves; " + a.status
+		a.status = "the bots only repeat themselves, and " + a.status
 	default:
-		seats := int64(a.Seats)
-		matches := max(int64(growth*float64(a.recorded)), 2*int64(len(a.Names)))
-		tables := min((matches+seats-1)/seats, (a.budget-a.recorded)/seats, maxTables)
-		a.tables = outlook.Tables(pairing.Request{Tables: int(tables), Seats: a.Seats, Matches: a.Seats})
-		a.roundEnd = a.recorded + tables*seats
-		return
+		a.done = false
 	}
-	a.done = true
+	return outlook
 }
-
-// maxTables bounds the memory that a round takes.
-const maxTables = 1 << 18
 
 func (a *adaptive) Done() bool      { return a.done }
 func (a *adaptive) Matches() int64  { return a.budget }

@@ -14,8 +14,8 @@ import (
 const (
 	// maxBound is the largest lead that a test can ask about, in each model.
 	maxBound, maxNormalizedBound = 800, 200
-	// sprtLead is how many matches may be planned beyond the last result. It is even.
-	sprtLead = 8192
+	// A test plans beyond its last result by as many matches as it has played, within these limits.
+	leastTestLead, mostTestLead = 256, 8192
 )
 
 // SPRTConfig holds the keys of kind "sprt".
@@ -133,7 +133,7 @@ func newSequentialTest(config SPRTConfig, budget int, field Field) (Format, erro
 }
 
 func (s *sequentialTest) Next() (Pairing, bool) {
-	if s.planned == min(s.budget, s.recorded+sprtLead) {
+	if s.planned >= min(s.budget, s.recorded+min(max(s.recorded, leastTestLead), mostTestLead)) {
 		return Pairing{}, false
 	}
 	pair, swapped := s.planned/2, int(s.planned%2)
