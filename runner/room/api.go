@@ -1,0 +1,225 @@
+package room
+
+import (
+	"cmp"
+	"crypto/rand"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/botarena/botarena/arena/socket"
+	"github.com/botarena/botarena/rules"
+	"github.com/botarena/botarena/runner/room/wire"
+)
+
+const (
+	maxTitle = 60
+	// idLength characters are 60 bits, so the link to a private room cannot be guessed.
+	idLength = 12
+	// bodyWait is the time to send the body of a request.
+	bodyWait = 10 * time.Second
+	// quickBot is who a quick room is filled with, if the game has it.
+	quickBot = "greedy"
+)
+
+// refusal is an error with an HTTP status of its own.
+type refusal struct {
+	status int
+	error
+}
+
+func refuse(status int, format string, args ...any) error {
+	return refusal{status, fmt.Errorf(format, args...)}
+}
+
+// api is a handler whose errors are sent as a [wire.Problem].
+type api func(w http.ResponseWriter, r *http.Request) error
+
+func (serve api) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	err := serve(w, r)
+	if err == nil {
+		return
+	}
+	status := http.StatusBadRequest
+	if refused, ok := errors.AsType[refusal](err); ok {
+		status = refused.status
+	}
+	reply(w, status, &wire.Problem{Error: err.Error()})
+}
+
+func reply(w http.ResponseWriter, status int, body any) {
+	w.Header().Set("Content-Type", "application/json")
+	w.Header().Set("Cache-Control", "no-store")
+	w.WriteHeader(status)
+	_ = json.NewEncoder(w).Encode(body)
+}
+
+func (h *Hub) serveLobby(w http.ResponseWriter, _ *http.Request) error {
+	reply(w, http.StatusOK, h.Lobby())
+	return nil
+}
+
+func (h *Hub) requested(r *http.Request) (*room, error) {
+	if found := h.find(r.PathValue("id")); found != nil {
+		return found, nil
+	}
+	return nil, refuse(http.StatusNotFound, "there is no such room, or it has closed; pick another in the lobby")
+}
+
+func (h *Hub) serveInfo(w http.ResponseWriter, r *http.Request) error {
+	found, err := h.requested(r)
+	if err == nil {
+		reply(w, http.StatusOK, found.info())
+	}
+	return err
+}
+
+func (h *Hub) serveCreate(w http.ResponseWriter, r *http.Request) error {
+	_ = http.NewResponseController(w).SetReadDeadline(time.Now().Add(bodyWait))
+	var create wire.Create
+	decoder := json.NewDecoder(http.MaxBytesReader(w, r.Body, wire.MaxRequest))
+	decoder.DisallowUnknownFields()
+	if err := decoder.Decode(&create); err != nil {
+		return fmt.Errorf(`send a JSON object of up to %d KiB, such as {"game":"tron"}: %w`, wire.MaxRequest>>10, err)
+	}
+	t, err := h.layTable(create)
+	if err != nil {
+		return err
+	}
+	if t.release, err = h.made.take(r); err != nil {
+		return err
+	}
+	if err := h.add(t.room); err != nil {
+		t.release()
+		return err
+	}
+	t.change(func() {})
+	reply(w, http.StatusCreated, t.room.info())
+	return nil
+}
+
+// layTable checks a request for a room, and returns the room, not yet open.
+func (h *Hub) layTable(create wire.Create) (*table, error) {
+	var names []string
+	for _, game := range h.games {
+		names = append(names, game.Name)
+	}
+	if err := rules.OneOf("game", create.Game, names...); err != nil {
+		return nil, err
+	}
+	game := h.options.Games[slices.Index(names, create.Game)]
+	offer := game.Info()
+	variant, err := game.Configure(rules.Settings{Preset: create.Preset, Players: create.Seats})
+	if err != nil {
+		return nil, err
+	}
+	if create.Preset == "" && len(offer.Presets) > 0 {
+		create.Preset = offer.Presets[0]
+	}
+	info := describe(strings.ToLower(rand.Text()[:idLength]), wire.KindOpen, variant)
+	info.Title = cmp.Or(tidy(create.Title, maxTitle), strings.TrimSpace(create.Game+" "+create.Preset))
+	info.Preset, info.Private, info.Bots = create.Preset, create.Private, botNames(offer)
+	t := newTable(h, game, variant, info)
+	if !create.Quick {
+		return t, nil
+	}
+	if create.Bot == "" && len(info.Bots) > 0 {
+		create.Bot = info.Bots[max(0, slices.Index(info.Bots, quickBot))]
+	}
+	// The first seat is left for the person.
+	for seat := 1; seat < variant.Players; seat++ {
+		if t.seats[seat], err = t.builtin(create.Bot); err != nil {
+			return nil, err
+		}
+	}
+	return t, nil
+}
+
+// accept upgrades a request and serves the connection on a goroutine of its own, which
+// lets the HTTP server free its much larger one.
+func (h *Hub) accept(w http.ResponseWriter, r *http.Request, serve func(*socket.Conn)) error {
+	release, err := h.connections.take(r)
+	if err != nil {
+		return err
+	}
+	conn, err := socket.Accept(w, r)
+	if err != nil {
+		release()
+		// Accept has replied.
+		return nil
+	}
+	hangUp := func() {
+		_ = conn.Close()
+		release()
+	}
+	if !h.spawn(func() { defer hangUp(); serve(conn) }) {
+		conn.Shutdown(socket.CloseStopping, stopping)
+		hangUp()
+	}
+	return nil
+}
+
+func (h *Hub) serveSocket(w http.ResponseWriter, r *http.Request) error {
+	found, err := h.requested(r)
+	if err != nil {
+		return err
+	}
+	return h.accept(w, r, found.serve)
+}
+
+func (h *Hub) serveBot(w http.ResponseWriter, r *http.Request) error {
+	found, err := h.requested(r)
+	if err != nil {
+		return err
+	}
+	t, open := found.keeper.(*table)
+	if !open {
+		return refuse(http.StatusConflict, "this room belongs to a tournament, so a bot cannot take a seat in it")
+	}
+	if !slices.ContainsFunc(found.info().Seats, func(seat wire.Seat) bool { return seat.Kind == wire.SeatEmpty }) {
+		return refusal{http.StatusConflict, errFull}
+	}
+	name := cmp.Or(tidy(r.URL.Query().Get("name"), wire.MaxName), "bot")
+	return h.accept(w, r, func(conn *socket.Conn) { t.serveBot(conn, name) })
+}
+
+func describeGames(games []rules.Ruleset) []wire.Game {
+	described := []wire.Game{}
+	for _, game := range games {
+		offer := game.Info()
+		presets := []wire.Preset{}
+		for _, name := range offer.Presets {
+			if variant, err := game.Configure(rules.Settings{Preset: name}); err == nil {
+				spec := variant.Spec
+				presets = append(presets, wire.Preset{Name: name, MinSeats: spec.MinSeats, MaxSeats: spec.MaxSeats, DropIn: spec.DropIn})
+			}
+		}
+		described = append(described, wire.Game{Name: offer.Name, Presets: presets, Bots: botNames(offer)})
+	}
+	return described
+}
+
+func botNames(offer rules.Info) []string {
+	return append([]string{}, slices.Sorted(maps.Keys(offer.Bots))...)
+}
+
+// tidy makes a visitor's text one line of at most limit characters, with nothing in it
+// that steers a terminal or turns text around.
+func tidy(text string, limit int) string {
+	printable := strings.Map(func(r rune) rune {
+		if unicode.IsSpace(r) {
+			return ' '
+		} else if !unicode.IsGraphic(r) {
+			return -1
+		}
+		return r
+	}, text)
+	runes := []rune(strings.Join(strings.Fields(printable), " "))
+	return strings.TrimSpace(string(runes[:min(len(runes), limit)]))
+}

@@ -1,0 +1,232 @@
+package room
+
+import (
+	"errors"
+	"fmt"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/time/rate"
+
+	"github.com/botarena/botarena/arena/protocol"
+	"github.com/botarena/botarena/arena/socket"
+	"github.com/botarena/botarena/rules"
+	"github.com/botarena/botarena/runner/room/wire"
+)
+
+const (
+	// A client may send this many messages a second, of which so many may be commands.
+	// Each may be saved up for burstSeconds, so that a stalled line is not punished.
+	messageRate, commandRate = 250, 20
+	burstSeconds             = 4
+	helloWait                = 10 * time.Second
+	// sendBuffer is what the system may hold for a client. More would only be lag.
+	sendBuffer = 16 << 10
+	// retryEvery is how often a client that is behind is looked at.
+	retryEvery = 50 * time.Millisecond
+)
+
+// client is one connection to a room.
+type client struct {
+	conn     *socket.Conn
+	encoding rules.Encoding
+	room     *room
+	// member is who the client plays as, if it does, and queued says that it waits for a seat.
+	member atomic.Pointer[member]
+	queued atomic.Bool
+	closed atomic.Bool
+
+	mu sync.Mutex
+	// sent is what the client has been sent, and seat the seat in its last start.
+	sent scene
+	seat int
+	// behindSince is zero unless a backlog is keeping the client from the newest scene.
+	behindSince time.Time
+	retrying    bool
+}
+
+// serve reads from a connection until it ends.
+func (r *room) serve(conn *socket.Conn) {
+	conn.SetSendBuffer(sendBuffer)
+	c := &client{conn: conn, encoding: conn.Encoding(), room: r}
+	r.call(c)
+	defer r.part(c)
+	defer c.closed.Store(true)
+	messages, commands := rate.NewLimiter(messageRate, burstSeconds*messageRate), rate.NewLimiter(commandRate, burstSeconds*commandRate)
+
+	var request wire.Request
+	impatience := time.AfterFunc(helloWait, func() { c.shut(wire.CloseRefused, errNoHello.Error()) })
+	greeted := c.next(&request, messages) && c.greets(&request)
+	impatience.Stop()
+	if greeted {
+		r.keeper.enter(c, &request)
+		defer r.keeper.leave(c)
+		r.admit(c)
+	}
+	for c.next(&request, messages) {
+		if err := c.handle(&request, commands); err != nil {
+			c.refuse(err.Error())
+		}
+	}
+}
+
+var errNoHello = errors.New(`the first message must be {"type":"hello","name":"…"}`)
+
+func (c *client) greets(hello *wire.Request) bool {
+	switch {
+	case hello.Type != wire.TypeHello:
+		c.shut(wire.CloseRefused, errNoHello.Error())
+	case c.encoding == rules.Proto && !c.room.proto:
+		c.shut(wire.CloseRefused, "this game has no protobuf form; connect with "+protocol.SubprotocolJSON)
+	}
+	return !c.closed.Load()
+}
+
+// next reads a request. Once the client has been shut it only waits for the connection to end.
+func (c *client) next(request *wire.Request, messages *rate.Limiter) bool {
+	for {
+		message, err := c.conn.Read()
+		*request = wire.Request{}
+		switch {
+		case err != nil:
+			return false
+		case c.closed.Load():
+		case len(message) > wire.MaxRequest:
+			c.shut(wire.CloseRefused, fmt.Sprintf("a message may have at most %d KiB", wire.MaxRequest>>10))
+		case !messages.Allow():
+			c.shut(wire.CloseRefused, fmt.Sprintf("send at most %d messages a second", messageRate))
+		default:
+			if err = c.encoding.Decode(message, request); err == nil {
+				return true
+			}
+			c.refuse(fmt.Sprintf("unreadable message: %.200v", err))
+		}
+	}
+}
+
+func (c *client) handle(request *wire.Request, commands *rate.Limiter) error {
+	switch request.Type {
+	case "":
+		// An input outside a round is dropped in silence, since one is often on its way as a round ends.
+		if m := c.member.Load(); m != nil {
+			if person := m.person.Load(); person != nil {
+				person.Send(request.Seq, request.Tick, request.Action, c.encoding)
+			}
+		}
+		return nil
+	case wire.TypePing:
+		c.say(&wire.Pong{Type: wire.TypePong, Stamp: request.Stamp})
+		return nil
+	}
+	if !commands.Allow() {
+		return fmt.Errorf("send at most %d commands a second", commandRate)
+	}
+	return c.room.keeper.handle(c, request)
+}
+
+func (c *client) refuse(reason string) { c.say(&wire.Error{Type: wire.TypeError, Reason: reason}) }
+
+// say sends a reply, unless the client is not reading what it has.
+func (c *client) say(message any) {
+	if c.conn.Backlog() < sendBuffer {
+		c.send(message)
+	}
+}
+
+// send need not look for a full outbox: no scene is begun on top of a backlog.
+func (c *client) send(message any) { _ = c.conn.Write(c.encoding.Append(nil, message)) }
+
+// shut closes the connection with a reason. The first stands.
+func (c *client) shut(code int, reason string) {
+	if !c.closed.Swap(true) {
+		c.conn.Shutdown(code, reason)
+	}
+}
+
+// setQueued says whether the client waits for a seat, which concerns nobody else.
+func (c *client) setQueued(queued bool) {
+	if c.queued.Swap(queued) != queued {
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		c.sent.status = nil
+	}
+}
+
+// refresh brings the client up to date.
+func (c *client) refresh() { c.catchUp(new(c.room.current())) }
+
+// catchUp sends what the client lacks of a scene, unless it has yet to read the last.
+func (c *client) catchUp(now *scene) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if now.version < c.sent.version || c.closed.Load() {
+		return
+	}
+	if c.conn.Backlog() > 0 {
+		c.fallBehind()
+		return
+	}
+	c.sent.version, c.behindSince = now.version, time.Time{}
+	me := c.member.Load()
+	if now.round == c.sent.round {
+		// The last frame and the end come before the results.
+		c.sendRound(now, me)
+	} else if c.sent.round != nil && c.sent.end == nil {
+		c.send(&protocol.End{Type: protocol.TypeEnd, Ranks: []int{}})
+	}
+	if now.status != c.sent.status {
+		c.sent.status = now.status
+		c.send(&wire.Room{
+			Type: wire.TypeRoom, Room: now.status.now(), You: seatOf(me, now.status.seats),
+			Host: me != nil && me == now.status.host, Queued: c.queued.Load(),
+		})
+	}
+	if now.round != c.sent.round {
+		c.sendRound(now, me)
+	}
+}
+
+func (c *client) sendRound(now *scene, me *member) {
+	if now.round == nil {
+		return
+	}
+	if seat := seatOf(me, now.cast); now.round != c.sent.round || seat != c.seat && now.end == nil {
+		start := now.round.start
+		start.Seat, c.seat = seat, seat
+		c.sent.round, c.sent.frame, c.sent.end = now.round, nil, nil
+		c.send(&start)
+	}
+	if now.frame != nil && now.frame != c.sent.frame {
+		c.sent.frame = now.frame
+		message := now.frame.public[c.encoding]
+		if c.seat != wire.NoSeat && now.frame.private != nil {
+			message = now.frame.private[c.seat][c.encoding]
+		}
+		if message != nil {
+			_ = c.conn.Write(message)
+		}
+	}
+	if now.end != c.sent.end {
+		c.sent.end = now.end
+		c.send(now.end)
+	}
+}
+
+// fallBehind tries again shortly, since no other scene may be coming.
+func (c *client) fallBehind() {
+	if c.behindSince.IsZero() {
+		c.behindSince = time.Now()
+	}
+	if limit := c.room.hub.options.Timing.Stuck; time.Since(c.behindSince) > limit {
+		c.shut(wire.CloseStuck, fmt.Sprintf("the connection could not take a frame in %v; connect again", limit))
+	} else if !c.retrying {
+		c.retrying = true
+		time.AfterFunc(retryEvery, func() {
+			c.mu.Lock()
+			c.retrying = false
+			c.mu.Unlock()
+			c.refresh()
+		})
+	}
+}

@@ -1,0 +1,207 @@
+// Package room is where people play and watch: rooms that visitors make, the live channel
+// of each running tournament, and the place of each person who is entered in one. All
+// three speak the protocol of package wire.
+package room
+
+import (
+	"cmp"
+	"net/http"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/botarena/botarena/arena/socket"
+	"github.com/botarena/botarena/rules"
+	"github.com/botarena/botarena/runner/config"
+	"github.com/botarena/botarena/runner/room/wire"
+)
+
+// Options set up a [Hub]. Zero fields take their defaults.
+type Options struct {
+	// Games are those that rooms can be made for.
+	Games []rules.Ruleset
+	// URL is the site's root as others reach it, such as "http://127.0.0.1:7070/".
+	// Invitations begin with it.
+	URL string
+	// Paced makes each match of a run wait for a viewer, and play at a speed to watch.
+	Paced  bool
+	Limits Limits
+	Timing Timing
+}
+
+// Limits bound what visitors can take up. One address may have half of each.
+type Limits struct {
+	// Rooms defaults to 1,000, and Connections to 10,000.
+	Rooms, Connections int
+}
+
+// Timing is how long a room waits for things.
+type Timing struct {
+	// Countdown comes before a round, and defaults to 3 s.
+	Countdown time.Duration
+	// Pause shows a round's results, and defaults to 4 s.
+	Pause time.Duration
+	// Away is how long a seat is kept for one who lost their connection. It defaults to 15 s.
+	Away time.Duration
+	// Empty is how long a room lasts with nobody in it, and defaults to 2 min.
+	Empty time.Duration
+	// Stuck is how long a client may read nothing before it is closed, and defaults to 10 s.
+	Stuck time.Duration
+}
+
+func (o Options) withDefaults() Options {
+	o.Limits.Rooms = cmp.Or(o.Limits.Rooms, 1000)
+	o.Limits.Connections = cmp.Or(o.Limits.Connections, 10_000)
+	o.Timing.Countdown = cmp.Or(o.Timing.Countdown, 3*time.Second)
+	o.Timing.Pause = cmp.Or(o.Timing.Pause, 4*time.Second)
+	o.Timing.Away = cmp.Or(o.Timing.Away, 15*time.Second)
+	o.Timing.Empty = cmp.Or(o.Timing.Empty, 2*time.Minute)
+	o.Timing.Stuck = cmp.Or(o.Timing.Stuck, 10*time.Second)
+	return o
+}
+
+// Hub holds a site's rooms. It is a runner.Host.
+type Hub struct {
+	options           Options
+	games             []wire.Game
+	gate              socket.Gate
+	made, connections quota
+	tasks             sync.WaitGroup
+
+	mu sync.RWMutex
+	// rooms is nil once the hub has stopped.
+	rooms  map[string]*room
+	venues map[*config.Plan]*venue
+	// serial counts the rooms opened.
+	serial int
+}
+
+// room is an audience, and the rules by which its members play.
+type room struct {
+	id     string
+	serial int
+	*audience
+	keeper keeper
+}
+
+// keeper is what differs between the kinds of room. For one client, its methods are
+// called one at a time: enter, handle for each request, and leave.
+type keeper interface {
+	enter(c *client, hello *wire.Request)
+	// handle returns a refusal in words for the client.
+	handle(c *client, request *wire.Request) error
+	leave(c *client)
+	// close stops all that the room has started.
+	close(code int, reason string)
+}
+
+// NewHub returns a hub with no rooms. It must be stopped.
+func NewHub(options Options) *Hub {
+	options = options.withDefaults()
+	return &Hub{
+		options: options, games: describeGames(options.Games),
+		made:        quota{what: "rooms", limit: options.Limits.Rooms},
+		connections: quota{what: "connections", limit: options.Limits.Connections},
+		rooms:       map[string]*room{}, venues: map[*config.Plan]*venue{},
+	}
+}
+
+// Register adds the routes of rooms and of connecting bots.
+func (h *Hub) Register(routes *http.ServeMux) {
+	routes.Handle("GET /api/rooms", api(h.serveLobby))
+	routes.Handle("POST /api/rooms", api(h.serveCreate))
+	routes.Handle("GET /api/rooms/{id}", api(h.serveInfo))
+	routes.Handle("GET /api/rooms/{id}/socket", api(h.serveSocket))
+	routes.Handle("GET /api/rooms/{id}/bot", api(h.serveBot))
+	routes.Handle("GET /bot/{token}", &h.gate)
+}
+
+const stopping = "the server is stopping"
+
+// Stop closes every room, tells each client why, and waits for all that the hub started.
+// Runs that it hosts should have ended first.
+func (h *Hub) Stop() {
+	h.mu.Lock()
+	rooms := h.rooms
+	h.rooms = nil
+	h.mu.Unlock()
+	for _, r := range rooms {
+		r.close(socket.CloseStopping, stopping)
+	}
+	h.tasks.Wait()
+}
+
+// spawn runs a task that Stop waits for, and says whether it was in time to.
+func (h *Hub) spawn(task func()) bool {
+	h.mu.RLock()
+	defer h.mu.RUnlock()
+	if h.rooms != nil {
+		h.tasks.Go(task)
+	}
+	return h.rooms != nil
+}
+
+func (h *Hub) add(r *room) error {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if h.rooms == nil {
+		return refuse(http.StatusServiceUnavailable, stopping)
+	}
+	if h.rooms[r.id] != nil {
+		return refuse(http.StatusConflict, "%s is already open on this site", r.info().Title)
+	}
+	h.serial++
+	h.rooms[r.id], r.serial = r, h.serial
+	return nil
+}
+
+func (h *Hub) remove(r *room, code int, reason string) {
+	h.mu.Lock()
+	if h.rooms[r.id] == r {
+		delete(h.rooms, r.id)
+	}
+	h.mu.Unlock()
+	r.close(code, reason)
+}
+
+func (r *room) close(code int, reason string) {
+	r.keeper.close(code, reason)
+	r.dismiss(code, reason)
+}
+
+func (h *Hub) find(id string) *room {
+	h.mu.RLock()
+	defer h.mu.RUnlock()
+	return h.rooms[id]
+}
+
+// Room says how a room stands, if there is one with that ID.
+func (h *Hub) Room(id string) (wire.Info, bool) {
+	if r := h.find(id); r != nil {
+		return r.info(), true
+	}
+	return wire.Info{}, false
+}
+
+// Lobby lists the public rooms and the games.
+func (h *Hub) Lobby() wire.Lobby {
+	h.mu.RLock()
+	rooms := make([]*room, 0, len(h.rooms))
+	for _, r := range h.rooms {
+		rooms = append(rooms, r)
+	}
+	h.mu.RUnlock()
+	slices.SortFunc(rooms, func(a, b *room) int { return b.serial - a.serial })
+	lobby := wire.Lobby{Rooms: []wire.Info{}, Games: h.games}
+	var open []wire.Info
+	for _, r := range rooms {
+		switch info := r.info(); {
+		case info.Kind == wire.KindLive:
+			lobby.Rooms = append(lobby.Rooms, info)
+		case !info.Private:
+			open = append(open, info)
+		}
+	}
+	lobby.Rooms = append(lobby.Rooms, open...)
+	return lobby
+}

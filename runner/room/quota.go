@@ -1,0 +1,50 @@
+package room
+
+import (
+	"net/http"
+	"net/netip"
+	"sync"
+)
+
+// quota bounds how many there are of something, and lets one address have half.
+type quota struct {
+	what  string
+	limit int
+
+	mu    sync.Mutex
+	total int
+	held  map[netip.Prefix]int
+}
+
+// take counts one against the sender of a request, until release is first called.
+func (q *quota) take(r *http.Request) (release func(), err error) {
+	from, share := network(r.RemoteAddr), (q.limit+1)/2
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	switch {
+	case q.total >= q.limit:
+		return nil, refuse(http.StatusServiceUnavailable, "the server has its limit of %d %s; try again later", q.limit, q.what)
+	case q.held[from] >= share:
+		return nil, refuse(http.StatusTooManyRequests, "your address has its limit of %d %s; leave some and try again", share, q.what)
+	case q.held == nil:
+		q.held = map[netip.Prefix]int{}
+	}
+	q.total++
+	q.held[from]++
+	return sync.OnceFunc(func() {
+		q.mu.Lock()
+		defer q.mu.Unlock()
+		q.total--
+		if q.held[from]--; q.held[from] == 0 {
+			delete(q.held, from)
+		}
+	}), nil
+}
+
+// network returns an IPv4 address whole, and of an IPv6 address the part that its owner cannot choose.
+func network(remote string) netip.Prefix {
+	parsed, _ := netip.ParseAddrPort(remote)
+	address := parsed.Addr().Unmap()
+	prefix, _ := address.Prefix(min(address.BitLen(), 64))
+	return prefix
+}
