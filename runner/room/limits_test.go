@@ -1,0 +1,133 @@
+package room_test
+
+import (
+	"net/http"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/botarena/botarena/arena/socket"
+	"github.com/botarena/botarena/internal/testenv"
+	"github.com/botarena/botarena/rules"
+	"github.com/botarena/botarena/runner/room"
+	"github.com/botarena/botarena/runner/room/wire"
+)
+
+func TestBadRoomsAreRefusedWithAdvice(t *testing.T) {
+	s := newSite(t, room.Options{})
+	for body, words := range map[string]string{
+		`{"game":"chess"}`:                       "tron, snake, brawl",
+		`{"game":"tron","preset":"x"}`:           "duel",
+		`{"game":"tron","seats":-1}`:             "seats 2 to",
+		`{"game":"tron","quick":true,"bot":"x"}`: "greedy",
+		`{"game":"tron","sets":3}`:               "sets",
+		`[`:                                      `{"game":"tron"}`,
+		`{"title":"` + strings.Repeat("x", wire.MaxRequest) + `"}`: "4 KiB",
+	} {
+		var problem wire.Problem
+		if status := s.post(body, &problem); status != http.StatusBadRequest || !strings.Contains(problem.Error, words) {
+			t.Errorf("%.40s got %d %q, want %q in it", body, status, problem.Error, words)
+		}
+	}
+	if rooms := s.Lobby().Rooms; len(rooms) > 0 {
+		t.Errorf("refusals left %+v", rooms)
+	}
+}
+
+func TestTheLobbyListsPublicRoomsWithTidyText(t *testing.T) {
+	s := newSite(t, room.Options{})
+	s.create(wire.Create{Game: "tron", Private: true})
+	s.create(wire.Create{Game: "snake"})
+	s.join(s.create(wire.Create{Game: "tron", Title: " a\x1b[2J\u202e\n<b> "}), strings.Repeat("é", 100))
+	rooms := s.Lobby().Rooms
+	if len(rooms) != 2 || rooms[0].Title != "a[2J <b>" || rooms[1].Title != "snake classic" || rooms[0].Seats[0].Name != strings.Repeat("é", wire.MaxName) {
+		t.Errorf("the lobby has %+v", rooms)
+	}
+}
+
+func TestOneAddressHasHalfOfEachLimit(t *testing.T) {
+	s := newSite(t, room.Options{Limits: room.Limits{Rooms: 2, Connections: 4}})
+	id := s.create(wire.Create{Game: "tron"})
+	var problem wire.Problem
+	if status := s.post(`{"game":"tron"}`, &problem); status != http.StatusTooManyRequests || !strings.Contains(problem.Error, "1 rooms") {
+		t.Errorf("a second room got %d %q", status, problem.Error)
+	}
+	s.watch(id)
+	s.watch(id)
+	if _, err := socket.Dial(t.Context(), s.socketURL(id, "socket"), rules.JSON); err == nil || !strings.Contains(err.Error(), "2 connections") {
+		t.Errorf("a third connection got %v", err)
+	}
+}
+
+func TestBadMessages(t *testing.T) {
+	s := newSite(t, room.Options{})
+	id := s.create(wire.Create{Game: "party", Quick: true})
+	v := s.join(id, "Ada")
+	v.phase(wire.PhasePlaying)
+	v.refused(wire.Request{Tick: forever, Action: []byte(`{"ad":1}`)}, "bad action")
+	v.refused(wire.Request{Action: []byte(`{`)}, "unreadable")
+	v.send(wire.Request{Type: wire.TypePing, Stamp: 77})
+	if pong := v.next(wire.TypePong); pong.Stamp != 77 {
+		t.Errorf("got %+v", pong)
+	}
+
+	rude := s.dial(s.socketURL(id, "socket"), rules.JSON)
+	rude.send(wire.Request{Type: wire.TypeSit})
+	rude.closed(wire.CloseRefused, "hello")
+
+	wordy := s.watch(id)
+	wordy.send(wire.Request{Name: strings.Repeat("x", wire.MaxRequest)})
+	wordy.closed(wire.CloseRefused, "4 KiB")
+
+	busy := s.watch(id)
+	for range 500 {
+		busy.send(wire.Request{Type: wire.TypeStand})
+	}
+	busy.refused(wire.Request{Type: wire.TypeStand}, "commands a second")
+	for range 10_000 {
+		busy.send(wire.Request{})
+	}
+	busy.closed(wire.CloseRefused, "messages a second")
+
+	v.add(1, 1)
+	v.acked(0, 1)
+}
+
+func TestASlowViewerSkipsToTheNewestFrame(t *testing.T) {
+	s := newSite(t, room.Options{Timing: room.Timing{Stuck: patience}})
+	id := s.create(wire.Create{Game: "heavy", Quick: true})
+	slow, player := s.watch(id), s.join(id, "Ada")
+	const ticks = 40
+	player.until("the match to go on", func(m wire.Message) bool { return m.Tick >= ticks })
+	frames := 0
+	slow.until("a new frame", func(m wire.Message) bool {
+		if m.Type == wire.TypeFrame {
+			frames++
+		}
+		return m.Tick >= ticks
+	})
+	if frames > ticks/2 {
+		t.Errorf("the slow viewer was made to read %d frames of %d", frames, ticks)
+	}
+}
+
+func TestAStuckViewerIsLetGo(t *testing.T) {
+	s := newSite(t, room.Options{Timing: room.Timing{Stuck: 200 * time.Millisecond}})
+	id := s.create(wire.Create{Game: "heavy", Seats: 1})
+	s.watch(id)
+	s.join(id, "Ada")
+	testenv.Await(t, "both, who read nothing, to be gone", func() bool {
+		info, _ := s.Room(id)
+		return info.Watchers == 0 && info.Seats[0].Away
+	})
+}
+
+func TestACrowdIsCounted(t *testing.T) {
+	s := newSite(t, room.Options{})
+	id := s.create(wire.Create{Game: "tron"})
+	host := s.join(id, "Ada")
+	for range 50 {
+		s.watch(id)
+	}
+	host.await("the count", func(m wire.Message) bool { return m.Room.Watchers == 50 })
+}
