@@ -13,6 +13,9 @@ type batch struct {
 	memory     *memory
 	// progress starts as the recorder's. The batch moves settled on, and only reads early.
 	progress
+	// follow may be nil. Once it has declined, stopped is set.
+	follow  func(*Match) bool
+	stopped bool
 
 	totals totals
 	tags   tagIndex
@@ -32,20 +35,26 @@ func newBatch(tx *sql.Tx, t *Tournament, m *memory, p progress) *batch {
 	}
 }
 
-// store writes new matches, which are in order, and all that follows from them.
-func (b *batch) store(matches []*Match) {
+// store writes new matches, which are in order, and all that follows from them. It
+// returns those that came before a stop.
+func (b *batch) store(matches []*Match) []*Match {
 	if len(matches) == 0 {
-		return
+		return nil
 	}
 	t := b.tournament
-	for _, m := range matches {
+	for i, m := range matches {
+		if b.stopped {
+			matches = matches[:i]
+			break
+		}
 		var elo []float64
+		m.Repeat = false
 		if m.Number == b.settled+1 {
 			elo = b.settle(m)
 		}
 		b.seats = m.appendSeats(b.seats[:0], elo)
-		b.exec(`INSERT INTO matches VALUES (?, ?, ?, ?, ?, ?, ?, ?)`, t.matchID(m.Number),
-			m.Seed, m.SeedSharedUntil, m.Ticks, m.Void, int64(m.Checksum), int64(m.Fingerprint), string(b.seats))
+		b.exec(`INSERT INTO matches VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`, t.matchID(m.Number),
+			m.Seed, m.SeedSharedUntil, m.Ticks, m.Void, int64(m.Checksum), int64(m.Fingerprint), m.Repeat, string(b.seats))
 		b.exec(`INSERT INTO replays VALUES (?, ?, ?)`, t.matchID(m.Number), m.Replay, m.Journal)
 		b.totals.add(m)
 		b.tags.add(m)
@@ -57,9 +66,10 @@ func (b *batch) store(matches []*Match) {
 		b.exec(`REPLACE INTO running_ratings VALUES (?, ?, ?)`, t.ID, entrant, b.memory.elo[entrant])
 	}
 	b.memory.played += int64(len(matches))
-	b.exec(`UPDATE tournaments SET played = ?, settled = ?, void = void + ?, moves = moves + ? WHERE id = ?`,
+	b.exec(`UPDATE tournaments SET played = ?1, planned = max(planned, ?1), settled = ?2, void = void + ?3, moves = moves + ?4 WHERE id = ?5`,
 		b.memory.played, b.settled, b.totals.void, b.totals.moves, t.ID)
 	touch(b.statements, t.ID)
+	return matches
 }
 
 // settleEarly settles the stored matches that are no longer behind a missing one.
@@ -70,17 +80,18 @@ func (b *batch) settleEarly() {
 			return
 		}
 		b.seats = m.appendSeats(b.seats[:0], b.settle(&m))
-		b.exec(`UPDATE matches SET seats = ? WHERE id = ?`, string(b.seats), b.tournament.matchID(m.Number))
+		b.exec(`UPDATE matches SET seats = ?, repeat = ? WHERE id = ?`, string(b.seats), m.Repeat, b.tournament.matchID(m.Number))
 	}
 }
 
 // settle takes the next match in planning order, and returns each seat's running Elo after it.
 func (b *batch) settle(m *Match) []float64 {
 	b.settled++
+	m.Repeat = m.Void == "" && b.memory.repeats.check(b.statements, m, &b.totals)
+	b.stopped = b.stopped || b.follow != nil && b.err == nil && !b.follow(m)
 	if m.Void != "" {
 		return nil
 	}
-	b.memory.repeats.check(b.statements, m, &b.totals)
 
 	running := b.memory.elo
 	b.elo, b.ranks = b.elo[:0], b.ranks[:0]

@@ -47,6 +47,9 @@ type Match struct {
 	// Fingerprint is equal for matches with the same start, inputs and outcome, whoever
 	// played them. Zero means unknown, and is never taken for a repeat.
 	Fingerprint uint64 `json:"-"`
+	// Repeat says that an earlier match of the tournament was the same, with the same bots.
+	// It is filled once the match is settled.
+	Repeat bool `json:"-"`
 	// Replay and Journal are stored as they are.
 	Replay  []byte `json:"-"`
 	Journal []byte `json:"-"`
@@ -156,8 +159,8 @@ func readMatch(s *statements, t *Tournament, number int64, withReplay bool) Matc
 	id := []any{t.matchID(number)}
 	var checksum, fingerprint int64
 	var seats []byte
-	s.get(`SELECT seed, seed_shared_until, ticks, void, checksum, fingerprint, seats FROM matches WHERE id = ?`,
-		id, &m.Seed, &m.SeedSharedUntil, &m.Ticks, &m.Void, &checksum, &fingerprint, &seats)
+	s.get(`SELECT seed, seed_shared_until, ticks, void, checksum, fingerprint, repeat, seats FROM matches WHERE id = ?`,
+		id, &m.Seed, &m.SeedSharedUntil, &m.Ticks, &m.Void, &checksum, &fingerprint, &m.Repeat, &seats)
 	m.Checksum, m.Fingerprint = uint64(checksum), uint64(fingerprint)
 	if withReplay {
 		s.get(`SELECT replay, journal FROM replays WHERE id = ?`, id, &m.Replay, &m.Journal)

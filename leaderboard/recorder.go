@@ -112,13 +112,19 @@ func (r *Recorder) Has(number int64) bool {
 // Commit stores matches in one durable transaction: all of them, or on an error none.
 // They may come in any order. One whose number is already stored is ignored.
 func (r *Recorder) Commit(ctx context.Context, matches []Match) error {
-	if err := r.commit(ctx, matches); err != nil {
+	return r.CommitWhile(ctx, matches, nil)
+}
+
+// CommitWhile is like [Recorder.Commit], and shows follow each match that becomes settled,
+// in order. Once follow returns false, the later matches given here are left out.
+func (r *Recorder) CommitWhile(ctx context.Context, matches []Match, follow func(*Match) bool) error {
+	if err := r.commit(ctx, matches, follow); err != nil {
 		return fmt.Errorf("storing matches of %s: %w", r.tournament.Ref(), err)
 	}
 	return nil
 }
 
-func (r *Recorder) commit(ctx context.Context, matches []Match) error {
+func (r *Recorder) commit(ctx context.Context, matches []Match, follow func(*Match) bool) error {
 	fresh := make([]*Match, len(matches))
 	for i := range matches {
 		if err := matches[i].check(&r.tournament); err != nil {
@@ -138,7 +144,8 @@ func (r *Recorder) commit(ctx context.Context, matches []Match) error {
 		}
 		fresh = slices.DeleteFunc(fresh, func(m *Match) bool { return r.progress.has(m.Number) })
 		b := newBatch(tx, &r.tournament, r.memory, r.progress)
-		b.store(fresh)
+		b.follow = follow
+		fresh = b.store(fresh)
 		settled = b.settled
 		return b.err
 	})

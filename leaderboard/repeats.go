@@ -55,7 +55,7 @@ func (f *repeatFinder) watching(w watch) bool {
 }
 
 // check looks the next match up if any of its pairs is watched, and adds the answer to those pairs' totals.
-func (f *repeatFinder) check(s *statements, m *Match, t *totals) {
+func (f *repeatFinder) check(s *statements, m *Match, t *totals) bool {
 	var lookedUp, repeat, poolRepeat bool
 	for key := range m.pairs() {
 		w := f.watches[key]
@@ -79,6 +79,7 @@ func (f *repeatFinder) check(s *statements, m *Match, t *totals) {
 		}
 		f.watches[key] = w
 	}
+	return repeat
 }
 
 // lookUp remembers a match, and reports whether the tournament and the pool have seen it before.

@@ -17,6 +17,8 @@ type Began struct {
 	Tournament *leaderboard.Tournament
 	// Changes says what differs from the run before, if that is why this one is new.
 	Changes []string
+	// MayStop says that the format can end well short of the matches that are Planned.
+	MayStop bool
 }
 
 // Invited gives the URL, with its secret token, at which a bot is to connect.
@@ -34,7 +36,10 @@ type Presence struct {
 
 // Stored says that more results are safely on disk.
 type Stored struct {
+	// Planned may be an estimate or a bound, and may change.
 	Played, Planned int64
+	// Status is the format's own short line, or empty.
+	Status string
 }
 
 // Faulted reports the first stored match in which a bot had a kind of fault.

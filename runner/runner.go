@@ -35,6 +35,9 @@ type Options struct {
 	Host Host
 	// Listen is where connecting bots are awaited if there is no Host; see [Listen].
 	Listen string
+	// Executor, if set, is given the pool that plays matches here, and returns what is to
+	// play them instead.
+	Executor func(local Executor) Executor
 	// Notify, if set, is told of each [Event], one at a time. It should be quick.
 	Notify func(Event)
 }
@@ -90,7 +93,7 @@ func Run(ctx context.Context, tournament config.Tournament, options Options) (*l
 	} else {
 		options.Notify(began)
 	}
-	standings, err := ledger.Standings(ctx, began.Tournament)
+	standings, err := ledger.Ranking(ctx, began.Tournament)
 	if err == nil && standings.Void > 0 {
 		err = fmt.Errorf("%d %w: the game failed in them, so they are not rated", standings.Void, ErrVoid)
 	}
@@ -123,11 +126,16 @@ func playOut(ctx context.Context, ledger *leaderboard.Ledger, wanted *descriptio
 	if err != nil {
 		return err
 	}
+	planner, err := replan(ctx, ledger, wanted.plan, began.Tournament, recorder.Settled())
+	if err != nil {
+		return err
+	}
+	began.MayStop = wanted.plan.Format.MayStop()
 	options.Notify(began)
 	for _, invitation := range invitations {
 		options.Notify(invitation)
 	}
-	s := &schedule{roster: roster, tournament: began.Tournament, recorder: recorder, options: options}
+	s := &schedule{roster: roster, tournament: began.Tournament, recorder: recorder, planner: planner, options: options}
 	err = s.run(ctx)
 	finished = err == nil
 	return err

@@ -3,7 +3,7 @@ package runner
 import (
 	"context"
 	"errors"
-	"sync"
+	"fmt"
 	"time"
 
 	"github.com/botarena/botarena/arena"
@@ -12,8 +12,13 @@ import (
 )
 
 const (
-	// commitEvery is the least time between two commits, each of which waits for the disk.
+	// commitEvery is the least time between two commits, each of which waits for the
+	// disk, unless there is nothing left to play until the next.
 	commitEvery = 50 * time.Millisecond
+	// describeEvery is the least time between two writes of the structure. A large one waits
+	// longer, so as to take no more than one part in describeShare of the time.
+	describeEvery = 250 * time.Millisecond
+	describeShare = 50
 	// rateEvery is the least time between two refits of the stored ratings.
 	rateEvery = 10 * time.Second
 	// jobsPerWorker keeps a worker that plays instant matches busy from one commit to the next.
@@ -22,26 +27,25 @@ const (
 	maxLead = 8
 )
 
-// schedule plays the matches that the ledger lacks. One goroutine plans and commits,
-// and workers play.
+// schedule has the matches that the ledger lacks played. One goroutine plans and
+// commits, and an [Executor] plays.
 type schedule struct {
 	roster     *roster
 	tournament *leaderboard.Tournament
 	recorder   *leaderboard.Recorder
+	planner    *format.Planner
 	options    Options
 
-	// Both have room for every match in flight, so no send waits.
-	jobs     chan job
-	outcomes chan outcome
-	inFlight int
+	dispatcher *dispatcher
 	// planned is the last number handed out, and played the number of stored matches.
 	planned, played int64
-	reported        map[reportKey]bool
-}
+	// held is the matches that wait for earlier ones, since the format may stop short of them.
+	held     []Report
+	reported map[reportKey]bool
 
-type job struct {
-	number int64
-	format.Pairing
+	committed, rated, describeAt time.Time
+	// described is the number of results in the stored structure.
+	described int64
 }
 
 // reportKey names what is reported only once. The zero key is a void match.
@@ -51,121 +55,162 @@ type reportKey struct {
 }
 
 func (s *schedule) run(ctx context.Context) error {
-	room := jobsPerWorker * min(s.options.Concurrency, max(s.options.Cores, 4))
-	s.jobs, s.outcomes = make(chan job, room), make(chan outcome, room)
+	s.dispatcher = newDispatcher(jobsPerWorker * min(s.options.Concurrency, max(s.options.Cores, 4)))
 	s.planned, s.played, s.reported = s.recorder.Settled(), s.tournament.Played, map[reportKey]bool{}
+	s.rated = time.Now()
+	var executor Executor = s.newPool()
+	if s.options.Executor != nil {
+		executor = s.options.Executor(executor)
+	}
 
 	playing, stop := context.WithCancelCause(ctx)
-	var workers sync.WaitGroup
-	for range s.options.Concurrency {
-		workers.Go(func() {
-			if err := s.work(playing); err != nil {
-				stop(err)
-			}
-		})
-	}
+	stopped := make(chan struct{})
+	go func() {
+		defer close(stopped)
+		stop(executor.Execute(playing, s.dispatcher.jobs, s.dispatcher.report))
+	}()
 	// What has been played is stored even after a cancel.
 	storing := context.WithoutCancel(ctx)
-	err := s.coordinate(playing, storing)
+	err := s.coordinate(playing, storing, executor.Patience())
 	stop(nil)
-	workers.Wait()
-	if err == nil {
+	<-stopped
+	if err != nil {
+		// The planner may have seen results that the ledger has lost.
+		return err
+	}
+	if err = s.commit(storing); err == nil {
+		err = s.describe(storing)
+	}
+	if err == nil && s.planner.Done() {
 		return s.recorder.Finish(storing)
 	}
-	return errors.Join(err, s.commit(storing, nil), s.recorder.Rate(storing))
+	return errors.Join(context.Cause(playing), err, s.recorder.Rate(storing))
 }
 
-func (s *schedule) work(ctx context.Context) error {
-	for {
-		select {
-		case <-ctx.Done():
-			return nil
-		case next := <-s.jobs:
-			played, err := s.play(ctx, next)
-			if err != nil {
-				return err
-			}
-			s.outcomes <- played
+// coordinate returns nil when the format is done or play has stopped.
+func (s *schedule) coordinate(playing, storing context.Context, patience time.Duration) error {
+	resend := time.Tick(patience)
+	err := s.describe(storing)
+	for err == nil && playing.Err() == nil && !s.planner.Done() {
+		if _, ok := s.planner.Pairing(s.planner.Recorded() + 1); !ok {
+			return fmt.Errorf("the format of %s is not done, yet has no match to play", s.tournament.Ref())
 		}
-	}
-}
-
-func (s *schedule) coordinate(playing, storing context.Context) error {
-	var batch []outcome
-	committed, rated := time.Time{}, time.Now()
-	for s.plan(); s.inFlight > 0; s.plan() {
+		s.plan()
+		var stale <-chan time.Time
+		if s.described != s.planner.Recorded() {
+			stale = time.After(time.Until(s.describeAt))
+		}
 		select {
-		case first := <-s.outcomes:
-			batch = append(batch[:0], first)
 		case <-playing.Done():
-			return context.Cause(playing)
-		}
-		if len(s.outcomes)+1 < s.inFlight {
-			time.Sleep(commitEvery - time.Since(committed))
-		}
-		committed = time.Now()
-		if err := s.commit(storing, batch); err != nil {
-			return err
-		}
-		if time.Since(rated) > rateEvery {
-			if err := s.recorder.Rate(storing); err != nil {
-				return err
+		case <-resend:
+			s.dispatcher.resend()
+		case <-stale:
+			err = s.describe(storing)
+		case <-s.dispatcher.news:
+			s.gather()
+			if err = s.commit(storing); err == nil && time.Since(s.rated) > rateEvery {
+				err = s.recorder.Rate(storing)
+				s.rated = time.Now()
 			}
-			rated = time.Now()
 		}
 	}
-	return nil
+	return err
+}
+
+// gather waits until a commit is due, or there are no more results to wait for.
+func (s *schedule) gather() {
+	due := time.After(commitEvery - time.Since(s.committed))
+	for !s.dispatcher.idle() {
+		select {
+		case <-due:
+			return
+		case <-s.dispatcher.news:
+		}
+	}
 }
 
 // plan fills the queue with the next matches that have no result.
 func (s *schedule) plan() {
-	last := min(s.tournament.Planned, s.recorder.Settled()+int64(maxLead*cap(s.jobs)))
-	for s.inFlight < cap(s.jobs) && s.planned < last {
-		if s.planned++; !s.recorder.Has(s.planned) {
-			planner := format.NewPlanner(s.roster.plan.Schedule)
-			planner.Skip(s.planned - 1)
-			pairing, _ := planner.Pairing(s.planned)
-			s.jobs <- job{s.planned, pairing}
-			s.inFlight++
+	last := s.planner.Recorded() + int64(maxLead*cap(s.dispatcher.jobs))
+	for s.planned = max(s.planned, s.planner.Recorded()); s.planned < last; s.planned++ {
+		number := s.planned + 1
+		pairing, ok := s.planner.Pairing(number)
+		if !ok || !s.recorder.Has(number) && !s.dispatcher.send(Job{number, pairing}) {
+			return
 		}
 	}
 }
 
-// commit stores the batch and all other matches that have ended, and only then reports them.
-func (s *schedule) commit(ctx context.Context, batch []outcome) error {
-	for range len(s.outcomes) {
-		batch = append(batch, <-s.outcomes)
-	}
+// commit stores the matches that have ended, and only then reports them.
+func (s *schedule) commit(ctx context.Context) error {
+	batch := s.storable(s.dispatcher.collect(s.held))
 	if len(batch) == 0 {
 		return nil
 	}
-	s.inFlight -= len(batch)
+	s.committed = time.Now()
 	// The workers need not wait for the disk.
 	s.plan()
 	matches := make([]leaderboard.Match, len(batch))
 	for i := range batch {
-		matches[i] = batch[i].match
+		matches[i] = batch[i].Match
 	}
-	if err := s.recorder.Commit(ctx, matches); err != nil {
+	err := s.recorder.CommitWhile(ctx, matches, func(match *leaderboard.Match) bool {
+		record(s.planner, match)
+		return !s.planner.Done()
+	})
+	if err != nil {
 		return err
 	}
 	for _, played := range batch {
-		for _, news := range played.news {
-			s.reportOnce(news)
+		if s.recorder.Has(played.Match.Number) {
+			s.played++
+			s.reportOnce(played.News)
 		}
 	}
-	s.played += int64(len(batch))
-	s.options.Notify(Stored{Played: s.played, Planned: s.tournament.Planned})
+	s.options.Notify(Stored{Played: s.played, Planned: s.planner.Matches(), Status: s.planner.Status()})
 	return nil
 }
 
-func (s *schedule) reportOnce(news Event) {
-	var key reportKey
-	if faulted, ok := news.(Faulted); ok {
-		key = reportKey{faulted.Bot, faulted.Fault.Kind}
+// storable returns the reports that may be stored now, and holds those that must wait their turn.
+func (s *schedule) storable(reports []Report) []Report {
+	batch, next := reports[:0], s.planner.Recorded()+1
+	s.held = nil
+	for _, played := range reports {
+		for s.recorder.Has(next) {
+			next++
+		}
+		switch pairing, planned := s.planner.Pairing(played.Match.Number); {
+		case !planned:
+		case played.Match.Number == next:
+			batch, next = append(batch, played), next+1
+		case pairing.Certain:
+			batch = append(batch, played)
+		default:
+			s.held = append(s.held, played)
+		}
 	}
-	if !s.reported[key] {
-		s.reported[key] = true
-		s.options.Notify(news)
+	return batch
+}
+
+func (s *schedule) describe(ctx context.Context) error {
+	start := time.Now()
+	latest, err := outline(s.planner, s.roster.plan.Format.Kind)
+	if err == nil {
+		err = s.recorder.Describe(ctx, latest)
+	}
+	s.described, s.describeAt = s.planner.Recorded(), start.Add(max(describeEvery, describeShare*time.Since(start)))
+	return err
+}
+
+func (s *schedule) reportOnce(news []Event) {
+	for _, event := range news {
+		var key reportKey
+		if faulted, ok := event.(Faulted); ok {
+			key = reportKey{faulted.Bot, faulted.Fault.Kind}
+		}
+		if !s.reported[key] {
+			s.reported[key] = true
+			s.options.Notify(event)
+		}
 	}
 }

@@ -19,6 +19,9 @@ func seedOrDrawn(seed *int64) int64 {
 // matchSeed returns the seed of the matches whose rotation starts at the given number.
 func matchSeed(master, first int64) uint64 { return derive(master, first, -1) }
 
+// formatSeed returns the seed of a format's lots, which give nothing away of any match's.
+func formatSeed(master int64) uint64 { return derive(master, 0, -1) }
+
 func botSeeds(master, match int64, seats int) []uint64 {
 	seeds := make([]uint64, seats)
 	for seat := range seeds {

@@ -29,6 +29,8 @@ type progress struct {
 	// ref names the run once it has begun.
 	ref             string
 	played, planned int64
+	// status is the format's own line.
+	status string
 	// resumedAt is how many matches were played before, which say nothing of the time left.
 	resumedAt int64
 	bar       *progressbar.ProgressBar
@@ -56,7 +58,7 @@ func (p *progress) notify(event runner.Event) {
 	case runner.Voided:
 		p.say("Match %d is void: %v\n%s", e.Match, e.Panic, e.Panic.Stack)
 	case runner.Stored:
-		p.advance(e.Played)
+		p.advance(e)
 	}
 }
 
@@ -70,26 +72,40 @@ func (p *progress) begin(e runner.Began) {
 	if len(e.Changes) > 0 {
 		p.say("A new run, since %s.", strings.Join(e.Changes, "; "))
 	}
+	upTo, barWidth := "", 30
+	if e.MayStop {
+		// The status says more than a bar towards a total that is seldom reached.
+		upTo, barWidth = "up to ", 1
+	}
 	if t.Played > 0 {
-		p.say("Resuming %s: %d of %d matches are played.", t.Ref(), t.Played, t.Planned)
+		p.say("Resuming %s: %d of %s%d matches are played.", t.Ref(), t.Played, upTo, t.Planned)
 	} else {
-		p.say("Playing %s: %s of %s between %s.", t.Ref(), report.Count(t.Planned, "match", "matches"),
+		p.say("Playing %s: %s%s of %s between %s.", t.Ref(), upTo, report.Count(t.Planned, "match", "matches"),
 			t.Pool.Game, report.Count(len(t.Entrants), "bot", "bots"))
 	}
 	if isTerminal(p.out) && t.Planned > t.Played {
-		p.bar = progressbar.NewOptions64(t.Planned-t.Played, progressbar.OptionSetWriter(p.out), progressbar.OptionSetWidth(30),
+		p.bar = progressbar.NewOptions64(t.Planned-t.Played, progressbar.OptionSetWriter(p.out), progressbar.OptionSetWidth(barWidth),
 			progressbar.OptionSetDescription(p.count()), progressbar.OptionSetRenderBlankState(true),
-			progressbar.OptionSetPredictTime(true), progressbar.OptionClearOnFinish())
+			progressbar.OptionSetPredictTime(!e.MayStop), progressbar.OptionClearOnFinish())
 	}
 }
 
-func (p *progress) count() string { return fmt.Sprintf("%d/%d matches", p.played, p.planned) }
+func (p *progress) count() string {
+	count := fmt.Sprintf("%d/%d matches", p.played, p.planned)
+	if p.status != "" && p.played < p.planned {
+		count += ", " + report.Printable(p.status)
+	}
+	return count
+}
 
-func (p *progress) advance(played int64) {
-	p.played = played
+func (p *progress) advance(e runner.Stored) {
+	if p.bar != nil && e.Planned != p.planned {
+		p.bar.ChangeMax64(max(e.Planned-p.resumedAt, 1))
+	}
+	p.played, p.planned, p.status = e.Played, e.Planned, e.Status
 	if p.bar != nil {
 		p.bar.Describe(p.count())
-		_ = p.bar.Set64(played - p.resumedAt)
+		_ = p.bar.Set64(p.played - p.resumedAt)
 	} else if time.Since(p.lastLine) >= plainEvery {
 		p.lastLine = time.Now()
 		p.say("%s", p.count())

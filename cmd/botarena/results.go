@@ -5,10 +5,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 
 	"github.com/spf13/cobra"
 
 	"github.com/botarena/botarena/leaderboard"
+	"github.com/botarena/botarena/runner"
+	"github.com/botarena/botarena/runner/format"
 	"github.com/botarena/botarena/runner/report"
 )
 
@@ -43,21 +46,37 @@ func standingsCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "standings [TOURNAMENT]",
 		Short: "Print a tournament's standings",
-		Long:  "Print a tournament's standings, ranked by fitted Elo.\n\n" + tournamentHelp,
+		Long:  "Print a tournament's standings, and its groups, rounds, brackets or test. Bots rank by\n" +
+			"the format's own result if it has one, and otherwise by fitted Elo.\n\n" + tournamentHelp,
 		Args:  cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return withTournament(cmd.Context(), database, optional(args), func(ledger *leaderboard.Ledger, t *leaderboard.Tournament) error {
-				standings, err := ledger.Standings(cmd.Context(), t)
+				standings, err := ledger.Ranking(cmd.Context(), t)
 				if err != nil {
 					return err
 				}
-				return printStandings(cmd.OutOrStdout(), standings, format)
+				structure, err := runner.Structure(cmd.Context(), ledger, t)
+				if err != nil {
+					return err
+				}
+				return printResults(cmd.OutOrStdout(), standings, structure, format)
 			})
 		},
 	}
 	databaseFlag(cmd, &database)
 	choiceFlag(cmd, &format, "format", "how to print them", report.Table, report.CSV, report.Markdown, report.JSON)
 	return cmd
+}
+
+// printResults prints the standings, with the structure in every format but CSV.
+func printResults(out io.Writer, standings *leaderboard.Standings, structure *format.Structure, as report.Format) error {
+	if as == report.JSON {
+		return report.Results(out, standings, structure)
+	}
+	if err := printStandings(out, standings, as); err != nil || as == report.CSV {
+		return err
+	}
+	return report.Structure(out, structure, as)
 }
 
 func matchesCommand() *cobra.Command {

@@ -58,6 +58,7 @@ CREATE TABLE matches (
     void              TEXT NOT NULL, -- the reason, or ''
     checksum          INTEGER NOT NULL,
     fingerprint       INTEGER NOT NULL,
+    repeat            INTEGER NOT NULL, -- 1 once it is settled, if an earlier match was the same
     seats             TEXT NOT NULL -- JSON, an array for each seat; the view "results" names its items
 ) STRICT;
 
@@ -68,6 +69,19 @@ CREATE TABLE replays (
 ) STRICT;
 
 -- The tables from here on can be rebuilt from those above.
+
+CREATE TABLE structures (
+    tournament INTEGER PRIMARY KEY REFERENCES tournaments,
+    structure  TEXT NOT NULL -- JSON: the format's stages, rounds and brackets
+) STRICT;
+
+-- A format's own ranking, for those that have one.
+CREATE TABLE places (
+    tournament INTEGER NOT NULL,
+    entrant    INTEGER NOT NULL,
+    rank       INTEGER NOT NULL,
+    PRIMARY KEY (tournament, entrant)
+) STRICT, WITHOUT ROWID;
 
 -- Bit n of bits is set if match number block * 64 + n has the tag.
 CREATE TABLE match_tags (
@@ -156,7 +170,7 @@ CROSS JOIN entrants e ON e.tournament = t.id AND e.entrant = s.value ->> 0
 CROSS JOIN bots b ON b.id = e.bot;
 
 CREATE VIEW standings AS
-SELECT t.name AS tournament, t.run, f.rank, b.name AS bot, f.elo, f.elo_low, f.elo_high,
+SELECT t.name AS tournament, t.run, coalesce(pl.rank, f.rank) AS rank, b.name AS bot, f.elo, f.elo_low, f.elo_high,
     round(coalesce(r.elo, 1500), 1) AS running_elo,
     coalesce(sum(s.wins + s.draws + s.losses), 0) AS played,
     coalesce(sum(s.wins), 0) AS wins,
@@ -173,10 +187,11 @@ JOIN pools p ON p.id = t.pool
 JOIN entrants e ON e.tournament = t.id
 JOIN bots b ON b.id = e.bot
 LEFT JOIN fitted_ratings f ON f.pool = t.pool AND f.tournament = t.id AND f.bot = e.bot
+LEFT JOIN places pl ON pl.tournament = t.id AND pl.entrant = e.entrant
 LEFT JOIN running_ratings r ON r.tournament = t.id AND r.entrant = e.entrant
 LEFT JOIN seat_totals s ON s.tournament = t.id AND s.entrant = e.entrant
 GROUP BY t.name, t.run, e.entrant
-ORDER BY t.id, f.rank, b.name;
+ORDER BY t.id, coalesce(pl.rank, f.rank), f.rank, b.name;
 
 CREATE VIEW head_to_head AS
 SELECT t.name AS tournament, t.run, b.name AS bot, ob.name AS opponent,

@@ -1,22 +1,83 @@
 package config
 
 import (
+	"math"
+
 	"github.com/botarena/botarena/runner/format"
 )
 
 func readFormat(t *table) format.Config {
 	defer t.finish()
-	return format.Config{Kind: t.text("kind"), Games: t.count("games", wholeNumber)}
+	var config format.Config
+	for _, key := range config.Keys() {
+		readFormatKey(t, key.Name, key.Value)
+	}
+	return config
+}
+
+// readFormatKey reads a key into its field. Only a pointer can tell a zero from the default.
+func readFormatKey(t *table, key string, field any) {
+	switch field := field.(type) {
+	case *string:
+		*field = t.text(key)
+	case *bool:
+		*field = t.flag(key)
+	case *int:
+		*field = t.count(key, wholeNumber)
+	case **int:
+		if number, ok := typed[int64](t, key, wholeNumber); ok {
+			*field = new(int(min(max(number, math.MinInt32), math.MaxInt32)))
+		}
+	case *float64:
+		*field = t.decimal(key)
+		// A bound of 0 stands, as long as the other is given.
+		if isZero(t.values[key]) && key != "elo0" && (key != "elo1" || t.values["elo0"] == nil || isZero(t.values["elo0"])) {
+			t.addf(key, "0 would pass for the default; use a number above it, or remove the key")
+		}
+	case *[]string:
+		*field = t.texts(key, `a list of bots' names, such as ["mine"]`)
+	case *[]format.Config:
+		if _, single := t.values[key].(map[string]any); single {
+			t.addf(key, "write [[%s]], with two brackets, above each %s", child(t.path, key), key)
+		}
+		for _, stage := range t.tables(key) {
+			*field = append(*field, readFormat(stage))
+		}
+	}
+}
+
+func isZero(value any) bool { return value == int64(0) || value == float64(0) }
+
+// decimal reads a finite number, with or without a decimal point.
+func (t *table) decimal(key string) float64 {
+	if whole, ok := t.values[key].(int64); ok {
+		t.get(key)
+		return float64(whole)
+	}
+	number, _ := typed[float64](t, key, "a number, with no quotes")
+	if math.IsNaN(number) || math.IsInf(number, 0) {
+		t.addf(key, "%v is not a finite number; write one", number)
+		return 0
+	}
+	return number
 }
 
 func (c *checker) checkFormat() {
-	// Without a variant, the format's own keys are still checked, for the simplest case.
-	entrants, seats := 1, 1
-	if c.Variant != nil && c.sound("bot") && c.enoughBots() {
-		entrants, seats = len(c.Bots), c.Variant.Players
+	if c.Variant == nil || !c.sound("bot") || !c.enoughBots() {
+		c.addOptions("format", c.Format.WithDefaults(1, 1).CheckKeys())
+		return
 	}
-	c.Format = c.Format.WithDefaults(entrants, seats)
-	schedule, err := format.New(c.Format, format.Field{Names: make([]string, entrants), Seats: seats})
+	c.Format = c.Format.WithDefaults(len(c.Bots), c.Variant.Players)
+	schedule, err := c.NewFormat(0)
 	c.addOptions("format", err)
 	c.Schedule = schedule
+}
+
+// NewFormat returns the plan's format with nothing played. The seed decides its lots.
+func (p *Plan) NewFormat(seed uint64) (format.Format, error) {
+	field := format.Field{Seats: p.Variant.Players, Seed: seed}
+	for _, bot := range p.Bots {
+		field.Names = append(field.Names, bot.Name)
+	}
+	return format.New(p.Format, field)
 }

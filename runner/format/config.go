@@ -16,6 +16,29 @@ type Config struct {
 	Kind string `json:"kind"`
 	// Games is the number of matches for each pairing.
 	Games int `json:"games,omitempty"`
+	// Challengers names the bots that run a gauntlet.
+	Challengers []string `json:"challengers,omitempty"`
+	// Seeding names the top seeds, best first. The other bots follow by lot.
+	Seeding []string `json:"seeding,omitempty"`
+	// Groups is the number of round robins that the field is split into.
+	Groups int `json:"groups,omitempty"`
+	// Rounds is the length of a Swiss tournament.
+	Rounds int `json:"rounds,omitempty"`
+	// Elimination is "single" or "double".
+	Elimination string `json:"elimination,omitempty"`
+	// BestOf is the most matches in a knockout tie, unless it is level after them.
+	BestOf int `json:"best_of,omitempty"`
+	// TieBreaks is the most extra pairs of matches in a level tie. It defaults to 3.
+	TieBreaks *int `json:"tie_breaks,omitempty"`
+	// ThirdPlace has the losers of the semi-finals meet.
+	ThirdPlace bool `json:"third_place,omitempty"`
+	// Stages are played in order, each by the bots that Advance from the one before.
+	Stages  []Config `json:"stage,omitempty"`
+	Advance int      `json:"advance,omitempty"`
+	// Budget is the most matches of a format that stops when it is sure.
+	Budget int `json:"budget,omitempty"`
+	SPRTConfig
+	AdaptiveConfig
 }
 
 // kind is one value of [Config.Kind].
@@ -30,6 +53,21 @@ type kind struct {
 func kinds() []kind {
 	return []kind{
 		{"round-robin", []string{"games"}, tenRotations, newRoundRobin},
+		{"gauntlet", []string{"challengers", "games"}, tenRotations, newGauntlet},
+		{"groups", []string{"groups", "games", "seeding"}, groupDefaults, newGroups},
+		{"swiss", []string{"rounds", "games", "seeding"}, swissDefaults, newSwiss},
+		{"knockout", []string{"elimination", "best_of", "tie_breaks", "third_place", "seeding"}, knockoutDefaults, newKnockout},
+		{"stages", []string{"stage", "seeding"}, stageDefaults, newStages},
+		{
+			"sprt", []string{"candidate", "baseline", "model", "elo0", "elo1", "alpha", "beta", "one_sided", "budget"},
+			func(c *Config, _, _ int) { c.SPRTConfig.setDefaults(&c.Budget) },
+			func(c Config, field Field) (Format, error) { return newSequentialTest(c.SPRTConfig, c.Budget, field) },
+		},
+		{
+			"adaptive", []string{"goal", "confidence", "margin", "budget"},
+			func(c *Config, entrants, _ int) { c.AdaptiveConfig.setDefaults(&c.Budget, entrants) },
+			func(c Config, field Field) (Format, error) { return newAdaptive(c.AdaptiveConfig, c.Budget, field) },
+		},
 	}
 }
 
@@ -48,11 +86,19 @@ func (c Config) kind() (kind, error) {
 
 // WithDefaults fills in what was left out.
 func (c Config) WithDefaults(entrants, seats int) Config {
+	if c.Kind == "" && len(c.Stages) > 0 {
+		c.Kind = "stages"
+	}
 	c.Kind = strings.ToLower(cmp.Or(c.Kind, "round-robin"))
 	if k, err := c.kind(); err == nil {
 		k.defaults(&c, entrants, seats)
 	}
 	return c
+}
+
+// MayStop reports whether a config with its defaults can end well short of its expected matches.
+func (c Config) MayStop() bool {
+	return c.Budget > 0 || c.BestOf > 0 || slices.ContainsFunc(c.Stages, Config.MayStop)
 }
 
 // Key is one key of the [format] table.
@@ -74,19 +120,67 @@ func (c *Config) Keys() []Key {
 	return keys
 }
 
+// CheckKeys refuses an unknown kind, or a key that the kind does not take. It is all
+// that can be checked without a field.
+func (c Config) CheckKeys() error {
+	k, err := c.kind()
+	if err != nil {
+		return err
+	}
+	for _, key := range c.Keys() {
+		if key.Name != "kind" && !slices.Contains(k.keys, key.Name) && !reflect.ValueOf(key.Value).Elem().IsZero() {
+			return rules.Invalid(key.Name, "it has no meaning when kind is %q, which takes %s; remove it, or change kind",
+				k.name, strings.Join(k.keys, ", "))
+		}
+	}
+	return nil
+}
+
 // New returns the format that a config describes. What is wrong with the config is
 // returned as a [rules.OptionError].
 func New(config Config, field Field) (Format, error) {
 	config = config.WithDefaults(len(field.Names), field.Seats)
-	k, err := config.kind()
+	if err := config.CheckKeys(); err != nil {
+		return nil, err
+	}
+	top, rest, err := field.split("seeding", config.Seeding)
 	if err != nil {
 		return nil, err
 	}
-	for _, key := range config.Keys() {
-		if key.Name != "kind" && !slices.Contains(k.keys, key.Name) && !reflect.ValueOf(key.Value).Elem().IsZero() {
-			return nil, rules.Invalid(key.Name, "it has no meaning when kind is %q, which takes %s; remove it, or change kind",
-				k.name, strings.Join(k.keys, ", "))
+	rules.Shuffle(rules.NewRand(field.Seed), rest)
+	field.seeds = append(top, rest...)
+	k, _ := config.kind()
+	return k.build(config, field)
+}
+
+// split returns the entrants that a key names, in its order, and then the others.
+func (f Field) split(key string, names []string) (named, others []int, err error) {
+	taken := make([]bool, len(f.Names))
+	for _, name := range names {
+		entrant := slices.Index(f.Names, name)
+		if entrant < 0 {
+			return nil, nil, rules.Invalid(key, "no bot is named %.40q; use the name of a [[bot]]", name)
+		}
+		if taken[entrant] {
+			return nil, nil, rules.Invalid(key, "%q is listed twice; remove one", name)
+		}
+		taken[entrant], named = true, append(named, entrant)
+	}
+	for entrant := range f.Names {
+		if !taken[entrant] {
+			others = append(others, entrant)
 		}
 	}
-	return k.build(config, field)
+	return named, others, nil
+}
+
+// needs refuses a field that cannot fill a table of two or more.
+func (f Field) needs(what string) error {
+	if f.Seats < 2 {
+		return rules.Invalid("kind", "%s needs matches of 2 or more players, not %d; use a round robin", what, f.Seats)
+	}
+	if len(f.seeds) < f.Seats {
+		return rules.Invalid("kind", "%s with %d seats needs at least %[2]d bots, not %d", what, f.Seats, len(f.seeds))
+	}
+	return nil
 }

@@ -12,6 +12,11 @@ type Field struct {
 	Seats int
 	// Seed is a format's only source of chance.
 	Seed uint64
+
+	// seeds holds those who play in this stage, the top seed first.
+	seeds []int
+	// before is the number of matches in earlier stages.
+	before int64
 }
 
 // Pairing is one planned match. Matches are numbered from 1, in the order of planning.

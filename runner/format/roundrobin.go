@@ -6,74 +6,135 @@ import (
 	"github.com/botarena/botarena/rules"
 )
 
-// roundRobin seats every group of entrants together. It goes in rounds, in which each
-// group plays one rotation of its seats, so that a tournament cut short is still even.
-// A pairing is computed from its number alone.
-type roundRobin struct {
-	entrants, seats int
-	games, groups   int64
-	// choose[n][k] is the number of groups of k among n, where that is at most groups.
-	choose [][]int64
+// cycle plays a list of groups. It goes in rounds, in which each group plays one rotation
+// of its seats, so that a tournament cut short is still even. A pairing is computed from
+// its number alone.
+type cycle struct {
+	seats, games, groups int64
+	group                func(index int64) []int
 }
 
-func newRoundRobin(config Config, field Field) (Format, error) {
-	entrants, seats, games := len(field.Names), field.Seats, config.Games
+// newCycle leaves it to the caller to set group.
+func newCycle(groups *big.Int, seats, games int) (*cycle, error) {
 	if err := rules.InRange("games", games, 1, MaxMatches); err != nil {
 		return nil, err
 	}
-	if entrants < seats {
-		return nil, rules.Invalid("kind", "a round robin with %d seats needs at least %d bots, not %d",
-			seats, seats, entrants)
-	}
-	groups := new(big.Int).Binomial(int64(entrants), int64(seats))
 	if matches := new(big.Int).Mul(groups, big.NewInt(int64(games))); matches.Cmp(big.NewInt(MaxMatches)) > 0 {
 		return nil, rules.Invalid("games", "%v pairings of %d games are over the limit of %d matches; use fewer games, bots or players",
 			groups, games, MaxMatches)
 	}
-	r := &roundRobin{entrants: entrants, seats: seats, games: int64(games), groups: groups.Int64()}
-	for n := range entrants {
-		row := make([]int64, seats)
-		row[0] = 1
-		for k := 1; n > 0 && k < seats; k++ {
-			row[k] = min(r.choose[n-1][k-1]+r.choose[n-1][k], r.groups)
-		}
-		r.choose = append(r.choose, row)
-	}
-	return &fixed{matches: r.groups * r.games, pairing: r.pairing}, nil
+	return &cycle{seats: int64(seats), games: int64(games), groups: groups.Int64()}, nil
 }
 
-func (r *roundRobin) pairing(number int64) Pairing {
-	seats := int64(r.seats)
-	round, inRound := (number-1)/(r.groups*seats), (number-1)%(r.groups*seats)
-	rotations := min(seats, r.games-round*seats)
-	group, rotation := r.group(inRound/rotations), inRound%rotations
-	first := number - rotation
+func (c *cycle) format() *fixed { return &fixed{matches: c.groups * c.games, pairing: c.pairing} }
 
-	// Starting from the sum of the indices evens out the seats of a partial rotation.
-	shift := int(rotation)
-	for _, entrant := range group {
-		shift += entrant
+func (c *cycle) pairing(number int64) Pairing {
+	round, inRound := (number-1)/(c.groups*c.seats), (number-1)%(c.groups*c.seats)
+	rotations := min(c.seats, c.games-round*c.seats)
+	group, rotation := c.group(inRound/rotations), inRound%rotations
+	first := number - rotation
+	if rotations == c.seats {
+		mingle(group, first)
 	}
-	// Rotation alone would keep the same neighbours for ever.
-	if rotations == seats && seats > 2 {
+	return Pairing{Seats: rotated(group, int(rotation)), First: first, Last: first + rotations - 1, Certain: true}
+}
+
+// mingle reorders a group for the rotation that starts at a match. Rotation alone would
+// keep the same neighbours for ever.
+func mingle(group []int, first int64) {
+	if len(group) > 2 {
 		rules.Shuffle(rules.NewRand(uint64(first)), group)
 	}
-	pairing := Pairing{Seats: make([]int, r.seats), First: first, Last: first + rotations - 1, Certain: true}
-	for place, entrant := range group {
-		pairing.Seats[(place+shift)%r.seats] = entrant
-	}
-	return pairing
 }
 
-// group returns the group that has the given index in lexicographic order.
-func (r *roundRobin) group(index int64) []int {
-	group := make([]int, 0, r.seats)
-	for entrant := 0; len(group) < r.seats; entrant++ {
-		if with := r.choose[r.entrants-entrant-1][r.seats-len(group)-1]; index < with {
-			group = append(group, entrant)
-		} else {
-			index -= with
+func rotated(group []int, shift int) []int {
+	seats := make([]int, len(group))
+	for place, entrant := range group {
+		seats[(place+shift)%len(group)] = entrant
+	}
+	return seats
+}
+
+func binomial(n, k int) *big.Int { return new(big.Int).Binomial(int64(n), int64(k)) }
+
+// subsets returns a function that gives the groups of k among n by their index in
+// lexicographic order. There may be at most MaxMatches of them.
+func subsets(n, k int) func(index int64) []int {
+	// choose[i][j] is the number of groups of j among i, where that is within the limit.
+	choose := make([][]int64, n)
+	for i := range choose {
+		choose[i] = make([]int64, k)
+		choose[i][0] = 1
+		for j := 1; i > 0 && j < k; j++ {
+			choose[i][j] = min(choose[i-1][j-1]+choose[i-1][j], MaxMatches)
 		}
 	}
-	return group
+	return func(index int64) []int {
+		group := make([]int, 0, k)
+		for member := 0; len(group) < k; member++ {
+			if with := choose[n-member-1][k-len(group)-1]; index < with {
+				group = append(group, member)
+			} else {
+				index -= with
+			}
+		}
+		return group
+	}
+}
+
+// newRoundRobin seats every group of entrants together.
+func newRoundRobin(config Config, field Field) (Format, error) {
+	return allPlayAll(len(field.Names), field.Seats, config.Games)
+}
+
+func allPlayAll(entrants, seats, games int) (*fixed, error) {
+	c, err := newCycle(binomial(entrants, seats), seats, games)
+	if err != nil {
+		return nil, err
+	}
+	if entrants < seats {
+		return nil, rules.Invalid("kind", "a round robin with %d seats needs at least %d bots, not %d", seats, seats, entrants)
+	}
+	subset := subsets(entrants, seats)
+	c.group = func(index int64) []int {
+		// Starting from the sum of the indices evens out the seats of a partial rotation.
+		group, shift := subset(index), 0
+		for _, entrant := range group {
+			shift += entrant
+		}
+		return rotated(group, shift)
+	}
+	return c.format(), nil
+}
+
+// newGauntlet seats each challenger with every group of the other entrants.
+func newGauntlet(config Config, field Field) (Format, error) {
+	if err := field.needs("a gauntlet"); err != nil {
+		return nil, err
+	}
+	challengers, others, err := field.split("challengers", config.Challengers)
+	switch {
+	case err != nil:
+		return nil, err
+	case len(challengers) == 0:
+		return nil, rules.Invalid("challengers", "a gauntlet needs a bot to run it; write challengers = [%q]", field.Names[0])
+	case len(others) < field.Seats-1:
+		return nil, rules.Invalid("challengers", "challengers do not meet each other, so %d seats need %d more bots, not %d; add bots, or list fewer",
+			field.Seats, field.Seats-1, len(others))
+	}
+	count := int64(len(challengers))
+	c, err := newCycle(new(big.Int).Mul(binomial(len(others), field.Seats-1), big.NewInt(count)), field.Seats, config.Games)
+	if err != nil {
+		return nil, err
+	}
+	opponents := subsets(len(others), field.Seats-1)
+	c.group = func(index int64) []int {
+		group := []int{challengers[index%count]}
+		for _, other := range opponents(index / count) {
+			group = append(group, others[other])
+		}
+		// This sends a challenger round the seats in a partial rotation too.
+		return rotated(group, int(index/count+index%count))
+	}
+	return c.format(), nil
 }

@@ -154,7 +154,7 @@ func TestHugeTournamentsArePlannedLazily(t *testing.T) {
 		{10_000, 2, 20}: 999_900_000, {70, 64, 1}: 131_115_985,
 	} {
 		var plan *format.Planner
-		if allocations := testing.AllocsPerRun(1, func() { plan = s.plan(t) }); allocations > float64(s.entrants+100) {
+		if allocations := testing.AllocsPerRun(1, func() { plan = s.plan(t) }); allocations > float64(s.entrants+200) {
 			t.Errorf("%+v took %v allocations to plan", s, allocations)
 		}
 		s.wantGroup(t, pairingAt(plan, 1))

@@ -1,21 +1,86 @@
 package format
 
-// Stage is what there is to show of one format. Bots are given by name.
+import "slices"
+
+// Structure is how a tournament stands in its format's own terms. Bots are given by name.
+type Structure struct {
+	Status string `json:"status,omitempty"`
+	// Stages holds those that have begun. Most formats have just one.
+	Stages []Stage `json:"stages"`
+	// Places ranks every bot, over all stages. Without it, bots rank by Elo.
+	Places []Place `json:"places,omitempty"`
+}
+
+// Stage is what there is to show of one format.
 type Stage struct {
 	// Kind, Status and Done are filled in by the [Planner].
 	Kind   string `json:"kind"`
 	Status string `json:"status,omitempty"`
 	Done   bool   `json:"done"`
-	// Places is the format's own ranking, best first. Without one, bots rank by Elo.
+	// Advance is how many of the first Places go on to the next stage.
+	Advance int `json:"advance,omitempty"`
+	// Places is the format's own ranking, best first.
 	Places []Place `json:"places,omitempty"`
+	// Rounds holds a Swiss tournament's rounds so far, or the whole of a knockout's brackets.
+	Rounds []Round `json:"rounds,omitempty"`
 	// Test is set by a sequential test.
 	Test *Test `json:"test,omitempty"`
 }
 
 // Place is one bot's line in a format's own ranking.
 type Place struct {
-	Rank int    `json:"rank"`
-	Bot  string `json:"bot"`
+	// Rank is shared by bots that the format cannot separate. In groups, it is the rank in the Group.
+	Rank  int    `json:"rank"`
+	Bot   string `json:"bot"`
+	Seed  int    `json:"seed,omitempty"`
+	Group int    `json:"group,omitempty"`
+	// Points are for rounds in a Swiss tournament, where MatchPoints are the last
+	// tie-break, and for matches in groups.
+	Points          float64 `json:"points"`
+	Buchholz        float64 `json:"buchholz"`
+	SonnebornBerger float64 `json:"sonneborn_berger"`
+	MatchPoints     float64 `json:"match_points"`
+	Byes            int     `json:"byes,omitempty"`
+	// Note says how a bot's knockout ended, such as "Champion" or "Lost in: Semi-finals".
+	Note string `json:"note,omitempty"`
+
+	entrant int
+}
+
+// Round is a Swiss round, or a column of a bracket.
+type Round struct {
+	Name string `json:"name"`
+	// Bracket is empty in a Swiss tournament, and otherwise "winners", "losers", "final"
+	// (of a double elimination) or "third".
+	Bracket string  `json:"bracket,omitempty"`
+	Tables  []Table `json:"tables"`
+	// Byes holds those who sit a Swiss round out.
+	Byes []string `json:"byes,omitempty"`
+}
+
+// Table is some bots' run of matches against each other: a Swiss table or a knockout tie.
+type Table struct {
+	// Bots holds "" for a place in a bracket that is not yet filled, or that a Bye leaves empty.
+	Bots []string `json:"bots"`
+	// Points holds what each bot has scored in these matches.
+	Points  []float64 `json:"points"`
+	Matches []Span    `json:"matches,omitempty"`
+	Done    bool      `json:"done"`
+
+	// The rest is for knockouts. ID counts from 1, and WinnerTo and LoserTo hold another tie's.
+	ID       int    `json:"id,omitempty"`
+	WinnerTo int    `json:"winner_to,omitempty"`
+	LoserTo  int    `json:"loser_to,omitempty"`
+	Winner   string `json:"winner,omitempty"`
+	Bye      bool   `json:"bye,omitempty"`
+	// BySeed says that the tie was still level after its tie-breaks.
+	BySeed bool `json:"by_seed,omitempty"`
+}
+
+// Span is the matches numbered from First to Last.
+type Span struct {
+	First int64 `json:"first"`
+	Last  int64 `json:"last"`
 }
 
 // Test is the course of a sequential test.
@@ -34,4 +99,49 @@ type Test struct {
 type TestPoint struct {
 	Matches int64   `json:"matches"`
 	LLR     float64 `json:"llr"`
+}
+
+// Structure returns how the tournament stands. The kind is its config's.
+func (p *Planner) Structure(kind string) *Structure {
+	if s, ok := p.format.(*stages); ok {
+		return s.structure()
+	}
+	stage := describe(kind, p.format)
+	return &Structure{Status: stage.Status, Stages: []Stage{stage}, Places: overall(stage.Places)}
+}
+
+func describe(kind string, format Format) Stage {
+	stage := format.Describe()
+	stage.Kind, stage.Status, stage.Done = kind, format.Status(), format.Done()
+	return stage
+}
+
+// overall returns places whose ranks count all the bots ahead, in whichever group.
+func overall(places []Place) []Place {
+	ranked := slices.Clone(places)
+	for i := range ranked {
+		if ranked[i].Rank = i + 1; i > 0 && places[i].Rank == places[i-1].Rank {
+			ranked[i].Rank = ranked[i-1].Rank
+		}
+	}
+	return ranked
+}
+
+// places returns a line for each bot, in the order of their seeds.
+func (f Field) places() []Place {
+	places := make([]Place, len(f.seeds))
+	for i, entrant := range f.seeds {
+		places[i] = Place{Bot: f.Names[entrant], Seed: i + 1, entrant: entrant}
+	}
+	return places
+}
+
+// rank sorts and ranks places. Those that compare equal share a rank, and keep their order.
+func rank(places []Place, compare func(a, b Place) int) {
+	slices.SortStableFunc(places, compare)
+	for i := range places {
+		if places[i].Rank = i + 1; i > 0 && compare(places[i-1], places[i]) == 0 {
+			places[i].Rank = places[i-1].Rank
+		}
+	}
 }
