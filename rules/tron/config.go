@@ -39,6 +39,9 @@ type Config struct {
 	Moves string `json:"moves"`
 	// FatalReverse obeys a move straight backwards, which is otherwise ignored.
 	FatalReverse bool `json:"fatal_reverse"`
+	// FatalMiss makes a crash of a turn without a valid answer. Unlike a forfeit, that
+	// draws with another bike's crash on the same tick.
+	FatalMiss bool `json:"fatal_miss,omitzero"`
 	// PlayOut lets the last bike ride on until it crashes, so one player can play alone.
 	PlayOut bool `json:"play_out"`
 	TickMS  int  `json:"tick_ms"`

@@ -61,8 +61,11 @@ func (s *state) Over() bool {
 func (s *state) Step(inputs []rules.Input[Action], env *rules.Env) {
 	before := s.alive
 	for seat := range before.All() {
-		if inputs[seat].Status == rules.Left {
+		switch status := inputs[seat].Status; {
+		case status == rules.Left:
 			s.eliminate(seat, cause{Forfeit, rules.Nobody}, env)
+		case status == rules.Missed && s.config.FatalMiss:
+			s.eliminate(seat, cause{NoMove, rules.Nobody}, env)
 		}
 	}
 	s.move(inputs, env)

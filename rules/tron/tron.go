@@ -34,8 +34,8 @@ var Game = &rules.Game[Config, View, Action]{
 		}, Limits: rules.Limits{Move: 120 * time.Millisecond, FirstMove: 1100 * time.Millisecond, Strikes: 1}},
 		{Name: "google2010", Config: Config{
 			Width: 15, Height: 15, Border: true, MaxPlayers: 2, TickMS: 100,
-			Starts: Fixed, Trails: Stay, Moves: Simultaneous, FatalReverse: true,
-		}, Limits: rules.Limits{Move: 1100 * time.Millisecond, FirstMove: 3100 * time.Millisecond, Strikes: 1}},
+			Starts: Fixed, Trails: Stay, Moves: Simultaneous, FatalReverse: true, FatalMiss: true,
+		}, Limits: rules.Limits{Move: 1100 * time.Millisecond, FirstMove: 3100 * time.Millisecond, Strikes: rules.NeverForfeit}},
 	},
 	Resolve: resolve,
 	New:     start,
@@ -55,6 +55,8 @@ const (
 	HitTrail = "trail"
 	// HeadOn is a crash with a bike that entered the same cell, or tried to trade cells.
 	HeadOn = "head-on"
+	// NoMove is the fall of a bike that gave no valid answer, under FatalMiss.
+	NoMove = "no-move"
 	// Forfeit is the fall of a player who left the match.
 	Forfeit = "forfeit"
 )
