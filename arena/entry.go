@@ -273,6 +273,7 @@ func (e *entry) letGo(standings []rules.Standing) {
 func (e *entry) end(standings []rules.Standing) Record {
 	e.letGo(standings)
 	record := e.record
+	record.Colour = ColourOf(e.player)
 	e.seat.run.micros[e.seat.index], record.Micros = record.Micros, nil
 	if len(e.record.Micros) > 0 {
 		record.Micros = slices.Clone(e.record.Micros)

@@ -47,6 +47,8 @@ type Record struct {
 	// Log is the last [MaxLog] bytes that it wrote, and LogCut says that there was more.
 	Log    []LogEntry `json:"log,omitempty"`
 	LogCut bool       `json:"log_cut,omitempty"`
+	// Colour is that of a [Coloured] player.
+	Colour string `json:"colour,omitempty"`
 }
 
 // Bounds of a [Record].

@@ -102,4 +102,4 @@ func (p *player) kill() {
 	}
 }
 
-func (p *player) Usage() (ran, waited time.Duration) { return p.current.usage() }
+func (p *player) Usage() (ran, waited time.Duration) { return p.current.Usage() }

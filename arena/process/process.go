@@ -6,6 +6,7 @@ import (
 	"bufio"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"os/exec"
@@ -23,6 +24,12 @@ type Program struct {
 	Command []string
 	// Dir is the folder that it runs in.
 	Dir string
+	// Env holds variables to add to ours, each as "KEY=value".
+	Env []string
+	// Split, if set, cuts stdout into messages in place of lines.
+	Split bufio.SplitFunc
+	// LogStdout sends stdout where stderr goes, for a program that answers elsewhere.
+	LogStdout bool
 	// Check, if set, is called before each start, and can refuse it.
 	Check func() error
 }
@@ -57,6 +64,10 @@ func start(guard *guard, program *Program, stderr func([]byte)) (*Process, error
 
 	cmd := exec.Command(program.Command[0], program.Command[1:]...)
 	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = program.Dir, inRead, outWrite, errWrite
+	cmd.Env = append(cmd.Environ(), program.Env...)
+	if program.LogStdout {
+		cmd.Stdout = errWrite
+	}
 	var kill func()
 	err := errors.Join(inErr, outErr, errErr)
 	if err == nil {
@@ -72,6 +83,9 @@ func start(guard *guard, program *Program, stderr func([]byte)) (*Process, error
 		stderr: newTap(errRead, stderr), kill: sync.OnceFunc(kill), exited: make(chan struct{}),
 	}
 	p.lines.Buffer(nil, protocol.MaxReply+len("\r\n"))
+	if program.Split != nil {
+		p.lines.Split(program.Split)
+	}
 	go func() {
 		_ = cmd.Wait()
 		p.kill()
@@ -110,17 +124,40 @@ func (p *Process) Read() ([]byte, error) {
 	p.kill()
 	<-p.exited
 	p.stderr.catchUp()
-	switch state := p.cmd.ProcessState; {
-	case errors.Is(p.lines.Err(), bufio.ErrTooLong):
+	if errors.Is(p.lines.Err(), bufio.ErrTooLong) {
 		return nil, arena.Faultf(arena.Invalid, "wrote a line of over %d KiB to stdout", protocol.MaxReply>>10)
+	}
+	return nil, p.Ending()
+}
+
+// Exited is closed once the program has ended.
+func (p *Process) Exited() <-chan struct{} { return p.exited }
+
+// Ending waits for the program to end, and says how it did.
+func (p *Process) Ending() *arena.Fault {
+	<-p.exited
+	switch state := p.cmd.ProcessState; {
 	case state.Exited():
-		return nil, arena.Faultf(arena.Crash, "exited with status %d", state.ExitCode())
+		return arena.Faultf(arena.Crash, "exited with status %d", state.ExitCode())
 	case state.String() == "signal: killed":
-		return nil, arena.Faultf(arena.Crash, "was killed, or closed its stdout")
+		return arena.Faultf(arena.Crash, "was killed, or closed its stdout")
 	default:
-		return nil, arena.Faultf(arena.Crash, "ended with %v", state)
+		return arena.Faultf(arena.Crash, "ended with %v", state)
 	}
 }
+
+// Finish gives the program no input, and copies its stdout until it has ended. It says
+// whether its exit status was 0.
+func (p *Process) Finish(stdout io.Writer) bool {
+	_ = p.stdin.Close()
+	_, _ = io.Copy(stdout, p.stdout)
+	<-p.exited
+	p.stderr.catchUp()
+	return p.cmd.ProcessState.Success()
+}
+
+// CatchUp passes on what the program has written to stderr so far.
+func (p *Process) CatchUp() { p.stderr.catchUp() }
 
 // Write sends a line to stdin.
 func (p *Process) Write(message []byte) error {

@@ -28,6 +28,7 @@ func usage(pid string) (ran, waited time.Duration) {
 	return ran, waited
 }
 
-func (p *Process) usage() (ran, waited time.Duration) {
+// Usage returns what [arena.Local] asks for.
+func (p *Process) Usage() (ran, waited time.Duration) {
 	return usage(strconv.Itoa(p.cmd.Process.Pid))
 }

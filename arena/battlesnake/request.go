@@ -1,0 +1,175 @@
+// Package battlesnake seats snake bots that are HTTP servers speaking the Battlesnake
+// API, version 1, and writes matches in that engine's export format. It only translates:
+// clocks and faults are the match loop's.
+package battlesnake
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strconv"
+	"time"
+
+	"github.com/google/uuid"
+
+	"github.com/botarena/botarena/rules"
+	"github.com/botarena/botarena/rules/grid"
+	"github.com/botarena/botarena/rules/snake"
+)
+
+// Check says why the API cannot express a variant's rules.
+func Check(variant *rules.Variant) error {
+	_, err := configOf(variant)
+	return err
+}
+
+func configOf(variant *rules.Variant) (*snake.Config, error) {
+	config := new(snake.Config)
+	if variant.Game != snake.Game.Name || rules.JSON.Decode(variant.Config, config) != nil {
+		return nil, fmt.Errorf("the Battlesnake API is for snake, and cannot describe %s", variant.Game)
+	}
+	// Only Battlesnake's rulesets have a map.
+	if config.Map == nil {
+		return nil, errors.New("the Battlesnake API has no name for the classic rules, which have no hunger and ignore a reversal; use the preset battlesnake")
+	}
+	return config, nil
+}
+
+// rulesVersion is the release of the official rules that ours agree with.
+const rulesVersion = "v1.2.3"
+
+type game struct {
+	ID      string `json:"id"`
+	Ruleset struct {
+		Name     string   `json:"name"`
+		Version  string   `json:"version"`
+		Settings settings `json:"settings"`
+	} `json:"ruleset"`
+	Map     string `json:"map"`
+	Timeout int64  `json:"timeout"`
+	Source  string `json:"source"`
+}
+
+// settings has the obsolete fields too, since strict bots require them.
+type settings struct {
+	FoodSpawnChance     int    `json:"foodSpawnChance"`
+	MinimumFood         int    `json:"minimumFood"`
+	HazardDamagePerTurn int    `json:"hazardDamagePerTurn"`
+	HazardMap           string `json:"hazardMap"`
+	HazardMapAuthor     string `json:"hazardMapAuthor"`
+	Royale              struct {
+		ShrinkEveryNTurns int `json:"shrinkEveryNTurns"`
+	} `json:"royale"`
+	Squad struct {
+		AllowBodyCollisions bool `json:"allowBodyCollisions"`
+		SharedElimination   bool `json:"sharedElimination"`
+		SharedHealth        bool `json:"sharedHealth"`
+		SharedLength        bool `json:"sharedLength"`
+	} `json:"squad"`
+}
+
+type request struct {
+	Game  json.RawMessage `json:"game"`
+	Turn  int32           `json:"turn"`
+	Board struct {
+		Height  int32             `json:"height"`
+		Width   int32             `json:"width"`
+		Snakes  []json.RawMessage `json:"snakes"`
+		Food    []grid.Point      `json:"food"`
+		Hazards []grid.Point      `json:"hazards"`
+	} `json:"board"`
+}
+
+type battlesnake struct {
+	ID      string       `json:"id"`
+	Name    string       `json:"name"`
+	Latency string       `json:"latency"`
+	Health  int32        `json:"health"`
+	Body    []grid.Point `json:"body"`
+	Head    grid.Point   `json:"head"`
+	Length  int          `json:"length"`
+	Shout   string       `json:"shout"`
+	Squad   string       `json:"squad"`
+	Look    look         `json:"customizations"`
+}
+
+type look struct {
+	Colour string `json:"color"`
+	Head   string `json:"head"`
+	Tail   string `json:"tail"`
+}
+
+// conduct is what the API tells of a snake beyond its place on the board.
+type conduct struct {
+	// latency and shout are those of its last move.
+	latency time.Duration
+	shout   string
+	look    look
+}
+
+// translator turns one match's views into request bodies. All that the seats share is
+// encoded once a turn.
+type translator struct {
+	request request
+	snakes  []battlesnake
+	view    snake.View
+	// shared is the encoded request less "you", and encoded holds each seat's snake.
+	shared  []byte
+	encoded [][]byte
+}
+
+func newTranslator(variant *rules.Variant, id uuid.UUID, names []string, timeout time.Duration) (*translator, error) {
+	config, err := configOf(variant)
+	if err != nil {
+		return nil, err
+	}
+	g := game{ID: id.String(), Map: *config.Map, Timeout: timeout.Milliseconds(), Source: "custom"}
+	g.Ruleset.Name, g.Ruleset.Version = config.Ruleset, rulesVersion
+	// Options that have no effect are nil. Bots divide by the last, so it is never 0.
+	s := &g.Ruleset.Settings
+	s.FoodSpawnChance, s.MinimumFood = *cmp.Or(config.FoodSpawnChance, new(0)), *cmp.Or(config.MinimumFood, new(0))
+	s.HazardDamagePerTurn, s.Royale.ShrinkEveryNTurns = *cmp.Or(config.HazardDamage, new(14)), *cmp.Or(config.ShrinkEvery, new(25))
+
+	t := &translator{request: request{Game: rules.JSON.Append(nil, &g)}, encoded: make([][]byte, len(names))}
+	t.request.Board.Snakes = make([]json.RawMessage, 0, len(names))
+	for seat, name := range names {
+		t.snakes = append(t.snakes, battlesnake{ID: uuid.NewSHA1(id, []byte{byte(seat)}).String(), Name: name})
+	}
+	return t, nil
+}
+
+// load takes the position from a view in JSON.
+func (t *translator) load(view []byte, conducts []conduct) {
+	if err := rules.JSON.Decode(view, &t.view); err != nil {
+		panic(err) // snake cannot read its own view
+	}
+	board := &t.request.Board
+	t.request.Turn, board.Width, board.Height = t.view.Tick, t.view.Width, t.view.Height
+	board.Food, board.Hazards, board.Snakes = t.flip(t.view.Food), t.flip(t.view.Hazards), board.Snakes[:0]
+	for seat := range t.snakes {
+		from, to, conduct := &t.view.Snakes[seat], &t.snakes[seat], &conducts[seat]
+		to.Health, to.Body, to.Length = from.Health, t.flip(from.Body), len(from.Body)
+		to.Head, to.Latency, to.Shout = to.Body[0], strconv.FormatInt(conduct.latency.Milliseconds(), 10), conduct.shout
+		to.Look = look{cmp.Or(conduct.look.Colour, "#888888"), cmp.Or(conduct.look.Head, "default"), cmp.Or(conduct.look.Tail, "default")}
+		t.encoded[seat] = rules.JSON.Append(t.encoded[seat][:0], to)
+		if from.Alive {
+			board.Snakes = append(board.Snakes, t.encoded[seat])
+		}
+	}
+	t.shared = rules.JSON.Append(t.shared[:0], &t.request)
+}
+
+// flip puts the origin at the bottom, so that "up" means the same in both games.
+func (t *translator) flip(points []grid.Point) []grid.Point {
+	for i := range points {
+		points[i].Y = t.view.Height - 1 - points[i].Y
+	}
+	return points
+}
+
+// appendBody appends the request that a seat gets in the loaded position.
+func (t *translator) appendBody(dst []byte, seat int) []byte {
+	dst = append(append(dst, t.shared[:len(t.shared)-len("}")]...), `,"you":`...)
+	return append(append(dst, t.encoded[seat]...), '}')
+}
