@@ -9,6 +9,7 @@ import (
 	"strconv"
 
 	"github.com/botarena/botarena/leaderboard"
+	"github.com/botarena/botarena/runner/format"
 	"github.com/botarena/botarena/runner/report"
 )
 
@@ -20,11 +21,11 @@ const (
 
 // data answers with a value as JSON, or with what writeCSV writes if the request asks for that.
 func (b *board) data(w http.ResponseWriter, r *http.Request, name string, value func() (any, error), writeCSV func(io.Writer) error) error {
-	format, err := choice(r, "format", "json", "csv")
+	asked, err := choice(r, "format", "json", "csv")
 	if err != nil {
 		return err
 	}
-	if format == "csv" {
+	if asked == "csv" {
 		b.sendCSV(w, r, name, writeCSV)
 		return nil
 	}
@@ -73,15 +74,16 @@ func (b *board) tournamentData(w http.ResponseWriter, r *http.Request, t *tourna
 // document returns the tournament as the API shows it: its standings, with a few more fields.
 func (t *tournament) document(room string) any {
 	return struct {
-		Ref     string          `json:"ref"`
-		Pool    int64           `json:"pool"`
-		Game    string          `json:"game"`
-		Players int             `json:"players"`
-		Config  json.RawMessage `json:"config"`
-		Format  string          `json:"format"`
-		Room    string          `json:"room"`
+		Ref       string            `json:"ref"`
+		Pool      int64             `json:"pool"`
+		Game      string            `json:"game"`
+		Players   int               `json:"players"`
+		Config    json.RawMessage   `json:"config"`
+		Format    string            `json:"format"`
+		Room      string            `json:"room"`
+		Structure *format.Structure `json:"structure"`
 		*leaderboard.Standings
-	}{t.Ref, t.Pool, t.Game, t.Players, t.stored.Pool.Config, t.Settings.Format.Kind, room, t.standings}
+	}{t.Ref, t.Pool, t.Game, t.Players, t.stored.Pool.Config, t.Settings.Format.Kind, room, t.Structure, t.standings}
 }
 
 func (b *board) poolCrosstable(w http.ResponseWriter, r *http.Request, p *pool, _ *listing) error {

@@ -177,10 +177,7 @@ func TestPagingListsEachMatchOnce(t *testing.T) {
 }
 
 func TestManyBotsAreShownAPageAtATime(t *testing.T) {
-	names := make(words, maxNameChoices+1)
-	for i := range names {
-		names[i] = fmt.Sprint("bot", i)
-	}
+	names := numbered(maxNameChoices + 1)
 	s := newSite(t, nil)
 	c := s.start("cup", names...)
 	var matches []leaderboard.Match

@@ -11,9 +11,9 @@ type scale struct{ low, high float64 }
 
 func (s scale) place(value float64) percent { return percent(100 * (value - s.low) / (s.high - s.low)) }
 
-// step returns a round distance between about four marks.
+// step returns a round distance between at most seven marks.
 func (s scale) step() float64 {
-	rough := (s.high - s.low) / 4
+	rough := (s.high - s.low) / 6
 	power := math.Pow(10, math.Floor(math.Log10(rough)))
 	for _, factor := range []float64{1, 2, 5} {
 		if factor*power >= rough {

@@ -80,10 +80,10 @@ func pairsCSV(pairs []pair) func(io.Writer) error {
 func (b *bot) writeCSV(w io.Writer) error {
 	s := newSheet("opponent seat wins draws losses points")
 	for _, o := range b.Opponents {
-		s.add(o.Name, "", o.Wins, o.Draws, o.Losses, decimal(o.Points))
+		s.add(o.Name, "", o.Wins, o.Draws, o.Losses, points(o.Points))
 	}
 	for i, seat := range b.BySeat {
-		s.add("", i, seat.Wins, seat.Draws, seat.Losses, decimal(seat.Points))
+		s.add("", i, seat.Wins, seat.Draws, seat.Losses, points(seat.Points))
 	}
 	return s.write(w)
 }

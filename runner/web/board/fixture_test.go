@@ -1,6 +1,7 @@
 package board
 
 import (
+	"encoding/json"
 	"fmt"
 	"html"
 	"io"
@@ -13,6 +14,7 @@ import (
 	"time"
 
 	"github.com/botarena/botarena/leaderboard"
+	"github.com/botarena/botarena/runner/format"
 	"github.com/botarena/botarena/runner/web/layout"
 )
 
@@ -125,4 +127,15 @@ func (a answer) links() (addresses []string) {
 		addresses = append(addresses, target.String())
 	}
 	return addresses
+}
+
+func numbered(bots int) (names []string) {
+	for i := range bots {
+		names = append(names, fmt.Sprint("bot", i))
+	}
+	return names
+}
+
+func (c *cup) describe(structure *format.Structure) {
+	check(c.Describe(c.t.Context(), leaderboard.Outline{Planned: 100, Structure: must(json.Marshal(structure))}))
 }

@@ -48,7 +48,7 @@ func (e Export) Write(ctx context.Context, site *layout.Site, ledger *leaderboar
 	if !summary.Finished {
 		return fmt.Errorf("%s is not finished, so its seeds are private; run its config to the end first", summary.Ref)
 	}
-	t, err := loadTournament(ctx, ledger, summary)
+	t, err := loadTournament(ctx, ledger, progress{Summary: summary})
 	if err != nil {
 		return err
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"html/template"
 	"maps"
+	"math"
 	"slices"
 	"strconv"
 	"time"
@@ -15,7 +16,7 @@ import (
 
 var templateFuncs = template.FuncMap{
 	"count": count, "plural": plural, "interval": interval, "faults": faults, "duration": duration,
-	"decimal": decimal, "segment": layout.Segment, "results": leaderboard.Results, "faultKinds": leaderboard.Faults,
+	"points": points, "segment": layout.Segment, "results": leaderboard.Results, "faultKinds": leaderboard.Faults,
 	"colour": colour, "menu": newMenu,
 }
 
@@ -48,7 +49,8 @@ func plural(n any, one, many string) string {
 	return "1 " + one
 }
 
-func decimal(x float64) string { return strconv.FormatFloat(x, 'f', -1, 64) }
+// points writes a score to two decimals at most.
+func points(x float64) string { return strconv.FormatFloat(math.Round(x*100)/100, 'f', -1, 64) }
 
 func interval(row *leaderboard.Row) string {
 	switch {

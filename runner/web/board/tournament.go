@@ -5,20 +5,33 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"net/http"
+	"slices"
+	"strings"
 
 	"github.com/botarena/botarena/leaderboard"
+	"github.com/botarena/botarena/runner"
+	"github.com/botarena/botarena/runner/format"
 	"github.com/botarena/botarena/runner/web/layout"
 )
 
 // tournament is a tournament as it was last fitted. Visitors share it, so it never changes.
 type tournament struct {
-	leaderboard.Summary
+	progress
 	stored    *leaderboard.Tournament
 	standings *leaderboard.Standings
 	// rowOf finds a bot in the standings by name.
-	rowOf    map[string]int
-	Settings settings
+	rowOf     map[string]int
+	Settings  settings
+	Structure *format.Structure
+}
+
+// progress changes whenever something on a tournament's pages does.
+type progress struct {
+	leaderboard.Summary
+	// structure is a checksum of the format's structure, which is stored a moment after the results.
+	structure uint32
 }
 
 // settings is the part of a tournament's stored settings that the pages show.
@@ -34,15 +47,18 @@ func (t *tournament) seedIsPublic(m *leaderboard.Match) bool {
 	return t.Finished || t.stored.Settled >= m.SeedSharedUntil
 }
 
-func loadTournament(ctx context.Context, ledger *leaderboard.Ledger, summary leaderboard.Summary) (t *tournament, err error) {
-	t = &tournament{Summary: summary, rowOf: map[string]int{}}
+func loadTournament(ctx context.Context, ledger *leaderboard.Ledger, summary progress) (t *tournament, err error) {
+	t = &tournament{progress: summary, rowOf: map[string]int{}}
 	if t.stored, err = ledger.Tournament(ctx, summary.Ref); err != nil {
 		return nil, err
 	}
 	if err := json.Unmarshal(t.stored.Settings, &t.Settings); err != nil {
 		return nil, fmt.Errorf("reading the settings of %s: %w", summary.Ref, err)
 	}
-	if t.standings, err = ledger.Standings(ctx, t.stored); err != nil {
+	if t.Structure, err = runner.Structure(ctx, ledger, t.stored); err != nil {
+		return nil, err
+	}
+	if t.standings, err = ledger.Ranking(ctx, t.stored); err != nil {
 		return nil, err
 	}
 	// Matches may have been stored since the summary was read, and the counts must match the table.
@@ -60,9 +76,17 @@ func (b *board) tournament(ctx context.Context, ref string) (*tournament, error)
 	} else if err != nil {
 		return nil, err
 	}
-	return b.tournaments.get(summary.ID, summary, summary.Finished, func() (*tournament, error) {
+	now := progress{Summary: summary}
+	if !summary.Finished {
+		structure, err := b.ledger.Structure(ctx, &leaderboard.Tournament{ID: summary.ID, Name: summary.Name, Run: summary.Run})
+		if err != nil {
+			return nil, err
+		}
+		now.structure = crc32.ChecksumIEEE(structure)
+	}
+	return b.tournaments.get(summary.ID, now, summary.Finished, func() (*tournament, error) {
 		// Others wait for this fit too, so it goes on if this visitor leaves.
-		return loadTournament(context.WithoutCancel(ctx), b.ledger, summary)
+		return loadTournament(context.WithoutCancel(ctx), b.ledger, now)
 	})
 }
 
@@ -82,7 +106,7 @@ func (b *board) withTournament(v view, serve func(http.ResponseWriter, *http.Req
 				return missing("The tournament's standings list its bots.", "%s has no bot %.80q", t.Name, name)
 			}
 		}
-		if b.unchanged(w, r, t.Summary, t.stored.Settled, b.room(t.Ref)) {
+		if b.unchanged(w, r, t.progress, t.stored.Settled, b.room(t.Ref)) {
 			return nil
 		}
 		return serve(w, r, t, p)
@@ -128,13 +152,18 @@ func (v visit) overviewPage(ctx context.Context) (layout.Page, error) {
 		return layout.Page{}, err
 	}
 	ratings.Downloads = v.Links.downloads(place{})
+	// The status has its own place at the top of the page.
+	ratings.Notes = slices.DeleteFunc(slices.Clone(ratings.Notes), func(note string) bool {
+		return t.Structure.Status != "" && strings.Contains(note, t.Structure.Status)
+	})
 	recent, _, err := v.readMatches(ctx, place{}, recentMatches)
 	return newPage("tournament", t.Name, struct {
 		visit
 		Table   *table
+		Stages  []stageView
 		Recent  []matchRow
 		Options []option
-	}{v, ratings, recent, options(t.stored.Pool.Config)}), err
+	}{v, ratings, v.stages(ratings.Pages), recent, options(t.stored.Pool.Config)}), err
 }
 
 // Status returns the tournament's progress, for the templates.

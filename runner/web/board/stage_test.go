@@ -1,0 +1,71 @@
+package board
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/botarena/botarena/internal/testenv"
+	"github.com/botarena/botarena/leaderboard"
+	"github.com/botarena/botarena/runner/format"
+)
+
+// playFormat stores up to some matches of a real format, in which the earlier entrant always
+// wins, and then its structure. It finishes the tournament if the format is done.
+func (s *site) playFormat(name string, config format.Config, bots int, matches int64) {
+	names := numbered(bots)
+	c := s.start(name, names...)
+	planner := format.NewPlanner(must(format.New(config, format.Field{Names: names, Seats: 2})))
+	var played []leaderboard.Match
+	for !planner.Done() && c.played < matches {
+		pairing, _ := planner.Pairing(c.played + 1)
+		a, b := pairing.Seats[0], pairing.Seats[1]
+		played = append(played, c.next(min(a, b), max(a, b)))
+		if a < b {
+			planner.Record([]int{1, 2}, false)
+		} else {
+			planner.Record([]int{2, 1}, false)
+		}
+	}
+	c.store(played...)
+	c.describe(planner.Structure(config.Kind))
+	if planner.Done() {
+		check(c.Finish(s.t.Context()))
+	}
+}
+
+func TestFormatsAreShown(t *testing.T) {
+	const all = 1 << 20
+	s := newSite(t, nil)
+	knockout := format.Config{Kind: "knockout", BestOf: 2, ThirdPlace: true}
+	s.playFormat("cup", knockout, 6, all)
+	s.playFormat("early", knockout, 6, 1)
+	s.playFormat("double", format.Config{Kind: "knockout", BestOf: 2, Elimination: "double"}, 4, all)
+	s.playFormat("large", knockout, 64, all)
+	s.playFormat("swiss", format.Config{Kind: "swiss", Rounds: 3, Games: 2}, 5, 5)
+	s.playFormat("stages", format.Config{Kind: "stages", Stages: []format.Config{{Kind: "groups", Groups: 2, Games: 2, Advance: 4}, knockout}}, 8, all)
+	s.playFormat("test", format.Config{Kind: "sprt"}, 2, 6)
+	s.expect(t, []request{
+		{"/tournaments/cup", 200, words{"Quarter-finals", "Third place", "<i>Bye</i>", "bot0</bdi></a> <span class=\"muted\">wins the tournament"}, words{"Undecided", "Buchholz"}},
+		{"/tournaments/early", 200, words{"Undecided", "tie open"}, words{"wins the tournament"}},
+		{"/tournaments/double", 200, words{"Losers&#39; round 2", "Grand final"}, words{"Undecided"}},
+		{"/tournaments/large", 200, words{`aria-current="true">Round of 64`, "<h3>Round of 32"}, words{"<h3>Round of 64"}},
+		{"/tournaments/swiss", 200, words{"Buchholz", "round 2 of 3", `aria-current="true">Round 2`, "Bye: "}, words{"Round 3"}},
+		{"/tournaments/swiss?round=1", 200, words{`aria-current="true">Round 1`}, words{"tie open"}},
+		{"/tournaments/stages", 200, words{"Stage 2", "Group 2", "The top 4 advance", "Semi-finals"}, words{"Buchholz"}},
+		{"/tournaments/test", 200, words{"Sequential test", "<polyline", "upper bound"}, words{"NaN", "Inf"}},
+		{"/api/tournaments/cup", 200, words{`"bracket":"third"`, `"winner":"bot0"`}, nil},
+		{"/api/tournaments/test", 200, words{`"path":[{"matches":`}, nil},
+	})
+}
+
+func TestAStructureIsShownThoughNoMatchHasEndedSince(t *testing.T) {
+	s := newSite(t, nil)
+	c := s.start("cup", "ann", "bob")
+	for round := range 2 {
+		status := fmt.Sprint("round ", round)
+		tag := s.get("/tournaments/cup").header.Get("ETag")
+		c.describe(&format.Structure{Status: status})
+		testenv.Await(t, status, func() bool { return strings.Contains(fetch(s.url+"/tournaments/cup", tag).body, status) })
+	}
+}
