@@ -31,8 +31,11 @@ func (r *roster) watchFiles(manifests []version.Manifest) {
 				return err
 			}
 			if changes := current[i].Changes(manifests[i]); len(changes) > 0 {
-				return fmt.Errorf("stopped, since versions must not mix: %s. Undo that to resume, or use --fresh to start a new run",
-					describeEdit(r.plan.Bots[i].Name, changes))
+				edit := "the referee: " + changes[0]
+				if i < len(r.plan.Bots) {
+					edit = describeEdit(r.plan.Bots[i].Name, changes)
+				}
+				return fmt.Errorf("stopped, since versions must not mix: %s. Undo that to resume, or use --fresh to start a new run", edit)
 			}
 			checked = stamps
 			return nil

@@ -52,7 +52,10 @@ type Faulted struct {
 // Voided reports the first match in which the game failed.
 type Voided struct {
 	Match int64
-	Panic *arena.PanicError
+	// Cause is an [*arena.PanicError], or a referee's failure.
+	Cause error
+	// Detail is the panic's stack, or the referee's output.
+	Detail string
 }
 
 func (Began) event()    {}

@@ -3,9 +3,11 @@ package runner
 import (
 	"context"
 	"crypto/rand"
+	"errors"
 	"fmt"
 	"slices"
 
+	"github.com/botarena/botarena/arena/referee"
 	"github.com/botarena/botarena/arena/replay"
 	"github.com/botarena/botarena/runner/config"
 )
@@ -32,6 +34,10 @@ func Play(ctx context.Context, tournament config.Tournament, options Options) (*
 
 	roster := newRoster(plan, options)
 	defer roster.close(true)
+	// Servers introduce themselves first, so that each is told how the others look.
+	if err := roster.try(ctx, func(bot config.Bot) bool { return bot.URL != "" }); err != nil {
+		return nil, err
+	}
 	invitations, err := roster.invite([]byte(rand.Text()))
 	if err != nil {
 		return nil, err
@@ -45,7 +51,9 @@ func Play(ctx context.Context, tournament config.Tournament, options Options) (*
 	}
 	match := roster.match(plan.Name, uint64(seed), botSeeds(seed, 1, len(bots)))
 	result, err := roster.play(ctx, match, bots)
-	if err != nil {
+	if failure, ok := errors.AsType[*referee.Failure](err); ok {
+		return nil, fmt.Errorf("%w\n%s", err, ending(describeOutput(failure.Output)))
+	} else if err != nil {
 		return nil, err
 	}
 	return replay.New(match, names, result), nil

@@ -54,6 +54,9 @@ func describe(plan *config.Plan) (*description, error) {
 		return nil, err
 	}
 	manifests, err := version.Of(plan)
+	if err == nil {
+		err = pinReferee(plan, manifests)
+	}
 	if err != nil {
 		return nil, err
 	}

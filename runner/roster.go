@@ -6,11 +6,15 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/botarena/botarena/arena"
+	"github.com/botarena/botarena/arena/battlesnake"
+	"github.com/botarena/botarena/arena/dialect"
 	"github.com/botarena/botarena/arena/process"
+	"github.com/botarena/botarena/arena/referee"
 	"github.com/botarena/botarena/runner/config"
 )
 
@@ -20,10 +24,15 @@ type roster struct {
 	options Options
 	cores   arena.Cores
 	pool    *process.Pool
-	// Each bot has one of these, at its index in the plan.
+	servers *battlesnake.Pool
+	// Each bot has one of these, at its index in the plan. A server that we start has a
+	// program too, and a referee's program comes after those of the bots.
 	inline   []arena.Player
 	programs []*process.Program
+	snakes   []*battlesnake.Bot
 	remote   []Guest
+	// refereeFailures counts those since the referee's last result.
+	refereeFailures atomic.Int32
 	// ownHost is set if we listen for bots ourselves.
 	ownHost *botHost
 }
@@ -35,12 +44,20 @@ func newRoster(plan *config.Plan, options Options) *roster {
 		plan: plan, options: options, cores: arena.NewCores(options.Cores), pool: process.NewPool(maxIdle),
 		inline:   make([]arena.Player, len(plan.Bots)),
 		programs: make([]*process.Program, len(plan.Bots)),
+		snakes:   make([]*battlesnake.Bot, len(plan.Bots)),
 		remote:   make([]Guest, len(plan.Bots)),
 	}
+	r.servers = battlesnake.NewPool(r.pool, maxIdle)
+	if referee := plan.Game.Referee; referee != nil {
+		r.programs = append(r.programs, &process.Program{Command: referee.Command, Dir: plan.Dir})
+	}
 	for i, bot := range plan.Bots {
-		switch bot.Kind() {
-		case config.KindCommand:
+		if len(bot.Command) > 0 {
 			r.programs[i] = &process.Program{Command: bot.Command, Dir: plan.Dir}
+		}
+		switch bot.Kind() {
+		case config.KindURL:
+			r.snakes[i] = &battlesnake.Bot{URL: bot.URL, Program: r.programs[i], PublicOnly: bot.PublicOnly}
 		case config.KindBuiltin, config.KindGo:
 			r.inline[i] = arena.Inline(bot.Go)
 		}
@@ -50,12 +67,16 @@ func newRoster(plan *config.Plan, options Options) *roster {
 
 func (r *roster) close(finished bool) {
 	r.dismissRemote(finished)
+	r.servers.Close()
 	r.pool.Close()
 }
 
 // match returns a match with no players yet.
 func (r *roster) match(id string, seed uint64, botSeeds []uint64) arena.Match {
 	limits := r.plan.Limits
+	if r.plan.Game.Referee != nil {
+		seed &= referee.MaxSeed
+	}
 	return arena.Match{
 		ID: id, Variant: r.plan.Variant, Seed: seed, BotSeeds: botSeeds, Cores: r.cores,
 		Players: make([]arena.Player, r.plan.Variant.Players),
@@ -68,11 +89,16 @@ func (r *roster) match(id string, seed uint64, botSeeds []uint64) arena.Match {
 
 // play seats the bots with the given indices, and plays the match.
 func (r *roster) play(ctx context.Context, match arena.Match, bots []int) (arena.Result, error) {
+	if r.plan.Game.Referee != nil {
+		return r.referee(ctx, match.Seed, bots)
+	}
+	r.seatSnakes(&match, bots)
 	var remote []int
 	for seat, bot := range bots {
 		switch {
+		case r.snakes[bot] != nil:
 		case r.programs[bot] != nil:
-			match.Players[seat] = r.pool.Player(r.programs[bot])
+			match.Players[seat] = r.programPlayer(bot)
 		case r.remote[bot] != nil:
 			remote = append(remote, bot)
 		default:
@@ -92,6 +118,25 @@ func (r *roster) play(ctx context.Context, match arena.Match, bots []int) (arena
 	return r.stage(ctx, match, bots)
 }
 
+func (r *roster) programPlayer(bot int) arena.Player {
+	if foreign, ok := dialect.Find(r.plan.Bots[bot].Protocol); ok {
+		return foreign.Player(r.pool, *r.programs[bot])
+	}
+	return r.pool.Player(r.programs[bot])
+}
+
+// seatSnakes seats the Battlesnake bots together, since each hears of the others.
+func (r *roster) seatSnakes(match *arena.Match, bots []int) {
+	if !slices.ContainsFunc(bots, func(bot int) bool { return r.snakes[bot] != nil }) {
+		return
+	}
+	names, snakes := make([]string, len(bots)), make([]*battlesnake.Bot, len(bots))
+	for seat, bot := range bots {
+		names[seat], snakes[seat] = r.plan.Bots[bot].Name, r.snakes[bot]
+	}
+	r.servers.Seat(match, names, snakes)
+}
+
 // StartError says that a bot could not be started before the first match.
 type StartError struct {
 	Bot   string
@@ -101,29 +146,55 @@ type StartError struct {
 }
 
 func (e *StartError) Error() string {
-	const shown = 4 << 10
 	message := fmt.Sprintf("bot %s cannot start: it %s", e.Bot, e.Fault.Reason)
-	if output := strings.TrimSpace(e.Output[max(0, len(e.Output)-shown):]); output != "" {
-		message += "\nIt wrote:\n  " + strings.ReplaceAll(output, "\n", "\n  ")
+	if output := ending(e.Output); output != "" {
+		message += "\nIt wrote:\n" + indented(output)
 	}
 	return message
 }
 
+// ending returns as much of a program's output as suits a message.
+func ending(output string) string {
+	const shown = 4 << 10
+	return strings.TrimSpace(output[max(0, len(output)-shown):])
+}
+
+func indented(text string) string {
+	return "  " + strings.ReplaceAll(strings.TrimSpace(text), "\n", "\n  ")
+}
+
+// trialPlayer returns the player that shows whether a bot can start, or nil if it needs none.
+func (r *roster) trialPlayer(bot int, match arena.Match) arena.Player {
+	if foreign, ok := dialect.Find(r.plan.Bots[bot].Protocol); ok {
+		return foreign.Trial(r.pool, *r.programs[bot], match)
+	}
+	switch {
+	case r.snakes[bot] != nil:
+		return r.servers.Trial(r.snakes[bot], match)
+	case r.programs[bot] != nil && r.plan.Game.Referee == nil:
+		return r.programPlayer(bot)
+	}
+	return nil
+}
+
 // tryPrograms starts each program once, so that a broken one stops the run and is not rated.
 func (r *roster) tryPrograms(ctx context.Context) error {
-	failures := make([]error, len(r.programs))
+	return r.try(ctx, func(config.Bot) bool { return true })
+}
+
+func (r *roster) try(ctx context.Context, wanted func(config.Bot) bool) error {
+	failures := make([]error, len(r.plan.Bots))
 	var trials errgroup.Group
 	trials.SetLimit(r.options.Cores)
-	for i, program := range r.programs {
-		if program == nil {
+	for i, bot := range r.plan.Bots {
+		match := r.match("trial", 0, make([]uint64, r.plan.Variant.Players))
+		if match.Players[0] = r.trialPlayer(i, match); match.Players[0] == nil || !wanted(bot) {
 			continue
 		}
 		trials.Go(func() error {
-			match := r.match("trial", 0, make([]uint64, r.plan.Variant.Players))
-			match.Players[0] = r.pool.Player(program)
 			log, err := arena.Greet(ctx, match)
 			if fault, ok := errors.AsType[*arena.Fault](err); ok {
-				failures[i] = &StartError{Bot: r.plan.Bots[i].Name, Fault: fault, Output: arena.LogText(log)}
+				failures[i] = &StartError{Bot: bot.Name, Fault: fault, Output: arena.LogText(log)}
 				return nil
 			}
 			return err

@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"github.com/botarena/botarena/arena"
+	"github.com/botarena/botarena/arena/referee"
 	"github.com/botarena/botarena/arena/replay"
 	"github.com/botarena/botarena/leaderboard"
 	"github.com/botarena/botarena/rules"
@@ -23,7 +24,7 @@ func matchID(tournament *leaderboard.Tournament, number int64) string {
 }
 
 // play plays one match. An error stops the run: it is ours or the machine's, and the
-// match is played when the run is resumed. Only a panic in the rules, which would come
+// match is played when the run is resumed. Only a failure of the game, which would come
 // again, makes the match void.
 func (s *schedule) play(ctx context.Context, next job) (outcome, error) {
 	master := s.tournament.Seed
@@ -38,7 +39,12 @@ func (s *schedule) play(ctx context.Context, next job) (outcome, error) {
 	}
 	if panicked, ok := errors.AsType[*arena.PanicError](err); ok {
 		stored.Void = panicked.Error()
-		return outcome{stored, []Event{Voided{Match: next.number, Panic: panicked}}}, nil
+		return outcome{stored, []Event{Voided{Match: next.number, Cause: panicked, Detail: string(panicked.Stack)}}}, nil
+	} else if failure, ok := errors.AsType[*referee.Failure](err); ok {
+		records := make([]arena.Record, len(next.Seats))
+		records[0].Log = failure.Output
+		stored.Void, stored.Journal = failure.Error(), replay.PackRecords(records)
+		return outcome{stored, []Event{Voided{Match: next.number, Cause: failure, Detail: ending(describeOutput(failure.Output))}}}, nil
 	} else if err != nil {
 		return outcome{}, err
 	}
@@ -68,6 +74,9 @@ type Replays struct {
 // NewReplays finds the tournament's game among the games given.
 func NewReplays(tournament *leaderboard.Tournament, games []rules.Ruleset) (*Replays, error) {
 	pool := tournament.Pool
+	if referee.Played(pool.Config) {
+		games = []rules.Ruleset{referee.Game(pool.Game, "")}
+	}
 	variant, err := replay.Variant(games, pool.Game, pool.Version, pool.Config, pool.Players)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", tournament.Ref(), err)
@@ -75,10 +84,11 @@ func NewReplays(tournament *leaderboard.Tournament, games []rules.Ruleset) (*Rep
 	return &Replays{tournament, variant}, nil
 }
 
-// Of returns the replay of a match that was read with its replay.
+// Of returns the replay of a match that was read with its replay. For a referee's match
+// the error is a [*RefereedError].
 func (r *Replays) Of(match leaderboard.Match) (*replay.Replay, error) {
-	id := matchID(r.tournament, match.Number)
-	if match.Void != "" {
+	id, refereed := matchID(r.tournament, match.Number), referee.Played(r.variant.Config)
+	if match.Void != "" && !refereed {
 		return nil, fmt.Errorf("%s is void, so it has no replay: %s", id, match.Void)
 	}
 	played := &replay.Replay{Match: id, Variant: r.variant, Seed: uint64(match.Seed), Ticks: match.Ticks, Checksum: match.Checksum}
@@ -89,6 +99,9 @@ func (r *Replays) Of(match leaderboard.Match) (*replay.Replay, error) {
 		played.Bots = append(played.Bots, seat.Bot)
 		played.Standings = append(played.Standings, rules.Standing{Rank: seat.Rank, Score: seat.Score})
 		played.Records[i].Moves, played.Records[i].Misses = seat.Moves, seat.Misses
+	}
+	if refereed {
+		return nil, &RefereedError{Match: played, Void: match.Void}
 	}
 	return played, nil
 }

@@ -6,12 +6,14 @@ import (
 	"runtime"
 	"sync"
 
+	"github.com/botarena/botarena/arena/referee"
 	"github.com/botarena/botarena/leaderboard"
 	"github.com/botarena/botarena/rules"
 )
 
 // Verify simulates every match in a ledger again, and returns how many it checked. Each
-// one that does not end as recorded is passed to failed, one at a time.
+// one that does not end as recorded is passed to failed, one at a time. Matches that a
+// referee played cannot be checked, and are passed over.
 func Verify(ctx context.Context, ledger *leaderboard.Ledger, games []rules.Ruleset, failed func(error)) (checked int64, err error) {
 	tournaments, err := ledger.Tournaments(ctx)
 	if err != nil {
@@ -34,6 +36,9 @@ func Verify(ctx context.Context, ledger *leaderboard.Ledger, games []rules.Rules
 		})
 	}
 	for _, tournament := range tournaments {
+		if referee.Played(tournament.Pool.Config) {
+			continue
+		}
 		replays, err := NewReplays(tournament, games)
 		if err != nil {
 			return checked, err

@@ -56,7 +56,7 @@ func (p *progress) notify(event runner.Event) {
 	case runner.Faulted:
 		p.say("%s, match %d, tick %d: %s\n  See: %s", e.Bot, e.Match, e.Fault.Tick, report.Fault(e.Fault), p.showCommand(e.Match))
 	case runner.Voided:
-		p.say("Match %d is void: %v\n%s", e.Match, e.Panic, e.Panic.Stack)
+		p.say("Match %d is void: %v\n%s", e.Match, e.Cause, e.Detail)
 	case runner.Stored:
 		p.advance(e)
 	}

@@ -2,17 +2,19 @@ package main
 
 import (
 	"fmt"
+	"net/url"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/botarena/botarena/arena/referee"
 	"github.com/botarena/botarena/rules"
 	"github.com/botarena/botarena/runner/config"
 )
 
 // describeMatch fills in a tournament from the words of a command line.
 func describeMatch(t *config.Tournament, game string, bots, settings []string) (err error) {
-	if t.Game.Rules, err = findGame(game); err != nil {
+	if t.Game.Rules, t.Game.Referee, err = describeGame(game); err != nil {
 		return err
 	}
 	t.Game.Options = map[string]any{}
@@ -38,6 +40,21 @@ func describeMatch(t *config.Tournament, game string, bots, settings []string) (
 	return nil
 }
 
+// describeGame reads a game's name, or "referee:COMMAND".
+func describeGame(word string) (rules.Ruleset, *config.Referee, error) {
+	line, refereed := strings.CutPrefix(word, "referee:")
+	if !refereed {
+		game, err := findGame(word)
+		return game, nil, err
+	}
+	command, err := config.SplitCommand(line)
+	if err != nil {
+		return nil, nil, fmt.Errorf("%s: %w", word, err)
+	}
+	return referee.Game("referee", ""), &config.Referee{Command: command}, nil
+}
+
+// describeBot reads a built-in bot's name, "human", a URL, or a command that may follow "PROTOCOL:".
 func describeBot(game rules.Ruleset, word string) (config.Bot, error) {
 	name := strings.ToLower(word)
 	if _, builtIn := game.Info().Bots[name]; builtIn {
@@ -46,15 +63,30 @@ func describeBot(game rules.Ruleset, word string) (config.Bot, error) {
 	if name == config.KindHuman {
 		return config.Bot{Name: "you", Human: true}, nil
 	}
+	var protocol string
+	switch prefix, rest, _ := strings.Cut(word, ":"); {
+	case strings.HasPrefix(name, "http://"), strings.HasPrefix(name, "https://"):
+		bot := config.Bot{Name: "server", URL: word}
+		if address, err := url.Parse(word); err == nil {
+			bot.Name = nameOr(address.Host, bot.Name)
+		}
+		return bot, nil
+	case rest != "" && slices.Contains(config.Protocols(), strings.ToLower(prefix)):
+		protocol, word = prefix, rest
+	}
 	command, err := config.SplitCommand(word)
 	if err != nil {
 		return config.Bot{}, err
 	}
 	// The first word that looks like a file tells more than the interpreter before it.
-	const longest = 40
 	file := max(0, slices.IndexFunc(command, func(word string) bool { return strings.Contains(filepath.Base(word), ".") }))
-	if name = filepath.Base(command[file]); len(name) > longest || config.CheckName(name) != nil {
-		name = "program"
+	return config.Bot{Name: nameOr(filepath.Base(command[file]), "program"), Command: command, Protocol: protocol}, nil
+}
+
+func nameOr(name, fallback string) string {
+	const longest = 40
+	if len(name) > longest || config.CheckName(name) != nil {
+		return fallback
 	}
-	return config.Bot{Name: name, Command: command}, nil
+	return name
 }

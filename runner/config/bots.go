@@ -29,7 +29,11 @@ func (c *checker) checkBots() {
 	c.Bots = slices.Clone(c.Bots)
 	for i := range c.Bots {
 		bot, path := &c.Bots[i], element("bot", i)
+		if c.Game.Referee != nil {
+			b.checkRefereed(path, bot)
+		}
 		b.checkKind(path, bot)
+		b.checkProtocol(path, bot)
 		b.checkName(path, bot)
 		b.checkVersion(path, bot)
 	}
@@ -37,7 +41,7 @@ func (c *checker) checkBots() {
 }
 
 func (c *botChecker) checkKind(path string, bot *Bot) {
-	keys := []string{KindCommand, KindBuiltin, KindConnect, KindHuman}
+	keys := []string{KindCommand, KindURL, KindBuiltin, KindConnect, KindHuman}
 	kinds := bot.kinds()
 	if len(kinds) == 0 && !slices.ContainsFunc(keys, func(key string) bool { return !c.sound(child(path, key)) }) {
 		c.addf(child(path, KindCommand), `nothing says how this bot plays; give it command = "...", builtin = "..." or connect = true`)
@@ -45,13 +49,16 @@ func (c *botChecker) checkKind(path string, bot *Bot) {
 	if len(kinds) > 1 {
 		c.addf(child(path, kinds[1]), "this bot has %s; keep one", strings.Join(kinds, " and "))
 	}
+	if key := child(path, KindCommand); len(bot.Command) > 0 {
+		c.add(key, remembered(c.programs, bot.Command[0], c.checkProgram))
+		if strings.Contains(strings.Join(bot.Command, ""), "\x00") {
+			c.addf(key, "it has a NUL character, which no program can be given; remove it")
+		}
+	}
 	for _, kind := range kinds {
 		switch key := child(path, kind); kind {
-		case KindCommand:
-			c.add(key, remembered(c.programs, bot.Command[0], c.checkProgram))
-			if strings.Contains(strings.Join(bot.Command, ""), "\x00") {
-				c.addf(key, "it has a NUL character, which no program can be given; remove it")
-			}
+		case KindURL:
+			c.checkURL(path, bot)
 		case KindBuiltin:
 			c.checkBuiltin(key, bot)
 		case KindGo:
@@ -94,7 +101,7 @@ func (c *botChecker) checkVersion(path string, bot *Bot) {
 		c.add(child(path, "version"), CheckName(bot.Version))
 	}
 	key := child(path, "files")
-	if kind := bot.Kind(); bot.Files != nil && kind != KindCommand && kind != "" {
+	if bot.Files != nil && len(bot.Command) == 0 && bot.Kind() != "" {
 		c.addf(key, "only a bot with a command has files; remove it, and use version to tell versions apart")
 	}
 	for i, pattern := range bot.Files {

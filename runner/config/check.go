@@ -40,10 +40,13 @@ type checker struct {
 func (t Tournament) check(report *report) *Plan {
 	c := checker{Plan: &Plan{Tournament: t}, report: report}
 	c.checkDir()
-	if t.Game.Rules == nil {
+	if t.Game.Referee != nil {
+		c.checkReferee()
+	}
+	if c.Game.Rules == nil {
 		c.addf("game.name", "no game is given; set Game.Rules")
 	} else {
-		c.info = t.Game.Rules.Info()
+		c.info = c.Game.Rules.Info()
 		c.checkGame()
 	}
 	if c.Name = cmp.Or(c.Name, c.info.Name); c.Name != "" {
@@ -132,7 +135,7 @@ type timeLimit struct {
 func (l *Limits) durations() []timeLimit {
 	return []timeLimit{
 		{"move", &l.Move}, {"first_move", &l.FirstMove}, {"start", &l.Start},
-		{"connect", &l.Connect}, {"reconnect", &l.Reconnect},
+		{"connect", &l.Connect}, {"reconnect", &l.Reconnect}, {"match", &l.Match},
 	}
 }
 
@@ -161,6 +164,11 @@ func (c *checker) checkLimits() {
 	}
 	if c.Limits.Strikes < rules.NeverForfeit {
 		c.addf("limits.strikes", "%d is too few; use 1 or more, or rules.NeverForfeit", c.Limits.Strikes)
+	}
+	if c.Game.Referee != nil {
+		c.Limits.Match = cmp.Or(c.Limits.Match, 10*time.Minute)
+	} else if c.Limits.Match != 0 {
+		c.addf("limits.match", "only a referee has a limit for the whole match; remove it, or set game.max_ticks")
 	}
 	var preset rules.Limits
 	if c.Variant != nil {

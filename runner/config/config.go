@@ -33,6 +33,17 @@ type Game struct {
 	Players int
 	// Options change the preset, by key.
 	Options map[string]any
+	// Referee, if set, plays the matches in place of Rules.
+	Referee *Referee
+}
+
+// Referee is a program that starts the bots, plays a match and prints its result.
+type Referee struct {
+	Command []string
+	// Name is its game's, and defaults to "referee".
+	Name string
+	// Files make up its version, as a bot's do.
+	Files []string
 }
 
 // Limits is the [limits] table. A zero field takes the preset's value, or else botarena's.
@@ -45,16 +56,25 @@ type Limits struct {
 	Connect time.Duration
 	// Reconnect is the total wait in one match for a dropped connection.
 	Reconnect time.Duration
+	// Match is the time that a referee has for one match.
+	Match time.Duration
 	// Strikes is how many misses in a row forfeit a match, or [rules.NeverForfeit].
 	Strikes int
 }
 
-// Bot is one entrant. It has one of Command, Builtin, Connect, Human and Go.
+// Bot is one entrant. It has one of Command, URL, Builtin, Connect, Human and Go, but a
+// URL may have a Command too.
 type Bot struct {
 	// Name defaults to Builtin.
 	Name string
 	// Command is a program and its arguments. It runs in the tournament's Dir.
 	Command []string
+	// Protocol is what Command speaks: one of [Protocols]. Checking empties it for botarena's own.
+	Protocol string
+	// URL is that of a Battlesnake server. A Command beside it starts that server.
+	URL string
+	// PublicOnly keeps a URL that a stranger gave from reaching this machine or its network.
+	PublicOnly bool
 	// Builtin names one of the game's own bots.
 	Builtin string
 	// Connect says that the bot joins over a WebSocket.
@@ -76,6 +96,7 @@ type Bot struct {
 const (
 	KindBuiltin = "builtin"
 	KindCommand = "command"
+	KindURL     = "url"
 	KindConnect = "connect"
 	KindHuman   = "human"
 	KindGo      = "go"
@@ -96,7 +117,9 @@ func (b Bot) kinds() []string {
 	} else if b.Go != (rules.Bot{}) {
 		kinds = append(kinds, KindGo)
 	}
-	if len(b.Command) > 0 {
+	if b.URL != "" {
+		kinds = append(kinds, KindURL)
+	} else if len(b.Command) > 0 {
 		kinds = append(kinds, KindCommand)
 	}
 	if b.Human {

@@ -88,18 +88,25 @@ func readTournament(file *table, games []rules.Ruleset) Tournament {
 	}
 	t.Game = readGame(file.table("game"), games)
 	t.Format = readFormat(file.table("format"))
-	t.Limits = readLimits(file.table("limits"))
+	limits := file.table("limits")
+	if t.Game.Referee != nil {
+		refuseBotLimits(limits)
+	}
+	t.Limits = readLimits(limits)
 	for _, bot := range file.tables("bot") {
 		t.Bots = append(t.Bots, readBot(bot))
 	}
 	file.finish()
-	if t.Game.Rules == nil {
+	if t.Game.Rules == nil && t.Game.Referee == nil {
 		reportMissingGame(file.report, t.Game, games)
 	}
 	return t
 }
 
 func readGame(t *table, games []rules.Ruleset) Game {
+	if t.values["referee"] != nil {
+		return readRefereed(t)
+	}
 	name := t.text("name")
 	game := Game{Preset: t.text("preset"), Players: t.count("players", wholeNumber), Options: t.rest()}
 	if name == "" {
@@ -124,8 +131,8 @@ func gameNames(games []rules.Ruleset) []string {
 
 func reportMissingGame(report *report, game Game, games []rules.Ruleset) {
 	for _, key := range slices.Sorted(maps.Keys(game.Options)) {
-		if nearest(key, gameKeys()) == "name" {
-			report.addUnknown("game", key, gameKeys())
+		if known := []string{"name", "referee"}; nearest(key, known) != "" {
+			report.addUnknown("game", key, known)
 		}
 	}
 	report.addf("game.name", "no game is named; under [game], set name to one of: %s", strings.Join(gameNames(games), ", "))
@@ -149,22 +156,26 @@ func readLimits(t *table) Limits {
 func readBot(t *table) Bot {
 	defer t.finish()
 	return Bot{
-		Name:    t.text("name"),
-		Command: readCommand(t),
-		Builtin: t.text(KindBuiltin),
-		Connect: t.flag(KindConnect),
-		Human:   t.flag(KindHuman),
-		Version: t.text("version"),
-		Files:   t.texts("files", `a list, such as ["bot.py", "lib"]`),
+		Name:     t.text("name"),
+		Command:  readCommand(t, KindCommand),
+		Protocol: t.text("protocol"),
+		URL:      t.text(KindURL),
+		Builtin:  t.text(KindBuiltin),
+		Connect:  t.flag(KindConnect),
+		Human:    t.flag(KindHuman),
+		Version:  t.text("version"),
+		Files:    t.texts("files", fileList),
 	}
 }
 
-func readCommand(t *table) []string {
-	if _, isLine := t.values[KindCommand].(string); !isLine {
-		return t.texts(KindCommand, `text such as "python3 bot.py", or a list of words`)
+const fileList = `a list, such as ["bot.py", "lib"]`
+
+func readCommand(t *table, key string) []string {
+	if _, isLine := t.values[key].(string); !isLine {
+		return t.texts(key, `text such as "python3 bot.py", or a list of words`)
 	}
-	command, err := SplitCommand(t.text(KindCommand))
-	t.report.add(child(t.path, KindCommand), err)
+	command, err := SplitCommand(t.text(key))
+	t.report.add(child(t.path, key), err)
 	return command
 }
 

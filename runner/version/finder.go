@@ -28,13 +28,13 @@ type finder struct {
 // own. Those that belong to no entrant in particular are under "".
 type source map[string][]string
 
-func newFinder(plan *config.Plan) *finder {
+func newFinder(plan *config.Plan, bots []config.Bot) *finder {
 	f := &finder{
 		disk: disk{folders: map[string][]string{}, sums: map[string]string{}},
 		plan: plan, named: map[string]*named{}, entries: map[string]bool{}, homes: map[string]bool{},
 		sources: map[root]source{}, mentions: map[string]*mentions{},
 	}
-	for _, bot := range plan.Bots {
+	for _, bot := range bots {
 		named := readCommand(bot.Command, plan.Dir, &f.disk)
 		f.named[bot.Name], f.homes[named.home] = named, true
 		for _, entry := range named.entries {

@@ -3,6 +3,7 @@
 package version
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
@@ -22,25 +23,37 @@ type Manifest struct {
 	Game        string   `json:"game,omitempty"`
 	GameVersion int      `json:"game_version,omitempty"`
 	Command     []string `json:"command,omitempty"`
-	Label       string   `json:"label,omitempty"`
+	Protocol    string   `json:"protocol,omitempty"`
+	// URL is a hash, since a URL may hold a secret.
+	URL   string `json:"url,omitempty"`
+	Label string `json:"label,omitempty"`
 	// Files holds a hash for each path. Paths have forward slashes, and are relative to
 	// the tournament's folder unless the config names a place outside it by a full path.
 	Files map[string]string `json:"files,omitempty"`
 }
 
-// Of returns the manifest of each of a plan's bots, hashing each file once. A bot whose
-// files cannot be read, or are too many, is reported as a [*config.Error].
+// Of returns the manifest of each of a plan's bots, and then of its referee if it has one,
+// hashing each file once. A bot whose files cannot be read, or are too many, is reported
+// as a [*config.Error].
 func Of(plan *config.Plan) ([]Manifest, error) {
-	finder := newFinder(plan)
-	manifests := make([]Manifest, len(plan.Bots))
-	for i, bot := range plan.Bots {
-		m := Manifest{Kind: bot.Kind(), Builtin: bot.Builtin, Command: bot.Command, Label: bot.Version}
+	bots := plan.Bots
+	if referee := plan.Game.Referee; referee != nil {
+		// No bot's name ends in a space.
+		bots = append(slices.Clip(bots), config.Bot{Name: "the referee ", Command: referee.Command, Files: referee.Files})
+	}
+	finder := newFinder(plan, bots)
+	manifests := make([]Manifest, len(bots))
+	for i, bot := range bots {
+		m := Manifest{Kind: bot.Kind(), Builtin: bot.Builtin, Command: bot.Command, Protocol: bot.Protocol, Label: bot.Version}
+		if bot.URL != "" {
+			m.URL = fmt.Sprintf("%.6x", sha256.Sum256([]byte(bot.URL)))
+		}
 		if m.Kind == config.KindBuiltin {
 			m.Game, m.GameVersion = plan.Variant.Game, plan.Variant.Version
 		}
 		var err error
 		if m.Files, err = finder.hashes(bot); err != nil {
-			message := fmt.Sprintf("cannot tell the version of %q: %v; list its files, as in files = [\"bot.py\", \"lib\"]", bot.Name, err)
+			message := fmt.Sprintf("cannot tell the version of %q: %v; list its files, as in files = [\"bot.py\", \"lib\"]", strings.TrimSpace(bot.Name), err)
 			return nil, &config.Error{File: plan.File, Problems: []config.Problem{{Message: message}}}
 		}
 		manifests[i] = m
@@ -60,6 +73,8 @@ func (m Manifest) Hash() string {
 	write("kind", m.Kind)
 	write("builtin", m.Builtin)
 	write("game", m.game())
+	write("protocol", m.Protocol)
+	write("url", m.URL)
 	write("label", m.Label)
 	for _, word := range m.Command {
 		write("word", "="+word)
@@ -92,6 +107,10 @@ func (m Manifest) Changes(old Manifest) []string {
 	compare("built-in bot", old.Builtin, m.Builtin)
 	compare("game", old.game(), m.game())
 	compare("command", commandLine(old.Command), commandLine(m.Command))
+	compare("protocol", cmp.Or(old.Protocol, "botarena"), cmp.Or(m.Protocol, "botarena"))
+	if m.URL != old.URL {
+		changes = append(changes, "the url changed")
+	}
 	compare("version label", strconv.Quote(old.Label), strconv.Quote(m.Label))
 	for _, path := range slices.Sorted(maps.Keys(m.Files)) {
 		if before, existed := old.Files[path]; !existed {
