@@ -1,0 +1,112 @@
+// Controls for moving one way while aiming another: keys and mouse, or a thumb on each side.
+
+import { make } from "../page.js";
+import { directionKeys, onKeys } from "./keys.js";
+
+/** How far a thumb drags for a full move. */
+const stickPixels = 36;
+/** A shorter drag has no direction yet. */
+const deadZone = 0.25;
+
+/** @param {Point} vector */
+const degrees = ({ x, y }) => Math.round((Math.atan2(y, x) * 180) / Math.PI);
+
+/**
+ * @template V
+ * @param {Cockpit<V>} cockpit
+ * @param {(view: V) => Brawler} playerIn
+ * @returns {Controls}
+ */
+export function twinStick(cockpit, playerIn) {
+  const desk = watchDesk(cockpit);
+  const thumbs = watchThumbs(cockpit);
+  /** @type {number | undefined} */
+  let lastAim;
+
+  function move() {
+    const held = (/** @type {Dir} */ dir) => Number([...desk.held].some((code) => directionKeys[code] === dir));
+    return thumbs.left ?? { x: held("right") - held("left"), y: held("down") - held("up") };
+  }
+
+  // With neither mouse nor thumb to aim by, you throw the way that you last moved.
+  function aim() {
+    const player = playerIn(cockpit.view());
+    const toMouse = desk.mouse && { x: desk.mouse.x - player.x, y: desk.mouse.y - player.y };
+    const way = thumbs.right ?? toMouse ?? move();
+    if (Math.hypot(way.x, way.y) >= deadZone) lastAim = degrees(way);
+    return lastAim ?? player.aim;
+  }
+
+  let sent = "";
+  return {
+    aim,
+    next() {
+      const { x, y } = move();
+      const pushed = thumbs.right !== undefined && Math.hypot(thumbs.right.x, thumbs.right.y) >= deadZone;
+      const fire = desk.clicked || desk.held.has("Space") || desk.held.has("Mouse") || pushed;
+      const action = { move_x: x, move_y: y, aim: aim(), fire };
+      const before = sent;
+      desk.clicked = false;
+      sent = JSON.stringify(action);
+      // The game holds a move and an aim until they change.
+      return fire || sent !== before ? action : undefined;
+    },
+  };
+}
+
+/**
+ * Follows the keys and the mouse. `clicked` keeps a press that was over before the next tick.
+ * @param {Cockpit} cockpit
+ */
+function watchDesk({ surface, signal, toBoard, changed, running }) {
+  /** @type {{held: Set<string>, clicked: boolean, mouse?: Point}} */
+  const desk = { held: new Set(), clicked: false };
+  const press = (/** @type {string} */ code) => {
+    desk.held.add(code);
+    desk.clicked ||= running() && !directionKeys[code];
+    changed();
+  };
+  const release = (/** @type {string} */ code) => desk.held.delete(code) && changed();
+  onKeys(signal, [...Object.keys(directionKeys), "Space"], press);
+  addEventListener("keyup", ({ code }) => release(code), { signal });
+  addEventListener("pointermove", (event) => (desk.mouse = event.pointerType === "mouse" ? toBoard(event) : undefined), { signal });
+  surface.addEventListener("pointerdown", ({ pointerType, button }) => pointerType === "mouse" && button === 0 && press("Mouse"), { signal });
+  addEventListener("pointerup", () => release("Mouse"), { signal });
+  addEventListener("blur", () => desk.held.forEach(release), { signal });
+  return desk;
+}
+
+/**
+ * Puts a stick wherever a thumb lands, one for each half of the board.
+ * @param {Cockpit} cockpit
+ */
+function watchThumbs({ surface, signal, changed }) {
+  /** @type {{left?: Point, right?: Point}} */
+  const thumbs = {};
+  surface.addEventListener("pointerdown", (down) => {
+    const side = down.offsetX < surface.clientWidth / 2 ? "left" : "right";
+    if (down.pointerType === "mouse" || thumbs[side]) return;
+    const knob = make("i", "");
+    const stick = make("div", "stick", knob);
+    stick.style.translate = `${down.offsetX}px ${down.offsetY}px`;
+    surface.after(stick);
+    thumbs[side] = { x: 0, y: 0 };
+
+    const lifted = new AbortController();
+    const held = AbortSignal.any([signal, lifted.signal]);
+    held.addEventListener("abort", () => {
+      stick.remove();
+      thumbs[side] = undefined;
+    });
+    surface.addEventListener("pointermove", ({ pointerId, clientX, clientY }) => {
+      if (pointerId !== down.pointerId) return;
+      const [x, y] = [clientX - down.clientX, clientY - down.clientY];
+      const full = Math.max(stickPixels, Math.hypot(x, y));
+      thumbs[side] = { x: x / full, y: y / full };
+      knob.style.translate = `${(x / full) * stickPixels}px ${(y / full) * stickPixels}px`;
+      changed();
+    }, { signal: held });
+    surface.addEventListener("lostpointercapture", ({ pointerId }) => pointerId === down.pointerId && lifted.abort(), { signal: held });
+  }, { signal });
+  return thumbs;
+}

@@ -1,0 +1,78 @@
+// A match under way: the frames that have come, and an estimate of the server's clock.
+
+/** How many ticks a viewer can go back. */
+const keptTicks = 2500;
+/** How many of the latest frames the clock is judged by. */
+const clockSamples = 9;
+/** The picture runs this far behind the clock, so that a late frame does not make it stutter. */
+const slackMS = 20;
+
+/** @implements {Reel} */
+export class LiveReel {
+  /** @type {string[]} */
+  names = [];
+  /** @type {TimedEvent[]} */
+  events = [];
+  /** @type {Reel["faults"]} */
+  faults = [];
+  /** @type {Frame[]} from the tick `first` on */
+  #frames = [];
+  /** @type {number[]} when tick 0 would have come, judging by each of the latest frames */
+  #origins = [];
+  #origin = NaN;
+
+  /**
+   * @param {unknown} config
+   * @param {number} tickMS
+   * @param {FrameMessage} frame
+   */
+  constructor(config, tickMS, frame) {
+    this.config = config;
+    this.tickMS = tickMS;
+    this.first = frame.tick;
+    this.last = frame.tick - 1;
+  }
+
+  /** @param {FrameMessage} frame */
+  add({ tick, view, events }) {
+    if (tick <= this.last) return;
+    // A frame that was skipped is shown as the one before it.
+    for (; this.last < tick - 1; this.last++) this.#frames.push(this.frame(this.last));
+    this.#frames.push({ view });
+    this.last = tick;
+    this.first += this.#frames.splice(0, this.#frames.length - keptTicks).length;
+    this.events.push(...(events ?? []).map((event) => ({ tick, ...event })));
+    // Tick 0 is sent before the countdown, so it says nothing of the beat.
+    if (tick > 0) this.#beat(tick);
+  }
+
+  /**
+   * Notes that the server's tick has just been heard.
+   * @param {number} tick
+   */
+  #beat(tick) {
+    this.#origins = [...this.#origins, performance.now() - tick * this.tickMS].slice(-clockSamples);
+    // Frames come late but never early, so one of the earliest is nearest the truth.
+    const estimate = this.#origins.toSorted((a, b) => a - b)[this.#origins.length >> 2];
+    const error = estimate - this.#origin;
+    this.#origin = Math.abs(error) < this.tickMS ? this.#origin + error / 4 : estimate;
+  }
+
+  /**
+   * Returns the tick whose frame is arriving at a time, with its fraction.
+   * @param {number} now
+   */
+  arriving(now) {
+    return Number.isNaN(this.#origin) ? this.last : (now - this.#origin) / this.tickMS;
+  }
+
+  /** @param {number} now */
+  present(now) {
+    return this.arriving(now - slackMS) - 1;
+  }
+
+  /** @param {number} tick */
+  frame(tick) {
+    return this.#frames[Math.max(0, Math.min(tick, this.last) - this.first)];
+  }
+}

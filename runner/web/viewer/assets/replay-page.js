@@ -1,0 +1,77 @@
+import { loadDrawing } from "./games/index.js";
+import { call, copyOnClick, fill, find, make, reasonOf, setup, showProblem } from "./page.js";
+import { Player } from "./player.js";
+import { recordedReel } from "./recorded-reel.js";
+import { SeatRow } from "./seat-row.js";
+import { describeFault } from "./story.js";
+import { attachTransport } from "./transport.js";
+
+/** @param {Tape} tape */
+function verdict({ bots, standings }) {
+  const first = bots.filter((_, seat) => standings[seat].rank === 1);
+  return first.length === 1 ? `${first[0]} wins` : "A draw";
+}
+
+/**
+ * Returns what a bot answered to the position of a tick, how long it took and what it logged.
+ * @param {unknown} action
+ * @param {SeatRecord} record
+ * @param {number} tick
+ */
+function conduct(action, { micros = [], faults = [], log = [], log_cut: cut }, tick) {
+  const fault = faults.find((candidate) => candidate.tick === tick);
+  const reply = action ? JSON.stringify(action).replaceAll(',"', ', "') : fault?.reply;
+  const time = micros[tick] ? `${(micros[tick] / 1000).toFixed(2)} ms` : "<0.01 ms";
+  const text = log.filter((entry) => entry.tick === tick).map((entry) => entry.text.trimEnd()).join("\n");
+  return [
+    Boolean(reply || fault) && make("div", "answer", make("samp", "", reply || "no answer"), make("span", "num muted", time)),
+    fault && make("p", "bad", describeFault(fault)),
+    text && make("pre", "", text),
+    cut && tick < log[0]?.tick && make("p", "muted", `Its log is kept from tick ${log[0].tick} on.`),
+  ];
+}
+
+/**
+ * Keeps the address at the tick that is paused on, and follows it when it is edited.
+ * @param {Player} player
+ */
+function linkTicks(player) {
+  const here = () => new URL(`#t=${player.tick}`, location.href).href;
+  const follow = () => {
+    const tick = /^#t=(\d+)$/.exec(location.hash)?.[1];
+    if (tick) player.seek(Number(tick));
+  };
+  let timer = 0;
+  player.addEventListener("change", () => {
+    clearTimeout(timer);
+    // Browsers limit how often the address may change. The end is where every replay stops by itself.
+    const url = player.mode === "paused" && player.tick !== player.reel?.last ? here() : location.href.split("#")[0];
+    timer = setTimeout(() => history.replaceState(null, "", url), 300);
+  });
+  addEventListener("hashchange", follow);
+  copyOnClick(find("#copy"), here);
+  follow();
+}
+
+async function open() {
+  /** @type {Tape} */
+  const tape = setup.tape ?? (await call(setup.tape_url));
+  const [reel, drawing] = await Promise.all([recordedReel(tape), loadDrawing(tape.game)]);
+  const rows = tape.bots.map((name, seat) => new SeatRow(seat, name, make("span", "badge", `rank ${tape.standings[seat].rank}`)));
+  fill(find("#seats"), ...rows.map((row) => row.element));
+  find("#verdict").textContent = verdict(tape);
+
+  const player = new Player();
+  attachTransport(player);
+  player.addEventListener("change", () => {
+    const { actions } = reel.frame(player.tick);
+    rows.forEach((row, seat) => {
+      row.update(player);
+      fill(row.detail, ...conduct(actions?.[seat], tape.records?.[seat] ?? {}, player.tick));
+    });
+  });
+  player.load(reel, drawing);
+  linkTicks(player);
+}
+
+open().catch((error) => showProblem("This replay cannot be shown", reasonOf(error)));

@@ -1,0 +1,37 @@
+// One seat in the list beside the board.
+
+/** @import { Player } from "./player.js" */
+/** @import { Child } from "./page.js" */
+import { fill, make } from "./page.js";
+import { seatClass } from "./theme.js";
+
+export class SeatRow {
+  #seat;
+  #standing = make("div", "standing small muted");
+  /** For a page's own lines about the tick. */
+  detail = make("div", "detail small");
+
+  /**
+   * @param {number} seat
+   * @param {string} name
+   * @param {...Child} extras go beside the name
+   */
+  constructor(seat, name, ...extras) {
+    this.#seat = seat;
+    const heading = make("div", "who", make("i", "swatch"), Object.assign(make("b", "", name), { title: name }), ...extras);
+    this.element = make("li", seatClass(seat), heading, this.#standing, this.detail);
+  }
+
+  /**
+   * Shows how the seat stands at the player's tick: its figures, or else how it fell.
+   * @param {Player} player
+   */
+  update({ reel, drawing, tick, story }) {
+    const standing = reel && drawing?.standing?.(reel.frame(tick).view, this.#seat, reel.config);
+    if (!standing) return;
+    const fate = !standing.alive && story.findLast((entry) => entry.seat === this.#seat && !entry.fault && entry.tick <= tick);
+    const bar = standing.alive && standing.life !== undefined && Object.assign(make("progress", ""), { value: standing.life, ariaLabel: "Life" });
+    this.element.classList.toggle("out", !standing.alive);
+    fill(this.#standing, make("span", "", fate ? fate.words : standing.text), bar);
+  }
+}

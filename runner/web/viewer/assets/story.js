@@ -1,0 +1,61 @@
+// A match's eliminations and faults, in words: the list beside the board and the timeline's marks.
+
+import { button, fill, find, make } from "./page.js";
+import { seatClass } from "./theme.js";
+
+/** @typedef {{tick: number, seat: number, words: string, fault: boolean}} Happening */
+
+// A long match of a broken bot has thousands. The latest are kept.
+const mostListed = 60;
+const mostMarked = 400;
+
+/**
+ * @param {GameEvent} event
+ * @param {string[]} names
+ * @param {Record<string, string>} phrases
+ */
+function describe({ kind, seat, by }, names, phrases) {
+  const phrase = (by === seat && phrases[`${kind}/self`]) || phrases[kind];
+  if (phrase) return phrase.replace("{by}", () => names[by]);
+  if (kind === "forfeit") return "forfeited";
+  return by < 0 || by === seat ? `(${kind})` : `(${kind}, by ${names[by]})`;
+}
+
+/** @param {Fault} fault */
+export function describeFault({ kind, reason, forfeit }) {
+  return `${kind}${forfeit ? " and forfeit" : ""}: ${reason}`;
+}
+
+/**
+ * @param {Reel} reel
+ * @param {Drawing} [drawing]
+ * @returns {Happening[]} in order
+ */
+export function happenings({ events, faults, names }, drawing) {
+  return [
+    ...faults.map((fault) => ({ tick: fault.tick, seat: fault.seat, words: describeFault(fault), fault: true })),
+    ...events
+      .filter(({ kind }) => !drawing?.minor?.includes(kind))
+      .map((event) => ({ tick: event.tick, seat: event.seat, words: describe(event, names, drawing?.phrases ?? {}), fault: false })),
+  ].toSorted((a, b) => a.tick - b.tick);
+}
+
+/**
+ * @param {Happening[]} story
+ * @param {string[]} names
+ * @param {(tick: number) => void} seek
+ */
+export function tell(story, names, seek) {
+  find("#story").hidden = story.length === 0;
+  fill(find("#story ol"), ...story.slice(-mostListed).map(({ tick, seat, words, fault }) => {
+    const line = make("span", fault ? "bad" : "", make("b", "", names[seat]), " ", words);
+    const entry = button(seatClass(seat), make("i", "swatch"), () => seek(tick));
+    entry.append(line, make("span", "num muted", String(tick)));
+    return make("li", "", entry);
+  }));
+  fill(find("#marks"), ...story.slice(-mostMarked).map(({ tick, seat, fault }) => {
+    const mark = make("i", fault ? "fault" : seatClass(seat));
+    mark.style.setProperty("--at", String(tick));
+    return mark;
+  }));
+}

@@ -1,0 +1,144 @@
+package viewer
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"mime"
+	"net/http"
+	"strconv"
+	"strings"
+
+	"github.com/botarena/botarena/arena"
+	"github.com/botarena/botarena/arena/replay"
+	"github.com/botarena/botarena/leaderboard"
+	"github.com/botarena/botarena/runner"
+	"github.com/botarena/botarena/runner/web/layout"
+)
+
+// matchHeading is what the replay page says before its module has run. A page that
+// is a file has no links.
+type matchHeading struct {
+	Title, Name, Game string
+	// Tournament is the name of the page at TournamentPath.
+	Tournament, TournamentPath string
+	Number                     int64
+}
+
+func headingOf(match *replay.Replay) matchHeading {
+	heading := matchHeading{Title: strings.Join(match.Bots, " v "), Name: match.Match, Game: match.Variant.Game}
+	if len(match.Bots) > 4 {
+		heading.Title = fmt.Sprintf("%s and %d others", strings.Join(match.Bots[:2], ", "), len(match.Bots)-2)
+	}
+	return heading
+}
+
+// stored is a match of the ledger, cut down to what one visitor may see.
+type stored struct {
+	*replay.Replay
+	tournament *leaderboard.Tournament
+	number     int64
+}
+
+// find returns the match that a request names, or else answers the request.
+func (v *viewer) find(w http.ResponseWriter, r *http.Request) (found stored, ok bool) {
+	// Zero, which is what a bad number gives, is no match's.
+	number, _ := strconv.ParseInt(r.PathValue("n"), 10, 64)
+	var match leaderboard.Match
+	tournament, err := v.Ledger.Tournament(r.Context(), layout.Name(r, "ref"))
+	if err == nil {
+		match, err = v.Ledger.Match(r.Context(), tournament, number)
+	}
+	switch {
+	case errors.Is(err, leaderboard.ErrNotFound):
+		v.Site.Error(w, r, http.StatusNotFound, "There is no such match", "It may not have been played yet. Find matches through the leaderboards.")
+	case err != nil:
+		v.Site.Fail(w, r, err)
+	case match.Void != "":
+		v.Site.Error(w, r, http.StatusNotFound, "This match is void", "It has no result and no replay, and counts for nobody. Pick another from the tournament's list.")
+	case tournament.Settled < match.SeedSharedUntil:
+		v.Site.Error(w, r, http.StatusForbidden, "This replay is not public yet",
+			fmt.Sprintf("It would give away the seed of a match that is still to be played. Come back once matches 1 to %d have ended.", match.SeedSharedUntil))
+	default:
+		return v.unpack(w, r, tournament, match)
+	}
+	return stored{}, false
+}
+
+func (v *viewer) unpack(w http.ResponseWriter, r *http.Request, tournament *leaderboard.Tournament, match leaderboard.Match) (found stored, ok bool) {
+	replays, err := runner.NewReplays(tournament, v.Games)
+	if err != nil {
+		v.Site.Error(w, r, http.StatusNotImplemented, "This server cannot replay the match", err.Error())
+		return stored{}, false
+	}
+	played, err := replays.Of(match)
+	if err != nil {
+		v.Site.Fail(w, r, err)
+		return stored{}, false
+	}
+	for seat, bot := range played.Bots {
+		if v.MayReadLog != nil && !v.MayReadLog(r, tournament, bot) {
+			withholdLog(&played.Records[seat])
+		}
+	}
+	return stored{played, tournament, match.Number}, true
+}
+
+// withholdLog removes the free text that a bot wrote.
+func withholdLog(record *arena.Record) {
+	record.Log, record.LogCut = nil, false
+	for i := range record.Faults {
+		record.Faults[i].Reply = ""
+	}
+}
+
+func (v *viewer) replayPage(w http.ResponseWriter, r *http.Request) {
+	match, ok := v.find(w, r)
+	if !ok {
+		return
+	}
+	heading := headingOf(match.Replay)
+	heading.Tournament, heading.Number = match.tournament.Name, match.number
+	heading.TournamentPath = "tournaments/" + layout.Segment(match.tournament.Ref())
+	v.render(w, r, "replay", layout.Page{Title: heading.Title, Section: layout.Leaderboards, Wide: true}, pageData{
+		Match: heading, Setup: setup{TapeURL: fmt.Sprintf("api/%s/matches/%d", heading.TournamentPath, match.number)},
+	})
+}
+
+func (v *viewer) replayData(w http.ResponseWriter, r *http.Request) {
+	match, ok := v.find(w, r)
+	if !ok {
+		return
+	}
+	var file bytes.Buffer
+	var err error
+	switch format := r.URL.Query().Get("format"); format {
+	case "", "json":
+		var played *tape
+		if played, err = newTape(match.Replay); err == nil {
+			v.Site.JSON(w, r, http.StatusOK, played)
+		}
+	case "html":
+		if err = WriteHTML(&file, match.Replay, v.Drawings[match.Variant.Game]); err == nil {
+			download(w, match.Match+".html", &file)
+		}
+	case "replay":
+		if err = match.Write(&file); err == nil {
+			download(w, match.Match+".json", &file)
+		}
+	default:
+		v.Site.Error(w, r, http.StatusBadRequest, fmt.Sprintf("There is no format %.20q", format), "Use json, html or replay.")
+	}
+	if errors.Is(err, errTooLong) {
+		v.Site.Error(w, r, http.StatusUnprocessableEntity, "The match is too long to show: "+err.Error(), "Download the replay file, and read it with `botarena replay show`.")
+	} else if err != nil {
+		v.Site.Fail(w, r, err)
+	}
+}
+
+func download(w http.ResponseWriter, name string, file *bytes.Buffer) {
+	w.Header().Set("Content-Type", "application/octet-stream")
+	w.Header().Set("Cache-Control", "no-cache")
+	w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": strings.ReplaceAll(name, "/", "-")}))
+	_, _ = file.WriteTo(w) // a visitor who has left needs no answer
+}

@@ -1,0 +1,197 @@
+// The shapes that the modules in assets share. tsc reads this file; browsers never do.
+
+type Point = { x: number; y: number };
+type Box = Point & { width: number; height: number };
+type Dir = "up" | "right" | "down" | "left";
+type Brush = CanvasRenderingContext2D;
+type GameEvent = { kind: string; seat: number; by: number };
+/** An event, with the first tick that shows what came of it. */
+type TimedEvent = GameEvent & { tick: number };
+
+interface Theme {
+  dark: boolean;
+  board: string;
+  line: string;
+  wall: string;
+  text: string;
+  danger: string;
+  font: string;
+  seat(seat: number): string;
+}
+
+/** A moment between two views: `t` runs from 0 at `from` to 1 at `to`. */
+type Tween<V> = { from: V; to: V; t: number };
+
+/** What there is to draw. */
+interface Moment<V = any> extends Tween<V> {
+  config: any;
+  names: string[];
+  /** The seat of the person at this browser, or -1. */
+  you: number;
+  /** That person's prediction, which is ahead of the rest. */
+  own?: Tween<V> & { next: V; aim?: number };
+  /** By seat, what is left of a correction that is being eased out. */
+  nudges?: Point[];
+}
+
+interface Scene<V = any> extends Moment<V> {
+  /** It draws in the game's own units. */
+  brush: Brush;
+  theme: Theme;
+  /** The size of a CSS pixel in those units. */
+  pixel: number;
+  /** Writes a seat's name above a piece of the given radius, over everything else. */
+  label(seat: number, at: Point, radius: number): void;
+}
+
+type Burst = Point & { seat: number; size: number };
+type Standing = { alive: boolean; text: string; /** From 0 to 1. */ life?: number };
+
+/** How one game is shown. Only `bounds` and `draw` are needed. */
+interface Drawing<V = any> {
+  bounds(view: V): Box;
+  draw(scene: Scene<V>): void;
+  /** The lobby's line about the game. */
+  blurb?: string;
+  standing?(view: V, seat: number, config: any): Standing;
+  /** The explosions that go with a view and the events that led to it. */
+  bursts?(view: V, events: GameEvent[]): Burst[];
+  /** Sentences by kind of event, in which {by} is the culprit. "kind/self" is for when that is the victim. */
+  phrases?: Record<string, string>;
+  /** The kinds of event that are too common to be listed or marked. */
+  minor?: string[];
+  /** The text for a point under the mouse. */
+  coordinates?(at: Point): string;
+  controls?(cockpit: Cockpit<V>): Controls;
+  /** Pairs of keys and what they do. */
+  help?: [keys: string, does: string][];
+  /** It is for the built-in games, whose rules the browser has. */
+  prediction?: {
+    /** Pieces move freely, so the step under way is shown, and corrections are eased out. */
+    continuous: boolean;
+    locate(view: V, seat: number): Point;
+  };
+}
+
+/** What controls may use. They pass `signal` to every listener that they add. */
+interface Cockpit<V = any> {
+  surface: HTMLElement;
+  signal: AbortSignal;
+  seat: number;
+  /** The view in which the next action will be played, as well as it is known. In the countdown, the view after the first. */
+  view(): V;
+  /** Says whether `view` allows for the actions already sent. */
+  predicting(): boolean;
+  /** Says whether the round is under way, and not counting down. */
+  running(): boolean;
+  toBoard(event: MouseEvent): Point;
+  /** Has `next` called at once, if this tick still has room for an action. */
+  changed(): void;
+}
+
+interface Controls {
+  /** Returns the action to send, if any. After one, it is not called again until the next tick. */
+  next(): object | undefined;
+  /** In degrees. */
+  aim?(): number;
+}
+
+type Frame = { view: any; actions?: unknown[] };
+
+/** A match as the player reads it, finished or under way. */
+interface Reel {
+  config: any;
+  names: string[];
+  tickMS: number;
+  first: number;
+  last: number;
+  events: TimedEvent[];
+  faults: (Fault & { seat: number })[];
+  frame(tick: number): Frame;
+  /** A live reel says where to be at a time of performance.now, in ticks. */
+  present?(now: number): number;
+}
+
+type Fault = { tick: number; kind: string; reason: string; reply?: string; forfeit?: boolean };
+type SeatRecord = { micros?: number[]; faults?: Fault[]; log?: { tick: number; source: string; text: string }[]; log_cut?: boolean };
+
+/** See tape.go. */
+interface Tape {
+  game: string;
+  config: any;
+  tick_ms: number;
+  bots: string[];
+  ticks: number;
+  standings: { rank: number; score: number }[];
+  records: SeatRecord[] | null;
+  events: TimedEvent[];
+  seed: string;
+  inputs?: string;
+  frames?: Frame[];
+}
+
+/** See viewer.go. */
+interface Setup {
+  rules: string;
+  drawings: Record<string, string>;
+  previews: Record<string, { config: any; view: any }>;
+  room: string;
+  tape?: Tape;
+  tape_url: string;
+}
+
+// The rest of the server's messages are those of package wire.
+type RoomSeat = { kind: "empty" | "person" | "builtin" | "bot"; name: string; host: boolean; away: boolean; ready: boolean; wins: number };
+interface RoomInfo {
+  id: string;
+  kind: "open" | "live" | "entrant";
+  title: string;
+  game: string;
+  preset: string;
+  drop_in: boolean;
+  tick_ms: number;
+  phase: "waiting" | "countdown" | "playing" | "results";
+  left_ms: number;
+  notice: string;
+  seats: RoomSeat[];
+  min_seats: number;
+  watchers: number;
+  bots: string[];
+  results: { name: string; seat: number; rank: number; score: number }[];
+  round_ms: number;
+  tournament: string;
+  replay: string;
+}
+type LobbyGame = { name: string; bots: string[]; presets: { name: string; min_seats: number; max_seats: number }[] };
+type RoomMessage = { type: "room"; room: RoomInfo; you: number; host: boolean; queued: boolean };
+type StartMessage = { type: "start"; match: string; game: string; seat: number; players: number; config: any };
+type FrameMessage = { type: "frame"; tick: number; view: any; events: GameEvent[] | null; acks: number[] | null };
+type ServerMessage = RoomMessage | StartMessage | FrameMessage | { type: "end" } | { type: "pong"; stamp: number } | { type: "error"; reason: string };
+type Send = (request: object) => void;
+
+type Bike = { head: Point; heading: Dir; alive: boolean; start: Point; trail: string; moves: number };
+type TronView = { width: number; height: number; rows: string[]; bikes: Bike[] };
+type Snake = { alive: boolean; body: Point[]; heading: Dir; health: number; score: number; died_on: number };
+type SnakeView = { tick: number; width: number; height: number; snakes: Snake[]; food: Point[]; hazards: Point[] };
+type Brawler = Point & { alive: boolean; life: number; aim: number; cooldown: number; damage: number; out: number };
+type Fireball = Point & { id: number; owner: number; vx: number; vy: number; age: number };
+interface BrawlView {
+  half_size: number;
+  radius: number;
+  fireball_radius: number;
+  players: Brawler[];
+  fireballs: Fireball[];
+  explosions: (Point & { owner: number })[];
+  walls: { min_x: number; min_y: number; max_x: number; max_y: number }[];
+}
+
+/** See cmd/wasm. */
+declare var botarenaRules: {
+  replay(game: string, config: string, players: number, seed: string, inputs: string): Error | { frame(tick: number): Error | string };
+  predictor(game: string, config: string, players: number): Error | { predict(view: string, seat: number, actions: string): Error | string };
+};
+declare module "*/wasm_exec.js";
+declare class Go {
+  importObject: WebAssembly.Imports;
+  run(instance: WebAssembly.Instance): Promise<void>;
+}
