@@ -45,6 +45,9 @@ a,b,winner), or what 'matches' prints as jsonl or csv.`,
 				return fmt.Errorf("%s: %w (without --plain)", args[0], err)
 			}
 			standings.Name = filepath.Base(args[0])
+			if format == report.CSV && standings.Notes != nil {
+				fmt.Fprintln(cmd.ErrOrStderr(), report.Printable(strings.Join(standings.Notes, "\n")))
+			}
 			return printRated(cmd.OutOrStdout(), standings, format)
 		},
 	}

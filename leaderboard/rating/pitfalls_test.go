@@ -2,6 +2,7 @@ package rating_test
 
 import (
 	"math"
+	"slices"
 	"testing"
 
 	"github.com/botarena/botarena/leaderboard/rating"
@@ -137,5 +138,42 @@ func TestCyclesAreMeasured(t *testing.T) {
 		if got := w.fit(2).Cycle; math.Abs(got-size) > 15 {
 			t.Errorf("cycles of %v Elo were measured as %.0f", size, got)
 		}
+	}
+}
+
+func TestOrderMovesRunningEloButNotTheFit(t *testing.T) {
+	w := newWorld(1, 8, 200)
+	for range 10 {
+		for b := range 8 {
+			for a := range b {
+				w.duel(a, b, 1)
+				w.duel(b, a, 1)
+			}
+		}
+	}
+	var running, fitted []float64
+	for range 50 {
+		w.Shuffle(len(w.pairs), func(i, j int) { w.pairs[i], w.pairs[j] = w.pairs[j], w.pairs[i] })
+		elo := make([]float64, 8)
+		for _, p := range w.pairs {
+			changes := rating.Changes([]float64{elo[p.A], elo[p.B]}, []int{1 + int(p.Losses), 1 + int(p.Wins)})
+			elo[p.A] += changes[0]
+			elo[p.B] += changes[1]
+		}
+		running, fitted = append(running, elo[0]), append(fitted, w.fit(2).Bots[0].Elo)
+	}
+	spread := func(elo []float64) float64 { return slices.Max(elo) - slices.Min(elo) }
+	if spread(running) < 80 || spread(fitted) > 1e-6 {
+		t.Errorf("shuffling spread the running Elo over %.0f points, and the fit over %g", spread(running), spread(fitted))
+	}
+}
+
+func TestTiesAreNotBrokenBySeatOrder(t *testing.T) {
+	var totals rating.Totals
+	for match := range 100 {
+		totals.Add([]int{0, 1, 2}, [][]int{{1, 1, 3}, {2, 2, 1}}[match%2], false)
+	}
+	if bots := rating.Fit(3, totals.Pairs, rating.Options{Seats: 3, FirstSeatIsA: true}).Bots; math.Abs(bots[0].Elo-bots[1].Elo) > 1e-6 {
+		t.Errorf("bots that always tie got %+v", bots[:2])
 	}
 }

@@ -36,7 +36,7 @@ type Options struct {
 	// seats or repeats.
 	Plain bool
 	// Near, if set, is an earlier fit of the same bots. Starting from it is several times
-	// quicker, but gives ratings only to about an Elo point: enough to pair by.
+	// quicker, but gives ratings only to a small part of their intervals: enough to pair by.
 	Near *Ratings
 }
 

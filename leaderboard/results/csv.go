@@ -2,6 +2,7 @@ package results
 
 import (
 	"bufio"
+	"bytes"
 	"encoding/csv"
 	"errors"
 	"fmt"
@@ -63,6 +64,9 @@ type header struct {
 func findHeader(text *bufio.Reader) (*header, error) {
 	for line := 1; line <= maxPreamble+1; line++ {
 		content, err := text.ReadSlice('\n')
+		if line == 1 && errors.Is(err, io.EOF) && bytes.ContainsRune(content, '\r') {
+			return nil, errors.New(`its lines end in a carriage return alone; save it as "CSV UTF-8"`)
+		}
 		for _, separator := range ",;\t|" {
 			titles, _ := newCSVReader(strings.NewReader(string(content)), separator).Read()
 			for i, title := range titles {
@@ -79,7 +83,7 @@ func findHeader(text *bufio.Reader) (*header, error) {
 			return nil, err
 		}
 	}
-	return nil, errors.New(`it has no header; start it with "a,b,wins,draws,losses" for pair totals, or "a,b,result" for single games`)
+	return nil, errors.New(`it has no header; start it with "a,b,wins,draws,losses" for pair totals, or "a,b,result" for single games, or give one JSON match a line`)
 }
 
 // plainTitle makes "Player A" and "player_a" the same.

@@ -93,7 +93,7 @@ func (r *Results) seat(names ...string) ([]int, error) {
 	return bots, nil
 }
 
-func cleanName(name string) string { return norm.NFC.String(strings.TrimSpace(name)) }
+func cleanName(name string) string { return norm.NFC.String(strings.Join(strings.Fields(name), " ")) }
 
 func (r *Results) checkNew(name string) error {
 	switch {

@@ -98,6 +98,7 @@ func TestBadFilesNameTheLineAndTheCause(t *testing.T) {
 	for text, want := range map[string]string{
 		"":                                    "no header",
 		"a,b,wins,losses\nx,y,1,2":            "no header",
+		"a,b,result\rx,y,1\r":                 "carriage return",
 		"a,b,result\n":                        "no results",
 		"a,b,result,Result\n":                 `line 1: two columns are called "result"`,
 		"Title\n" + clean + "\nx,y,1,-1,0":    `line 6: draws is "-1"`,
@@ -149,7 +150,7 @@ func TestPlainIsRefusedExactlyWhenSomeSideTookNoPoints(t *testing.T) {
 
 func TestGroupsThatNeverMetAreNamed(t *testing.T) {
 	notes := mustRate(t, clean+"x,X,1,0,0\n", false).Notes
-	if got := strings.Join(notes, " "); !strings.Contains(got, "never met: [zoë, ida, max], [x, X]") || !strings.Contains(got, "letter case") {
+	if got := strings.Join(notes, " "); !strings.Contains(got, "never met: [zoë, ida, max], [x, X]") || !strings.Contains(got, "look alike") {
 		t.Errorf("got %q", got)
 	}
 }

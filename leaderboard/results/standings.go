@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/botarena/botarena/leaderboard"
 	"github.com/botarena/botarena/leaderboard/rating"
 )
@@ -50,10 +52,11 @@ func notes(rows []leaderboard.Row, fit *rating.Ratings) (notes []string) {
 	groups, spellings := make([][]string, fit.Groups+1), map[string]string{}
 	for _, row := range rows {
 		groups[row.Group] = append(groups[row.Group], row.Name)
-		if other, seen := spellings[strings.ToLower(row.Name)]; seen {
-			notes = append(notes, fmt.Sprintf("%s and %s differ only in letter case, and are rated as two bots.", other, row.Name))
+		spelling := strings.TrimRight(strings.ToLower(norm.NFKC.String(row.Name)), ".\x00")
+		if other, seen := spellings[spelling]; seen {
+			notes = append(notes, fmt.Sprintf("%q and %q look alike, but are rated as two bots.", other, row.Name))
 		}
-		spellings[strings.ToLower(row.Name)] = row.Name
+		spellings[spelling] = row.Name
 	}
 	if groups[0] != nil {
 		notes = append(notes, some(groups[0])+" played no games, so Elo is only the mean.")

@@ -27,12 +27,13 @@ type Bounds struct {
 }
 
 // Limits returns the LLR below which Elo0 is accepted, and that above which Elo1 is.
+// They are a little wider than Wald's usual ones, which can err more often than asked.
 func (b Bounds) Limits() (lower, upper float64) {
 	alpha := b.Alpha
 	if b.TwoSided {
 		alpha /= 2
 	}
-	return math.Log(b.Beta / (1 - alpha)), math.Log((1 - b.Beta) / alpha)
+	return math.Log(b.Beta), -math.Log(alpha)
 }
 
 // Verdict is how a test ended. It is empty until then.

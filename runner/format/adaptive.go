@@ -93,7 +93,7 @@ func (a *adaptive) Next() (Pairing, bool) {
 		a.tables = a.tables[1:]
 	}
 	first := a.planned - int64(rotation)
-	return Pairing{Seats: slices.Concat(table[rotation:], table[:rotation]), First: first, Last: first + int64(a.Seats) - 1, Certain: true}, true
+	return Pairing{Seats: rotated(table, rotation), First: first, Last: first + int64(a.Seats) - 1, Certain: true}, true
 }
 
 func (a *adaptive) Record(result Result) {
@@ -134,9 +134,11 @@ func (a *adaptive) refit(near *rating.Ratings) *pairing.Outlook {
 	}
 	// Rounding down never shows a goal as reached before it is.
 	a.status = fmt.Sprintf("%s %.1f%% sure", claim, min(math.Floor(1000*certainty), 999)/10)
+	// Bots that no results link are ranked by the prior alone.
+	linked := !slices.ContainsFunc(a.fit.Bots, func(r rating.Rating) bool { return r.Group != 1 })
 	a.done = true
 	switch {
-	case certainty >= a.Confidence && a.Confidence < 1 && a.recorded > 0:
+	case certainty >= a.Confidence && a.Confidence < 1 && linked:
 	case a.recorded == a.budget:
 		a.status = "the budget is spent, and " + a.status
 	case a.stale >= staleMatches:

@@ -154,8 +154,8 @@ func (s *sequentialTest) Next() (Pairing, bool) {
 
 func (s *sequentialTest) Record(result Result) {
 	if s.void = s.void || result.Void(); !s.void {
-		rank := func(entrant int) int { return result.Ranks[slices.Index(result.Seats, entrant)] }
-		s.halfPoints += 1 + cmp.Compare(rank(s.rivals[1]), rank(s.rivals[0]))
+		seat := func(rival int) int { return slices.Index(result.Seats, s.rivals[rival]) }
+		s.halfPoints += int(result.halves(seat(0), seat(1)))
 	}
 	if result.Repeat {
 		s.repeats++
@@ -179,7 +179,8 @@ func (s *sequentialTest) Status() string {
 	if s.Done() {
 		return status.Sentence(s.Names[s.rivals[0]], s.Names[s.rivals[1]])
 	}
-	return fmt.Sprintf("%s %+.0f Elo, LLR %.2f (%.2f to %.2f)", s.Names[s.rivals[0]], status.Elo, status.LLR, status.Lower, status.Upper)
+	return fmt.Sprintf("%s %+d Elo, LLR %.2f (%.2f to %.2f), pairs %v",
+		s.Names[s.rivals[0]], int(status.Elo), status.LLR, status.Lower, status.Upper, status.Counts)
 }
 
 func (s *sequentialTest) Describe() Stage {
