@@ -31,6 +31,8 @@ type Match struct {
 	Follow func(tick int, inputs []byte)
 	// Changes, if set, lets players come and go while the match runs.
 	Changes *Changes
+	// Unlogged keeps no input log, for a match that will not be replayed.
+	Unlogged bool
 }
 
 // Pace says when the next step is played. The zero Pace is lock-step at full speed.

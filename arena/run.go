@@ -149,7 +149,9 @@ func (r *run) play(ctx context.Context) (Result, error) {
 		if err := r.gather(ctx, slot); err != nil {
 			return Result{}, err
 		}
-		r.trace = r.sim.AppendInputs(r.trace)
+		if !r.Unlogged {
+			r.trace = r.sim.AppendInputs(r.trace)
+		}
 		r.watch(r.sim.Step(), logStart)
 	}
 	result := Result{

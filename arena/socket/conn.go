@@ -12,6 +12,7 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -46,7 +47,7 @@ type Conn struct {
 	ws *websocket.Conn
 	// under is the connection that ws was given.
 	under   eagerConn
-	message bytes.Buffer
+	message []byte
 	writing sync.Mutex
 }
 
@@ -64,7 +65,15 @@ func Accept(w http.ResponseWriter, r *http.Request) (*Conn, error) {
 	}
 	// Compression stays off, since this limit would count compressed bytes.
 	ws.SetReadLimit(protocol.MaxReply)
-	return &Conn{ws: ws, under: ws.NetConn().(eagerConn)}, nil
+	c, pong := &Conn{ws: ws, under: ws.NetConn().(eagerConn)}, ws.PingHandler()
+	// Or a client that pings and never reads could fill its outbox.
+	ws.SetPingHandler(func(data string) error {
+		if c.Backlog() > 0 {
+			return nil
+		}
+		return pong(data)
+	})
+	return c, nil
 }
 
 // RefusedError is a server's refusal of a connection, which trying again will not change.
@@ -115,10 +124,10 @@ func (c *Conn) Encoding() rules.Encoding {
 
 // Read implements [arena.Conn].
 func (c *Conn) Read() ([]byte, error) {
-	c.message.Reset()
+	c.message = c.message[:0]
 	_, reader, err := c.ws.NextReader()
 	if err == nil {
-		_, err = c.message.ReadFrom(reader)
+		err = c.fill(reader)
 	}
 	if errors.Is(err, websocket.ErrReadLimit) {
 		return nil, arena.Faultf(arena.Invalid, "sent a message of over %d KiB", protocol.MaxReply>>10)
@@ -126,7 +135,21 @@ func (c *Conn) Read() ([]byte, error) {
 	if code, reason := CloseCode(err); code == CloseCrashed {
 		return nil, arena.Faultf(arena.Crash, "%s", reason)
 	}
-	return c.message.Bytes(), err
+	return c.message, err
+}
+
+// fill reads a message. A bytes.Buffer would keep over a kilobyte for even the smallest.
+func (c *Conn) fill(reader io.Reader) error {
+	for {
+		c.message = slices.Grow(c.message, 32)
+		n, err := reader.Read(c.message[len(c.message):cap(c.message)])
+		c.message = c.message[:len(c.message)+n]
+		if err == io.EOF {
+			return nil
+		} else if err != nil {
+			return err
+		}
+	}
 }
 
 // CloseCode returns the code and reason with which the other end closed the

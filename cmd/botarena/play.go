@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/botarena/botarena/arena/replay"
 	"github.com/botarena/botarena/rules"
 	"github.com/botarena/botarena/rules/builtin"
 	"github.com/botarena/botarena/runner"
@@ -21,6 +22,7 @@ func playCommand() *cobra.Command {
 		settings   []string
 		seed       int64
 		saveTo     string
+		site       siteFlags
 	)
 	cmd := &cobra.Command{
 		Use:   "play GAME BOT...",
@@ -28,8 +30,9 @@ func playCommand() *cobra.Command {
 		Long: `Play one match and print its result. Nothing is stored or rated.
 
 GAME is tron, snake or brawl. Each BOT takes a seat, and is the name of a built-in bot
-(random, greedy, strong) or a command in quotes.`,
+(random, greedy, strong), a command in quotes, or human: you, in a browser or a terminal.`,
 		Example: `  botarena play tron "python3 bot.py" strong
+  botarena play brawl human greedy greedy
   botarena play snake random greedy strong --set width=11 --set height=11 --save match.json`,
 		Args:              cobra.MinimumNArgs(2),
 		ValidArgsFunction: completePlay,
@@ -40,7 +43,7 @@ GAME is tron, snake or brawl. Each BOT takes a seat, and is the name of a built-
 			if cmd.Flags().Changed("seed") {
 				tournament.Seed = &seed
 			}
-			match, err := runner.Play(cmd.Context(), tournament, runner.Options{})
+			match, err := playMatch(cmd, tournament, &site)
 			if err != nil {
 				return err
 			}
@@ -56,7 +59,27 @@ GAME is tron, snake or brawl. Each BOT takes a seat, and is the name of a built-
 	flags.Int64Var(&seed, "seed", 0, "the match's seed (default: drawn)")
 	flags.DurationVar(&tournament.Limits.Move, "move", 0, "the time for each answer (default: the preset's, or 500ms)")
 	flags.StringVar(&saveTo, "save", "", "save the replay to this new `file`")
+	flags.BoolVar(&site.Paced, "watch", false, "show the match in a browser: wait for a viewer, and play at the game's own speed")
+	site.register(cmd)
 	return cmd
+}
+
+// playMatch opens the site if somebody is to watch or play.
+func playMatch(cmd *cobra.Command, tournament config.Tournament, site *siteFlags) (*replay.Replay, error) {
+	// Naming an address is asking to watch.
+	site.Paced = site.Paced || site.listen != "" && !hasGuests(tournament)
+	if !site.Paced && !hasGuests(tournament) {
+		return runner.Play(cmd.Context(), tournament, runner.Options{})
+	}
+	served, err := site.open(cmd.Context(), "")
+	if err != nil {
+		return nil, err
+	}
+	defer served.close()
+	if site.Paced {
+		fmt.Fprintln(cmd.ErrOrStderr(), "Watch at", served.live(tournament))
+	}
+	return runner.Play(cmd.Context(), tournament, runner.Options{Host: served, Notify: newProgress(cmd.ErrOrStderr(), "").notify})
 }
 
 func gameNames() (names []string) {

@@ -19,6 +19,7 @@ const maxConcurrency = 4096
 
 func runCommand() *cobra.Command {
 	var options runner.Options
+	var site siteFlags
 	var seed int64
 	var asJSON bool
 	cmd := &cobra.Command{
@@ -27,7 +28,9 @@ func runCommand() *cobra.Command {
 		Long: `Play the tournament that a TOML file describes, and print its standings.
 
 A run that was stopped in any way is resumed by the same command. A finished one is
-only printed, unless the config or a bot has changed: then a new run starts.`,
+only printed, unless the config or a bot has changed: then a new run starts.
+
+With --listen, or if a person or a connecting bot is entered, the site is open while it runs.`,
 		Args:              cobra.ExactArgs(1),
 		ValidArgsFunction: cobra.FixedCompletions([]string{"toml"}, cobra.ShellCompDirectiveFilterFileExt),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -42,6 +45,15 @@ only printed, unless the config or a bot has changed: then a new run starts.`,
 			}
 			if cmd.Flags().Changed("seed") {
 				tournament.Seed = &seed
+			}
+			if site.listen != "" || hasGuests(tournament) {
+				served, err := site.open(cmd.Context(), options.Database)
+				if err != nil {
+					return err
+				}
+				defer served.close()
+				fmt.Fprintln(cmd.ErrOrStderr(), "Watch at", served.live(tournament))
+				options.Host = served
 			}
 			progress := newProgress(cmd.ErrOrStderr(), options.Database)
 			options.Notify = progress.notify
@@ -58,11 +70,11 @@ only printed, unless the config or a bot has changed: then a new run starts.`,
 		},
 	}
 	databaseFlag(cmd, &options.Database)
+	site.register(cmd)
 	flags := cmd.Flags()
 	flags.IntVar(&options.Concurrency, "concurrency", 0, "matches played at once (default: as many as --cores)")
 	flags.IntVar(&options.Cores, "cores", 0, "local bots that may think at once (default: this machine's cores)")
 	flags.Int64Var(&seed, "seed", 0, "the master seed, in place of the config's")
-	flags.StringVar(&options.Listen, "listen", "", "the `address` at which bots connect (default "+runner.DefaultListen+")")
 	flags.BoolVar(&options.Fresh, "fresh", false, "start a new run; the old ones are kept")
 	flags.BoolVar(&asJSON, "json", false, "print the standings as JSON")
 	return cmd

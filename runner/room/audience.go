@@ -91,7 +91,7 @@ func (a *audience) serveAll() {
 
 // announce shows how the room stands. It keeps next, and fills in the watchers.
 func (a *audience) announce(next status) {
-	a.show(func(s *scene) { a.setStatus(next) })
+	a.show(func(*scene) { a.setStatus(next) })
 }
 
 func (a *audience) setStatus(next status) {

@@ -21,6 +21,8 @@ import (
 type channel struct {
 	venue *venue
 	room  *room
+	// slow says, by bot, that it runs outside this process.
+	slow []bool
 	// wanted is set while the channel needs a match. Whichever clears it sends its tap.
 	wanted atomic.Bool
 	taps   chan *tap
@@ -56,6 +58,9 @@ func newChannel(v *venue) *channel {
 	c := &channel{
 		venue: v, info: v.describe(LiveID(v.plan.Name), wire.KindLive), taps: make(chan *tap, 1),
 		wake: make(chan struct{}, 1), watched: make(chan struct{}), over: make(chan struct{}), done: make(chan struct{}),
+	}
+	for _, bot := range v.plan.Bots {
+		c.slow = append(c.slow, bot.Kind() != config.KindBuiltin && bot.Kind() != config.KindGo)
 	}
 	c.info.Notice = "Waiting for the next match."
 	c.markWatched = sync.OnceFunc(func() { close(c.watched) })
@@ -99,10 +104,7 @@ func ignoreResult(*arena.Result) {}
 // offer lets the channel tap a match, and returns what to call after it. A match that
 // can take a while may be tapped at any tick, so that a new viewer need not wait for the next.
 func (c *channel) offer(bots []int, match *arena.Match) (done func(*arena.Result)) {
-	instant := match.Pace.Period == 0 && !slices.ContainsFunc(bots, func(bot int) bool {
-		kind := c.venue.plan.Bots[bot].Kind()
-		return kind != config.KindBuiltin && kind != config.KindGo
-	})
+	instant := match.Pace.Period == 0 && !slices.ContainsFunc(bots, func(bot int) bool { return c.slow[bot] })
 	if instant && !c.wanted.Load() {
 		return ignoreResult
 	}
@@ -146,6 +148,16 @@ func (c *channel) signOff(finished bool) {
 		remove()
 	} else {
 		hub.spawn(remove)
+	}
+}
+
+// lingers says that the run is over, and its last match is still being shown.
+func (c *channel) lingers() bool {
+	select {
+	case <-c.over:
+		return true
+	default:
+		return false
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/segmentio/encoding/json"
 	"golang.org/x/time/rate"
 
 	"github.com/botarena/botarena/arena/protocol"
@@ -27,6 +28,10 @@ const (
 	retryEvery = 50 * time.Millisecond
 )
 
+var tooFast = fmt.Sprintf("send at most %d messages a second", messageRate)
+
+func newMessageLimit() *rate.Limiter { return rate.NewLimiter(messageRate, burstSeconds*messageRate) }
+
 // client is one connection to a room.
 type client struct {
 	conn     *socket.Conn
@@ -38,9 +43,9 @@ type client struct {
 	closed atomic.Bool
 
 	mu sync.Mutex
-	// sent is what the client has been sent, and seat the seat in its last start.
-	sent scene
-	seat int
+	// sent is what the client has been sent, with seat in its last start and tick in its last frame.
+	sent       scene
+	seat, tick int
 	// behindSince is zero unless a backlog is keeping the client from the newest scene.
 	behindSince time.Time
 	retrying    bool
@@ -53,16 +58,21 @@ func (r *room) serve(conn *socket.Conn) {
 	r.call(c)
 	defer r.part(c)
 	defer c.closed.Store(true)
-	messages, commands := rate.NewLimiter(messageRate, burstSeconds*messageRate), rate.NewLimiter(commandRate, burstSeconds*commandRate)
+	messages, commands := newMessageLimit(), rate.NewLimiter(commandRate, burstSeconds*commandRate)
 
 	var request wire.Request
 	impatience := time.AfterFunc(helloWait, func() { c.shut(wire.CloseRefused, errNoHello.Error()) })
 	greeted := c.next(&request, messages) && c.greets(&request)
 	impatience.Stop()
 	if greeted {
-		r.keeper.enter(c, &request)
+		// This goroutine lasts, and would keep the larger stack that entering needs.
+		var entering sync.WaitGroup
+		entering.Go(func() {
+			r.keeper.enter(c, &request)
+			r.admit(c)
+		})
+		entering.Wait()
 		defer r.keeper.leave(c)
-		r.admit(c)
 	}
 	for c.next(&request, messages) {
 		if err := c.handle(&request, commands); err != nil {
@@ -95,14 +105,23 @@ func (c *client) next(request *wire.Request, messages *rate.Limiter) bool {
 		case len(message) > wire.MaxRequest:
 			c.shut(wire.CloseRefused, fmt.Sprintf("a message may have at most %d KiB", wire.MaxRequest>>10))
 		case !messages.Allow():
-			c.shut(wire.CloseRefused, fmt.Sprintf("send at most %d messages a second", messageRate))
+			c.shut(wire.CloseRefused, tooFast)
 		default:
-			if err = c.encoding.Decode(message, request); err == nil {
+			if err = c.decode(message, request); err == nil {
 				return true
 			}
 			c.refuse(fmt.Sprintf("unreadable message: %.200v", err))
 		}
 	}
+}
+
+// decode may leave the action pointing into the message.
+func (c *client) decode(message []byte, request *wire.Request) error {
+	if c.encoding == rules.Proto {
+		return rules.Proto.Decode(message, request)
+	}
+	_, err := json.Parse(message, request, json.DontCopyRawMessage)
+	return err
 }
 
 func (c *client) handle(request *wire.Request, commands *rate.Limiter) error {
@@ -135,7 +154,10 @@ func (c *client) say(message any) {
 }
 
 // send need not look for a full outbox: no scene is begun on top of a backlog.
-func (c *client) send(message any) { _ = c.conn.Write(c.encoding.Append(nil, message)) }
+func (c *client) send(message any) {
+	const usual = 1 << 10
+	_ = c.conn.Write(c.encoding.Append(make([]byte, 0, usual), message))
+}
 
 // shut closes the connection with a reason. The first stands.
 func (c *client) shut(code int, reason string) {
@@ -194,18 +216,11 @@ func (c *client) sendRound(now *scene, me *member) {
 	if seat := seatOf(me, now.cast); now.round != c.sent.round || seat != c.seat && now.end == nil {
 		start := now.round.start
 		start.Seat, c.seat = seat, seat
-		c.sent.round, c.sent.frame, c.sent.end = now.round, nil, nil
+		c.sent.round, c.sent.end, c.tick = now.round, nil, -1
 		c.send(&start)
 	}
-	if now.frame != nil && now.frame != c.sent.frame {
-		c.sent.frame = now.frame
-		message := now.frame.public[c.encoding]
-		if c.seat != wire.NoSeat && now.frame.private != nil {
-			message = now.frame.private[c.seat][c.encoding]
-		}
-		if message != nil {
-			_ = c.conn.Write(message)
-		}
+	if now.frame != nil {
+		c.tick = now.frame.writeTo(c.conn, me, c.tick)
 	}
 	if now.end != c.sent.end {
 		c.sent.end = now.end

@@ -12,6 +12,7 @@ import (
 	"sync/atomic"
 
 	"github.com/botarena/botarena/arena"
+	"github.com/botarena/botarena/arena/socket"
 	"github.com/botarena/botarena/runner"
 	"github.com/botarena/botarena/runner/config"
 	"github.com/botarena/botarena/runner/room/wire"
@@ -55,6 +56,9 @@ func (h *Hub) LiveRoom(ref string) string {
 func (h *Hub) Open(plan *config.Plan) error {
 	v := &venue{hub: h, plan: plan, booths: make([]*booth, len(plan.Bots))}
 	v.channel = newChannel(v)
+	if old := h.find(v.channel.room.id); old != nil && old.keeper.(*channel).lingers() {
+		h.remove(old, socket.CloseStopping, "a new run of the tournament has begun")
+	}
 	if err := h.add(v.channel.room); err != nil {
 		return err
 	}

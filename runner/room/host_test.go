@@ -3,6 +3,7 @@ package room_test
 import (
 	"context"
 	"errors"
+	"fmt"
 	"path"
 	"path/filepath"
 	"slices"
@@ -86,6 +87,35 @@ func TestTheLiveChannelShowsInstantMatchesWhole(t *testing.T) {
 	v.closed(socket.CloseStopping, "the tournament was stopped")
 }
 
+func TestANewRunTakesOverTheRoomOfTheLast(t *testing.T) {
+	s := newSite(t, room.Options{})
+	tournament := cup(2, config.Bot{Builtin: "one"}, config.Bot{Builtin: "two"})
+	tournament.Game.Options = map[string]any{"ticks": 10_000}
+	first, err := tournament.Check()
+	if err != nil {
+		t.Fatal(err)
+	}
+	second := *first
+	if err := s.Open(first); err != nil || s.Open(&second) == nil {
+		t.Fatalf("two runs of one name were let in at once, or none: %v", err)
+	}
+	v := s.watchLive()
+	testenv.Await(t, "a match to be tapped", func() bool {
+		bot := arena.Inline(testgame.Always(1))
+		match := arena.Match{Variant: first.Variant, Players: []arena.Player{bot, bot}, BotSeeds: []uint64{0, 0}}
+		done, _ := s.Stage(t.Context(), first, []int{0, 1}, &match)
+		result, _ := arena.Run(t.Context(), match)
+		done(&result)
+		return match.Follow != nil
+	})
+	s.Close(first, true)
+	v.until("the match to go on", func(m wire.Message) bool { return m.Tick > 3 })
+	if err := s.Open(&second); err != nil {
+		t.Fatal(err)
+	}
+	v.closed(socket.CloseStopping, "a new run")
+}
+
 func TestAViewerJoinsASlowMatchInTheMiddle(t *testing.T) {
 	s := newSite(t, room.Options{})
 	tournament := cup(2, config.Bot{Builtin: "one"}, config.Bot{Name: "far", Connect: true})
@@ -95,13 +125,7 @@ func TestAViewerJoinsASlowMatchInTheMiddle(t *testing.T) {
 	bot := s.dial((<-r.invited).URL, rules.JSON)
 	bot.next("start")
 	bot.send(wire.Request{Type: wire.TypeReady})
-	answer := func() {
-		if turn := bot.next("turn"); turn.Tick == 0 {
-			_ = bot.conn.Write([]byte(`{"tick":0,"action":{}}`))
-		} else {
-			bot.send(wire.Request{Tick: turn.Tick, Action: []byte("{}")})
-		}
-	}
+	answer := func() { _ = bot.conn.Write(fmt.Appendf(nil, `{"tick":%d,"action":{}}`, bot.next("turn").Tick)) }
 	for range 20 {
 		answer()
 	}

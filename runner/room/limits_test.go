@@ -122,6 +122,24 @@ func TestAStuckViewerIsLetGo(t *testing.T) {
 	})
 }
 
+func TestBotsInRoomsHaveLimitsToo(t *testing.T) {
+	s := newSite(t, room.Options{})
+	busy := s.dial(s.socketURL(s.create(wire.Create{Game: "party"}), "bot"), rules.JSON)
+	for range 10_000 {
+		busy.send(wire.Request{})
+	}
+	busy.closed(wire.CloseRefused, "messages a second")
+
+	id := s.create(wire.Create{Game: "heavy", Quick: true})
+	deaf := s.dial(s.socketURL(id, "bot"), rules.JSON)
+	deaf.next("start")
+	deaf.send(wire.Request{Type: wire.TypeReady})
+	testenv.Await(t, "the bot that reads nothing to be gone", func() bool {
+		info, _ := s.Room(id)
+		return info.Seats[0].Kind == wire.SeatEmpty
+	})
+}
+
 func TestACrowdIsCounted(t *testing.T) {
 	s := newSite(t, room.Options{})
 	id := s.create(wire.Create{Game: "tron"})

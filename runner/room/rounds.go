@@ -10,13 +10,9 @@ import (
 	"time"
 
 	"github.com/botarena/botarena/arena"
-	"github.com/botarena/botarena/arena/socket"
 	"github.com/botarena/botarena/rules"
 	"github.com/botarena/botarena/runner/room/wire"
 )
-
-// botStart is the time that a connected bot has to get ready for a round.
-const botStart = 5 * time.Second
 
 // game is a table's round in progress.
 type game struct {
@@ -47,7 +43,7 @@ func (t *table) startRound() {
 	match := arena.Match{
 		// The top-level generator is ChaCha8 with a key from the system.
 		ID: fmt.Sprint("round ", t.rounds), Variant: variant, Seed: rand.Uint64(),
-		Players: make([]arena.Player, size), Changes: &g.changes, Watch: t.watch,
+		Players: make([]arena.Player, size), Changes: &g.changes, Watch: t.watch, Unlogged: true,
 		Pace: arena.Pace{Period: tickOf(variant), RealTime: true, Countdown: t.hub.options.Timing.Countdown},
 		// It is the table that frees the seat of one who stays away.
 		Limits: arena.Limits{Start: botStart, Reconnect: math.MaxInt64},
@@ -125,42 +121,4 @@ func (t *table) dropOut(seat int) {
 		g.changes.Leave(seat)
 		t.room.recast(g.cast)
 	}
-}
-
-// serveBot seats a bot that speaks the plain bot protocol, for as long as it is connected.
-func (t *table) serveBot(conn *socket.Conn, name string) {
-	bot := connectedBot{arena.NewStream(conn, conn.Encoding()), conn}
-	m := &member{kind: wire.SeatBot, name: name, bot: bot, hangUp: conn.Shutdown}
-	t.change(func() {
-		if t.arrive(); t.closed {
-			conn.Shutdown(socket.CloseStopping, "the room has closed")
-		} else if !t.sit(m) {
-			conn.Shutdown(socket.CloseFinished, errFull.Error())
-		}
-	})
-	<-bot.Done()
-	t.change(func() {
-		t.present--
-		t.stand(m)
-	})
-}
-
-// connectedBot is a stream whose every failure to start is its own.
-type connectedBot struct {
-	*arena.Stream
-	conn *socket.Conn
-}
-
-func (b connectedBot) Start(ctx context.Context, seat *arena.Seat) error {
-	err := b.Stream.Start(ctx, seat)
-	if err == nil || ctx.Err() != nil {
-		return err
-	}
-	fault, ok := errors.AsType[*arena.Fault](err)
-	if !ok {
-		fault = arena.Faultf(arena.Crash, "lost its connection")
-	}
-	// Or every round would wait for it.
-	b.conn.Shutdown(socket.CloseNotReady, fault.Reason)
-	return fault
 }

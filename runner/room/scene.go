@@ -14,8 +14,8 @@ import (
 // defaultTick paces a game that names no tick of its own.
 const defaultTick = 250 * time.Millisecond
 
-// scene is all that a room shows at one moment. Nothing that it points to ever changes,
-// so any goroutine can bring a client up to date by sending the parts that differ from
+// scene is all that a room shows at one moment. Its parts, the frame apart, never
+// change, so any goroutine can bring a client up to date by sending those that differ from
 // what it has. Nothing is queued: a slow client just gets fewer scenes.
 type scene struct {
 	// version rises with each change.
@@ -53,70 +53,16 @@ type round struct {
 	hidden bool
 }
 
-// encoded is one message in each encoding. It is nil in one that nobody wanted.
-type encoded [2][]byte
-
-// encodings are those in which a message is wanted.
-type encodings [2]bool
-
-// frame is one tick, encoded once for all who see the same.
-type frame struct {
-	public encoded
-	// private is by seat, in a game with hidden information.
-	private []encoded
-}
-
-// camera turns positions into frames. It belongs to the goroutine that steps the game.
-type camera struct {
-	message wire.Frame
-	scratch []byte
-}
-
-func (c *camera) shoot(sim rules.Sim, events []rules.Event, now *scene, wanted encodings) *frame {
-	c.message.Type, c.message.Tick = wire.TypeFrame, sim.Tick()
-	c.message.Events = slices.Grow(c.message.Events[:0], 1)
-	c.message.Acks = slices.Grow(c.message.Acks[:0], 1)
-	for seat := range now.round.start.Players {
-		played := 0
-		if person := now.person(seat); person != nil && !now.round.hidden {
-			played = person.Played()
+// people yields the seats that people play.
+func (s *scene) people(yield func(int, *arena.Person) bool) {
+	for seat, m := range s.cast {
+		if m == nil {
+			continue
 		}
-		c.message.Acks = append(c.message.Acks, played)
-	}
-	if !now.round.hidden {
-		for _, event := range events {
-			c.message.Events = append(c.message.Events, wire.Event(event))
-		}
-		return &frame{public: c.encode(sim, rules.Public, wanted)}
-	}
-	shot := &frame{public: c.encode(sim, rules.Public, wanted), private: make([]encoded, len(c.message.Acks))}
-	for seat := range shot.private {
-		if person := now.person(seat); person != nil {
-			// Even that somebody has moved may be a secret.
-			c.message.Acks[seat] = person.Played()
-			shot.private[seat] = c.encode(sim, seat, wanted)
-			c.message.Acks[seat] = 0
+		if person := m.person.Load(); person != nil && !yield(seat, person) {
+			return
 		}
 	}
-	return shot
-}
-
-func (c *camera) encode(sim rules.Sim, seat int, wanted encodings) (message encoded) {
-	for i := range wanted {
-		if encoding := rules.Encoding(i); wanted[i] {
-			c.message.View = sim.AppendView(c.message.View[:0], seat, encoding)
-			c.scratch = encoding.Append(c.scratch[:0], &c.message)
-			message[i] = slices.Clone(c.scratch)
-		}
-	}
-	return message
-}
-
-func (s *scene) person(seat int) *arena.Person {
-	if seat >= len(s.cast) || s.cast[seat] == nil {
-		return nil
-	}
-	return s.cast[seat].person.Load()
 }
 
 func tickOf(variant *rules.Variant) time.Duration { return cmp.Or(variant.Spec.Tick, defaultTick) }

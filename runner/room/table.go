@@ -211,6 +211,10 @@ func (t *table) enter(c *client, hello *wire.Request) {
 	t.arrive()
 	key := sha256.Sum256([]byte(hello.Key))
 	m, known := t.keyed[key]
+	if known && hello.Watch && !m.away() {
+		// A second window that only watches leaves the first its seat.
+		known, hello.Key = false, ""
+	}
 	if !known {
 		m = &member{kind: wire.SeatPerson, name: cmp.Or(tidy(hello.Name, wire.MaxName), "guest")}
 		if hello.Key != "" {

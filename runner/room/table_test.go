@@ -102,6 +102,7 @@ func TestASeatIsKeptForItsKeyAndThenGoesToTheNextInLine(t *testing.T) {
 	}
 	again := s.join(id, "Ada")
 	ada.closed(wire.CloseReplaced, "another window")
+	s.joinIn(rules.JSON, id, wire.Request{Key: "key of Ada", Watch: true})
 	again.add(1, 1)
 	again.acked(0, 1)
 

@@ -1,0 +1,94 @@
+package room
+
+import (
+	"slices"
+	"sync"
+
+	"github.com/botarena/botarena/arena/socket"
+	"github.com/botarena/botarena/rules"
+	"github.com/botarena/botarena/runner/room/wire"
+)
+
+// encoded is one message in each encoding. It is empty in one that nobody wanted.
+type encoded [2][]byte
+
+// encodings are those in which a message is wanted.
+type encodings [2]bool
+
+// frame is a round's newest tick, encoded once for all who see the same. The next tick
+// is written over it, unless somebody is reading it just then.
+type frame struct {
+	mu     sync.RWMutex
+	tick   int
+	public encoded
+	// private is what each person sees in a game with hidden information.
+	private map[*member]*encoded
+}
+
+// writeTo sends the frame unless it is no newer than the tick sent, and returns the newest sent.
+func (f *frame) writeTo(conn *socket.Conn, viewer *member, sent int) int {
+	f.mu.RLock()
+	defer f.mu.RUnlock()
+	message := f.public[conn.Encoding()]
+	if own := f.private[viewer]; own != nil {
+		message = own[conn.Encoding()]
+	}
+	if f.tick <= sent || len(message) == 0 {
+		return sent
+	}
+	_ = conn.Write(message)
+	return f.tick
+}
+
+// camera turns positions into frames. It belongs to the goroutine that steps the game.
+type camera struct {
+	message wire.Frame
+}
+
+func (c *camera) shoot(sim rules.Sim, events []rules.Event, now *scene, wanted encodings) *frame {
+	f := now.frame
+	if f == nil || !f.mu.TryLock() {
+		f = new(frame)
+		f.mu.Lock()
+	}
+	defer f.mu.Unlock()
+	m, seats := &c.message, now.round.start.Players
+	f.tick, m.Type, m.Tick = sim.Tick(), wire.TypeFrame, sim.Tick()
+	// Grown, since an empty list must not be null.
+	m.Events, m.Acks = slices.Grow(m.Events[:0], 1), slices.Grow(m.Acks[:0], seats)[:seats]
+	clear(m.Acks)
+	if now.round.hidden {
+		f.private = c.shootPrivate(sim, now, wanted)
+	} else {
+		for seat, person := range now.people {
+			m.Acks[seat] = person.Played()
+		}
+		for _, event := range events {
+			m.Events = append(m.Events, wire.Event(event))
+		}
+	}
+	c.encode(&f.public, sim, rules.Public, wanted)
+	return f
+}
+
+// shootPrivate gives each person only their own ack: even that somebody has moved may be a secret.
+func (c *camera) shootPrivate(sim rules.Sim, now *scene, wanted encodings) map[*member]*encoded {
+	private := map[*member]*encoded{}
+	for seat, person := range now.people {
+		own := new(encoded)
+		private[now.cast[seat]], c.message.Acks[seat] = own, person.Played()
+		c.encode(own, sim, seat, wanted)
+		c.message.Acks[seat] = 0
+	}
+	return private
+}
+
+func (c *camera) encode(dst *encoded, sim rules.Sim, seat int, wanted encodings) {
+	for i := range dst {
+		if dst[i] = dst[i][:0]; wanted[i] {
+			encoding := rules.Encoding(i)
+			c.message.View = sim.AppendView(c.message.View[:0], seat, encoding)
+			dst[i] = encoding.Append(dst[i], &c.message)
+		}
+	}
+}

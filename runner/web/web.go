@@ -1,0 +1,56 @@
+// Package web is the site: the lobby, rooms, live matches, replays and leaderboards, as
+// one http.Handler. Every link in it is relative, so it can be mounted under any path:
+//
+//	mux.Handle("/arena/", http.StripPrefix("/arena", site))
+package web
+
+import (
+	"net/http"
+
+	"github.com/botarena/botarena/leaderboard"
+	"github.com/botarena/botarena/runner/room"
+	"github.com/botarena/botarena/runner/web/board"
+	"github.com/botarena/botarena/runner/web/layout"
+	"github.com/botarena/botarena/runner/web/viewer"
+)
+
+// Options set up a [Site].
+type Options struct {
+	// Options has the games, the site's URL and the limits of rooms.
+	room.Options
+	// Ledger holds the results to show. Without one there are only rooms.
+	Ledger *leaderboard.Ledger
+	// Drawings holds, by game, the text of a JavaScript module that draws it.
+	Drawings map[string]string
+	// Hosts are the names that the site answers to over loopback, as it must behind a
+	// proxy on the same machine. Addresses, localhost and the host of URL need no entry.
+	Hosts []string
+	// Origins, such as "https://example.org", are other sites whose pages may use this one's API and sockets.
+	Origins []string
+}
+
+// Site is the handler. It is also a runner.Host, and must be stopped.
+type Site struct {
+	*room.Hub
+	http.Handler
+}
+
+// New returns a site. The error is about Origins or URL.
+func New(options Options) (*Site, error) {
+	routes, pages := http.NewServeMux(), layout.New()
+	guarded, err := newGuard(routes, pages, options)
+	if err != nil {
+		return nil, err
+	}
+	hub := room.NewHub(options.Options)
+	hub.Register(routes)
+	pages.Register(routes)
+	viewer.Register(routes, viewer.Options{Site: pages, Ledger: options.Ledger, Games: options.Games, Drawings: options.Drawings})
+	if options.Ledger != nil {
+		board.Register(routes, pages, options.Ledger, hub)
+	} else {
+		pages.Nav = pages.Nav[:1]
+	}
+	routes.HandleFunc("GET /", pages.NotFound)
+	return &Site{Hub: hub, Handler: guarded}, nil
+}
