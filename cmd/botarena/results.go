@@ -46,9 +46,9 @@ func standingsCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "standings [TOURNAMENT]",
 		Short: "Print a tournament's standings",
-		Long:  "Print a tournament's standings, and its groups, rounds, brackets or test. Bots rank by\n" +
+		Long: "Print a tournament's standings, and its groups, rounds, brackets or test. Bots rank by\n" +
 			"the format's own result if it has one, and otherwise by fitted Elo.\n\n" + tournamentHelp,
-		Args:  cobra.MaximumNArgs(1),
+		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return withTournament(cmd.Context(), database, optional(args), func(ledger *leaderboard.Ledger, t *leaderboard.Tournament) error {
 				standings, err := ledger.Ranking(cmd.Context(), t)
