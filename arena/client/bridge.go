@@ -1,9 +1,9 @@
-// Package client is the bot's side of the protocol.
+//go:build !wasm
+
 package client
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"sync"
@@ -15,11 +15,8 @@ import (
 	"github.com/botarena/botarena/rules"
 )
 
-const (
-	redialEvery = 200 * time.Millisecond
-	// exitGrace is how long the program has to exit once its stdin is closed.
-	exitGrace = time.Second
-)
+// exitGrace is how long the program has to exit once its stdin is closed.
+const exitGrace = time.Second
 
 // Bridge puts a program that speaks the protocol on stdin and stdout on a WebSocket.
 type Bridge struct {
@@ -38,47 +35,11 @@ type Bridge struct {
 func (b *Bridge) Run(ctx context.Context) error {
 	pool := process.NewPool(0)
 	defer pool.Close()
-	for {
-		conn, err := b.dial(ctx)
-		if err != nil {
-			return err
-		}
-		b.Report("connected")
+	return stayConnected(ctx, b.URL, b.Patience, b.Report, func(conn *socket.Conn) (lost, broken error) {
 		r := &relay{Bridge: b, pool: pool, conn: conn}
-		err = r.run(ctx)
-		code, reason := socket.CloseCode(err)
-		switch {
-		case ctx.Err() != nil:
-			return ctx.Err()
-		case r.broken != nil:
-			return r.broken
-		case code == socket.CloseFinished:
-			b.Report(reason)
-			return nil
-		case code == socket.CloseReplaced:
-			return errors.New(reason)
-		case code == socket.CloseNotReady:
-			return fmt.Errorf("the bot %s", reason)
-		}
-		b.Report("disconnected; trying again")
-	}
-}
-
-func (b *Bridge) dial(ctx context.Context) (*socket.Conn, error) {
-	for began := time.Now(); ; {
-		conn, err := socket.Dial(ctx, b.URL, rules.JSON)
-		if _, refused := errors.AsType[*socket.RefusedError](err); err == nil || refused {
-			return conn, err
-		}
-		if time.Since(began) >= b.Patience {
-			return nil, fmt.Errorf("no server within %v: %w", b.Patience, err)
-		}
-		select {
-		case <-time.After(redialEvery):
-		case <-ctx.Done():
-			return nil, ctx.Err()
-		}
-	}
+		lost = r.run()
+		return lost, r.broken
+	})
 }
 
 // relay joins one connection to the program.
@@ -100,8 +61,7 @@ type relay struct {
 	broken error
 }
 
-func (r *relay) run(ctx context.Context) error {
-	defer context.AfterFunc(ctx, func() { _ = r.conn.Close() })()
+func (r *relay) run() error {
 	defer r.close()
 	for {
 		message, err := r.conn.Read()
@@ -126,14 +86,7 @@ func (r *relay) close() {
 
 // forward passes a message from the server to the program.
 func (r *relay) forward(message []byte) {
-	var fields struct {
-		Type    string `json:"type"`
-		Tick    int    `json:"tick"`
-		Seat    int    `json:"seat"`
-		Reason  string `json:"reason"`
-		Forfeit bool   `json:"forfeit"`
-		Ranks   []int  `json:"ranks"`
-	}
+	var fields incoming
 	_ = rules.JSON.Decode(message, &fields)
 
 	r.mu.Lock()
@@ -149,16 +102,12 @@ func (r *relay) forward(message []byte) {
 		r.discard()
 		r.conn.Shutdown(socket.CloseCrashed, "does not read its input")
 	}
-	switch fields.Type {
-	case protocol.TypeMiss:
-		r.Report(fmt.Sprintf("missed tick %d: %s", fields.Tick, fields.Reason))
-		if fields.Forfeit {
-			r.discard()
-		}
-	case protocol.TypeEnd:
-		if r.start, r.veteran = nil, true; r.seat < len(fields.Ranks) {
-			r.Report(fmt.Sprintf("finished a match in place %d of %d", fields.Ranks[r.seat], len(fields.Ranks)))
-		}
+	fields.report(r.seat, r.Report)
+	switch {
+	case fields.Type == protocol.TypeMiss && fields.Forfeit:
+		r.discard()
+	case fields.Type == protocol.TypeEnd:
+		r.start, r.veteran = nil, true
 	}
 }
 
