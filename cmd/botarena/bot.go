@@ -14,7 +14,7 @@ import (
 )
 
 func botCommand() *cobra.Command {
-	return group("bot", "Tools for a bot's author", connectCommand())
+	return group("bot", "Tools for a bot's author", botNewCommand(), botCheckCommand(), connectCommand())
 }
 
 func connectCommand() *cobra.Command {

@@ -1,0 +1,45 @@
+package main
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/botarena/botarena/examples/starters"
+)
+
+func botNewCommand() *cobra.Command {
+	language := starters.Languages()[0]
+	cmd := &cobra.Command{
+		Use:   "new GAME",
+		Short: "Write a bot to start from into this folder",
+		Long: `Write a small bot that works at once, and a config in which it plays the built-in bots,
+into this folder. Nothing is overwritten.`,
+		Example:   "  botarena bot new snake --lang js",
+		Args:      cobra.ExactArgs(1),
+		ValidArgs: gameNames(),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			starter, err := starters.New(strings.ToLower(args[0]), language)
+			if err != nil {
+				return usageError{err}
+			}
+			written, err := writeExample(starter.Files)
+			if err != nil {
+				return err
+			}
+			out := cmd.OutOrStdout()
+			if len(written) > 0 {
+				fmt.Fprintln(out, "Wrote", strings.Join(written, ", "))
+			}
+			fmt.Fprintf(out, "The strategy is in %s. Now, and after each edit:\n", starter.Strategy)
+			if starter.Build != "" {
+				fmt.Fprintln(out, " ", starter.Build)
+			}
+			fmt.Fprintln(out, "  botarena run", starters.Config)
+			return nil
+		},
+	}
+	choiceFlag(cmd, &language, "lang", "the bot's language", starters.Languages()...)
+	return cmd
+}

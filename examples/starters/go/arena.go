@@ -1,0 +1,53 @@
+//go:build ignore
+
+// This file speaks botarena's protocol on stdin and stdout. You should not need to change it.
+//
+// For the games' full types, WebSocket, and the real rules to search with, use the
+// package github.com/botarena/botarena/arena/client in its place.
+
+package main
+
+import (
+	"encoding/json"
+	"io"
+	"log"
+	"os"
+)
+
+// Match is what a bot is told when a match starts.
+type Match struct {
+	Seat    int             `json:"seat"`
+	Players int             `json:"players"`
+	Config  json.RawMessage `json:"config"`
+	MoveMS  int             `json:"move_ms"`
+	// Seed your randomness with BotSeed, and your matches repeat.
+	BotSeed uint64 `json:"bot_seed"`
+}
+
+// play answers each turn with what choose returns, for one match after another.
+func play[V, A any](choose func(view *V, match *Match) A) {
+	in, out := json.NewDecoder(os.Stdin), json.NewEncoder(os.Stdout)
+	os.Stdout = os.Stderr // so fmt.Println is safe for debugging
+	var match Match
+	for {
+		var message struct {
+			Type string
+			Tick int
+			View V
+			Match
+		}
+		err := in.Decode(&message)
+		switch {
+		case err == io.EOF:
+			return
+		case message.Type == "start":
+			match = message.Match
+			err = out.Encode(map[string]any{"type": "ready"})
+		case message.Type == "turn" && err == nil:
+			err = out.Encode(map[string]any{"tick": message.Tick, "action": choose(&message.View, &match)})
+		}
+		if err != nil {
+			log.Fatal(err)
+		}
+	}
+}

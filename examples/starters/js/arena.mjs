@@ -1,0 +1,27 @@
+// Speaks botarena's protocol on stdin and stdout. You should not need to change it.
+import { createInterface } from "node:readline";
+
+/**
+ * What a bot is told when a match starts. Seed your randomness with bot_seed, and your matches repeat.
+ * @typedef {{seat: number, players: number, config: object, move_ms: number, bot_seed: number}} Match
+ */
+
+/**
+ * Answers each turn with what choose returns, for one match after another.
+ * @template View
+ * @param {(view: View, match: Match) => object} choose
+ */
+export async function play(choose) {
+  console.log = console.error; // so console.log is safe for debugging
+  const send = (/** @type {object} */ message) => process.stdout.write(JSON.stringify(message) + "\n");
+  let match;
+  for await (const line of createInterface({ input: process.stdin })) {
+    const message = JSON.parse(line);
+    if (message.type === "start") {
+      match = message;
+      send({ type: "ready" });
+    } else if (message.type === "turn") {
+      send({ tick: message.tick, action: choose(message.view, match) });
+    }
+  }
+}
