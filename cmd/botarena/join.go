@@ -1,5 +1,53 @@
 package main
 
-import "github.com/spf13/cobra"
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+	"time"
 
-func joinCommands() []*cobra.Command { return nil }
+	"github.com/gdamore/tcell/v2"
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"github.com/botarena/botarena/runner/report"
+	"github.com/botarena/botarena/runner/terminal"
+)
+
+func joinCommands() []*cobra.Command {
+	var options terminal.Options
+	cmd := &cobra.Command{
+		Use:   "join URL",
+		Short: "Play or watch in the terminal",
+		Long: `Play or watch on a site that "botarena serve" runs. URL is the site's front page, which
+offers its rooms and a game against bots; or a room's page; or your link in a tournament.`,
+		Example: "  botarena join http://127.0.0.1:7070",
+		Args:    cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) (err error) {
+			if options.Address, err = terminal.ParseAddress(args[0]); err != nil {
+				return usageError{err}
+			}
+			if !term.IsTerminal(int(os.Stdout.Fd())) {
+				return usagef("join needs a terminal; for a program, use botarena bot connect")
+			}
+			screen, err := tcell.NewScreen()
+			if err != nil {
+				return fmt.Errorf("%w; check that TERM names your terminal", err)
+			}
+			// Left to the runtime, this signal would leave the terminal as it is.
+			ctx, stop := signal.NotifyContext(cmd.Context(), syscall.SIGQUIT)
+			defer stop()
+			farewell, err := terminal.Run(ctx, screen, options)
+			if farewell != "" {
+				fmt.Fprintln(cmd.ErrOrStderr(), "botarena:", report.Printable(farewell))
+			}
+			return err
+		},
+	}
+	cmd.Flags().StringVar(&options.Name, "name", cmp.Or(os.Getenv("USER"), os.Getenv("USERNAME")), "the name that others see")
+	cmd.Flags().BoolVar(&options.Watch, "watch", false, "take no seat")
+	cmd.Flags().DurationVar(&options.Patience, "wait", time.Minute, "how long to keep trying after a lost connection")
+	return []*cobra.Command{cmd}
+}

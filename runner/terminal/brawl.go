@@ -1,0 +1,173 @@
+package terminal
+
+import (
+	"fmt"
+	"image"
+	"math"
+	"math/cmplx"
+	"strings"
+	"time"
+
+	"github.com/gdamore/tcell/v2"
+
+	"github.com/botarena/botarena/rules/brawl"
+	"github.com/botarena/botarena/rules/grid"
+)
+
+// A terminal does not say when a key is let go, so a move lasts until the next.
+const (
+	// chord is how soon after one arrow another makes a diagonal.
+	chord = 120 * time.Millisecond
+	// repeatGap is the longest wait before a held key repeats.
+	repeatGap = 700 * time.Millisecond
+	// driftSeconds is how much of a thrower's velocity its aim must allow for.
+	driftSeconds = 0.6
+)
+
+// brawlGame holds places and velocities as complex numbers, in the game's units.
+type brawlGame struct {
+	seat int
+	view brawl.View
+	// scale is the pixels in a unit, as last painted.
+	scale float64
+
+	move      grid.Point
+	lastDir   grid.Dir
+	lastPress time.Time
+	// target gives the direction of a throw that was asked for and has not yet been made.
+	target func() complex128
+	aim    brawl.Fixed
+	// unsent says that the move has changed, and sent that an action has gone since the last
+	// frame. The server plays one a tick, so more would only queue.
+	unsent, sent bool
+}
+
+func place(x, y brawl.Fixed) complex128 {
+	return complex(float64(x)/float64(brawl.One), float64(y)/float64(brawl.One))
+}
+
+func (g *brawlGame) own() brawl.Player { return ofSeat(g.view.Players, g.seat) }
+
+func (g *brawlGame) keys() string { return "Arrows/WASD move  X stop  Space, IJKL or click throw" }
+
+func (g *brawlGame) see(view []byte, _ bool) (any, error) {
+	before := g.own()
+	err := decodeView(view, &g.view)
+	if now := g.own(); now.Cooldown > before.Cooldown || !now.Alive {
+		g.target = nil
+	}
+	g.sent = false
+	return g.action(), err
+}
+
+func (g *brawlGame) action() any {
+	if g.sent || !g.unsent && g.target == nil {
+		return nil
+	}
+	if g.target != nil {
+		g.aim = brawl.Fixed(cmplx.Phase(g.target()) * 180 / math.Pi * float64(brawl.One))
+	}
+	g.sent, g.unsent = true, false
+	return &brawl.Action{MoveX: brawl.Fixed(g.move.X) * brawl.One, MoveY: brawl.Fixed(g.move.Y) * brawl.One, Aim: g.aim, Fire: g.target != nil}
+}
+
+func (g *brawlGame) press(key rune, now time.Time) any {
+	switch throw := strings.IndexRune("ilkj", key); {
+	case dirOf(key) != grid.None:
+		g.steer(dirOf(key), now)
+	case key == 'x':
+		g.move, g.lastDir, g.unsent = grid.Point{}, grid.None, true
+	case key == ' ':
+		g.target = g.towardsEnemy
+	case throw >= 0:
+		step := grid.Point{}.Step(grid.Dirs[throw])
+		g.target = func() complex128 { return complex(float64(step.X), float64(step.Y)) }
+	}
+	return g.action()
+}
+
+func (g *brawlGame) steer(dir grid.Dir, now time.Time) {
+	switch since := now.Sub(g.lastPress); {
+	case dir == g.lastDir && since < repeatGap:
+		// Of two held keys only the last repeats, which must not undo their diagonal.
+	case g.lastDir != grid.None && since < chord && dir != g.lastDir.Opposite():
+		g.move = grid.Point{}.Step(g.lastDir).Step(dir)
+	default:
+		g.move = grid.Point{}.Step(dir)
+	}
+	g.lastDir, g.lastPress, g.unsent = dir, now, true
+}
+
+// towards returns the aim that sends a fireball to a place.
+func (g *brawlGame) towards(to complex128) complex128 {
+	own := g.own()
+	return to - place(own.X, own.Y) - driftSeconds*place(own.VX, own.VY)
+}
+
+func (g *brawlGame) towardsEnemy() complex128 {
+	own := g.own()
+	nearest, least := complex128(0), math.Inf(1)
+	for seat, enemy := range g.view.Players {
+		if gap := cmplx.Abs(place(enemy.X-own.X, enemy.Y-own.Y)); enemy.Alive && seat != g.seat && gap < least {
+			nearest, least = place(enemy.X, enemy.Y), gap
+		}
+	}
+	return g.towards(nearest)
+}
+
+func (g *brawlGame) point(pixel image.Point, clicked bool) any {
+	if clicked && g.scale > 0 {
+		// The middle of a character is between its two pixels.
+		to := complex((float64(pixel.X)-0.5)/g.scale, float64(pixel.Y)/g.scale) - place(g.view.HalfSize, g.view.HalfSize)
+		g.target = func() complex128 { return g.towards(to) }
+	}
+	return g.action()
+}
+
+func (g *brawlGame) status(seat int) (string, bool) {
+	player := ofSeat(g.view.Players, seat)
+	return fmt.Sprintf("♥%d", player.Life), player.Alive
+}
+
+func (g *brawlGame) paint(space image.Point) *picture {
+	view := &g.view
+	side := 2 * max(1, real(place(view.HalfSize, 0)))
+	g.scale = max(1, float64(min(space.X, space.Y)-2)/side)
+	pixels := int(math.Round(side * g.scale))
+	p := newPicture(image.Pt(pixels, pixels), wallColour)
+	for _, wall := range view.Walls {
+		low, high := g.pixel(place(wall.MinX, wall.MinY)), g.pixel(place(wall.MaxX, wall.MaxY))
+		p.fill(image.Rect(low.X, low.Y, max(high.X, low.X+1), max(high.Y, low.Y+1)), wallColour)
+	}
+	for _, blast := range view.Explosions {
+		g.disc(p, place(blast.X, blast.Y), 2*view.FireballRadius, mix(foodColour, ownColour, 2))
+	}
+	for _, ball := range view.Fireballs {
+		g.disc(p, place(ball.X, ball.Y), view.FireballRadius, foodColour)
+		g.disc(p, place(ball.X, ball.Y), 0, seatColour(int(ball.Owner)))
+	}
+	for seat, player := range view.Players {
+		if player.Alive {
+			g.disc(p, place(player.X, player.Y), view.Radius, seatColour(seat))
+		}
+	}
+	if own := g.own(); own.Alive {
+		g.disc(p, place(own.X, own.Y), 0, ownColour)
+		p.focus = g.pixel(place(own.X, own.Y))
+	}
+	return p
+}
+
+func (g *brawlGame) pixel(at complex128) image.Point {
+	at += place(g.view.HalfSize, g.view.HalfSize)
+	return image.Pt(1+int(real(at)*g.scale), 1+int(imag(at)*g.scale))
+}
+
+// disc is centred on a pixel, so that it keeps its shape as it moves.
+func (g *brawlGame) disc(p *picture, at complex128, radius brawl.Fixed, colour tcell.Color) {
+	centre, reach := g.pixel(at), min(real(place(radius, 0))*g.scale, maxPicture)
+	for dy := -int(reach); dy <= int(reach); dy++ {
+		dx := int(math.Sqrt(reach*reach - float64(dy*dy)))
+		p.fill(image.Rect(-dx, dy, dx+1, dy+1).Add(centre), colour)
+	}
+}

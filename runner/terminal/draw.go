@@ -1,0 +1,181 @@
+package terminal
+
+import (
+	"cmp"
+	"fmt"
+	"image"
+	"strconv"
+	"time"
+
+	"github.com/gdamore/tcell/v2"
+	"github.com/rivo/uniseg"
+
+	"github.com/botarena/botarena/rules"
+	"github.com/botarena/botarena/runner/room/wire"
+)
+
+const (
+	sideWidth           = 25
+	minWidth, minHeight = 40, 12
+)
+
+// draw puts the board on the left, the room on the right and the keys below.
+func (r *room) draw() {
+	r.screen.Clear()
+	defer r.screen.Show()
+	width, height := r.screen.Size()
+	if width < minWidth || height < minHeight {
+		out := pane{r.screen, 0, 0, width, height}
+		out.wrap(plain, fmt.Sprintf("Make this window at least %d by %d.", minWidth, minHeight))
+		return
+	}
+	board := pane{r.screen, 1, 1, width - sideWidth - 2, height - 2}
+	left := width - sideWidth
+	if r.round.framed && r.state.Room.Phase != wire.PhaseWaiting {
+		space := image.Pt(left-1, 2*(height-1))
+		r.shown = r.round.game.paint(space).show(r.screen, space)
+		left = r.shown.Dx() + 1
+	} else if r.state.Room.Kind != "" {
+		r.invite(&board)
+	}
+	r.drawSide(&pane{r.screen, left, 0, min(width-left, 2*sideWidth), height - 1})
+	footer(r.screen, r.keys())
+}
+
+// invite fills the place of the board.
+func (r *room) invite(out *pane) {
+	switch info := &r.state.Room; {
+	case newGame(info.Game, wire.NoSeat) == nil:
+		out.wrap(plain, "The terminal cannot draw "+info.Game+". Open this in a browser:")
+	case info.Kind == wire.KindEntrant:
+		// Its address is a secret.
+		return
+	default:
+		out.wrap(plain, "Others can come with a browser or botarena join:")
+	}
+	for page := r.address.page(); page != ""; page = page[min(len(page), out.width):] {
+		out.line(bold, page)
+	}
+}
+
+func (r *room) drawSide(out *pane) {
+	info := &r.state.Room
+	out.line(bold, cmp.Or(info.Title, info.Game))
+	if r.conn == nil {
+		out.line(plain.Foreground(tcell.ColorRed), "Connecting…")
+	} else {
+		out.line(faint, fmt.Sprintf("ping %d ms, %d watching", r.ping.Milliseconds(), info.Watchers))
+	}
+	out.wrap(bold, r.headline())
+	out.wrap(plain, info.Notice)
+	if time.Since(r.refusedAt) < refusalShown {
+		out.wrap(plain.Foreground(tcell.ColorRed), r.refusal)
+	}
+	out.line(plain, "")
+	if info.Phase == wire.PhaseResults {
+		for _, result := range info.Results {
+			seatLine(out, result.Seat, plain, fmt.Sprintf("%d. %s", result.Rank, result.Name), strconv.FormatInt(result.Score, 10))
+		}
+	} else {
+		r.drawSeats(out)
+	}
+	out.line(plain, "")
+	if r.state.Host && !r.underWay() {
+		for i, bot := range info.Bots {
+			out.line(plain, fmt.Sprintf("%d adds %s", i+1, bot))
+		}
+		out.line(plain, "- removes a bot")
+		out.line(plain, "")
+	}
+	if info.Phase != wire.PhaseWaiting {
+		for _, event := range r.round.events {
+			out.wrap(faint, r.describe(event))
+		}
+	}
+}
+
+func (r *room) drawSeats(out *pane) {
+	for seat, sitter := range r.state.Room.Seats {
+		name, status, style := sitter.Name, "", plain.Bold(seat == r.state.You)
+		if seat == r.state.You {
+			name = "You: " + name
+		}
+		switch {
+		case sitter.Kind == wire.SeatEmpty:
+			name, style = "free", faint
+		case sitter.Away:
+			status = "away"
+		case r.underWay() && r.round.framed:
+			var alive bool
+			if status, alive = r.round.game.status(seat); !alive {
+				status, style = "out", faint
+			}
+		case sitter.Wins > 0:
+			status = fmt.Sprintf("won %d", sitter.Wins)
+		case sitter.Host:
+			status = "host"
+		}
+		seatLine(out, seat, style, name, status)
+	}
+}
+
+// seatLine cuts a long name, so that it cannot hide the status.
+func seatLine(out *pane, seat int, style tcell.Style, name, status string) {
+	names := *out
+	names.width = min(out.width, sideWidth+wire.MaxName/2) - uniseg.StringWidth(status) - 1
+	names.put(names.put(0, plain.Foreground(seatColour(seat)), "██ "), style, name)
+	out.put(names.width+1, style, status)
+	out.line(plain, "")
+}
+
+func (r *room) headline() string {
+	info := &r.state.Room
+	seconds := max(1, int((time.Until(r.phaseEnds)+time.Second-1)/time.Second))
+	switch info.Phase {
+	case wire.PhaseCountdown:
+		return fmt.Sprintf("Starting in %d", seconds)
+	case wire.PhasePlaying:
+		doing := "Watching"
+		if r.playing() {
+			doing = "Playing"
+		}
+		return fmt.Sprintf("%s, %d s", doing, r.round.tick*info.TickMS/1000)
+	case wire.PhaseResults:
+		outcome := "A draw"
+		if winner := ofSeat(info.Results, 0); winner.Rank != ofSeat(info.Results, 1).Rank {
+			outcome = winner.Name + " wins"
+		}
+		return fmt.Sprintf("%s after %.1f s", outcome, float64(info.RoundMS)/1000)
+	case wire.PhaseWaiting:
+		return "Waiting"
+	}
+	return ""
+}
+
+func (r *room) describe(event wire.Event) string {
+	seats := r.state.Room.Seats
+	text := ofSeat(seats, event.Seat).Name + ": " + event.Kind
+	if event.By != rules.Nobody && event.By != event.Seat {
+		text += " (" + ofSeat(seats, event.By).Name + ")"
+	}
+	return text
+}
+
+func (r *room) keys() string {
+	const leave = "Esc leave"
+	switch info := &r.state.Room; {
+	case r.playing():
+		return r.round.game.keys() + "  You are white  " + leave
+	case info.Kind == wire.KindEntrant:
+		return "Enter ready for the next match  " + leave
+	case info.Kind != wire.KindOpen:
+		return leave
+	case r.state.Queued:
+		return "You get the next free seat  V only watch  " + leave
+	case r.state.You == wire.NoSeat:
+		return "Enter take a seat  " + leave
+	case r.state.Host && !r.underWay():
+		return "Enter start  V only watch  " + leave
+	}
+	return "You play in the next round  V only watch  " + leave
+}

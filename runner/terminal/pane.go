@@ -1,0 +1,62 @@
+package terminal
+
+import (
+	"strings"
+
+	"github.com/gdamore/tcell/v2"
+	"github.com/rivo/uniseg"
+
+	"github.com/botarena/botarena/runner/report"
+)
+
+var (
+	plain = tcell.StyleDefault
+	bold  = plain.Bold(true)
+	faint = plain.Dim(true)
+)
+
+// pane is a rectangle of the screen that is filled with text from the top. All text goes
+// through it, which makes control characters harmless and cuts what does not fit.
+type pane struct {
+	screen              tcell.Screen
+	x, y, width, height int
+}
+
+// put writes on the current line from a column on, and returns the column after the text.
+func (p *pane) put(column int, style tcell.Style, text string) int {
+	text = strings.NewReplacer("\n", " ", "\t", " ").Replace(report.Printable(text))
+	for letters := uniseg.NewGraphemes(text); p.height > 0 && letters.Next() && column+letters.Width() <= p.width; {
+		if letters.Width() > 0 {
+			p.screen.Put(p.x+column, p.y, letters.Str(), style)
+			column += letters.Width()
+		}
+	}
+	return column
+}
+
+// line writes the current line, and moves on to the next.
+func (p *pane) line(style tcell.Style, text string) {
+	p.put(0, style, text)
+	p.y, p.height = p.y+1, p.height-1
+}
+
+// wrap writes text on as many lines as it needs.
+func (p *pane) wrap(style tcell.Style, text string) {
+	var line string
+	for word := range strings.FieldsSeq(text) {
+		if line != "" && uniseg.StringWidth(line+word) > p.width {
+			p.line(style, line)
+			line = ""
+		}
+		line += word + " "
+	}
+	if line != "" {
+		p.line(style, line)
+	}
+}
+
+func footer(screen tcell.Screen, keys string) {
+	width, height := screen.Size()
+	out := pane{screen, 0, height - 1, width, 1}
+	out.line(plain.Reverse(true), " "+keys+strings.Repeat(" ", width))
+}

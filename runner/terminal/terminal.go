@@ -1,0 +1,106 @@
+// Package terminal plays and watches a site's rooms in a terminal.
+package terminal
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"time"
+	"unicode"
+
+	"github.com/gdamore/tcell/v2"
+)
+
+// Options say where to go, and as whom.
+type Options struct {
+	Address Address
+	Name    string
+	// Watch declines a seat.
+	Watch bool
+	// Patience is how long to keep trying to regain a lost connection.
+	Patience time.Duration
+}
+
+// errQuit ends the program, where Escape only goes back.
+var errQuit = errors.New("quit")
+
+// app is what the lobby and the rooms share. One goroutine uses it.
+type app struct {
+	Options
+	screen tcell.Screen
+	events <-chan tcell.Event
+	// secret regains a seat after a lost connection.
+	secret string
+}
+
+// Run takes over a screen until the person quits, the room closes or the context ends, and
+// restores it even after a panic. It returns the reason that a room gave for closing, if any.
+func Run(ctx context.Context, screen tcell.Screen, options Options) (farewell string, err error) {
+	if err := screen.Init(); err != nil {
+		return "", err
+	}
+	defer screen.Fini()
+	events, done := make(chan tcell.Event, 64), make(chan struct{})
+	defer close(done)
+	go screen.ChannelEvents(events, done)
+
+	a := &app{Options: options, screen: screen, events: events, secret: rand.Text()}
+	if a.Address.room != "" {
+		farewell, err = a.visit(ctx, a.Address, a.Watch)
+	} else {
+		err = a.browse(ctx)
+	}
+	if errors.Is(err, errQuit) {
+		err = nil
+	}
+	return farewell, err
+}
+
+// Keys that are no characters are given runes that no key types.
+const (
+	keyUp rune = -1 - iota
+	keyRight
+	keyDown
+	keyLeft
+	keyEnter
+	keyBack
+	keyQuit
+)
+
+// keyOf returns the key of an event in lower case, with WASD as arrows, or 0. It also deals
+// with the events that every screen treats alike.
+func (a *app) keyOf(event tcell.Event) rune {
+	switch event := event.(type) {
+	case nil, *tcell.EventError:
+		// The terminal has gone.
+		return keyQuit
+	case *tcell.EventResize:
+		a.screen.Sync()
+	case *tcell.EventKey:
+		return translate(event.Key(), unicode.ToLower(event.Rune()))
+	}
+	return 0
+}
+
+func translate(key tcell.Key, letter rune) rune {
+	if key != tcell.KeyRune {
+		letter = 0
+	}
+	switch {
+	case key == tcell.KeyUp || letter == 'w':
+		return keyUp
+	case key == tcell.KeyRight || letter == 'd':
+		return keyRight
+	case key == tcell.KeyDown || letter == 's':
+		return keyDown
+	case key == tcell.KeyLeft || letter == 'a':
+		return keyLeft
+	case key == tcell.KeyEnter:
+		return keyEnter
+	case key == tcell.KeyEscape:
+		return keyBack
+	case key == tcell.KeyCtrlC:
+		return keyQuit
+	}
+	return letter
+}
