@@ -29,6 +29,8 @@ type booth struct {
 	bout        *bout
 	ready       bool
 	absentSince time.Time
+	// restUntil is how long the last results stay up. It belongs to the match that has the person reserved.
+	restUntil time.Time
 }
 
 // bout is a tournament's match that has people in it.
@@ -153,9 +155,14 @@ func (m *bout) update(v *venue, apply func(seat int, b *booth)) {
 
 // stagePeople waits for a match's people, and has it played in real time.
 func (v *venue) stagePeople(ctx context.Context, bots []int, match *arena.Match) (func(*arena.Result), error) {
-	m := &bout{seats: v.seats(bots), cast: make([]*member, len(bots)), wake: make(chan struct{}, 1)}
+	m := &bout{seats: seatsOf(v.plan, bots), cast: make([]*member, len(bots)), wake: make(chan struct{}, 1)}
 	for _, bot := range bots {
 		m.booths = append(m.booths, v.booths[bot])
+	}
+	for _, b := range m.people {
+		if !sleepUntil(ctx, b.restUntil) {
+			return nil, ctx.Err()
+		}
 	}
 	tournament, replay := links(match.ID)
 	m.update(v, func(seat int, b *booth) {
@@ -167,7 +174,7 @@ func (v *venue) stagePeople(ctx context.Context, bots []int, match *arena.Match)
 		return nil, err
 	}
 	match.Watch = func(sim rules.Sim, events []rules.Event) { m.film(v, sim, events) }
-	shown := v.channel.offer(bots, match)
+	shown := v.channel.offer(v.plan, bots, match)
 	return func(result *arena.Result) {
 		shown(result)
 		m.update(v, func(_ int, b *booth) {
@@ -175,7 +182,9 @@ func (v *venue) stagePeople(ctx context.Context, bots []int, match *arena.Match)
 			b.bout, b.until, b.info.Phase = nil, time.Time{}, wire.PhaseWaiting
 			if result != nil {
 				setResults(&b.info, m.seats, result)
-				b.info.Replay = replay
+				if b.info.Replay = replay; !b.member.away() {
+					b.restUntil = time.Now().Add(v.hub.options.Timing.Pause)
+				}
 			}
 		})
 	}, nil

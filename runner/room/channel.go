@@ -21,8 +21,6 @@ import (
 type channel struct {
 	venue *venue
 	room  *room
-	// slow says, by bot, that it runs outside this process.
-	slow []bool
 	// wanted is set while the channel needs a match. Whichever clears it sends its tap.
 	wanted atomic.Bool
 	taps   chan *tap
@@ -44,7 +42,7 @@ type channel struct {
 // tap is a match as far as it has been played. Its game's tick limit bounds it.
 type tap struct {
 	match arena.Match
-	bots  []int
+	seats []wire.Seat
 	// from is the tick at which it was tapped.
 	from int
 
@@ -58,9 +56,6 @@ func newChannel(v *venue) *channel {
 	c := &channel{
 		venue: v, info: v.describe(LiveID(v.plan.Name), wire.KindLive), taps: make(chan *tap, 1),
 		wake: make(chan struct{}, 1), watched: make(chan struct{}), over: make(chan struct{}), done: make(chan struct{}),
-	}
-	for _, bot := range v.plan.Bots {
-		c.slow = append(c.slow, bot.Kind() != config.KindBuiltin && bot.Kind() != config.KindGo)
 	}
 	c.info.Notice = "Waiting for the next match."
 	c.markWatched = sync.OnceFunc(func() { close(c.watched) })
@@ -103,8 +98,8 @@ func ignoreResult(*arena.Result) {}
 
 // offer lets the channel tap a match, and returns what to call after it. A match that
 // can take a while may be tapped at any tick, so that a new viewer need not wait for the next.
-func (c *channel) offer(bots []int, match *arena.Match) (done func(*arena.Result)) {
-	instant := match.Pace.Period == 0 && !slices.ContainsFunc(bots, func(bot int) bool { return c.slow[bot] })
+func (c *channel) offer(plan *config.Plan, bots []int, match *arena.Match) (done func(*arena.Result)) {
+	instant := match.Pace.Period == 0 && !slices.ContainsFunc(bots, func(bot int) bool { return plan.Bots[bot].Go == rules.Bot{} })
 	if instant && !c.wanted.Load() {
 		return ignoreResult
 	}
@@ -114,7 +109,7 @@ func (c *channel) offer(bots []int, match *arena.Match) (done func(*arena.Result
 			if !c.wanted.Load() || !c.wanted.Swap(false) {
 				return
 			}
-			tapped = &tap{match: *match, bots: slices.Clone(bots), from: tick, inputs: slices.Clone(inputs)}
+			tapped = &tap{match: *match, seats: seatsOf(plan, bots), from: tick, inputs: slices.Clone(inputs)}
 			c.taps <- tapped
 		}
 		tapped.mu.Lock()
@@ -187,7 +182,7 @@ func (c *channel) run() {
 func (c *channel) next() *tap {
 	// A paced match waits for its viewer, and must then be tapped from its first tick.
 	for asked := false; c.ctx.Err() == nil; {
-		if !asked && (c.viewers.Load() > 0 || c.venue.hub.options.Paced) {
+		if !asked && c.followed() {
 			asked = true
 			c.wanted.Store(true)
 		}
@@ -211,7 +206,7 @@ func (c *channel) play(t *tap) (result *arena.Result) {
 	defer func() { _ = recover() }()
 	variant := t.match.Variant
 	sim := variant.New(t.match.Seed, rules.FirstSeats(variant.Players))
-	c.info.Seats = c.venue.seats(t.bots)
+	c.info.Seats = t.seats
 	c.info.Tournament, _ = links(t.match.ID)
 	slot := time.Now()
 	if countdown := t.match.Pace.Countdown; countdown > 0 && t.from == 0 {
@@ -230,7 +225,7 @@ func (c *channel) play(t *tap) (result *arena.Result) {
 				c.announcePlay()
 			}
 			c.room.film(sim, events)
-			if slot = later(slot.Add(tickOf(variant)), time.Now()); !c.sleepUntil(slot) {
+			if slot = later(slot.Add(tickOf(variant)), time.Now()); !sleepUntil(c.ctx, slot) || !c.followed() {
 				return nil
 			}
 		}
@@ -258,16 +253,18 @@ func later(a, b time.Time) time.Time {
 	return b
 }
 
-// sleepUntil says whether the match is still worth showing afterwards.
-func (c *channel) sleepUntil(end time.Time) bool {
+// sleepUntil returns false if ctx ends first.
+func sleepUntil(ctx context.Context, end time.Time) bool {
 	select {
 	case <-time.After(time.Until(end)):
-		// A paced run has no other match to show to one who comes back.
-		return c.viewers.Load() > 0 || c.venue.hub.options.Paced
-	case <-c.ctx.Done():
+		return true
+	case <-ctx.Done():
 		return false
 	}
 }
+
+// followed says whether a match is worth showing. A paced run has no other for one who comes back.
+func (c *channel) followed() bool { return c.viewers.Load() > 0 || c.venue.hub.options.Paced }
 
 // await returns the inputs after the first read bytes or, once there will be none, the result.
 func (c *channel) await(t *tap, read int) ([]byte, *arena.Result) {

@@ -20,11 +20,12 @@ import (
 
 // venue is one run's rooms.
 type venue struct {
-	hub     *Hub
+	hub *Hub
+	// plan is as the run began. A ladder's bots change.
 	plan    *config.Plan
 	channel *channel
 	// booths has each person's room at their index in the plan. It is filled before the first match.
-	booths []*booth
+	booths map[int]*booth
 	// first is the ID of the first match, which tells which run this is.
 	first atomic.Pointer[string]
 
@@ -54,47 +55,59 @@ func (h *Hub) LiveRoom(ref string) string {
 
 // Open implements [runner.Host].
 func (h *Hub) Open(plan *config.Plan) error {
-	v := &venue{hub: h, plan: plan, booths: make([]*booth, len(plan.Bots))}
+	_, err := h.venue(plan)
+	return err
+}
+
+// venue returns a run's venue, which it opens if need be.
+func (h *Hub) venue(plan *config.Plan) (*venue, error) {
+	if v := h.opened(plan); v != nil {
+		return v, nil
+	}
+	h.opening.Lock()
+	defer h.opening.Unlock()
+	if v := h.opened(plan); v != nil {
+		return v, nil
+	}
+	v := &venue{hub: h, plan: plan, booths: map[int]*booth{}}
 	v.channel = newChannel(v)
 	if old := h.find(v.channel.room.id); old != nil && old.keeper.(*channel).lingers() {
 		h.remove(old, socket.CloseStopping, "a new run of the tournament has begun")
 	}
 	if err := h.add(v.channel.room); err != nil {
-		return err
+		return nil, err
 	}
 	if !h.spawn(v.channel.run) {
-		return errors.New(stopping)
+		return nil, errors.New(stopping)
 	}
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	h.venues[plan] = v
-	return nil
+	h.venues[plan.Variant] = v
+	return v, nil
 }
 
-func (h *Hub) venue(plan *config.Plan) *venue {
+func (h *Hub) opened(plan *config.Plan) *venue {
 	h.mu.RLock()
 	defer h.mu.RUnlock()
-	return h.venues[plan]
+	return h.venues[plan.Variant]
 }
 
 // Close implements [runner.Host]. Viewers see the end of the match that they are watching.
 func (h *Hub) Close(plan *config.Plan, finished bool) {
 	h.mu.Lock()
-	v := h.venues[plan]
-	delete(h.venues, plan)
+	v := h.venues[plan.Variant]
+	delete(h.venues, plan.Variant)
 	h.mu.Unlock()
 	if v != nil {
 		v.channel.signOff(finished)
 	}
 }
 
-var errNotOpen = errors.New("the run was not opened on this host")
-
 // Invite implements [runner.Host].
 func (h *Hub) Invite(invitation runner.Invitation) (string, runner.Guest, error) {
-	v := h.venue(invitation.Plan)
-	if v == nil {
-		return "", nil, errNotOpen
+	v, err := h.venue(invitation.Plan)
+	if err != nil {
+		return "", nil, err
 	}
 	root := strings.TrimSuffix(h.options.URL, "/")
 	if !invitation.Bot.Human {
@@ -111,9 +124,9 @@ func (h *Hub) Invite(invitation runner.Invitation) (string, runner.Guest, error)
 
 // Stage implements [runner.Host].
 func (h *Hub) Stage(ctx context.Context, plan *config.Plan, bots []int, match *arena.Match) (func(*arena.Result), error) {
-	v := h.venue(plan)
-	if v == nil {
-		return nil, errNotOpen
+	v, err := h.venue(plan)
+	if err != nil {
+		return nil, err
 	}
 	if v.first.Load() == nil {
 		v.first.Store(new(match.ID))
@@ -127,7 +140,7 @@ func (h *Hub) Stage(ctx context.Context, plan *config.Plan, bots []int, match *a
 		}
 		match.Pace = arena.Pace{Period: tickOf(plan.Variant), Countdown: h.options.Timing.Countdown}
 	}
-	return v.channel.offer(bots, match), nil
+	return v.channel.offer(plan, bots, match), nil
 }
 
 // describe returns one of the run's rooms before its first match.
@@ -137,10 +150,10 @@ func (v *venue) describe(id, kind string) wire.Info {
 	return info
 }
 
-func (v *venue) seats(bots []int) []wire.Seat {
+func seatsOf(plan *config.Plan, bots []int) []wire.Seat {
 	seats := make([]wire.Seat, len(bots))
 	for seat, index := range bots {
-		bot := v.plan.Bots[index]
+		bot := plan.Bots[index]
 		seats[seat] = wire.Seat{Kind: wire.SeatBot, Name: bot.Name, Ready: true}
 		switch bot.Kind() {
 		case config.KindBuiltin:

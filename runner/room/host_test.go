@@ -96,6 +96,7 @@ func TestANewRunTakesOverTheRoomOfTheLast(t *testing.T) {
 		t.Fatal(err)
 	}
 	second := *first
+	second.Variant = new(*first.Variant)
 	if err := s.Open(first); err != nil || s.Open(&second) == nil {
 		t.Fatalf("two runs of one name were let in at once, or none: %v", err)
 	}
@@ -157,7 +158,7 @@ func TestAPacedMatchWaitsForItsViewer(t *testing.T) {
 }
 
 func TestPeopleAreWaitedForAndRated(t *testing.T) {
-	s := newSite(t, room.Options{Timing: room.Timing{Countdown: 300 * time.Millisecond}})
+	s := newSite(t, room.Options{Timing: room.Timing{Countdown: 300 * time.Millisecond, Pause: 10 * time.Millisecond}})
 	tournament := cup(2, config.Bot{Name: "Ada", Human: true}, config.Bot{Name: "Bob", Human: true})
 	tournament.Game.Options = map[string]any{"ticks": 50}
 	r := s.run(tournament)

@@ -12,7 +12,6 @@ import (
 
 	"github.com/botarena/botarena/arena/socket"
 	"github.com/botarena/botarena/rules"
-	"github.com/botarena/botarena/runner/config"
 	"github.com/botarena/botarena/runner/room/wire"
 )
 
@@ -67,11 +66,14 @@ type Hub struct {
 	gate              socket.Gate
 	made, connections quota
 	tasks             sync.WaitGroup
+	// opening is held while a venue is set up.
+	opening sync.Mutex
 
 	mu sync.RWMutex
 	// rooms is nil once the hub has stopped.
-	rooms  map[string]*room
-	venues map[*config.Plan]*venue
+	rooms map[string]*room
+	// venues are found by the variant, which is a run's own and outlasts changes to its plan.
+	venues map[*rules.Variant]*venue
 	// serial counts the rooms opened.
 	serial int
 }
@@ -102,7 +104,7 @@ func NewHub(options Options) *Hub {
 		options: options, games: describeGames(options.Games),
 		made:        quota{what: "rooms", limit: options.Limits.Rooms},
 		connections: quota{what: "connections", limit: options.Limits.Connections},
-		rooms:       map[string]*room{}, venues: map[*config.Plan]*venue{},
+		rooms:       map[string]*room{}, venues: map[*rules.Variant]*venue{},
 	}
 }
 
