@@ -74,7 +74,7 @@ func (r *Recorder) load(ctx context.Context, tx *sql.Tx) error {
 	if err != nil {
 		return err
 	}
-	if m.elo, err = readRunningElo(ctx, tx, t); err != nil {
+	if m.elo, err = runningElo(ctx, tx, t, Replaced); err != nil {
 		return err
 	}
 	if m.repeats, err = loadRepeatFinder(ctx, tx, t); err != nil {
@@ -86,12 +86,18 @@ func (r *Recorder) load(ctx context.Context, tx *sql.Tx) error {
 	return nil
 }
 
-func readRunningElo(ctx context.Context, tx *sql.Tx, t *Tournament) (elo []float64, err error) {
+// readRunningElo returns that of each listed entrant.
+func readRunningElo(ctx context.Context, tx *sql.Tx, t *Tournament) ([]float64, error) {
+	return runningElo(ctx, tx, t, Disabled)
+}
+
+// runningElo leaves out entrants beyond a state. Like a tally, it reads no more than t has.
+func runningElo(ctx context.Context, tx *sql.Tx, t *Tournament, upTo State) (elo []float64, err error) {
 	err = eachRow(ctx, tx, func(rows *sql.Rows) error {
 		elo = append(elo, 0)
 		return rows.Scan(&elo[len(elo)-1])
 	}, `SELECT coalesce(r.elo, ?) FROM entrants e LEFT JOIN running_ratings r USING (tournament, entrant)
-		WHERE e.tournament = ? ORDER BY e.entrant`, rating.Mean, t.ID)
+		WHERE e.tournament = ? AND e.state <= ? ORDER BY e.entrant LIMIT ?`, rating.Mean, t.ID, int(upTo), len(t.Entrants))
 	return elo, err
 }
 

@@ -44,7 +44,11 @@ func (t *tally) read(ctx context.Context, tx *sql.Tx, column string, value int64
 			columns, table, fmt.Sprintf(rest, column+" = ?")), value)
 	}
 	rowOf, rowOfBot := map[entrantKey]int32{}, map[int64]int32{}
-	err := each("entrant, bot, b.name, b.version", "entrants", "JOIN bots b ON b.id = bot WHERE %s ORDER BY t.id DESC, entrant",
+	listed := fmt.Sprintf("state < %d", Disqualified)
+	if column == "t.pool" {
+		listed = fmt.Sprintf("state != %d", Disqualified)
+	}
+	err := each("entrant, bot, b.name, b.version", "entrants", "JOIN bots b ON b.id = bot WHERE %s AND "+listed+" ORDER BY t.id DESC, entrant",
 		func(rows *sql.Rows) error { return t.scanEntrant(rows, rowOf, rowOfBot, limit) })
 	if err != nil {
 		return err

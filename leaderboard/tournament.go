@@ -24,6 +24,7 @@ type Entrant struct {
 	Name, Version, Kind string
 	// Manifest is JSON that says what Version covers. The ledger does not look inside.
 	Manifest []byte
+	State    State
 }
 
 // Tournament is one run of a named tournament, as it stood when it was read.
@@ -43,19 +44,26 @@ type Tournament struct {
 	Settled int64
 	// Finished is zero until the tournament is.
 	Created, Finished time.Time
+	// Paused is for a ladder.
+	Paused bool
 }
 
 // Ref returns "name@run", which [Ledger.Tournament] understands.
 func (t *Tournament) Ref() string { return fmt.Sprintf("%s@%d", t.Name, t.Run) }
 
-// entrant returns the index of the entrant with the given name.
+// Entrant returns the index of the current version of the bot with the given name.
+func (t *Tournament) Entrant(name string) (int, error) { return t.entrant(name) }
+
 func (t *Tournament) entrant(name string) (int, error) {
-	names := make([]string, len(t.Entrants))
+	var names []string
 	for i, e := range t.Entrants {
-		names[i] = e.Name
-	}
-	if i := slices.Index(names, name); i >= 0 {
-		return i, nil
+		if e.State == Replaced {
+			continue
+		}
+		if e.Name == name {
+			return i, nil
+		}
+		names = append(names, e.Name)
 	}
 	return 0, notFound("%s has no bot %q; its bots are %s", t.Ref(), name, choices(names))
 }
@@ -91,7 +99,7 @@ func (t *Tournament) check() error {
 
 func (t *Tournament) insert(tx *sql.Tx) error {
 	s := newStatements(tx)
-	var pool, bot int64
+	var pool int64
 	s.get(`INSERT INTO pools (game, config, players) VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET game = game RETURNING id`,
 		[]any{t.Pool.Game, string(t.Pool.Config), t.Pool.Players}, &pool)
 	s.get(`INSERT INTO tournaments (name, run, pool, game_version, seed, settings, planned, created, recency)
@@ -100,9 +108,7 @@ func (t *Tournament) insert(tx *sql.Tx) error {
 		RETURNING id, run`,
 		[]any{t.Name, pool, t.Pool.Version, t.Seed, string(t.Settings), t.Planned, t.Created.UnixMilli()}, &t.ID, &t.Run)
 	for i, e := range t.Entrants {
-		s.get(`INSERT INTO bots (name, version) VALUES (?, ?) ON CONFLICT DO UPDATE SET name = name RETURNING id`,
-			[]any{e.Name, e.Version}, &bot)
-		s.exec(`INSERT INTO entrants VALUES (?, ?, ?, ?, ?)`, t.ID, i, bot, e.Kind, string(e.Manifest))
+		insertEntrant(s, t.ID, i, e)
 	}
 	return s.err
 }
@@ -150,7 +156,7 @@ func (l *Ledger) tournaments(ctx context.Context, clauses string, args ...any) (
 			found = append(found, t)
 			return err
 		}, `SELECT t.id, t.name, t.run, p.game, t.game_version, p.config, p.players, t.seed, t.settings,
-				t.planned, t.played, t.void, t.moves, t.settled, t.created, t.finished
+				t.planned, t.played, t.void, t.moves, t.settled, t.created, t.finished, t.paused
 			FROM tournaments t JOIN pools p ON p.id = t.pool `+clauses, args...)
 		for i := 0; err == nil && i < len(found); i++ {
 			err = found[i].readEntrants(ctx, tx)
@@ -168,7 +174,7 @@ func scanTournament(rows *sql.Rows) (*Tournament, error) {
 	var created int64
 	var finished sql.Null[int64]
 	err := rows.Scan(&t.ID, &t.Name, &t.Run, &t.Pool.Game, &t.Pool.Version, &t.Pool.Config, &t.Pool.Players,
-		&t.Seed, &t.Settings, &t.Planned, &t.Played, &t.Void, &t.Moves, &t.Settled, &created, &finished)
+		&t.Seed, &t.Settings, &t.Planned, &t.Played, &t.Void, &t.Moves, &t.Settled, &created, &finished, &t.Paused)
 	t.Created = time.UnixMilli(created)
 	if finished.Valid {
 		t.Finished = time.UnixMilli(finished.V)
@@ -179,9 +185,9 @@ func scanTournament(rows *sql.Rows) (*Tournament, error) {
 func (t *Tournament) readEntrants(ctx context.Context, tx *sql.Tx) error {
 	return eachRow(ctx, tx, func(rows *sql.Rows) error {
 		var e Entrant
-		err := rows.Scan(&e.Name, &e.Version, &e.Kind, &e.Manifest)
+		err := rows.Scan(&e.Name, &e.Version, &e.Kind, &e.Manifest, &e.State)
 		t.Entrants = append(t.Entrants, e)
 		return err
-	}, `SELECT b.name, b.version, e.kind, e.manifest FROM entrants e JOIN bots b ON b.id = e.bot
+	}, `SELECT b.name, b.version, e.kind, e.manifest, e.state FROM entrants e JOIN bots b ON b.id = e.bot
 		WHERE e.tournament = ? ORDER BY e.entrant`, t.ID)
 }

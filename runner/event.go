@@ -19,6 +19,8 @@ type Began struct {
 	Changes []string
 	// MayStop says that the format can end well short of the matches that are Planned.
 	MayStop bool
+	// Endless marks a ladder, which plays until it is stopped.
+	Endless bool
 }
 
 // Invited gives the URL, with its secret token, at which a bot is to connect.

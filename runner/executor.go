@@ -57,9 +57,9 @@ type pool struct {
 	ready chan Job
 }
 
-func (s *schedule) newPool() *pool {
+func (s *schedule) newPool(play func(context.Context, job) (outcome, error), isGuest func(entrant int) bool) *pool {
 	return &pool{
-		workers: s.options.Concurrency, play: s.play, isGuest: func(entrant int) bool { return s.roster.remote[entrant] != nil },
+		workers: s.options.Concurrency, play: play, isGuest: isGuest,
 		busy: map[int]bool{}, ready: make(chan Job, len(s.tournament.Entrants)),
 	}
 }

@@ -156,6 +156,9 @@ func (d *description) changes(old *leaderboard.Tournament) ([]string, error) {
 			changes = append(changes, describeChange(key, before[key], now[key]))
 		}
 	}
+	if d.plan.Format.Kind == format.KindLadder {
+		return changes, nil
+	}
 	ofBots, err := d.botChanges(old.Entrants)
 	return append(changes, ofBots...), err
 }

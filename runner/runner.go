@@ -14,6 +14,7 @@ import (
 
 	"github.com/botarena/botarena/leaderboard"
 	"github.com/botarena/botarena/runner/config"
+	"github.com/botarena/botarena/runner/format"
 )
 
 // DefaultDatabase is the database's path unless another is given.
@@ -60,23 +61,26 @@ var ErrVoid = errors.New("void matches")
 // unfinished one is a [*ChangedError].
 //
 // A bad config is a [*config.Error], and a bot that cannot start a [*StartError].
-// When ctx is cancelled, every match that has ended is stored before Run returns.
+// When ctx is cancelled, every match that has ended is stored before Run returns. A ladder
+// ends only in that way; see [StartLadder].
 func Run(ctx context.Context, tournament config.Tournament, options Options) (*leaderboard.Standings, error) {
 	options = options.withDefaults()
 	plan, err := tournament.Check()
 	if err != nil {
 		return nil, err
 	}
+	if plan.Format.Kind == format.KindLadder {
+		ladder, err := StartLadder(ctx, tournament, options)
+		if err != nil {
+			return nil, err
+		}
+		return nil, ladder.Wait()
+	}
 	wanted, err := describe(plan)
 	if err != nil {
 		return nil, err
 	}
-	ledger, err := leaderboard.Open(ctx, options.Database)
-	if err != nil {
-		return nil, err
-	}
-	defer ledger.Close()
-	release, err := ledger.Claim(plan.Name)
+	ledger, release, err := claim(ctx, options.Database, plan.Name)
 	if err != nil {
 		return nil, err
 	}
@@ -100,6 +104,32 @@ func Run(ctx context.Context, tournament config.Tournament, options Options) (*l
 	return standings, err
 }
 
+// claim opens a database, and keeps other runners off a tournament until release closes it.
+func claim(ctx context.Context, database, name string) (ledger *leaderboard.Ledger, release func(), err error) {
+	if ledger, err = leaderboard.Open(ctx, database); err != nil {
+		return nil, nil, err
+	}
+	unclaim, err := ledger.Claim(name)
+	if err != nil {
+		ledger.Close()
+		return nil, nil, err
+	}
+	return ledger, func() {
+		unclaim()
+		ledger.Close()
+	}, nil
+}
+
+// recorderOf stores the tournament first, if it is new.
+func recorderOf(ctx context.Context, ledger *leaderboard.Ledger, t *leaderboard.Tournament) (*leaderboard.Recorder, error) {
+	if t.ID == 0 {
+		if err := ledger.Create(ctx, t); err != nil {
+			return nil, err
+		}
+	}
+	return ledger.Recorder(ctx, t)
+}
+
 // playOut plays what is left of a tournament. A new one is stored only once its bots have started.
 func playOut(ctx context.Context, ledger *leaderboard.Ledger, wanted *description, began Began, options Options) error {
 	roster := newRoster(wanted.plan, options)
@@ -117,12 +147,7 @@ func playOut(ctx context.Context, ledger *leaderboard.Ledger, wanted *descriptio
 	if err != nil {
 		return err
 	}
-	if began.Tournament.ID == 0 {
-		if err := ledger.Create(ctx, began.Tournament); err != nil {
-			return err
-		}
-	}
-	recorder, err := ledger.Recorder(ctx, began.Tournament)
+	recorder, err := recorderOf(ctx, ledger, began.Tournament)
 	if err != nil {
 		return err
 	}
@@ -136,7 +161,7 @@ func playOut(ctx context.Context, ledger *leaderboard.Ledger, wanted *descriptio
 		options.Notify(invitation)
 	}
 	s := &schedule{roster: roster, tournament: began.Tournament, recorder: recorder, planner: planner, options: options}
-	err = s.run(ctx)
+	err = s.run(ctx, s.newPool(s.play, func(entrant int) bool { return roster.remote[entrant] != nil }))
 	finished = err == nil
 	return err
 }

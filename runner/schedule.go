@@ -35,6 +35,8 @@ type schedule struct {
 	recorder   *leaderboard.Recorder
 	planner    *format.Planner
 	options    Options
+	// changes brings a ladder's changes, and is nil in any other tournament.
+	changes chan func() error
 
 	dispatcher *dispatcher
 	// planned is the last number handed out, and played the number of stored matches.
@@ -44,8 +46,8 @@ type schedule struct {
 	reported map[reportKey]bool
 
 	committed, rated, describeAt time.Time
-	// described is the number of results in the stored structure.
-	described int64
+	// These say that something has happened since the structure and the ratings were stored.
+	undescribed, unrated bool
 }
 
 // reportKey names what is reported only once. The zero key is a void match.
@@ -54,11 +56,10 @@ type reportKey struct {
 	kind arena.FaultKind
 }
 
-func (s *schedule) run(ctx context.Context) error {
+func (s *schedule) run(ctx context.Context, executor Executor) error {
 	s.dispatcher = newDispatcher(jobsPerWorker * min(s.options.Concurrency, max(s.options.Cores, 4)))
 	s.planned, s.played, s.reported = s.recorder.Settled(), s.tournament.Played, map[reportKey]bool{}
 	s.rated = time.Now()
-	var executor Executor = s.newPool()
 	if s.options.Executor != nil {
 		executor = s.options.Executor(executor)
 	}
@@ -92,12 +93,18 @@ func (s *schedule) coordinate(playing, storing context.Context, patience time.Du
 	resend := time.Tick(patience)
 	err := s.describe(storing)
 	for err == nil && playing.Err() == nil && !s.planner.Done() {
-		if _, ok := s.planner.Pairing(s.planner.Recorded() + 1); !ok {
+		s.plan()
+		_, busy := s.planner.Pairing(s.planner.Recorded() + 1)
+		if !busy && s.changes == nil {
 			return fmt.Errorf("the format of %s is not done, yet has no match to play", s.tournament.Ref())
 		}
-		s.plan()
+		if s.unrated && (!busy || time.Since(s.rated) > rateEvery) {
+			err = s.recorder.Rate(storing)
+			s.rated, s.unrated = time.Now(), false
+			continue
+		}
 		var stale <-chan time.Time
-		if s.described != s.planner.Recorded() {
+		if s.undescribed {
 			stale = time.After(time.Until(s.describeAt))
 		}
 		select {
@@ -108,10 +115,10 @@ func (s *schedule) coordinate(playing, storing context.Context, patience time.Du
 			err = s.describe(storing)
 		case <-s.dispatcher.news:
 			s.gather()
-			if err = s.commit(storing); err == nil && time.Since(s.rated) > rateEvery {
-				err = s.recorder.Rate(storing)
-				s.rated = time.Now()
-			}
+			err = s.commit(storing)
+		case change := <-s.changes:
+			err = change()
+			s.undescribed, s.unrated = true, true
 		}
 	}
 	return err
@@ -147,7 +154,7 @@ func (s *schedule) commit(ctx context.Context) error {
 	if len(batch) == 0 {
 		return nil
 	}
-	s.committed = time.Now()
+	s.committed, s.undescribed, s.unrated = time.Now(), true, true
 	// The workers need not wait for the disk.
 	s.plan()
 	matches := make([]leaderboard.Match, len(batch))
@@ -198,7 +205,7 @@ func (s *schedule) describe(ctx context.Context) error {
 	if err == nil {
 		err = s.recorder.Describe(ctx, latest)
 	}
-	s.described, s.describeAt = s.planner.Recorded(), start.Add(max(describeEvery, describeShare*time.Since(start)))
+	s.undescribed, s.describeAt = false, start.Add(max(describeEvery, describeShare*time.Since(start)))
 	return err
 }
 

@@ -30,7 +30,8 @@ type progress struct {
 	ref             string
 	played, planned int64
 	// status is the format's own line.
-	status string
+	status  string
+	endless bool
 	// resumedAt is how many matches were played before, which say nothing of the time left.
 	resumedAt int64
 	bar       *progressbar.ProgressBar
@@ -72,6 +73,10 @@ func (p *progress) begin(e runner.Began) {
 	if len(e.Changes) > 0 {
 		p.say("A new run, since %s.", strings.Join(e.Changes, "; "))
 	}
+	if p.endless = e.Endless; p.endless {
+		p.say("Playing the ladder %s until it is stopped. \"botarena standings\" shows it.", t.Ref())
+		return
+	}
 	upTo, barWidth := "", 30
 	if e.MayStop {
 		// The status says more than a bar towards a total that is seldom reached.
@@ -91,6 +96,9 @@ func (p *progress) begin(e runner.Began) {
 }
 
 func (p *progress) count() string {
+	if p.endless {
+		return fmt.Sprintf("%d matches, %s", p.played, p.status)
+	}
 	count := fmt.Sprintf("%d/%d matches", p.played, p.planned)
 	if p.status != "" && p.played < p.planned {
 		count += ", " + report.Printable(p.status)
@@ -106,7 +114,7 @@ func (p *progress) advance(e runner.Stored) {
 	if p.bar != nil {
 		p.bar.Describe(p.count())
 		_ = p.bar.Set64(p.played - p.resumedAt)
-	} else if time.Since(p.lastLine) >= plainEvery {
+	} else if time.Since(p.lastLine) >= plainEvery || p.endless && p.played == p.planned {
 		p.lastLine = time.Now()
 		p.say("%s", p.count())
 	}

@@ -35,6 +35,7 @@ CREATE TABLE tournaments (
     settled      INTEGER NOT NULL DEFAULT 0, -- matches 1 to settled are all stored
     created      INTEGER NOT NULL, -- Unix milliseconds
     finished     INTEGER,
+    paused       INTEGER NOT NULL DEFAULT 0, -- a ladder's
     recency      INTEGER NOT NULL, -- highest for the tournament last written to
     UNIQUE (name, run)
 ) STRICT;
@@ -46,6 +47,7 @@ CREATE TABLE entrants (
     bot        INTEGER NOT NULL REFERENCES bots,
     kind       TEXT NOT NULL,
     manifest   TEXT NOT NULL, -- JSON: what the version covers
+    state      INTEGER NOT NULL, -- 0 active, 1 disabled, 2 disqualified, 3 replaced by a newer version
     PRIMARY KEY (tournament, entrant),
     UNIQUE (tournament, bot)
 ) STRICT;
@@ -190,6 +192,7 @@ LEFT JOIN fitted_ratings f ON f.pool = t.pool AND f.tournament = t.id AND f.bot 
 LEFT JOIN places pl ON pl.tournament = t.id AND pl.entrant = e.entrant
 LEFT JOIN running_ratings r ON r.tournament = t.id AND r.entrant = e.entrant
 LEFT JOIN seat_totals s ON s.tournament = t.id AND s.entrant = e.entrant
+WHERE e.state < 2
 GROUP BY t.name, t.run, e.entrant
 ORDER BY t.id, coalesce(pl.rank, f.rank), f.rank, b.name;
 

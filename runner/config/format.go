@@ -2,6 +2,8 @@ package config
 
 import (
 	"math"
+	"slices"
+	"strings"
 
 	"github.com/botarena/botarena/runner/format"
 )
@@ -63,7 +65,11 @@ func (t *table) decimal(key string) float64 {
 }
 
 func (c *checker) checkFormat() {
-	if c.Variant == nil || !c.sound("bot") || !c.enoughBots() {
+	ladder := strings.EqualFold(c.Format.Kind, format.KindLadder)
+	if ladder {
+		c.checkLadder()
+	}
+	if c.Variant == nil || !c.sound("bot") || !ladder && !c.enoughBots() {
 		c.addOptions("format", c.Format.WithDefaults(1, 1).CheckKeys())
 		return
 	}
@@ -71,6 +77,20 @@ func (c *checker) checkFormat() {
 	schedule, err := c.NewFormat(0)
 	c.addOptions("format", err)
 	c.Schedule = schedule
+}
+
+func (c *checker) checkLadder() {
+	// A ladder may start with no bots.
+	if len(c.Bots) == 0 {
+		c.problems = slices.DeleteFunc(c.problems, func(p Problem) bool { return p.Key == "bot" && strings.HasPrefix(p.Message, "there are no bots") })
+		delete(c.faulted, "bot")
+	}
+	if c.Game.Referee != nil {
+		c.addf("format.kind", `a ladder cannot have a referee; use "adaptive"`)
+	}
+	if i := slices.IndexFunc(c.Bots, func(bot Bot) bool { return bot.Connect || bot.Human }); i >= 0 {
+		c.addf("format.kind", "a ladder plays at any hour, so it cannot wait for %s to connect; remove that bot, or change kind", c.Bots[i].Name)
+	}
 }
 
 // NewFormat returns the plan's format with nothing played. The seed decides its lots.

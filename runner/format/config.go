@@ -35,11 +35,14 @@ type Config struct {
 	// Stages are played in order, each by the bots that Advance from the one before.
 	Stages  []Config `json:"stage,omitempty"`
 	Advance int      `json:"advance,omitempty"`
-	// Budget is the most matches of a format that stops when it is sure.
+	// Budget is the most matches of a format that stops when it is sure, or of one bot on a ladder.
 	Budget int `json:"budget,omitempty"`
 	SPRTConfig
 	AdaptiveConfig
 }
+
+// KindLadder is the kind that makes a [Ladder].
+const KindLadder = "ladder"
 
 // kind is one value of [Config.Kind].
 type kind struct {
@@ -58,6 +61,7 @@ func kinds() []kind {
 		{"swiss", []string{"rounds", "games", "seeding"}, swissDefaults, newSwiss},
 		{"knockout", []string{"elimination", "best_of", "tie_breaks", "third_place", "seeding"}, knockoutDefaults, newKnockout},
 		{"stages", []string{"stage", "seeding"}, stageDefaults, newStages},
+		{KindLadder, []string{"margin", "budget"}, ladderDefaults, newLadder},
 		{
 			"sprt", []string{"candidate", "baseline", "model", "elo0", "elo1", "alpha", "beta", "one_sided", "budget"},
 			func(c *Config, _, _ int) { c.SPRTConfig.setDefaults(&c.Budget) },

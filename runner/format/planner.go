@@ -18,11 +18,12 @@ type Planner struct {
 func NewPlanner(format Format) *Planner {
 	p := &Planner{format: format}
 	p.fixed, _ = format.(*fixed)
-	p.fill()
+	p.Fill()
 	return p
 }
 
-func (p *Planner) fill() {
+// Fill plans all that can be planned now. Only a change to a [Ladder] needs it called.
+func (p *Planner) Fill() {
 	for p.fixed == nil && len(p.open) < Lead && !p.format.Done() {
 		pairing, ok := p.format.Next()
 		if !ok {
@@ -60,7 +61,7 @@ func (p *Planner) Record(ranks []int, repeat bool) {
 		result.Pairing, p.open = p.open[0], p.open[1:]
 	}
 	p.format.Record(result)
-	p.fill()
+	p.Fill()
 }
 
 // Skip passes over the matches up to the given number, if the format has no use for their results.

@@ -1,0 +1,75 @@
+package leaderboard
+
+import (
+	"context"
+	"database/sql"
+	"fmt"
+	"slices"
+
+	"github.com/botarena/botarena/leaderboard/rating"
+)
+
+// State is an entrant's standing on a ladder. In any other tournament it is Active.
+type State int
+
+// The states are stored, and the view "standings" relies on their order.
+const (
+	Active State = iota
+	// Disabled plays no more, and keeps its line in the standings.
+	Disabled
+	// Disqualified has no line, and its matches count in nobody's fitted Elo, here or in the pool.
+	Disqualified
+	// Replaced is an old version, which counts only in the pool's standings.
+	Replaced
+)
+
+// Listed reports whether an entrant in this state has a line in its tournament's standings.
+func (s State) Listed() bool { return s < Disqualified }
+
+func insertEntrant(s *statements, tournament int64, index int, e Entrant) {
+	var bot int64
+	s.get(`INSERT INTO bots (name, version) VALUES (?, ?) ON CONFLICT DO UPDATE SET name = name RETURNING id`,
+		[]any{e.Name, e.Version}, &bot)
+	s.exec(`INSERT INTO entrants VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET state = excluded.state`,
+		tournament, index, bot, e.Kind, string(e.Manifest), int(e.State))
+}
+
+// Amend stores a ladder's entrants and whether it is paused. The entrants must be the
+// stored ones, in any state, and then any new ones. It may not overlap the recorder's other calls.
+func (r *Recorder) Amend(ctx context.Context, entrants []Entrant, paused bool) error {
+	t := &r.tournament
+	err := transact(ctx, r.ledger.writer, func(tx *sql.Tx) error {
+		s := newStatements(tx)
+		for i, e := range entrants {
+			if i >= len(t.Entrants) || e.State != t.Entrants[i].State {
+				insertEntrant(s, t.ID, i, e)
+			}
+		}
+		s.exec(`UPDATE tournaments SET paused = ? WHERE id = ?`, paused, t.ID)
+		return s.err
+	})
+	if err != nil {
+		return fmt.Errorf("changing the bots of %s: %w", t.Ref(), err)
+	}
+	t.Entrants, r.memory = slices.Clone(entrants), nil
+	return nil
+}
+
+// Pairs returns the results among the tournament's listed entrants, by their index.
+func (l *Ledger) Pairs(ctx context.Context, t *Tournament) ([]rating.Pair, error) {
+	table := newTally(t.Pool.Players)
+	if err := transact(ctx, l.reader, func(tx *sql.Tx) error { return table.read(ctx, tx, "t.id", t.ID, len(t.Entrants)) }); err != nil {
+		return nil, fmt.Errorf("reading the results of %s: %w", t.Ref(), err)
+	}
+	var listed []int
+	for i, e := range t.Entrants {
+		if e.State.Listed() {
+			listed = append(listed, i)
+		}
+	}
+	pairs := table.ratingPairs()
+	for i, pair := range pairs {
+		pairs[i].A, pairs[i].B = listed[pair.A], listed[pair.B]
+	}
+	return pairs, nil
+}

@@ -1,0 +1,210 @@
+package runner
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync/atomic"
+
+	"github.com/botarena/botarena/leaderboard"
+	"github.com/botarena/botarena/runner/config"
+	"github.com/botarena/botarena/runner/format"
+)
+
+// ladderLead is how many matches a ladder plans ahead for each that it plays at once.
+const ladderLead = 4
+
+// Ladder is a tournament of kind "ladder" that is being played. Its methods are safe for
+// concurrent use, and return once the change is on disk. Matches that were already planned,
+// a few for each worker, are still played.
+type Ladder struct {
+	// config has no bots.
+	config config.Tournament
+	ledger *leaderboard.Ledger
+	format *format.Ladder
+	// schedule belongs to the goroutine that coordinates, which also makes every change.
+	schedule *schedule
+	// cast is the latest roster and entrants, for the workers. Entrants keep their index,
+	// so it can play any job.
+	cast atomic.Pointer[schedule]
+
+	stopped chan struct{}
+	err     error
+}
+
+// ErrStopped is the error of a change to a [Ladder] that is no longer being played.
+var ErrStopped = errors.New("the ladder has stopped")
+
+// StartLadder starts or resumes a ladder, enters the tournament's bots, if any, and plays
+// until ctx ends. Ratings, states and a pause survive a restart, but the ledger does not
+// hold the bots themselves: each one keeps its line, and plays once it is entered again.
+func StartLadder(ctx context.Context, tournament config.Tournament, options Options) (*Ladder, error) {
+	options = options.withDefaults()
+	plan, err := tournament.Check()
+	if err != nil {
+		return nil, err
+	}
+	l := &Ladder{config: tournament, stopped: make(chan struct{})}
+	l.config.Bots, plan.Bots = nil, nil
+	wanted, err := describe(plan)
+	if err != nil {
+		return nil, err
+	}
+	ledger, closeLedger, err := claim(ctx, options.Database, plan.Name)
+	if err != nil {
+		return nil, err
+	}
+	l.ledger = ledger
+	roster := newRoster(plan, options)
+	stop := func() {
+		roster.close(false)
+		closeLedger()
+		close(l.stopped)
+	}
+	if err := l.open(ctx, wanted, roster, tournament.Bots); err != nil {
+		stop()
+		return nil, err
+	}
+	go func() {
+		defer stop()
+		l.err = l.schedule.run(ctx, l.schedule.newPool(l.play, func(int) bool { return false }))
+	}()
+	return l, nil
+}
+
+func (l *Ladder) open(ctx context.Context, wanted *description, roster *roster, bots []config.Bot) error {
+	options := roster.options
+	l.cast.Store(&schedule{roster: roster})
+	first, err := l.admit(ctx, bots)
+	if err != nil {
+		return err
+	}
+	began, err := wanted.choose(ctx, l.ledger, options.Fresh)
+	if err != nil {
+		return err
+	}
+	t := began.Tournament
+	plan, err := wanted.plan.NewFormat(formatSeed(t.Seed))
+	if l.format, _ = plan.(*format.Ladder); l.format == nil {
+		return errors.Join(err, fmt.Errorf(`%s is not a ladder; set kind = "ladder"`, t.Name))
+	}
+	recorder, err := recorderOf(ctx, l.ledger, t)
+	if err != nil {
+		return err
+	}
+	l.schedule = &schedule{
+		roster: roster, tournament: t, recorder: recorder, options: options,
+		planner: l.format.Resume(recorder.Settled(), ladderLead*options.Concurrency), changes: make(chan func() error),
+	}
+	if err := l.amend(ctx, first.enter); err != nil {
+		return err
+	}
+	began.Tournament, began.Endless = l.Tournament(), true
+	options.Notify(began)
+	return nil
+}
+
+func (l *Ladder) play(ctx context.Context, next job) (outcome, error) {
+	return l.cast.Load().play(ctx, next)
+}
+
+// Tournament returns the ladder with its entrants as they are now, for the ledger's
+// questions. Its counts of matches are those at the start.
+func (l *Ladder) Tournament() *leaderboard.Tournament { return l.cast.Load().tournament }
+
+// Wait returns why the ladder stopped, once it has, and has stored what it played.
+func (l *Ladder) Wait() error {
+	<-l.stopped
+	return l.err
+}
+
+// Enter adds bots, or new versions that replace the old ones of the same names and
+// take over their states. A version that was entered before gets its results back. If a bot
+// is refused, with a [*config.Error] or a [*StartError], none is entered.
+func (l *Ladder) Enter(ctx context.Context, bots ...config.Bot) error {
+	admitted, err := l.admit(ctx, bots)
+	if err != nil {
+		return err
+	}
+	return l.change(ctx, admitted.enter)
+}
+
+// SetState disables, disqualifies or reinstates a bot, and has the ratings fitted again.
+func (l *Ladder) SetState(ctx context.Context, name string, state leaderboard.State) error {
+	if state < leaderboard.Active || state > leaderboard.Disqualified {
+		return fmt.Errorf("a bot can be made active, disabled or disqualified, not %d", state)
+	}
+	return l.change(ctx, func(t *leaderboard.Tournament, _ *roster) error {
+		index, err := t.Entrant(name)
+		if err == nil {
+			t.Entrants[index].State = state
+		}
+		return err
+	})
+}
+
+// Pause stops the planning of matches, or with false lets it go on.
+func (l *Ladder) Pause(ctx context.Context, paused bool) error {
+	return l.change(ctx, func(t *leaderboard.Tournament, _ *roster) error {
+		t.Paused = paused
+		return nil
+	})
+}
+
+// edit changes copies of a ladder's tournament and roster.
+type edit func(*leaderboard.Tournament, *roster) error
+
+// refusal is an edit's own error, after which the ladder is as it was.
+type refusal struct{ error }
+
+func (r refusal) Unwrap() error { return r.error }
+
+func (l *Ladder) change(ctx context.Context, apply edit) error {
+	result := make(chan error, 1)
+	work := func() error {
+		err := l.amend(context.WithoutCancel(ctx), apply)
+		result <- err
+		if _, harmless := errors.AsType[refusal](err); harmless {
+			return nil
+		}
+		return err
+	}
+	select {
+	case l.schedule.changes <- work:
+		return <-result
+	case <-l.stopped:
+		return ErrStopped
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+func (l *Ladder) amend(ctx context.Context, apply edit) error {
+	s := l.schedule
+	t := *s.tournament
+	t.Entrants = slices.Clone(t.Entrants)
+	roster := s.roster.copy()
+	if err := apply(&t, roster); err != nil {
+		return refusal{err}
+	}
+	if err := s.recorder.Amend(ctx, t.Entrants, t.Paused); err != nil {
+		return err
+	}
+	results, err := l.ledger.Pairs(ctx, &t)
+	if err != nil {
+		return err
+	}
+	var rungs []format.Rung
+	for i, e := range t.Entrants {
+		if e.State.Listed() {
+			absent := e.State != leaderboard.Active || roster.plan.Bots[i].Name == ""
+			rungs = append(rungs, format.Rung{Entrant: i, Name: e.Name, Absent: absent})
+		}
+	}
+	s.roster, s.tournament = roster, &t
+	l.cast.Store(&schedule{roster: roster, tournament: &t})
+	l.format.Set(rungs, results, t.Paused)
+	s.planner.Fill()
+	return nil
+}
