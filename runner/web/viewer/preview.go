@@ -26,7 +26,7 @@ func playPreviews() (map[string]preview, error) {
 	}{
 		{tron.Game, map[string]any{"width": 22, "height": 16}, 30},
 		{snake.Game, map[string]any{"width": 18, "height": 13, "food": 5}, 45},
-		{brawl.Game, map[string]any{"half_size": 10, "start_range": 8}, 36},
+		{brawl.Game, map[string]any{"half_size": 9, "start_range": 5}, 24},
 	} {
 		variant, err := scene.game.Configure(rules.Settings{Players: players, Options: scene.options})
 		if err != nil {

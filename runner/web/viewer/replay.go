@@ -72,7 +72,10 @@ func (v *viewer) unpack(w http.ResponseWriter, r *http.Request, tournament *lead
 		return stored{}, false
 	}
 	played, err := replays.Of(match)
-	if err != nil {
+	if _, refereed := errors.AsType[*runner.RefereedError](err); refereed {
+		v.Site.Error(w, r, http.StatusNotFound, "This match has no replay", "An outside referee played it. `botarena replay show` prints what the referee wrote.")
+		return stored{}, false
+	} else if err != nil {
 		v.Site.Fail(w, r, err)
 		return stored{}, false
 	}

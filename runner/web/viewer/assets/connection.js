@@ -10,7 +10,7 @@ const longestWaitMS = 5000;
 const finalCodes = [1000, 4001, 4003];
 
 export class Connection {
-  /** The median of the latest round trips, in milliseconds. */
+  /** In milliseconds. It is one of the shortest of the latest, since a busy page makes some seem long. */
   roundTrip = 0;
   #path;
   #listener;
@@ -70,7 +70,7 @@ export class Connection {
     this.#failures = this.#unanswered = 0;
     if (message.type === "pong") {
       this.#trips = [...this.#trips, Math.max(0, performance.now() - message.stamp)].slice(-7);
-      this.roundTrip = this.#trips.toSorted((a, b) => a - b)[(this.#trips.length - 1) >> 1];
+      this.roundTrip = this.#trips.toSorted((a, b) => a - b)[this.#trips.length >> 2];
     }
     this.#listener.message(message);
   }

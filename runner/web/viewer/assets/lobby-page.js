@@ -94,7 +94,7 @@ function roomRow(room) {
   return make("li", "",
     make("div", "",
       make("p", "row",
-        make("b", "", room.title || capital(room.game)),
+        make("b", "", room.title || room.game),
         make("span", "badge", [room.game, room.preset].filter(Boolean).join(" · ")),
         room.kind === "live" && make("span", "badge warn", "tournament"),
         room.phase === "waiting" ? make("span", "badge", "waiting") : make("span", "badge live", "playing"),

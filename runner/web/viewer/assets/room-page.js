@@ -35,7 +35,7 @@ function greet() {
  * @param {Drawing | undefined} drawing
  */
 function describe(room, drawing) {
-  const title = room.title || capital(room.game);
+  const title = room.title || room.game;
   document.title = `${title} · botarena`;
   fill(find("#title"), room.tournament ? link("", title, room.tournament) : title);
   find("#variant").textContent = [room.game, room.preset].filter(Boolean).join(" · ");

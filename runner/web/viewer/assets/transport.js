@@ -42,7 +42,7 @@ export function attachTransport(player) {
     const act = keys[event.key];
     const pressesButton = event.key === " " && event.target instanceof Element && event.target.closest("button, summary");
     // Someone with a seat may still be steering as a round ends, and must not find it paused.
-    if (!act || isTyping(event) || pressesButton || player.you >= 0) return;
+    if (!act || isTyping(event) || pressesButton || (player.you >= 0 && act !== enlarge)) return;
     event.preventDefault();
     act(event);
   });
