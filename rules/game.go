@@ -62,6 +62,8 @@ type Spec struct {
 	Tick time.Duration
 	// DropIn lets players join a match that is under way.
 	DropIn bool
+	// RanksLeavers leaves it to the game's Outcome to rank those who left.
+	RanksLeavers bool
 	// Hidden says that seats see different things, so events stay private until the end.
 	Hidden bool
 }

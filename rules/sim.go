@@ -40,7 +40,7 @@ type Sim interface {
 	// Step plays the pending inputs and clears them. The events last until the next Step.
 	Step() []Event
 	// Outcome ranks the seats as things stand. Those who left rank below those who
-	// stayed, the earliest lowest.
+	// stayed, the earliest lowest, unless the game has [Spec].RanksLeavers.
 	Outcome() []Standing
 	// Checksum sums up the events so far, the outcome and the generator. It leaves
 	// out views, so that a view can gain a field without breaking stored replays.
@@ -159,7 +159,7 @@ func (s *sim[C, V, A]) Step() []Event {
 func (s *sim[C, V, A]) Outcome() []Standing {
 	standings := make([]Standing, len(s.inputs))
 	s.state.Outcome(standings)
-	if s.seated == FirstSeats(len(s.inputs)) {
+	if s.seated == FirstSeats(len(s.inputs)) || s.variant.Spec.RanksLeavers {
 		return standings
 	}
 	byGame := slices.Clone(standings)

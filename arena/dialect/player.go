@@ -34,8 +34,6 @@ type player struct {
 
 	seat    *arena.Seat
 	process *process.Process
-	// fatalMiss says that the rules, and no forfeit, deal with a program that has ended.
-	fatalMiss bool
 	// owed holds the ticks that await a reply. Replies name none, so they are matched in
 	// order, and a late one never counts for the next turn.
 	owed    chan int
@@ -54,11 +52,7 @@ func (p *player) Start(_ context.Context, seat *arena.Seat) error {
 }
 
 func (p *player) launch(seat *arena.Seat) (err error) {
-	var config tron.Config
-	if err := rules.JSON.Decode(seat.Start().Config, &config); err != nil {
-		return err
-	}
-	p.seat, p.fatalMiss = seat, config.FatalMiss
+	p.seat = seat
 	p.process, err = p.pool.Start(&p.program, func(text []byte) { seat.Log(arena.FromStderr, text) })
 	return err
 }
@@ -91,11 +85,10 @@ func (p *player) read() {
 		switch {
 		case fault == nil:
 			p.seat.Answer(tick, action, rules.JSON)
-		case p.fatalMiss || !fault.Forfeit:
-			fault.Forfeit = false
-			p.seat.Miss(tick, *fault)
-		default:
+		case fault.Forfeit:
 			p.seat.Fail(fault)
+		default:
+			p.seat.Miss(tick, *fault)
 		}
 	}
 }
@@ -116,7 +109,7 @@ func (p *player) reply() ([]byte, *arena.Fault) {
 
 // Tell ends a program that is out of the match, since it may be spinning on another bot's core.
 func (p *player) Tell(fault arena.Fault) {
-	if p.process != nil && (fault.Forfeit || p.fatalMiss) {
+	if p.process != nil && fault.Forfeit {
 		_ = p.process.Close()
 	}
 }

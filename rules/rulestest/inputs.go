@@ -52,7 +52,7 @@ func (m *match[C, V, A]) checkRanks() error {
 		for other := range m.played.All() {
 			if standings[other].Rank < rank {
 				better++
-			} else if m.seated.Has(other) && !m.seated.Has(seat) {
+			} else if m.seated.Has(other) && !m.seated.Has(seat) && !m.variant.Spec.RanksLeavers {
 				return fmt.Errorf("seat %d left, but does not rank below seat %d: %+v", seat, other, standings)
 			}
 		}

@@ -39,9 +39,8 @@ type Config struct {
 	Moves string `json:"moves"`
 	// FatalReverse obeys a move straight backwards, which is otherwise ignored.
 	FatalReverse bool `json:"fatal_reverse"`
-	// FatalMiss makes a crash of a turn without a valid answer. Unlike a forfeit, that
-	// draws with another bike's crash on the same tick.
-	FatalMiss bool `json:"fatal_miss,omitzero"`
+	// ForfeitAsCrash ranks a forfeit like a crash on the same tick, and not below every crash.
+	ForfeitAsCrash bool `json:"forfeit_as_crash,omitzero"`
 	// PlayOut lets the last bike ride on until it crashes, so one player can play alone.
 	PlayOut bool `json:"play_out"`
 	TickMS  int  `json:"tick_ms"`
@@ -103,6 +102,7 @@ func resolve(c *Config) (rules.Spec, error) {
 		return rules.Spec{}, err
 	}
 	spec := rules.Spec{MinSeats: 2, MaxSeats: c.MaxPlayers, Tick: time.Duration(c.TickMS) * time.Millisecond}
+	spec.RanksLeavers = c.ForfeitAsCrash
 	if c.PlayOut {
 		spec.MinSeats = 1
 	}

@@ -61,11 +61,8 @@ func (s *state) Over() bool {
 func (s *state) Step(inputs []rules.Input[Action], env *rules.Env) {
 	before := s.alive
 	for seat := range before.All() {
-		switch status := inputs[seat].Status; {
-		case status == rules.Left:
+		if inputs[seat].Status == rules.Left {
 			s.eliminate(seat, cause{Forfeit, rules.Nobody}, env)
-		case status == rules.Missed && s.config.FatalMiss:
-			s.eliminate(seat, cause{NoMove, rules.Nobody}, env)
 		}
 	}
 	s.move(inputs, env)

@@ -30,12 +30,12 @@ var Game = &rules.Game[Config, View, Action]{
 		// 1 s, and 3 s at first), so each has a margin.
 		{Name: "codingame", Config: Config{
 			Width: 30, Height: 20, MaxPlayers: 4, TickMS: 100,
-			Starts: Scattered, Trails: Vanish, Moves: InTurn, FatalReverse: true,
+			Starts: Scattered, Trails: Vanish, Moves: InTurn, FatalReverse: true, ForfeitAsCrash: true,
 		}, Limits: rules.Limits{Move: 120 * time.Millisecond, FirstMove: 1100 * time.Millisecond, Strikes: 1}},
 		{Name: "google2010", Config: Config{
 			Width: 15, Height: 15, Border: true, MaxPlayers: 2, TickMS: 100,
-			Starts: Fixed, Trails: Stay, Moves: Simultaneous, FatalReverse: true, FatalMiss: true,
-		}, Limits: rules.Limits{Move: 1100 * time.Millisecond, FirstMove: 3100 * time.Millisecond, Strikes: rules.NeverForfeit}},
+			Starts: Fixed, Trails: Stay, Moves: Simultaneous, FatalReverse: true, ForfeitAsCrash: true,
+		}, Limits: rules.Limits{Move: 1100 * time.Millisecond, FirstMove: 3100 * time.Millisecond, Strikes: 1}},
 	},
 	Resolve: resolve,
 	New:     start,
@@ -55,8 +55,6 @@ const (
 	HitTrail = "trail"
 	// HeadOn is a crash with a bike that entered the same cell, or tried to trade cells.
 	HeadOn = "head-on"
-	// NoMove is the fall of a bike that gave no valid answer, under FatalMiss.
-	NoMove = "no-move"
 	// Forfeit is the fall of a player who left the match.
 	Forfeit = "forfeit"
 )
