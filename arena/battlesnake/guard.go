@@ -34,7 +34,7 @@ var reserved = []netip.Prefix{
 // IsPublic says whether an address is on the open internet: not loopback, private,
 // link-local, multicast or reserved.
 func IsPublic(address netip.Addr) bool {
-	address = address.Unmap()
+	address = address.Unmap().WithZone("")
 	if !address.IsGlobalUnicast() || address.IsPrivate() || address.Is6() && !globalIPv6.Contains(address) {
 		return false
 	}

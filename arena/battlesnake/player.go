@@ -105,8 +105,8 @@ type player struct {
 	server  *server
 	process *process.Process
 	timeout time.Duration
-	// hung says that its last move timed out, so that it may be thinking still.
-	hung bool
+	// spoiled says that its last move got no response, so that it may be hung or dying.
+	spoiled bool
 
 	// moves feeds the goroutine that waits for answers. It is nil unless the game has started.
 	moves chan move
@@ -178,7 +178,7 @@ func (p *player) Prompt(tick int) {
 	p.hangUp()
 	p.prepare(p.server.client.move, tick)
 	ctx, cancel := context.WithCancel(context.Background())
-	p.giveUp, p.hung = cancel, false
+	p.giveUp, p.spoiled = cancel, false
 	p.asking.Add(1)
 	p.moves <- move{ctx, tick}
 }
@@ -215,10 +215,10 @@ func (p *player) ask(m move) {
 }
 
 func (p *player) Tell(fault arena.Fault) {
+	p.spoiled = fault.Kind != arena.Invalid
 	if p.moves != nil && fault.Kind == arena.Timeout {
 		p.hangUp()
 		p.table.note(p.index, p.timeout, "")
-		p.hung = true
 	}
 }
 
@@ -234,6 +234,6 @@ func (p *player) End(standings []rules.Standing) {
 		p.process.CatchUp()
 	}
 	if p.server != nil {
-		p.pool.release(p.server, p.seat, !p.hung)
+		p.pool.release(p.server, p.seat, !p.spoiled)
 	}
 }

@@ -13,11 +13,14 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/botarena/botarena/arena/battlesnake"
+	"github.com/botarena/botarena/arena/referee"
 	"github.com/botarena/botarena/arena/replay"
 	"github.com/botarena/botarena/leaderboard"
 	"github.com/botarena/botarena/rules/builtin"
 	"github.com/botarena/botarena/runner"
 	"github.com/botarena/botarena/runner/report"
+	"github.com/botarena/botarena/runner/web/viewer"
 )
 
 const matchHelp = `MATCH is a number in the tournament played last, as in 17; or in another, as in
@@ -103,7 +106,9 @@ that the flags describe, or else the last one played.`,
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			match, err := finder.find(cmd.Context(), optional(args))
-			switch {
+			switch refereed, isRefereed := errors.AsType[*runner.RefereedError](err); {
+			case isRefereed && !cmd.Flags().Changed("tick") && !inputs:
+				return showRefereed(cmd.OutOrStdout(), refereed)
 			case err != nil:
 				return err
 			case !cmd.Flags().Changed("tick") && !inputs:
@@ -121,6 +126,17 @@ that the flags describe, or else the last one played.`,
 	cmd.Flags().IntVar(&tick, "tick", 0, "the tick to draw; -1 is the last turn")
 	cmd.Flags().BoolVar(&inputs, "inputs", false, "also print the message that each bot was sent")
 	return cmd
+}
+
+func showRefereed(out io.Writer, refereed *runner.RefereedError) error {
+	match := refereed.Match
+	if refereed.Void != "" {
+		fmt.Fprintln(out, report.Printable(match.Match+" is void: "+refereed.Void))
+	} else if err := report.Replay(out, match); err != nil {
+		return err
+	}
+	_, err := io.WriteString(out, report.Printable("\n"+runner.RefereeOutput(match)))
+	return err
 }
 
 func verifyCommand() *cobra.Command {
@@ -167,7 +183,13 @@ func verifyAll(cmd *cobra.Command, database string) error {
 		return fmt.Errorf("%d of %s failed", failed, report.Count(checked, "replay", "replays"))
 	}
 	fmt.Fprintln(cmd.OutOrStdout(), report.Count(checked, "replay", "replays"), "verified.")
-	return nil
+	tournaments, err := ledger.Tournaments(cmd.Context())
+	for _, t := range tournaments {
+		if referee.Played(t.Pool.Config) {
+			fmt.Fprintln(cmd.OutOrStdout(), report.Printable(t.Ref()), "was played by a referee, so it cannot be simulated again.")
+		}
+	}
+	return err
 }
 
 func exportCommand() *cobra.Command {
@@ -177,8 +199,12 @@ func exportCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "export [MATCH]",
 		Short: "Save a match as a file",
-		Long: `Write a match as a compact replay, which show and verify read, or as jsonl: a line for
-each tick, with the position and every reply, for programs that do not have the rules.
+		Long: `Write a match in one of these formats:
+
+  replay       compact, for show and verify
+  jsonl        a line for each tick, with the position and every reply
+  html         one page that plays the match, with no server
+  battlesnake  as "battlesnake play --output" writes it, for snake's battlesnake preset
 
 ` + matchHelp + " Without one, it is the last one played.",
 		Args: cobra.MaximumNArgs(1),
@@ -187,10 +213,12 @@ each tick, with the position and every reply, for programs that do not have the 
 			if err != nil {
 				return err
 			}
-			write := match.Write
-			if format == "jsonl" {
-				write = match.WriteFrames
-			}
+			write := map[string]func(io.Writer) error{
+				"replay":      match.Write,
+				"jsonl":       match.WriteFrames,
+				"html":        func(w io.Writer) error { return viewer.WriteHTML(w, match, "") },
+				"battlesnake": func(w io.Writer) error { return battlesnake.Export(w, match) },
+			}[format]
 			if output == "" {
 				return write(cmd.OutOrStdout())
 			}
@@ -198,7 +226,7 @@ each tick, with the position and every reply, for programs that do not have the 
 		},
 	}
 	databaseFlag(cmd, &finder.database)
-	choiceFlag(cmd, &format, "format", "what to write", "replay", "jsonl")
+	choiceFlag(cmd, &format, "format", "what to write", "replay", "jsonl", "html", "battlesnake")
 	cmd.Flags().StringVarP(&output, "output", "o", "", "write to this new `file`, not to stdout")
 	return cmd
 }

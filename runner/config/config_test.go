@@ -131,7 +131,7 @@ func TestAPlanHasDefaultsAndOneSpelling(t *testing.T) {
 	for _, p := range []*config.Plan{plan, check(t, plan.Tournament)} {
 		got := []any{p.Name, p.Seed == nil, p.Game.Preset, p.Game.Players, p.Format, p.Bots[0].Name, p.Bots[1].Builtin, p.Bots[1].Kind(), p.Variant.Accepts(p.Bots[0].Go)}
 		want := []any{"cup", true, "small", 2, format.Config{Kind: "round-robin", Games: 20}, "random", "strong", "builtin", true}
-		if !slices.Equal(got, want) {
+		if !reflect.DeepEqual(got, want) {
 			t.Errorf("got %v, want %v", got, want)
 		}
 	}
