@@ -1,0 +1,25 @@
+//go:build unix
+
+package cell
+
+import (
+	"os"
+	"syscall"
+)
+
+// pause signals a paused group again, in case it has had a timer wake it.
+func pause(group int, _ bool) { _ = syscall.Kill(-group, syscall.SIGSTOP) }
+
+func resume(group int) { _ = syscall.Kill(-group, syscall.SIGCONT) }
+
+// inodeCost is about what the kernel keeps for a file, however small.
+const inodeCost = 1 << 10
+
+// tmpfsUse returns the memory that a tmpfs takes, and whether it is full.
+func tmpfsUse(folder *os.File) (size int64, full bool) {
+	var stat syscall.Statfs_t
+	if syscall.Fstatfs(int(folder.Fd()), &stat) != nil {
+		return 0, false
+	}
+	return int64(stat.Blocks-stat.Bfree)*int64(os.Getpagesize()) + int64(stat.Files-stat.Ffree)*inodeCost, stat.Bfree == 0
+}

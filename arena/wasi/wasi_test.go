@@ -1,0 +1,108 @@
+package wasi_test
+
+import (
+	"bytes"
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/botarena/botarena/arena"
+	"github.com/botarena/botarena/arena/sandbox/cell"
+	"github.com/botarena/botarena/arena/wasi"
+	"github.com/botarena/botarena/internal/testsandbox"
+)
+
+var (
+	engine wasi.Engine
+	limits = cell.Limits{Memory: 32 << 20, Output: 1 << 20}
+)
+
+func TestMain(m *testing.M) {
+	engine = wasi.Main()
+	m.Run()
+}
+
+func compile(t *testing.T, engine wasi.Engine, code []byte) (player func() arena.Match, log string, err error) {
+	t.Helper()
+	pool, module, cache := testsandbox.Pool(t), filepath.Join(t.TempDir(), "bot.wasm"), t.TempDir()
+	if err := os.WriteFile(module, code, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	err = engine.Compile(t.Context(), pool, module, cache, limits, func(text []byte) { log += string(text) })
+	return func() arena.Match { return testsandbox.Match(engine.Player(pool, module, cache, limits)) }, log, err
+}
+
+func doing(t *testing.T, instructions string) func() arena.Match {
+	t.Helper()
+	match, log, err := compile(t, engine, testsandbox.Module(instructions))
+	if err != nil {
+		t.Fatal(err, log)
+	}
+	return match
+}
+
+func TestEachFaultIsNamed(t *testing.T) {
+	for name, c := range map[string]struct{ instructions, reason string }{
+		"has no files": {testsandbox.NoFolder, ""},
+		"traps":        {testsandbox.Trap, "crashed"},
+		"grows":        {testsandbox.Grow, "used more than 32 MiB of memory"},
+		"floods":       {"\x03\x40" + testsandbox.LogRandom + "\x0c\x00\x0b", "wrote more than 1 MiB"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			testsandbox.Play(t, doing(t, c.instructions)(), c.reason)
+		})
+	}
+}
+
+func TestEndlessRecursionIsACrash(t *testing.T) {
+	// The stack's own bound and the child's memory limit are close, so either may end it.
+	result, err := arena.Run(t.Context(), doing(t, testsandbox.Recurse)())
+	if err != nil {
+		t.Fatal(err)
+	}
+	if fault := result.Records[0].Verdict(); fault == nil || fault.Kind != arena.Crash || fault.Tick != 1 {
+		t.Errorf("got %+v", fault)
+	}
+}
+
+func TestAnEndlessLoopTimesOut(t *testing.T) {
+	match := doing(t, testsandbox.Spin)()
+	match.Limits.Move, match.Limits.FirstMove = 100*time.Millisecond, time.Minute
+	testsandbox.Play(t, match, "gave no answer")
+}
+
+func TestRandomNumbersFollowTheBotsSeed(t *testing.T) {
+	next := doing(t, testsandbox.LogRandom)
+	drawn := func(seed uint64) string {
+		match := next()
+		match.BotSeeds[0] = seed
+		return arena.LogText(testsandbox.Play(t, match, "").Log)
+	}
+	if first := drawn(7); first != drawn(7) || first == drawn(8) {
+		t.Errorf("seed 7 gave %q, then %q, and seed 8 %q", first, drawn(7), drawn(8))
+	}
+}
+
+func TestUnfitModulesAreRefused(t *testing.T) {
+	good := testsandbox.Module("")
+	for want, code := range map[string][]byte{
+		"no _start function": bytes.Replace(good, []byte("_start"), []byte("_other"), 1),
+		`imports "fd_read"`:  bytes.Replace(good, []byte("preview1"), []byte("preview9"), 1),
+		"section":            good[:len(good)/2],
+	} {
+		_, log, err := compile(t, engine, code)
+		if _, fault := errors.AsType[*arena.Fault](err); !fault || !strings.Contains(log, want) {
+			t.Errorf("got %v and %q, want %q", err, log, want)
+		}
+	}
+}
+
+func TestAnEngineMustComeFromMain(t *testing.T) {
+	if _, _, err := compile(t, wasi.Engine{}, testsandbox.Module("")); err == nil || !strings.Contains(err.Error(), "wasi.Main") {
+		t.Errorf("got %v", err)
+	}
+}

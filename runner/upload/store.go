@@ -1,0 +1,215 @@
+package upload
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/botarena/botarena/arena"
+	"github.com/botarena/botarena/arena/process"
+	"github.com/botarena/botarena/arena/sandbox"
+	"github.com/botarena/botarena/arena/sandbox/cell"
+)
+
+// Engine runs WASI modules. It is what wasi.Main returns, and is an interface so that
+// only programs that want modules link a runtime for them.
+type Engine interface {
+	Compile(ctx context.Context, pool *process.Pool, module, cache string, limits cell.Limits, log func([]byte)) error
+	Player(pool *process.Pool, module, cache string, limits cell.Limits) arena.Local
+}
+
+// A store's folder holds a folder for each artifact, named by its hash. That holds the
+// artifact in contentFolder, and beside it any machine code, which is never sent on.
+const (
+	contentFolder = "content"
+	codeFolder    = "code"
+	stagingPrefix = "staging-"
+
+	// These are within an artifact.
+	manifestFile = "manifest.json"
+	botFolder    = "bot"
+	moduleFile   = "bot.wasm"
+)
+
+// manifest is what an artifact says of itself. The commands come from the config of
+// the machine that runs it.
+type manifest struct {
+	Language string `json:"language"`
+	Entry    string `json:"entry,omitempty"`
+	// Platform is set where the artifact is machine code.
+	Platform string `json:"platform,omitempty"`
+}
+
+// maxBuilds is how many builds run at once. Others wait.
+const maxBuilds = 2
+
+// Store keeps artifacts in a folder, which several processes may share. An artifact is
+// a checked and built upload, and never changes. A Store is safe for concurrent use.
+type Store struct {
+	dir    string
+	config Config
+	engine Engine
+	pool   *process.Pool
+	// sandbox is probed once, when it is first needed.
+	sandbox func() (*sandbox.Sandbox, error)
+	tools   map[string]*tools
+	builds  chan struct{}
+	stop    context.CancelFunc
+}
+
+// Open opens or creates the store in dir. With a nil engine, WASI modules are refused.
+func Open(dir string, config Config, engine Engine) (*Store, error) {
+	config, err := config.Resolve()
+	if err != nil {
+		return nil, err
+	}
+	if dir, err = filepath.Abs(dir); err != nil {
+		return nil, err
+	}
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return nil, fmt.Errorf("creating the folder for uploaded bots: %w", err)
+	}
+	ctx, stop := context.WithCancel(context.Background())
+	s := &Store{
+		dir: dir, config: config, engine: engine, pool: process.NewPool(0),
+		tools: map[string]*tools{}, builds: make(chan struct{}, maxBuilds), stop: stop,
+	}
+	s.sandbox = sync.OnceValues(func() (*sandbox.Sandbox, error) {
+		if err := hides(sandbox.SystemFolders(), dir); err != nil {
+			return nil, err
+		}
+		return sandbox.New(ctx, s.pool)
+	})
+	for _, name := range config.Offered() {
+		s.tools[name] = &tools{store: s, name: name, Language: config.Languages[name], turn: make(chan struct{}, 1)}
+	}
+	s.sweep()
+	return s, nil
+}
+
+// sweep removes what a killed process has left half made.
+func (s *Store) sweep() {
+	entries, _ := os.ReadDir(s.dir)
+	for _, entry := range entries {
+		if info, err := entry.Info(); err == nil && strings.HasPrefix(entry.Name(), stagingPrefix) && time.Since(info.ModTime()) > 24*time.Hour {
+			_ = os.RemoveAll(filepath.Join(s.dir, entry.Name()))
+		}
+	}
+}
+
+// Close releases the store. All other calls must have returned, and all matches ended.
+func (s *Store) Close() {
+	s.stop()
+	s.pool.Close()
+}
+
+// Config returns the config with its defaults filled in.
+func (s *Store) Config() Config { return s.config }
+
+// ErrMissing is the error for a hash that is not in the store.
+var ErrMissing = errors.New("no such artifact")
+
+// Has says whether an artifact is in the store.
+func (s *Store) Has(hash string) bool {
+	if len(hash) != 64 || strings.Trim(hash, "0123456789abcdef") != "" {
+		return false
+	}
+	_, err := os.Stat(filepath.Join(s.dir, hash))
+	return err == nil
+}
+
+// Export packs an artifact for [Store.Install]. It is a zip with the files under bot/.
+func (s *Store) Export(hash string) ([]byte, error) {
+	content, err := s.read(hash)
+	if err != nil {
+		return nil, err
+	}
+	return content.zip()
+}
+
+// Install adds an exported artifact, if its content has that hash.
+func (s *Store) Install(hash string, packed []byte) error {
+	content, err := artifactReader().readZip(packed)
+	if err != nil || content.hash() != hash {
+		return errors.Join(fmt.Errorf("the data given for artifact %.64q is something else", hash), err)
+	}
+	return s.place(hash, content, nil)
+}
+
+// Remove deletes an artifact, which must not be in a match.
+func (s *Store) Remove(hash string) error {
+	if !s.Has(hash) {
+		return nil
+	}
+	return s.stage(func(staging string) error {
+		return os.Rename(filepath.Join(s.dir, hash), filepath.Join(staging, hash))
+	})
+}
+
+// artifactReader does not go by the config, which may have been more generous when the artifact was made.
+func artifactReader() *reader {
+	r := newReader(2*maxPackedMiB, 2*maxPackedFiles)
+	r.maxPath += len(botFolder + "/")
+	return r
+}
+
+func (s *Store) read(hash string) (tree, error) {
+	if !s.Has(hash) {
+		return nil, fmt.Errorf("%w: %.64q", ErrMissing, hash)
+	}
+	content, err := artifactReader().readFolder(os.DirFS(filepath.Join(s.dir, hash, contentFolder)))
+	if err != nil {
+		return nil, fmt.Errorf("reading artifact %s: %w", hash, err)
+	}
+	if content.hash() != hash {
+		// It is removed so that it can be installed again.
+		return nil, errors.Join(fmt.Errorf("%w: %s was damaged on disk", ErrMissing, hash), s.Remove(hash))
+	}
+	return content, nil
+}
+
+// stage lends a folder on the store's file system.
+func (s *Store) stage(use func(staging string) error) error {
+	staging, err := os.MkdirTemp(s.dir, stagingPrefix)
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(staging)
+	return use(staging)
+}
+
+// place makes the folder of that name appear whole, once it has passed the check, if any.
+func (s *Store) place(name string, content tree, check func(dir string) error) error {
+	return s.stage(func(staging string) error {
+		err := content.write(filepath.Join(staging, contentFolder))
+		if err == nil && check != nil {
+			err = check(staging)
+		}
+		if err != nil {
+			return err
+		}
+		target := filepath.Join(s.dir, name)
+		err = os.Rename(staging, target)
+		if _, statErr := os.Stat(target); !errors.Is(statErr, fs.ErrNotExist) {
+			// Whoever came first has put the same there.
+			return statErr
+		}
+		return err
+	})
+}
+
+func assemble(m manifest, files tree) tree {
+	text, _ := json.Marshal(m) // cannot fail for strings
+	content := tree{manifestFile: {data: text}}
+	for name, f := range files {
+		content[botFolder+"/"+name] = f
+	}
+	return content
+}
