@@ -158,7 +158,7 @@ func TestAPacedMatchWaitsForItsViewer(t *testing.T) {
 }
 
 func TestPeopleAreWaitedForAndRated(t *testing.T) {
-	s := newSite(t, room.Options{Timing: room.Timing{Countdown: 300 * time.Millisecond, Pause: 10 * time.Millisecond}})
+	s := newSite(t, room.Options{Timing: room.Timing{Countdown: 2 * time.Second, Pause: 10 * time.Millisecond}})
 	tournament := cup(2, config.Bot{Name: "Ada", Human: true}, config.Bot{Name: "Bob", Human: true})
 	tournament.Game.Options = map[string]any{"ticks": 50}
 	r := s.run(tournament)

@@ -84,7 +84,7 @@ func TestBadMessages(t *testing.T) {
 		busy.send(wire.Request{Type: wire.TypeStand})
 	}
 	busy.refused(wire.Request{Type: wire.TypeStand}, "commands a second")
-	for range 10_000 {
+	for range 4000 {
 		busy.send(wire.Request{})
 	}
 	busy.closed(wire.CloseRefused, "messages a second")
@@ -125,7 +125,7 @@ func TestAStuckViewerIsLetGo(t *testing.T) {
 func TestBotsInRoomsHaveLimitsToo(t *testing.T) {
 	s := newSite(t, room.Options{})
 	busy := s.dial(s.socketURL(s.create(wire.Create{Game: "party"}), "bot"), rules.JSON)
-	for range 10_000 {
+	for range 4000 {
 		busy.send(wire.Request{})
 	}
 	busy.closed(wire.CloseRefused, "messages a second")

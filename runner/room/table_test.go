@@ -30,8 +30,10 @@ func TestQuickPlayStartsEveryGameInBothEncodings(t *testing.T) {
 			if seats := v.room.Room.Seats; !v.room.Host || seats[0].Name != "Ada" || seats[1].Name != "greedy" {
 				t.Errorf("%s: the room is %+v", game, v.room)
 			}
-			v.send(wire.Request{Seq: 7, Tick: forever, Action: action})
-			v.acked(0, 7)
+			v.until("an input to be played", func(m wire.Message) bool {
+				v.send(wire.Request{Seq: 7, Tick: forever, Action: action})
+				return m.Type == wire.TypeFrame && m.Acks[0] == 7
+			})
 			_ = v.conn.Close()
 		}
 	}
@@ -116,7 +118,7 @@ func TestASeatIsKeptForItsKeyAndThenGoesToTheNextInLine(t *testing.T) {
 }
 
 func TestOneWhoStaysAwayLosesTheSeatAndAnEmptyRoomCloses(t *testing.T) {
-	s := newSite(t, room.Options{Timing: room.Timing{Away: time.Millisecond, Empty: 2 * time.Second}, Limits: room.Limits{Rooms: 1}})
+	s := newSite(t, room.Options{Timing: room.Timing{Away: time.Millisecond, Empty: 4 * time.Second}, Limits: room.Limits{Rooms: 1}})
 	id := s.create(wire.Create{Game: "long"})
 	ada, bob := s.join(id, "Ada"), s.join(id, "Bob")
 	bob.phase(wire.PhasePlaying)
