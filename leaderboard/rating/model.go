@@ -1,9 +1,6 @@
 package rating
 
-import (
-	"cmp"
-	"slices"
-)
+import "slices"
 
 // link is everything known about two bots that met, from a's side.
 type link struct {
@@ -51,21 +48,21 @@ func newModel(bots int, pairs []Pair, options Options) *model {
 
 // mergePairs returns one link for each two bots that met, in a fixed order.
 func mergePairs(pairs []Pair, options Options) []link {
-	pairs = slices.DeleteFunc(slices.Clone(pairs), func(p Pair) bool {
-		return p.A == p.B || p.Wins+p.Draws+p.Losses == 0
-	})
-	byBots := func(p, q Pair) int {
-		return cmp.Or(min(p.A, p.B)-min(q.A, q.B), max(p.A, p.B)-max(q.A, q.B))
-	}
-	slices.SortFunc(pairs, byBots)
-	links := make([]link, 0, len(pairs))
-	for len(pairs) > 0 {
-		n := 1
-		for n < len(pairs) && byBots(pairs[0], pairs[n]) == 0 {
-			n++
+	// Sorting plain numbers is quickest: the two bots, and then the pair's place.
+	keys := make([]uint64, 0, len(pairs))
+	for i, p := range pairs {
+		if p.A != p.B && p.Wins+p.Draws+p.Losses > 0 {
+			keys = append(keys, uint64(min(p.A, p.B))<<48|uint64(max(p.A, p.B))<<32|uint64(i))
 		}
-		links = append(links, newLink(pairs[:n], options))
-		pairs = pairs[n:]
+	}
+	slices.Sort(keys)
+	links := make([]link, 0, len(keys))
+	var same []Pair
+	for i, key := range keys {
+		same = append(same, pairs[uint32(key)])
+		if i == len(keys)-1 || keys[i+1]>>32 != key>>32 {
+			links, same = append(links, newLink(same, options)), same[:0]
+		}
 	}
 	return links
 }

@@ -69,7 +69,7 @@ type Ratings struct {
 	covariance *covariance
 }
 
-// Fit rates the given number of bots. Pairs may come in any order, and the same two
+// Fit rates up to 65,536 bots. Pairs may come in any order, and the same two
 // bots more than once. Counts must not be negative, nor A or B out of range.
 func Fit(bots int, pairs []Pair, options Options) *Ratings {
 	if bots == 0 {

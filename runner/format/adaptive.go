@@ -93,7 +93,7 @@ func (a *adaptive) Next() (Pairing, bool) {
 		a.tables = a.tables[1:]
 	}
 	first := a.planned - int64(rotation)
-	return Pairing{Seats: rotated(table, rotation), First: first, Last: first + int64(a.Seats) - 1, Certain: true}, true
+	return Pairing{Seats: rotated(table, a.Seats-rotation), First: first, Last: first + int64(a.Seats) - 1, Certain: true}, true
 }
 
 func (a *adaptive) Record(result Result) {
