@@ -19,7 +19,7 @@ func TestVisitorsShareFits(t *testing.T) {
 		var fits atomic.Int64
 		fit := func() (weighing, error) {
 			time.Sleep(time.Second)
-			return weighing(fits.Add(1)), nil
+			return weighing(fits.Add(1)), t.Context().Err()
 		}
 		var visitors sync.WaitGroup
 		for progress := range 100 {

@@ -40,8 +40,10 @@ type matchesView struct {
 	visit
 	Rows          []matchRow
 	Newest, Older string
-	Shortcuts     []pageLink
-	Downloads     []download
+	// Cut says that there are older matches, but no page for them.
+	Cut       bool
+	Shortcuts []pageLink
+	Downloads []download
 	// Names holds the bots to choose from, unless they are too many.
 	Names []string
 }
@@ -53,7 +55,9 @@ func (v visit) matches(ctx context.Context) (*matchesView, error) {
 		return nil, err
 	}
 	list := &matchesView{visit: v, Rows: rows, Shortcuts: v.shortcuts()}
-	if next > 0 {
+	// A match of many seats is in the list of every pair, which would take too many files.
+	list.Cut = next > 0 && v.Links.Static() && p.Opponent != "" && v.Tournament.Players > 2
+	if next > 0 && !list.Cut {
 		p.before = next
 		list.Older = v.Links.to(p)
 	}

@@ -71,7 +71,7 @@ func TestPagesAndErrors(t *testing.T) {
 
 func TestAnyNameSurvivesAnAddress(t *testing.T) {
 	mux := http.NewServeMux()
-	mux.HandleFunc("/bots/{name}", func(w http.ResponseWriter, r *http.Request) { io.WriteString(w, layout.Name(r, "name")) })
+	mux.HandleFunc("/bots/{name}", func(w http.ResponseWriter, r *http.Request) { _, _ = io.WriteString(w, layout.Name(r, "name")) })
 	rapid.Check(t, func(t *rapid.T) {
 		name := rapid.OneOf(rapid.StringMatching(`[./~%?#\\ a]{1,4}`), rapid.String()).Draw(t, "name")
 		address, err := (&url.URL{Path: "/"}).Parse("bots/" + layout.Segment(name))

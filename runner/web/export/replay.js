@@ -1,0 +1,27 @@
+// @ts-check
+// Gives the player the match that the address names. This and the tape are classic scripts,
+// so both have run before the player's modules start.
+(() => {
+  const number = Number(new URLSearchParams(location.search).get("match"));
+  const main = /** @type {HTMLElement} */ (document.querySelector("main"));
+  const page = [...main.childNodes];
+  const back = Object.assign(document.createElement("a"), { href: "index.html", textContent: "Back to the tournament" });
+
+  // The page holds some other match, which must not play if this one is missing.
+  const notice = Object.assign(document.createElement("p"), { className: "empty" });
+  notice.append("This site has no such match.", back);
+  main.replaceChildren(notice);
+
+  /** @param {{ match: string, bots: string[] }} tape */
+  function playTape(tape) {
+    main.replaceChildren(...page);
+    const setup = /** @type {HTMLElement} */ (document.getElementById("setup"));
+    setup.textContent = JSON.stringify({ ...JSON.parse(setup.textContent), tape });
+    document.title = `${tape.match} · botarena`;
+    main.querySelector("aside h1")?.replaceChildren(tape.bots.length > 4 ? tape.match : tape.bots.join(" v "));
+    main.querySelector(".crumbs")?.replaceChildren(back, Object.assign(document.createElement("span"), { textContent: `Match ${number}` }));
+  }
+
+  Object.assign(window, { playTape });
+  document.write(`<script src="tapes/${number}.js"></script>`);
+})();
