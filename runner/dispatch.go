@@ -82,7 +82,7 @@ func (d *dispatcher) idle() bool {
 // collect returns the new reports along with some older ones, in planning order.
 func (d *dispatcher) collect(older []Report) []Report {
 	d.mutex.Lock()
-	reports := append(d.arrived, older...)
+	reports := slices.Concat(d.arrived, older)
 	d.arrived = nil
 	d.mutex.Unlock()
 	slices.SortFunc(reports, func(a, b Report) int { return cmp.Compare(a.Match.Number, b.Match.Number) })

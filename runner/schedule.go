@@ -15,12 +15,11 @@ const (
 	// commitEvery is the least time between two commits, each of which waits for the
 	// disk, unless there is nothing left to play until the next.
 	commitEvery = 50 * time.Millisecond
-	// describeEvery is the least time between two writes of the structure. A large one waits
-	// longer, so as to take no more than one part in describeShare of the time.
+	// These are the least times between two writes of the structure, and of the ratings.
 	describeEvery = 250 * time.Millisecond
-	describeShare = 50
-	// rateEvery is the least time between two refits of the stored ratings.
-	rateEvery = 10 * time.Second
+	rateEvery     = 10 * time.Second
+	// A large tournament waits longer, so that each takes at most one part in this many of the time.
+	choreShare = 50
 	// jobsPerWorker keeps a worker that plays instant matches busy from one commit to the next.
 	jobsPerWorker = 1024
 	// maxLead bounds how many queues' worth of matches may pass one that is still being played.
@@ -45,7 +44,7 @@ type schedule struct {
 	held     []Report
 	reported map[reportKey]bool
 
-	committed, rated, describeAt time.Time
+	committed, rateAt, describeAt time.Time
 	// These say that something has happened since the structure and the ratings were stored.
 	undescribed, unrated bool
 }
@@ -59,7 +58,7 @@ type reportKey struct {
 func (s *schedule) run(ctx context.Context, executor Executor) error {
 	s.dispatcher = newDispatcher(jobsPerWorker * min(s.options.Concurrency, max(s.options.Cores, 4)))
 	s.planned, s.played, s.reported = s.recorder.Settled(), s.tournament.Played, map[reportKey]bool{}
-	s.rated = time.Now()
+	s.rateAt = time.Now().Add(rateEvery)
 	if s.options.Executor != nil {
 		executor = s.options.Executor(executor)
 	}
@@ -98,9 +97,10 @@ func (s *schedule) coordinate(playing, storing context.Context, patience time.Du
 		if !busy && s.changes == nil {
 			return fmt.Errorf("the format of %s is not done, yet has no match to play", s.tournament.Ref())
 		}
-		if s.unrated && (!busy || time.Since(s.rated) > rateEvery) {
+		if s.unrated && (!busy || time.Now().After(s.rateAt)) {
+			start := time.Now()
 			err = s.recorder.Rate(storing)
-			s.rated, s.unrated = time.Now(), false
+			s.unrated, s.rateAt = false, nextChore(start, rateEvery)
 			continue
 		}
 		var stale <-chan time.Time
@@ -205,8 +205,13 @@ func (s *schedule) describe(ctx context.Context) error {
 	if err == nil {
 		err = s.recorder.Describe(ctx, latest)
 	}
-	s.undescribed, s.describeAt = false, start.Add(max(describeEvery, describeShare*time.Since(start)))
+	s.undescribed, s.describeAt = false, nextChore(start, describeEvery)
 	return err
+}
+
+// nextChore returns when to do again what was begun at start and has just been done.
+func nextChore(start time.Time, every time.Duration) time.Time {
+	return start.Add(max(every, choreShare*time.Since(start)))
 }
 
 func (s *schedule) reportOnce(news []Event) {

@@ -152,7 +152,7 @@ func New(config Config, field Field) (Format, error) {
 		return nil, err
 	}
 	rules.Shuffle(rules.NewRand(field.Seed), rest)
-	field.seeds = append(top, rest...)
+	field.seeds = slices.Concat(top, rest)
 	k, _ := config.kind()
 	return k.build(config, field)
 }

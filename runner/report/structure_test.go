@@ -1,0 +1,30 @@
+package report_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/botarena/botarena/runner/format"
+	"github.com/botarena/botarena/runner/report"
+)
+
+func TestABracketUnderWayIsPrintedWithNamesAsText(t *testing.T) {
+	names := []string{"a|b", "c\x1b", "d"}
+	knockout, err := format.New(format.Config{Kind: "knockout", BestOf: 2, Seeding: names}, format.Field{Names: names, Seats: 2})
+	if err != nil {
+		t.Fatal(err)
+	}
+	planner := format.NewPlanner(knockout)
+	planner.Record([]int{1, 1}, false)
+	var out strings.Builder
+	if err := report.Structure(&out, planner.Structure("knockout"), report.Markdown); err != nil {
+		t.Fatal(err)
+	}
+	want := `| Semi-finals | a\|b |  |  | bye |
+| Semi-finals | c\\x1b v d | 0.5 : 0.5 | 1-2 | playing |
+| Final | a\|b v ? |  |  |  |
+`
+	if !strings.HasSuffix(out.String(), want) {
+		t.Error(out.String())
+	}
+}
