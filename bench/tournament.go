@@ -19,6 +19,7 @@ type played struct {
 	leaderboard.Standings
 	seconds, peakMB float64
 	databaseBytes   int64
+	cpu             time.Duration
 }
 
 // tournament plays a config on a new database. Any fault would bend the figures, so it is an error.
@@ -40,6 +41,7 @@ func (b *bench) tournament(config string, args ...string) (played, error) {
 		return played{}, fmt.Errorf("%w: %s", err, &stderr)
 	}
 	result := played{seconds: time.Since(began).Seconds(), peakMB: peakMB(cmd.ProcessState)}
+	result.cpu = cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
 	if err := json.Unmarshal(output, &result.Standings); err != nil {
 		return played{}, err
 	}
