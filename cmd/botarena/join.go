@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"os"
 	"os/signal"
@@ -42,6 +43,9 @@ offers its rooms and a game against bots; or a room's page; or your link in a to
 			farewell, err := terminal.Run(ctx, screen, options)
 			if farewell != "" {
 				fmt.Fprintln(cmd.ErrOrStderr(), "botarena:", report.Printable(farewell))
+			}
+			if ctx.Err() != nil {
+				return errors.New("interrupted")
 			}
 			return err
 		},

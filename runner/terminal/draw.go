@@ -44,18 +44,38 @@ func (r *room) draw() {
 
 // invite fills the place of the board.
 func (r *room) invite(out *pane) {
-	switch info := &r.state.Room; {
+	info := &r.state.Room
+	switch {
 	case newGame(info.Game, wire.NoSeat) == nil:
-		out.wrap(plain, "The terminal cannot draw "+info.Game+". Open this in a browser:")
+		out.wrap(plain, "The terminal cannot draw "+info.Game+". Open the room's address in a browser.")
 	case info.Kind == wire.KindEntrant:
-		// Its address is a secret.
-		return
+		// Its address is a secret, and so is not shown.
+		out.wrap(plain, "Press Enter when you are ready to play "+info.Game+".")
 	default:
 		out.wrap(plain, "Others can come with a browser or botarena join:")
+		for page := r.address.page(); page != ""; page = page[min(len(page), out.width):] {
+			out.line(bold, page)
+		}
 	}
-	for page := r.address.page(); page != ""; page = page[min(len(page), out.width):] {
-		out.line(bold, page)
+	if len(info.Results) > 0 && info.Phase == wire.PhaseWaiting {
+		out.line(plain, "")
+		out.line(bold, "Last round: "+r.outcome())
+		r.drawResults(out)
 	}
+}
+
+func (r *room) drawResults(out *pane) {
+	for _, result := range r.state.Room.Results {
+		seatLine(out, result.Seat, plain, fmt.Sprintf("%d. %s", result.Rank, result.Name), strconv.FormatInt(result.Score, 10))
+	}
+}
+
+func (r *room) outcome() string {
+	info, outcome := &r.state.Room, "A draw"
+	if winner := ofSeat(info.Results, 0); winner.Rank != ofSeat(info.Results, 1).Rank {
+		outcome = winner.Name + " wins"
+	}
+	return fmt.Sprintf("%s after %.1f s", outcome, float64(info.RoundMS)/1000)
 }
 
 func (r *room) drawSide(out *pane) {
@@ -73,9 +93,7 @@ func (r *room) drawSide(out *pane) {
 	}
 	out.line(plain, "")
 	if info.Phase == wire.PhaseResults {
-		for _, result := range info.Results {
-			seatLine(out, result.Seat, plain, fmt.Sprintf("%d. %s", result.Rank, result.Name), strconv.FormatInt(result.Score, 10))
-		}
+		r.drawResults(out)
 	} else {
 		r.drawSeats(out)
 	}
@@ -141,11 +159,7 @@ func (r *room) headline() string {
 		}
 		return fmt.Sprintf("%s, %d s", doing, r.round.tick*info.TickMS/1000)
 	case wire.PhaseResults:
-		outcome := "A draw"
-		if winner := ofSeat(info.Results, 0); winner.Rank != ofSeat(info.Results, 1).Rank {
-			outcome = winner.Name + " wins"
-		}
-		return fmt.Sprintf("%s after %.1f s", outcome, float64(info.RoundMS)/1000)
+		return r.outcome()
 	case wire.PhaseWaiting:
 		return "Waiting"
 	}
