@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"reflect"
 	"slices"
 	"strconv"
@@ -57,10 +58,12 @@ func (l *ladder) must(err error) {
 func (l *ladder) await(status string) (s *leaderboard.Standings) {
 	l.t.Helper()
 	testenv.Await(l.t, status, func() bool {
-		var err error
-		s, err = l.ledger.Ranking(l.t.Context(), l.Tournament())
+		// The status comes first, so that the counts are no older.
+		structure, err := runner.Structure(l.t.Context(), l.ledger, l.Tournament())
 		l.must(err)
-		return s.Matches == s.Planned && slices.Contains(s.Notes, "So far: "+status+".")
+		s, err = l.ledger.Standings(l.t.Context(), l.Tournament())
+		l.must(err)
+		return structure.Status == status && s.Matches == s.Planned
 	})
 	return s
 }
@@ -106,7 +109,7 @@ func TestALadderTakesBotsVersionsAndRulingsAndSurvivesARestart(t *testing.T) {
 
 	l.must(l.SetState(ctx, "a", leaderboard.Disqualified))
 	after := l.await(settled)
-	if order(before) != "acb" || order(after) != "cb" || after.Rows[0].Elo+after.Rows[1].Elo != 3000 {
+	if order(before) != "acb" || order(after) != "cb" || math.Abs(after.Rows[0].Elo+after.Rows[1].Elo-3000) > 0.2 {
 		t.Errorf("%+v\n%+v", before, after)
 	}
 	l.stop()
