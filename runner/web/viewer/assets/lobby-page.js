@@ -89,13 +89,14 @@ function roomRow(room) {
   const seated = room.seats.filter(({ kind }) => kind !== "empty");
   const free = room.seats.length - seated.length;
   const path = `rooms/${encodeURIComponent(room.id)}`;
+  const variant = `${room.game} ${room.preset}`.trim();
   const join = link(free > 0 ? "button small primary" : "button small", "Join", path);
   join.addEventListener("click", saveName);
   return make("li", "",
     make("div", "",
       make("p", "row",
         make("b", "", room.title || room.game),
-        make("span", "badge", [room.game, room.preset].filter(Boolean).join(" · ")),
+        variant !== room.title && make("span", "badge", variant),
         room.kind === "live" && make("span", "badge warn", "tournament"),
         room.phase === "waiting" ? make("span", "badge", "waiting") : make("span", "badge live", "playing"),
       ),

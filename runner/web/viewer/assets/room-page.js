@@ -36,9 +36,10 @@ function greet() {
  */
 function describe(room, drawing) {
   const title = room.title || room.game;
+  const variant = `${room.game} ${room.preset}`.trim();
   document.title = `${title} · botarena`;
   fill(find("#title"), room.tournament ? link("", title, room.tournament) : title);
-  find("#variant").textContent = [room.game, room.preset].filter(Boolean).join(" · ");
+  Object.assign(find("#variant"), { textContent: variant, hidden: variant === title });
   fill(find("#help div"), ...(drawing?.help ?? []).map(([keys, does]) =>
     make("p", "", make("span", "", ...keys.split(" ").map((key) => make("kbd", "", key))), make("span", "muted", does)),
   ));

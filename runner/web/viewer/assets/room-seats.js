@@ -46,7 +46,7 @@ function seatRow({ room, you, host }, seat, index, send) {
  */
 function seatActions({ room, you, host, queued }, anyFree, send) {
   const bots = host && anyFree ? room.bots : [];
-  const stand = () => button("quiet small", queued ? "Stop waiting for a seat" : "Leave my seat", () => send({ type: "stand" }));
+  const stand = () => button("small danger", queued ? "Stop waiting for a seat" : "Leave my seat", () => send({ type: "stand" }));
   const sit = () => button("primary small", anyFree ? "Take a seat" : "Take the next seat", () => send({ type: "sit" }));
   return [...bots.map((bot) => button("small", `+ ${bot}`, () => send({ type: "add_bot", bot }))), you >= 0 || queued ? stand() : sit()];
 }

@@ -25,9 +25,9 @@ function drawFireball(scene, ball, at) {
     halo(scene, origin, 2.3, colour);
     const core = brush.createRadialGradient(0.15, 0, 0, 0, 0, 1);
     core.addColorStop(0.15, "#ffffff");
-    core.addColorStop(0.45, "#fff0b8");
+    core.addColorStop(0.45, theme.dark ? "#fff0b8" : "#ffc94d");
     core.addColorStop(0.75, colour);
-    core.addColorStop(1, fade(colour, 0.25));
+    core.addColorStop(1, fade(colour, theme.dark ? 0.25 : 0.7));
     brush.save();
     brush.scale(Math.min(1, ball.age / 8), 1);
     const tail = brush.createLinearGradient(0, 0, -3.2, 0);
