@@ -40,6 +40,8 @@ type Cell struct {
 	mu sync.Mutex
 	// resting says that it is not the bot's turn, and held that it has to wait even if it is.
 	resting, held bool
+	// prompted says that it has been given a turn since the last look.
+	prompted bool
 	// pausedFor counts the looks since it last ran.
 	pausedFor int
 	breach    *arena.Fault

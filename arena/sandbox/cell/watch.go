@@ -7,8 +7,8 @@ import (
 )
 
 const (
-	// interval is the time between two looks at a process. Pausing waits for the next
-	// look, since signals on every turn would cost more than a quick turn does.
+	// interval is the time between two looks at a process. Pausing waits for one
+	// without a new turn, since signals would cost more than a quick turn does.
 	interval = 10 * time.Millisecond
 	// burst is how far processor time may run ahead of the clock. It covers the coarse
 	// steps in which the system counts.
@@ -58,7 +58,9 @@ func (c *Cell) look(account *account) (broken bool) {
 	}
 	// What cannot be measured does not run.
 	c.held = err != nil || account.debt > burst
-	if c.held || c.resting {
+	idle := c.resting && !c.prompted
+	c.prompted = false
+	if c.held || idle {
 		pause(c.process.Pid(), c.pausedFor > 0)
 		c.pausedFor++
 	} else {
@@ -82,7 +84,8 @@ func (c *Cell) dozing() bool {
 func (c *Cell) rest(resting bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.resting = resting; !resting && !c.held {
+	c.resting, c.prompted = resting, c.prompted || !resting
+	if !resting && !c.held {
 		c.wake()
 	}
 }
