@@ -24,3 +24,9 @@ func (s *Seat) Miss(tick int, fault Fault) {
 		}
 	})
 }
+
+// Heard says that the player is known to get its messages through, so that a timeout is
+// not put down to output that it has failed to flush.
+func (s *Seat) Heard() {
+	s.update(func(box *mailbox) { box.spoke = true })
+}

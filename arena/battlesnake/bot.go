@@ -15,7 +15,7 @@ import (
 	"github.com/botarena/botarena/rules"
 )
 
-// Port, in a bot's URL and command, stands for a free port.
+// Port stands for a free port, in a bot's URL and command.
 const Port = "{port}"
 
 // Bot is one entrant. Bots are told apart by their address.

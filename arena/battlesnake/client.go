@@ -90,7 +90,7 @@ func (c *client) do(ctx context.Context, request []byte, body *bytes.Buffer) (st
 			}
 		}
 		stop := context.AfterFunc(ctx, conn.close)
-		response, err := conn.exchange(request, body)
+		response, err := conn.exchange(request, body) //nolint:bodyclose // it has been read, and the connection is ours
 		if stop() && err == nil && !response.Close && conn.reader.Buffered() == 0 {
 			c.put(conn)
 		} else {
@@ -174,7 +174,7 @@ func (c *connection) exchange(request []byte, body *bytes.Buffer) (response *htt
 	body.Reset()
 	_, err = c.stream.Write(request)
 	for err == nil && (response == nil || response.StatusCode < http.StatusOK) {
-		response, err = http.ReadResponse(c.reader, nil) //nolint:bodyclose // the connection is ours to close
+		response, err = http.ReadResponse(c.reader, nil)
 	}
 	if err == nil {
 		_, err = body.ReadFrom(response.Body)

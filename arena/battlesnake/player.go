@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/google/uuid"
@@ -109,18 +110,16 @@ type player struct {
 	spoiled bool
 
 	// moves feeds the goroutine that waits for answers. It is nil unless the game has started.
-	moves chan move
-	// asking lasts while a request is out, and giveUp ends that.
-	asking sync.WaitGroup
-	giveUp context.CancelFunc
+	moves chan int
+	// asking lasts until a move has been dealt with, and waiting until its response has come.
+	asking  sync.WaitGroup
+	waiting atomic.Bool
+	// patience serves one move after another, until we give up on one.
+	patience context.Context
+	giveUp   context.CancelFunc
 
 	body, request []byte
 	response      bytes.Buffer
-}
-
-type move struct {
-	ctx  context.Context
-	tick int
 }
 
 // local is a player whose server we started, and which so takes its turn on the cores.
@@ -150,10 +149,12 @@ func (p *player) Start(ctx context.Context, seat *arena.Seat) error {
 		return err
 	}
 	p.announce(ctx, p.server.client.start, 0)
-	p.moves, p.giveUp = make(chan move, 1), func() {}
+	seat.Heard()
+	p.moves = make(chan int, 1)
+	p.patience, p.giveUp = context.WithCancel(context.Background())
 	go func() {
-		for move := range p.moves {
-			p.ask(move)
+		for tick := range p.moves {
+			p.ask(tick)
 			p.asking.Done()
 		}
 	}()
@@ -177,22 +178,28 @@ func (p *player) announce(ctx context.Context, head []byte, tick int) {
 func (p *player) Prompt(tick int) {
 	p.hangUp()
 	p.prepare(p.server.client.move, tick)
-	ctx, cancel := context.WithCancel(context.Background())
-	p.giveUp, p.spoiled = cancel, false
+	p.spoiled = false
+	p.waiting.Store(true)
 	p.asking.Add(1)
-	p.moves <- move{ctx, tick}
+	p.moves <- tick
 }
 
 // hangUp drops a request that is still out. That does not wait for the bot.
 func (p *player) hangUp() {
-	p.giveUp()
+	if p.waiting.Load() {
+		p.giveUp()
+	}
 	p.asking.Wait()
+	if p.patience.Err() != nil {
+		p.patience, p.giveUp = context.WithCancel(context.Background())
+	}
 }
 
-func (p *player) ask(m move) {
+func (p *player) ask(tick int) {
 	began := time.Now()
-	status, fault := p.server.client.do(m.ctx, p.request, &p.response)
-	if m.ctx.Err() != nil {
+	status, fault := p.server.client.do(p.patience, p.request, &p.response)
+	p.waiting.Store(false)
+	if p.patience.Err() != nil {
 		return
 	}
 	var action []byte
@@ -208,9 +215,9 @@ func (p *player) ask(m move) {
 		p.seat.Log(FromShout, []byte(shout+"\n"))
 	}
 	if fault != nil {
-		p.seat.Miss(m.tick, *fault)
+		p.seat.Miss(tick, *fault)
 	} else {
-		p.seat.Answer(m.tick, action, rules.JSON)
+		p.seat.Answer(tick, action, rules.JSON)
 	}
 }
 

@@ -255,6 +255,9 @@ func TestAFailedMoveKeepsTheHeadingAndNamesItsFault(t *testing.T) {
 			if len(faults) != 1 || faults[0].Forfeit || !strings.HasPrefix(fmt.Sprint(faults[0].Kind, ": ", faults[0].Reason), c.want) {
 				t.Fatalf("faults %+v", faults)
 			}
+			if strings.Contains(faults[0].Reason, "stdout") {
+				t.Errorf("a server is told that it %s", faults[0].Reason)
+			}
 			requests := m.heard()
 			next := requests[slices.IndexFunc(requests, func(r heard) bool { return r.Turn == 1 })].You
 			if next.Head.Y != requests[0].You.Head.Y+1 || name == "no answer" && next.Latency != "2000" {

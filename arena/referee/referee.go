@@ -62,7 +62,9 @@ func Play(ctx context.Context, pool *process.Pool, match Match) (arena.Result, e
 	} else if err != nil {
 		return arena.Result{}, err
 	}
-	timer := time.AfterFunc(match.Limit, func() { stop(fmt.Errorf("did not finish within %v; raise limits.match if it needs longer", match.Limit)) })
+	timer := time.AfterFunc(match.Limit, func() {
+		stop(fmt.Errorf("did not finish within %v; raise limits.match if it needs longer", match.Limit))
+	})
 	context.AfterFunc(running, func() { _ = referee.Close() })
 	succeeded := referee.Finish(stdout)
 	timer.Stop()

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"net/url"
 	"path/filepath"
@@ -16,6 +17,9 @@ import (
 func describeMatch(t *config.Tournament, game string, bots, settings []string) (err error) {
 	if t.Game.Rules, t.Game.Referee, err = describeGame(game); err != nil {
 		return err
+	}
+	if t.Game.Referee != nil && t.Limits.Move != 0 {
+		return errors.New("--move: the referee keeps the bots' clocks; leave it out")
 	}
 	t.Game.Options = map[string]any{}
 	for _, setting := range settings {
