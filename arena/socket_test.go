@@ -91,7 +91,8 @@ func TestANewConnectionTakesOverFromASilentOne(t *testing.T) {
 	background(t, func(ctx context.Context) {
 		playOver(ctx, url, rules.JSON, testbot.Script{Do: deeds{2: testbot.Hang}}, false)
 	})
-	match := duel(next(), patient)
+	// Less than the old connection has to confirm its close.
+	match := duel(next(), orPatient(arena.Limits{Move: 800 * time.Millisecond}))
 	match.Watch = func(sim rules.Sim, _ []rules.Event) {
 		if sim.Tick() == 2 {
 			background(t, func(ctx context.Context) { playOver(ctx, url, rules.JSON, testbot.Script{}, false) })
@@ -113,4 +114,26 @@ func TestOnlyTheTokenOpensTheGate(t *testing.T) {
 		t.Fatalf("a page of another origin: %v", err)
 	}
 	response.Body.Close()
+}
+
+func TestWhatEndsOneMatchDoesNotSpillIntoTheNext(t *testing.T) {
+	for name, c := range map[string]struct {
+		script testbot.Script
+		limits arena.Limits
+		faults string
+	}{
+		"a crash":                 {testbot.Script{Do: deeds{4: testbot.Crash}}, arena.Limits{}, "4:crash!"},
+		"a hang on the last turn": {testbot.Script{Do: deeds{4: testbot.Hang}}, arena.Limits{Move: time.Second}, "4:timeout"},
+		"a hang after the end":    {testbot.Script{AtEnd: testbot.Hang}, arena.Limits{Start: 2 * time.Second}, ""},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			next := bridgedBot(t, c.script)
+			for match := 0; match < 2 || match < 20 && c.limits == (arena.Limits{}); match++ {
+				if record := play(t, duel(next(), orPatient(c.limits))).Records[0]; faults(record) != c.faults {
+					t.Fatalf("match %d: %+v", match, record.Faults)
+				}
+			}
+		})
+	}
 }

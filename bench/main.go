@@ -43,11 +43,17 @@ type figure struct {
 var rows = []row{
 	{"snakes", (*bench).randomSnakes},
 	{"stdio", (*bench).stdioBots},
+	{"http", (*bench).httpBots},
+	{"rooms", (*bench).brawlRooms},
+	{"spectators", (*bench).spectators},
+	{"pages", (*bench).pages},
+	{"swiss", (*bench).swissPairing},
+	{"formats", (*bench).formatCost},
 	{"memory", (*bench).memory},
 }
 
 // roles are the other programs that this binary can be, by first argument.
-var roles = map[string]func() error{"instant-bot": instantBot, "echo": echo}
+var roles = map[string]func() error{"instant-bot": instantBot, "echo": echo, "crowd": crowd}
 
 func main() {
 	log.SetFlags(0)

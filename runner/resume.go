@@ -175,6 +175,7 @@ func keys(t *leaderboard.Tournament) (map[string]string, error) {
 	}
 	tables["game"] = game
 	values := map[string]string{"seed": fmt.Sprint(t.Seed), "game.name": t.Pool.Game, "game.players": fmt.Sprint(t.Pool.Players)}
+	values["the version of the rules"] = fmt.Sprint(t.Pool.Version)
 	for name, table := range tables {
 		for key, value := range table {
 			values[name+"."+key] = string(value)

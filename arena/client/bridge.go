@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/botarena/botarena/arena"
 	"github.com/botarena/botarena/arena/process"
 	"github.com/botarena/botarena/arena/protocol"
 	"github.com/botarena/botarena/arena/socket"
@@ -38,6 +39,10 @@ func (b *Bridge) Run(ctx context.Context) error {
 	return stayConnected(ctx, b.URL, b.Patience, b.Report, func(conn *socket.Conn) (lost, broken error) {
 		r := &relay{Bridge: b, pool: pool, conn: conn}
 		lost = r.run()
+		if code, _ := socket.CloseCode(lost); code == socket.CloseNotReady && r.veteran {
+			// The program plays only one match, so the next connection gets a new process.
+			return nil, nil
+		}
 		return lost, r.broken
 	})
 }
@@ -57,6 +62,8 @@ type relay struct {
 	seat  int
 	// ready says that bot has answered start, and veteran that it has ended a match before.
 	ready, veteran bool
+	// late says that it has timed out on its latest turn, and may still be thinking.
+	late bool
 	// broken is why the program cannot play at all.
 	broken error
 }
@@ -107,8 +114,11 @@ func (r *relay) forward(message []byte) {
 	case fields.Type == protocol.TypeMiss && fields.Forfeit:
 		r.discard()
 	case fields.Type == protocol.TypeEnd:
-		r.start, r.veteran = nil, true
+		if r.start, r.veteran = nil, true; r.late {
+			r.discard()
+		}
 	}
+	r.late = fields.Type == protocol.TypeMiss && fields.Fault == string(arena.Timeout)
 }
 
 // discard kills a program that cannot be trusted with another match.

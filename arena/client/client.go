@@ -123,6 +123,7 @@ type incoming struct {
 	Tick    int             `json:"tick"`
 	Seat    int             `json:"seat"`
 	View    json.RawMessage `json:"view"`
+	Fault   string          `json:"fault"`
 	Reason  string          `json:"reason"`
 	Forfeit bool            `json:"forfeit"`
 	Ranks   []int           `json:"ranks"`

@@ -34,6 +34,10 @@ type Bot struct {
 type link struct {
 	conn *Conn
 	*arena.Stream
+	// replaced is closed when a newer connection takes over.
+	replaced chan struct{}
+	// veteran says that it has been in a match. Only the match that has the bot reserved uses it.
+	veteran bool
 }
 
 // Reserve waits until the bot is in no match, and returns its player for one. The
@@ -70,8 +74,9 @@ func (b *Bot) attach(conn *Conn) {
 	}
 	if b.current != nil {
 		b.current.conn.Shutdown(CloseReplaced, "another connection has used this bot's token")
+		close(b.current.replaced)
 	}
-	fresh := &link{conn, arena.NewStream(conn, conn.Encoding())}
+	fresh := &link{conn: conn, Stream: arena.NewStream(conn, conn.Encoding()), replaced: make(chan struct{})}
 	b.setCurrent(fresh)
 	b.links.Go(func() {
 		<-fresh.Done()

@@ -47,6 +47,7 @@ func (s *seated) greet(ctx context.Context, seat *arena.Seat, patience time.Dura
 			return err
 		}
 		if err = link.Start(ctx, seat); err == nil {
+			link.veteran = true
 			s.playing.Store(link)
 			return nil
 		}
@@ -58,7 +59,10 @@ func (s *seated) greet(ctx context.Context, seat *arena.Seat, patience time.Dura
 		if fault, ok := errors.AsType[*arena.Fault](err); ok {
 			// Or each of its matches would wait out the allowance for starting.
 			link.conn.Shutdown(CloseNotReady, fault.Reason)
-			return fault
+			// What is wrong with a used connection may be left over from its last match.
+			if !link.veteran {
+				return fault
+			}
 		}
 	}
 	return arena.Faultf(arena.Crash, "dropped its connection %d times without getting ready", maxGreetings)
@@ -70,14 +74,15 @@ func (s *seated) keep(ctx context.Context, seat *arena.Seat) error {
 		link := s.playing.Load()
 		select {
 		case <-link.Done():
+			s.bot.detach(link)
+			if _, ok := errors.AsType[*arena.Fault](link.Err()); ok {
+				return link.Err()
+			}
+		case <-link.replaced:
 		case <-ctx.Done():
 			return ctx.Err()
 		}
-		if _, ok := errors.AsType[*arena.Fault](link.Err()); ok {
-			return link.Err()
-		}
 		seat.Drop()
-		s.bot.detach(link)
 		if err := s.greet(ctx, seat, math.MaxInt64); err != nil {
 			return err
 		}

@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"slices"
 	"strings"
 
@@ -70,8 +69,7 @@ func compareCommands() []*cobra.Command {
 			}
 			status, err := c.run(cmd)
 			if err == nil && status != exitDone {
-				// An answer is no error, and all is closed and written by now.
-				os.Exit(status)
+				return exitStatus(status)
 			}
 			return err
 		},

@@ -29,6 +29,7 @@ const (
 )
 
 func main() {
+	childEntry()
 	signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
 	// Listening for it would undo nohup.
 	if !signal.Ignored(syscall.SIGHUP) {
@@ -54,8 +55,8 @@ func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 		SilenceUsage:     true,
 		PersistentPreRun: func(*cobra.Command, []string) { accepted = true },
 	}
-	root.AddCommand(initCommand(), runCommand(), playCommand(), standingsCommand(), matchesCommand(), replayCommand(), botCommand(), versionCommand())
-	root.AddCommand(slices.Concat(serveCommands(), joinCommands(), compareCommands(), rateCommands())...)
+	root.AddCommand(initCommand(), runCommand(), playCommand(), standingsCommand(), matchesCommand(), replayCommand(), exportSiteCommand(), botCommand(), versionCommand())
+	root.AddCommand(slices.Concat(serveCommands(), joinCommands(), compareCommands(), rateCommands(), adminCommands(), workerCommands())...)
 	root.SetArgs(args)
 	root.SetOut(stdout)
 	root.SetErr(stderr)
@@ -63,6 +64,9 @@ func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	cmd, err := root.ExecuteContextC(ctx)
 	if err == nil {
 		return exitDone
+	}
+	if status, ok := errors.AsType[exitStatus](err); ok {
+		return int(status)
 	}
 	if ctx.Err() != nil && errors.Is(err, context.Canceled) {
 		fmt.Fprintln(stderr, "botarena: interrupted")
@@ -83,6 +87,11 @@ func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	}
 	return exitFailed
 }
+
+// exitStatus ends a command whose answer is its exit status, with no message.
+type exitStatus int
+
+func (s exitStatus) Error() string { return fmt.Sprint("exit status ", int(s)) }
 
 // usageError is a mistake on the command line.
 type usageError struct{ error }

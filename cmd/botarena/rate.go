@@ -48,7 +48,7 @@ a,b,winner), or what 'matches' prints as jsonl or csv.`,
 			if format == report.CSV && standings.Notes != nil {
 				fmt.Fprintln(cmd.ErrOrStderr(), report.Printable(strings.Join(standings.Notes, "\n")))
 			}
-			return printRated(cmd.OutOrStdout(), standings, format)
+			return report.Standings(cmd.OutOrStdout(), standings, format)
 		},
 	}
 	cmd.Flags().BoolVar(&plain, "plain", false, "bare maximum likelihood, with no prior")
@@ -73,16 +73,3 @@ func readResults(input io.Reader, path string) (*results.Results, error) {
 	return read, nil
 }
 
-// printRated replaces a table's headline, since a file has no run and no moves.
-func printRated(out io.Writer, standings *leaderboard.Standings, format report.Format) error {
-	if format == report.JSON || format == report.CSV {
-		return report.Standings(out, standings, format)
-	}
-	var whole strings.Builder
-	if err := report.Standings(&whole, standings, format); err != nil {
-		return err
-	}
-	_, table, _ := strings.Cut(whole.String(), "\n\n")
-	_, err := fmt.Fprintf(out, "%s between %d bots\n\n%s", report.Count(standings.Matches-standings.Void, "match", "matches"), len(standings.Rows), table)
-	return err
-}

@@ -47,6 +47,9 @@ func Standings(w io.Writer, standings *leaderboard.Standings, format Format) err
 }
 
 func headline(s *leaderboard.Standings) string {
+	if s.Run == 0 {
+		return fmt.Sprintf("%s between %d bots", Count(s.Matches-s.Void, "match", "matches"), len(s.Rows))
+	}
 	matches := Count(s.Matches, "match", "matches")
 	if !s.Finished {
 		matches = fmt.Sprintf("%d of %s", s.Matches, Count(s.Planned, "match", "matches"))
