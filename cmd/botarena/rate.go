@@ -10,7 +10,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/botarena/botarena/leaderboard"
 	"github.com/botarena/botarena/leaderboard/rating"
 	"github.com/botarena/botarena/leaderboard/results"
 	"github.com/botarena/botarena/runner/report"
