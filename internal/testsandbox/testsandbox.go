@@ -48,7 +48,7 @@ func Play(t testing.TB, match arena.Match, reason string) arena.Record {
 		t.Fatal(err)
 	}
 	record := result.Records[0]
-	if fault := record.Verdict(); (fault == nil) != (reason == "") || fault != nil && !(fault.Forfeit && strings.Contains(fault.Reason, reason)) {
+	if fault := record.Verdict(); (fault == nil) != (reason == "") || fault != nil && (!fault.Forfeit || !strings.Contains(fault.Reason, reason)) {
 		t.Errorf("the fault is %v, want %q; the log: %.2000s", fault, reason, arena.LogText(record.Log))
 	}
 	if other := result.Records[1]; other.Misses > 0 || other.Moves != result.Ticks {

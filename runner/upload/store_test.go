@@ -110,7 +110,8 @@ func TestGoIsBuiltFromTheWarmCache(t *testing.T) {
 	testsandbox.Need(t)
 	// The default warms far more, and unoptimised code compiles sooner.
 	golang := DefaultLanguages()["go"]
-	golang.Warm[2] = "go build syscall && " + golang.Warm[2][strings.Index(golang.Warm[2], "rm "):]
+	_, tidying, _ := strings.Cut(golang.Warm[2], "&&")
+	golang.Warm[2] = "go build syscall &&" + tidying
 	golang.Env = append(golang.Env, "GOFLAGS=-trimpath -v '-gcflags=all=-N -l -dwarf=false'")
 	store := open(t, Config{Languages: map[string]Language{"go": golang}, Limits: Limits{BuildSeconds: 600}}, nil)
 	verdict := accept(t, store, single("mine.go", `package main
