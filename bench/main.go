@@ -46,6 +46,8 @@ var rows = []row{
 	{"http", (*bench).httpBots},
 	{"rooms", (*bench).brawlRooms},
 	{"spectators", (*bench).spectators},
+	{"sandbox", (*bench).sandboxedMoves},
+	{"upload", (*bench).uploadToReady},
 	{"pages", (*bench).pages},
 	{"swiss", (*bench).swissPairing},
 	{"formats", (*bench).formatCost},

@@ -27,7 +27,7 @@ const matchHelp = `MATCH is a number in the tournament played last, as in 17; or
 spring-cup/17 or spring-cup@2/17; or a replay file.`
 
 func replayCommand() *cobra.Command {
-	return group("replay", "Show, verify and export matches", showCommand(), verifyCommand(), exportCommand())
+	return group("replay", "Show, verify and export matches", showCommand(), verifyCommand(), exportCommand(), feedCommand())
 }
 
 // matchFinder finds the match that a command line names or describes.
