@@ -1,11 +1,13 @@
 // Plays seat 0 of a room by key events, and measures how the picture follows:
 //   presses, and %next-frame: the share of them that the very next picture shows
+//   answer-ms: the median time from a press to the picture that shows it
 //   ticks, and %corrected: the share on which the server put the piece elsewhere than it was drawn
 //   mean-error and max-error: by how much, in cells or in brawl's units (a player is 2 wide)
+//   predict-ms: the median time that a frame from the server takes to play on
 //   fps: pictures a second, which shows how busy the machine was
 async function probe(game, seconds) {
   const load = (name) => import(new URL(`../viewer/${name}.js`, location));
-  const [{ Stage }, { LiveReel }, { default: drawing }] = await Promise.all(["stage", "live-reel", `games/${game}`].map(load));
+  const [{ Stage }, { LiveReel }, { Pilot }, { default: drawing }] = await Promise.all(["stage", "live-reel", "pilot", `games/${game}`].map(load));
   const steps = { Up: [0, -1], Right: [1, 0], Down: [0, 1], Left: [-1, 0] };
   const place = (view) => drawing.prediction.locate(view, 0);
   const alive = (view) => drawing.standing(view, 0, {}).alive;
@@ -23,18 +25,18 @@ async function probe(game, seconds) {
   };
 
   const drawn = new Map();
-  const errors = [];
-  let own, pressed, presses = 0, prompt = 0, pictures = 0;
+  const [errors, answers, costs] = [[], [], []];
+  let own, pressed, pictures = 0;
   const { draw } = Stage.prototype;
   Stage.prototype.draw = function (_, moment) {
     draw.call(this, drawing, moment);
     own = moment.own;
     pictures++;
-    if (own && pressed && alive(own.next)) {
-      presses++;
-      prompt += faces(own.next, pressed);
+    if (!own || !alive(own.next)) pressed = undefined;
+    if (pressed && faces(own.next, pressed.dir)) {
+      answers.push({ pictures: pictures - pressed.pictures, ms: performance.now() - pressed.at });
+      pressed = undefined;
     }
-    pressed = undefined;
     if (own) drawn.set(own.to.tick, place(own.to));
   };
   const { add } = LiveReel.prototype;
@@ -44,6 +46,13 @@ async function probe(game, seconds) {
     const [guess, truth] = [drawn.get(frame.tick), place(frame.view)];
     if (guess && alive(frame.view)) errors.push(Math.hypot(guess.x - truth.x, guess.y - truth.y));
     drawn.delete(frame.tick);
+  };
+  const { receive } = Pilot.prototype;
+  Pilot.prototype.receive = function (frame) {
+    const began = performance.now();
+    receive.call(this, frame);
+    this.steer(performance.now());
+    costs.push(performance.now() - began);
   };
 
   let held;
@@ -55,11 +64,15 @@ async function probe(game, seconds) {
     if (room(own.next, best) < 2) continue;
     // Rolling from one key to the next, as fingers do.
     if (held) key("keyup", held);
-    key("keydown", (pressed = held = best));
+    if (pressed) answers.push({ pictures: Infinity, ms: Infinity });
+    pressed = { dir: best, pictures, at: performance.now() };
+    key("keydown", (held = best));
   }
+  const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
   const wrong = errors.filter((error) => error > 0.01);
   return {
-    presses, "%next-frame": (100 * prompt) / presses, fps: pictures / seconds,
+    presses: answers.length, "%next-frame": (100 * answers.filter((answer) => answer.pictures === 1).length) / answers.length,
+    "answer-ms": median(answers.map(({ ms }) => ms)), "predict-ms": median(costs), fps: pictures / seconds,
     ticks: errors.length, "%corrected": (100 * wrong.length) / errors.length,
     "mean-error": wrong.reduce((sum, error) => sum + error, 0) / (wrong.length || 1), "max-error": Math.max(0, ...wrong),
   };

@@ -66,7 +66,8 @@ function watchDesk({ surface, signal, toBoard, changed, running }) {
     desk.clicked ||= running() && !directionKeys[code];
     changed();
   };
-  const release = (/** @type {string} */ code) => desk.held.delete(code) && changed();
+  // A release waits for the next picture, so that it does not use up the tick of the press that follows it.
+  const release = (/** @type {string} */ code) => desk.held.delete(code);
   onKeys(signal, [...Object.keys(directionKeys), "Space"], press);
   addEventListener("keyup", ({ code }) => release(code), { signal });
   addEventListener("pointermove", (event) => (desk.mouse = event.pointerType === "mouse" ? toBoard(event) : undefined), { signal });

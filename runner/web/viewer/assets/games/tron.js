@@ -81,7 +81,6 @@ export default {
     trail: "crashed into {by}’s trail",
     "trail/self": "crashed into their own trail",
     "head-on": "met {by} head-on",
-    "no-move": "made no move, and crashed",
   },
   controls: (cockpit) => steering(cockpit, (view) => view.bikes[cockpit.seat].heading, true),
   help: [["← ↑ ↓ →", "steer, or WASD, or swipe"], ["Z X", "turn left, right, or tap a side"]],
