@@ -69,6 +69,8 @@ type people struct {
 	crowdLoad
 	ctx  context.Context
 	fail context.CancelCauseFunc
+	// standing is each room's last player, who has yet to sit down.
+	standing []*socket.Conn
 
 	warming           sync.WaitGroup
 	measuring         atomic.Bool
@@ -89,6 +91,11 @@ func crowd() error {
 		if err := p.fillRoom(); err != nil {
 			return err
 		}
+	}
+	// Rooms start only now, or the first would slow the making of the last. The pause spreads their ticks.
+	for _, conn := range p.standing {
+		_ = conn.Write(rules.JSON.Append(nil, &wire.Request{Type: wire.TypeSit}))
+		time.Sleep(time.Millisecond)
 	}
 	var over time.Duration
 	done := make(chan struct{})
@@ -126,8 +133,11 @@ func (p *people) fillRoom() error {
 		if err != nil {
 			return err
 		}
-		watch := i < p.Watchers
-		_ = conn.Write(rules.JSON.Append(nil, &wire.Request{Type: wire.TypeHello, Watch: watch}))
+		watch, last := i < p.Watchers, i == p.Watchers+roomSeats-1
+		if last {
+			p.standing = append(p.standing, conn)
+		}
+		_ = conn.Write(rules.JSON.Append(nil, &wire.Request{Type: wire.TypeHello, Watch: watch || last}))
 		p.warming.Add(1)
 		go func() { p.fail(p.attend(conn, watch)) }()
 	}
