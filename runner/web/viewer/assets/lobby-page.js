@@ -1,5 +1,5 @@
 import { loadDrawing } from "./games/index.js";
-import { savedName, suggestName } from "./guest.js";
+import { savedName, suggestName, watchChoice } from "./guest.js";
 import { address, button, call, capital, count, fill, find, findAs, link, make, reasonOf, setup, showRefusal } from "./page.js";
 import { Stage } from "./stage.js";
 
@@ -91,7 +91,13 @@ function roomRow(room) {
   const path = `rooms/${encodeURIComponent(room.id)}`;
   const variant = `${room.game} ${room.preset}`.trim();
   const join = link(free > 0 ? "button small primary" : "button small", "Join", path);
-  join.addEventListener("click", saveName);
+  const watch = link("button small", "Watch", `${path}?watch`);
+  // The tab remembers its last choice in each room, which these replace.
+  watch.addEventListener("click", () => watchChoice(room.id).set("watch"));
+  join.addEventListener("click", () => {
+    saveName();
+    watchChoice(room.id).set("play");
+  });
   return make("li", "",
     make("div", "",
       make("p", "row",
@@ -100,9 +106,9 @@ function roomRow(room) {
         room.kind === "live" && make("span", "badge warn", "tournament"),
         room.phase === "waiting" ? make("span", "badge", "waiting") : make("span", "badge live", "playing"),
       ),
-      make("p", "small muted", [seated.map((seat) => seat.name).join(", "), room.kind === "open" && count(free, "free seat")].filter(Boolean).join(" · ")),
+      make("p", "small muted", [seated.map((seat) => seat.name).join(", "), room.kind === "open" && (free > 0 ? count(free, "free seat") : "full")].filter(Boolean).join(" · ")),
     ),
-    link("button small", "Watch", `${path}?watch`),
+    watch,
     room.kind === "open" && join,
   );
 }

@@ -106,7 +106,7 @@ export class Stage {
    * @param {Point} at
    * @param {number} radius
    */
-  #write({ brush, theme, pixel, names, you }, box, seat, at, radius) {
+  #write({ brush, theme, pixel, names, you, own }, box, seat, at, radius) {
     const yours = seat === you;
     const name = yours ? "You" : names[seat];
     if (!name) return;
@@ -114,6 +114,8 @@ export class Stage {
     const [boardWidth, boardHeight] = [box.width / pixel, box.height / pixel];
     const size = clamp(Math.min(boardWidth, boardHeight) / 52, 10, 28);
     brush.save();
+    // A name must not hide an obstacle from someone who is steering.
+    if (own && own.t > 0) brush.globalAlpha = 0.5;
     brush.translate(box.x, box.y);
     brush.scale(pixel, pixel);
     brush.font = `650 ${size}px ${theme.font}`;
