@@ -1,31 +1,21 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
-	"net/http"
 	"runtime"
 	"slices"
-	"strings"
 	"sync"
-	"time"
 
 	"github.com/spf13/cobra"
 
-	"github.com/botarena/botarena/leaderboard"
 	"github.com/botarena/botarena/rules/builtin"
 	"github.com/botarena/botarena/runner"
 	"github.com/botarena/botarena/runner/config"
 	"github.com/botarena/botarena/runner/report"
-	"github.com/botarena/botarena/runner/room"
-	"github.com/botarena/botarena/runner/web"
 )
-
-// stopWait is how long the requests in progress have to end when the site stops.
-const stopWait = 2 * time.Second
 
 func serveCommands() []*cobra.Command {
 	var site siteFlags
@@ -75,80 +65,6 @@ func loadAll(paths []string) (tournaments []config.Tournament, err error) {
 	return tournaments, nil
 }
 
-// siteFlags are the options of every command that opens the site.
-type siteFlags struct {
-	web.Options
-	listen string
-}
-
-func (f *siteFlags) register(cmd *cobra.Command) {
-	flags := cmd.Flags()
-	flags.StringVar(&f.listen, "listen", "", "the `address` of the site (default "+runner.DefaultListen+", or a free port)")
-	flags.StringVar(&f.URL, "url", "", "the site's `URL` as others reach it, if that is through a proxy")
-	flags.StringArrayVar(&f.Hosts, "allow-host", nil, "another `name` that the site answers to over loopback; may be repeated")
-	flags.StringArrayVar(&f.Origins, "allow-origin", nil, "an `origin` whose pages may use the site's API; may be repeated")
-}
-
-// hasGuests says whether a person or a connecting bot needs the site.
-func hasGuests(tournament config.Tournament) bool {
-	return slices.ContainsFunc(tournament.Bots, func(bot config.Bot) bool { return bot.Human || bot.Connect })
-}
-
-// servedSite is the site on a port.
-type servedSite struct {
-	*web.Site
-	url    string
-	ledger *leaderboard.Ledger
-	server http.Server
-	// failed gets the reason why the server has stopped.
-	failed chan error
-}
-
-// open starts to serve. Without a database, the site has no results to show.
-func (f *siteFlags) open(ctx context.Context, database string) (*servedSite, error) {
-	if f.Limits.Rooms < 0 || f.Limits.Connections < 0 {
-		return nil, usagef("--max-rooms and --max-connections cannot be negative")
-	}
-	listener, address, err := runner.Listen(f.listen)
-	if err != nil {
-		return nil, fmt.Errorf("%w; choose another address with --listen", err)
-	}
-	f.Games, f.URL = builtin.Games(), cmp.Or(f.URL, "http://"+address+"/")
-	if database != "" {
-		if f.Ledger, err = leaderboard.Open(ctx, database); err != nil {
-			return nil, errors.Join(err, listener.Close())
-		}
-	}
-	s := &servedSite{url: f.URL, ledger: f.Ledger, failed: make(chan error, 1)}
-	if s.Site, err = web.New(f.Options); err != nil {
-		s.closeLedger()
-		return nil, errors.Join(usageError{err}, listener.Close())
-	}
-	s.server = http.Server{Handler: s.Site, ReadHeaderTimeout: 10 * time.Second, IdleTimeout: time.Minute, MaxHeaderBytes: 64 << 10}
-	go func() { s.failed <- s.server.Serve(listener) }()
-	return s, nil
-}
-
-// live returns the URL at which a tournament is shown while it runs.
-func (s *servedSite) live(tournament config.Tournament) string {
-	return strings.TrimSuffix(s.url, "/") + "/rooms/" + room.LiveID(tournament.Name)
-}
-
-func (s *servedSite) close() {
-	s.Stop()
-	ctx, cancel := context.WithTimeout(context.Background(), stopWait)
-	defer cancel()
-	_ = s.server.Shutdown(ctx)
-	_ = s.server.Close()
-	s.closeLedger()
-}
-
-func (s *servedSite) closeLedger() {
-	if s.ledger != nil {
-		_ = s.ledger.Close()
-	}
-}
-
 // host plays the tournaments and serves until ctx ends. They take no turns on the cores, so
 // they split them. One that fails leaves the site open, and fails the command at the end.
 func (s *servedSite) host(ctx context.Context, tournaments []config.Tournament, database string, log io.Writer) (err error) {
@@ -160,8 +76,8 @@ func (s *servedSite) host(ctx context.Context, tournaments []config.Tournament, 
 	for i, tournament := range tournaments {
 		running.Go(func() {
 			progress := newProgress(log, database)
-			standings, err := runner.Run(ctx, tournament, runner.Options{
-				Database: database, Host: s, Cores: max(1, runtime.GOMAXPROCS(0)/len(tournaments)),
+			standings, err := runner.Run(ctx, tournament, s.hosting(runner.Options{
+				Database: database, Cores: max(1, runtime.GOMAXPROCS(0)/len(tournaments)),
 				Notify: func(event runner.Event) {
 					// The site shows how far each has got.
 					if stored, ok := event.(runner.Stored); ok {
@@ -170,7 +86,7 @@ func (s *servedSite) host(ctx context.Context, tournaments []config.Tournament, 
 						progress.notify(event)
 					}
 				},
-			})
+			}))
 			progress.close(standings != nil)
 			if err == nil {
 				fmt.Fprintln(log, report.Printable(tournament.Name), "is finished.")
