@@ -3,6 +3,7 @@ package main
 import (
 	"os"
 	"os/exec"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -57,6 +58,7 @@ func TestImportsRunOneWay(t *testing.T) {
 		t.Fatal(err)
 	}
 	mayUse := map[string]string{"rules": "rules", "arena": "arena rules", "leaderboard": "leaderboard", "runner": "runner arena rules leaderboard"}
+	heavy := regexp.MustCompile(`nats-io|wazero|prometheus|runner/web`)
 	folder := func(path string) string {
 		name, _, _ := strings.Cut(strings.TrimPrefix(path, module), "/")
 		return name
@@ -67,6 +69,9 @@ func TestImportsRunOneWay(t *testing.T) {
 		for _, used := range paths[1:] {
 			if layered && strings.HasPrefix(used, module) && !strings.Contains(allowed, folder(used)) {
 				t.Errorf("%s depends on %s", paths[0], used)
+			}
+			if paths[0] == module+"runner" && heavy.MatchString(used) {
+				t.Errorf("whoever embeds the runner would link %s", used)
 			}
 		}
 	}

@@ -1,5 +1,15 @@
 """Names 3 on every tick, having first done the deed in its arguments. Each deed stops by itself."""
-import ctypes, errno, json, mmap, os, signal, socket, sys, threading, time
+import ctypes
+import errno
+import json
+import mmap
+import os
+import pathlib
+import signal
+import socket
+import sys
+import threading
+import time
 
 MIB = 1 << 20
 kept = []
@@ -23,8 +33,7 @@ def hold(mib):
 
 def fill(name, mib):
     with open(name, "wb", buffering=0) as file:
-        for _ in range(mib):
-            file.write(b"x" * MIB)
+        file.writelines(b"x" * MIB for _ in range(mib))
 
 
 def spin(seconds=20):
@@ -114,17 +123,17 @@ def many_cores():
 
 def look_around(secret, port):
     assert 0 not in (*os.getresuid(), *os.getresgid())
-    assert "CapEff:\t0000000000000000" in open("/proc/self/status").read()
+    assert "CapEff:\t0000000000000000" in pathlib.Path("/proc/self/status").read_text()
     assert not os.path.exists(secret) and not os.path.exists("/etc/passwd") and not os.path.exists("/dev/tty")
     pids = [name for name in os.listdir("/proc") if name.isdigit()]
     assert len(pids) == 2, pids
     for pid in pids:
-        name = f"/proc/{pid}/environ"
-        assert refused(lambda: open(name).read()) or "SECRET" not in open(name).read()
+        environ = pathlib.Path(f"/proc/{pid}/environ")
+        assert refused(environ.read_text) or "SECRET" not in environ.read_text()
     assert len(os.listdir("/proc/self/fd")) == 4, os.listdir("/proc/self/fd")
     assert refused(lambda: socket.create_connection(("127.0.0.1", int(port)), 1))
     for folder in "/", "/bot", "/dev", "/usr/lib":
-        assert refused(lambda: fill(folder + "/x", 0)), folder
+        assert refused(lambda folder=folder: fill(folder + "/x", 0)), folder
     assert refused(os.setsid) and refused(lambda: os.memfd_create("x")) and refused(lambda: mmap.mmap(-1, MIB))
     libc = ctypes.CDLL(None, use_errno=True)
     assert libc.shmget(0, MIB, 0o600) == -1 and ctypes.get_errno() == errno.EPERM
