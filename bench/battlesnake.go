@@ -2,11 +2,10 @@ package main
 
 import (
 	"encoding/json"
-	"flag"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
-	"os/exec"
+	"os"
 	"runtime"
 	"strings"
 	"sync/atomic"
@@ -14,8 +13,6 @@ import (
 
 	"golang.org/x/sync/errgroup"
 )
-
-var battlesnakeCLI = flag.String("battlesnake", "", "the official `battlesnake` program, to compare with")
 
 // trivialSnakes are four HTTP bots that read each request whole and go round in a circle
 // until they starve, after about 100 moves.
@@ -41,36 +38,30 @@ func (s *trivialSnakes) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-// cost is what one engine spent on the moves that the bots counted.
-type cost struct{ perSecond, micros float64 }
-
-func (s *trivialSnakes) measure(play func() (cpu time.Duration, err error)) (cost, error) {
+// measure returns what one engine spent on the moves that the bots counted, and the µs of
+// their own CPU for each.
+func (s *trivialSnakes) measure(play func() (cpu time.Duration, err error)) (engine cost, bots float64, err error) {
 	s.moves.Store(0)
-	began := time.Now()
+	began, before := time.Now(), cpuSoFar(os.Getpid())
 	cpu, err := play()
-	moves := float64(s.moves.Load())
-	return cost{moves / time.Since(began).Seconds(), float64(cpu.Microseconds()) / moves}, err
+	moves := s.moves.Load()
+	return spent{seconds: time.Since(began).Seconds(), cpu: cpu}.on(moves), micros(cpuSoFar(os.Getpid())-before, moves), err
 }
 
 func (b *bench) httpBots() ([]figure, error) {
-	snakes, games := new(trivialSnakes), b.size(200)
+	snakes, games := new(trivialSnakes), b.size(100)
 	for i := range snakes.servers {
 		snakes.servers[i] = httptest.NewServer(snakes)
 		defer snakes.servers[i].Close()
 	}
-	ours, err := snakes.measure(func() (time.Duration, error) { return b.playSnakes(snakes, games) })
+	ours, bots, err := snakes.measure(func() (time.Duration, error) { return b.playSnakes(snakes, games) })
 	peer := cost{missing, missing}
-	if err == nil && *battlesnakeCLI != "" {
-		peer, err = snakes.measure(func() (time.Duration, error) { return b.playOfficially(snakes, games) })
+	if err == nil && b.peers.battlesnake != "" {
+		peer, _, err = snakes.measure(func() (time.Duration, error) { return b.playOfficially(snakes, games) })
 	}
-	return []figure{
-		{"battlesnake play, moves/s", peer.perSecond},
-		{"four trivial HTTP bots, moves/s", ours.perSecond},
-		{"ours / battlesnake play, moves/s", ratio(ours.perSecond, peer.perSecond)},
-		{"battlesnake play, µs of its CPU a move", peer.micros},
-		{"four trivial HTTP bots, µs of our CPU a move", ours.micros},
-		{"ours / battlesnake play, CPU a move", ratio(ours.micros, peer.micros)},
-	}, err
+	return append(ours.beside(peer, "four trivial HTTP bots", "battlesnake play"),
+		figure{"the bots' own µs of CPU a move", bots},
+		figure{"moves/s if the bots had every core", ratio(1e6*float64(runtime.GOMAXPROCS(0)), bots)}), err
 }
 
 func (b *bench) playSnakes(snakes *trivialSnakes, games int) (time.Duration, error) {
@@ -94,12 +85,9 @@ func (b *bench) playOfficially(snakes *trivialSnakes, games int) (time.Duration,
 	playing.SetLimit(runtime.GOMAXPROCS(0))
 	for range games {
 		playing.Go(func() error {
-			cmd := exec.CommandContext(b.ctx, *battlesnakeCLI, args...)
-			if err := cmd.Run(); err != nil {
-				return fmt.Errorf("battlesnake play: %w", err)
-			}
-			cpu.Add(int64(cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()))
-			return nil
+			game, err := execute(b.command(b.dir, b.peers.battlesnake, args...))
+			cpu.Add(int64(game.cpu))
+			return err
 		})
 	}
 	err := playing.Wait()

@@ -11,9 +11,10 @@ import (
 	"os/exec"
 	"os/signal"
 	"path/filepath"
-	"regexp"
 	"runtime"
 	"slices"
+	"strings"
+	"time"
 )
 
 // bench is one run's options and scratch space.
@@ -24,8 +25,27 @@ type bench struct {
 	// botarena is the binary under test, and self this one.
 	botarena, self string
 	dir            string
+	rooms          int
+	peers          peers
+}
 
-	battlesnakeLoop string
+// peers are the programs to compare with. Each is empty unless it was given.
+type peers struct{ battlesnakeLoop, battlesnake, fastchess, randomMover, colyseus string }
+
+func (p *peers) addFlags() {
+	add := func(path *string, name, usage string) {
+		flag.Func(name, usage, func(program string) (err error) {
+			if program, err = exec.LookPath(program); err == nil {
+				*path, err = filepath.Abs(program)
+			}
+			return err
+		})
+	}
+	add(&p.battlesnakeLoop, "battlesnake-loop", "a `program` around the Battlesnake engine, as docs/performance.md describes")
+	add(&p.battlesnake, "battlesnake", "the official battlesnake `program`")
+	add(&p.fastchess, "fastchess", "the fastchess `program`")
+	add(&p.randomMover, "random-mover", "the `program` among fastchess's tests that plays random moves")
+	add(&p.colyseus, "colyseus", "a `program` that serves Colyseus rooms, as docs/performance.md describes")
 }
 
 // A row measures one piece of work once, and returns our figure and those to compare it with.
@@ -41,9 +61,11 @@ type figure struct {
 }
 
 var rows = []row{
+	{"turn", (*bench).snakeTurn},
 	{"snakes", (*bench).randomSnakes},
 	{"stdio", (*bench).stdioBots},
 	{"http", (*bench).httpBots},
+	{"websocket", (*bench).socketBots},
 	{"rooms", (*bench).brawlRooms},
 	{"spectators", (*bench).spectators},
 	{"sandbox", (*bench).sandboxedMoves},
@@ -51,11 +73,22 @@ var rows = []row{
 	{"pages", (*bench).pages},
 	{"swiss", (*bench).swissPairing},
 	{"formats", (*bench).formatCost},
+	{"games", (*bench).largestGames},
+	{"wide", (*bench).wide},
+}
+
+// longRows take minutes, and are measured only when -only names them.
+var longRows = []row{
+	{"timeouts", (*bench).timeouts},
+	{"capacity", (*bench).capacity},
 	{"memory", (*bench).memory},
 }
 
 // roles are the other programs that this binary can be, by first argument.
-var roles = map[string]func() error{"instant-bot": instantBot, "echo": echo, "crowd": crowd}
+var roles = map[string]func() error{
+	"instant-bot": instantBot, "thinking-bot": thinkingBot, "socket-bot": socketBot, "echo": echo,
+	"crowd": crowd, "bare-rooms": bareRooms,
+}
 
 func main() {
 	log.SetFlags(0)
@@ -72,13 +105,14 @@ func run() (err error) {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
 	b := &bench{ctx: ctx}
-	only := flag.String("only", "", "measure only the rows that match this `regexp`")
-	flag.IntVar(&b.repeats, "repeats", 5, "measurements of each row")
+	only := flag.String("only", "", "measure only these `rows`, with commas between them")
+	flag.IntVar(&b.repeats, "repeats", 3, "measurements of each row")
 	flag.BoolVar(&b.quick, "quick", false, "tiny sizes and one repeat, to see that everything works")
 	flag.StringVar(&b.botarena, "botarena", "", "the `binary` to measure (default: built from this checkout)")
-	flag.StringVar(&b.battlesnakeLoop, "battlesnake-loop", "", "a `program` that prints the games a second of the Battlesnake engine's bare loop")
+	flag.IntVar(&b.rooms, "rooms", 400, "how many rooms to fill")
+	b.peers.addFlags()
 	flag.Parse()
-	wanted, err := regexp.Compile(*only)
+	wanted, err := chooseRows(*only)
 	if err != nil {
 		return err
 	}
@@ -90,21 +124,42 @@ func run() (err error) {
 		return err
 	}
 	fmt.Printf("%s/%s, %d cores, %s; median of %d (least to most)\n", runtime.GOOS, runtime.GOARCH, runtime.GOMAXPROCS(0), runtime.Version(), b.repeats)
-	for _, r := range rows {
-		if wanted.MatchString(r.name) {
-			if err := b.report(r); err != nil {
-				return fmt.Errorf("%s: %w", r.name, err)
-			}
+	for _, r := range wanted {
+		if err := b.report(r); err != nil {
+			return fmt.Errorf("%s: %w", r.name, err)
 		}
 	}
 	return nil
+}
+
+func chooseRows(only string) (chosen []row, err error) {
+	if only == "" {
+		return rows, nil
+	}
+	all := slices.Concat(rows, longRows)
+	var names []string
+	for _, r := range all {
+		names = append(names, r.name)
+	}
+	for name := range strings.SplitSeq(only, ",") {
+		i := slices.Index(names, name)
+		if i < 0 {
+			return nil, fmt.Errorf("there is no row %q; choose from %s", name, strings.Join(names, ", "))
+		}
+		chosen = append(chosen, all[i])
+	}
+	return chosen, nil
 }
 
 func (b *bench) prepare() (err error) {
 	if b.quick || b.repeats < 1 {
 		b.repeats = 1
 	}
-	if b.self, err = os.Executable(); err != nil || b.botarena != "" {
+	if b.self, err = os.Executable(); err != nil {
+		return err
+	}
+	if b.botarena != "" {
+		b.botarena, err = filepath.Abs(b.botarena)
 		return err
 	}
 	b.botarena = filepath.Join(b.dir, "botarena.exe")
@@ -125,27 +180,25 @@ func (b *bench) size(full int) int {
 const missing = -1
 
 func (b *bench) report(r row) error {
-	var labels []string
-	values := map[string][]float64{}
+	var repeats [][]figure
+	began := time.Now()
 	for range b.repeats {
 		figures, err := r.measure(b)
 		if err != nil {
 			return err
 		}
-		for _, f := range figures {
-			if values[f.label] == nil {
-				labels = append(labels, f.label)
-			}
-			values[f.label] = append(values[f.label], f.value)
-		}
+		repeats = append(repeats, figures)
 	}
-	fmt.Printf("\n%s\n", r.name)
-	for _, label := range labels {
-		sorted := slices.Sorted(slices.Values(values[label]))
-		if sorted[0] == missing {
-			fmt.Printf("  %-58s %10s\n", label, "missing")
+	fmt.Printf("\n%s (%.0f s)\n", r.name, time.Since(began).Seconds())
+	for i, first := range repeats[0] {
+		var values []float64
+		for _, figures := range repeats {
+			values = append(values, figures[i].value)
+		}
+		if slices.Sort(values); values[0] == missing {
+			fmt.Printf("  %-58s %10s\n", first.label, "missing")
 		} else {
-			fmt.Printf("  %-58s %10s  (%s to %s)\n", label, digits(sorted[len(sorted)/2]), digits(sorted[0]), digits(sorted[len(sorted)-1]))
+			fmt.Printf("  %-58s %10s  (%s to %s)\n", first.label, digits(values[len(values)/2]), digits(values[0]), digits(values[len(values)-1]))
 		}
 	}
 	return nil
@@ -159,7 +212,7 @@ func digits(value float64) string {
 }
 
 func ratio(ours, theirs float64) float64 {
-	if theirs == missing {
+	if ours == missing || theirs == missing {
 		return missing
 	}
 	return ours / theirs

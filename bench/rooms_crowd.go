@@ -1,72 +1,83 @@
 package main
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"math/rand/v2"
-	"net/http"
 	"os"
-	"strconv"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/botarena/botarena/arena/socket"
-	"github.com/botarena/botarena/rules"
-	"github.com/botarena/botarena/runner/room/wire"
 )
 
 const (
-	roomSeats = 6
-	// warmFrames are left out for each client: the countdown, and the first second of play.
-	warmFrames = 25
+	roomSeats, roomHz = 6, 25
+	// A player throws on one tick in fireEvery. More would end most rounds before they are measured.
+	fireEvery  = 2 * roomHz
 	crowdLimit = 2 * time.Minute
 )
 
 // crowdLoad is the argument of the role "crowd".
 type crowdLoad struct {
 	URL string
+	// Server is its process, and Colyseus says that it is not ours.
+	Server   int
+	Colyseus bool
 	// Watchers are in each room.
 	Rooms, Watchers int
-	Measure         time.Duration
+	// Measuring begins once every client has had WarmFrames.
+	WarmFrames int
+	Measure    time.Duration
 }
 
 type crowdReport struct {
 	Players, Watchers frameRate
-	// Frames counts all that were received, measured or not.
-	Frames int64
+	// Micros is the server's CPU time for each frame measured.
+	Micros float64
 }
 
-// frameRate has P99 in milliseconds.
-type frameRate struct{ Hz, P99 float64 }
+// frameRate covers the time within rounds, whose share is InPlay. P99 is in milliseconds,
+// and Bytes is for a frame.
+type frameRate struct{ Hz, P99, InPlay, Bytes float64 }
 
-// gaps counts the gaps between one client's frames by length, up to a second.
-type gaps [10_000]atomic.Int64
+// gaps sums up the gaps between one client's frames.
+type gaps struct {
+	// byLength reaches to a second.
+	byLength             [10_000]atomic.Int64
+	count, length, bytes atomic.Int64
+}
 
 const gapUnit = 100 * time.Microsecond
 
+func (g *gaps) add(gap time.Duration, frame []byte) {
+	g.byLength[min(int(gap/gapUnit), len(g.byLength)-1)].Add(1)
+	g.length.Add(int64(gap))
+	g.bytes.Add(int64(len(frame)))
+	g.count.Add(1)
+}
+
 func (g *gaps) rate(clients int, over time.Duration) frameRate {
-	var total, below int64
-	for i := range g {
-		total += g[i].Load()
-	}
-	if total == 0 {
+	count, seconds := float64(g.count.Load()), time.Duration(g.length.Load()).Seconds()
+	if count == 0 {
 		return frameRate{}
 	}
 	length := 0
-	for ; below*100 < total*99; length++ {
-		below += g[length].Load()
+	for below := 0.0; below < 0.99*count; length++ {
+		below += float64(g.byLength[length].Load())
 	}
-	return frameRate{float64(total) / float64(clients) / over.Seconds(), (time.Duration(length) * gapUnit).Seconds() * 1000}
+	return frameRate{
+		Hz: count / seconds, P99: (time.Duration(length) * gapUnit).Seconds() * 1000,
+		InPlay: seconds / float64(clients) / over.Seconds(), Bytes: float64(g.bytes.Load()) / count,
+	}
 }
 
-// people are the clients of a load, which speak JSON as browsers do.
+// people are the clients of a load.
 type people struct {
 	crowdLoad
+	dialect
 	ctx  context.Context
 	fail context.CancelCauseFunc
 	// standing is each room's last player, who has yet to sit down.
@@ -74,15 +85,17 @@ type people struct {
 
 	warming           sync.WaitGroup
 	measuring         atomic.Bool
-	frames            atomic.Int64
 	players, watchers gaps
 }
 
 // crowd fills rooms on a server, and prints a crowdReport.
 func crowd() error {
-	p := new(people)
+	p := &people{dialect: browser{}}
 	if len(os.Args) != 3 || json.Unmarshal([]byte(os.Args[2]), &p.crowdLoad) != nil {
 		return errors.New("the crowd takes one argument, its load as JSON")
+	}
+	if p.Colyseus {
+		p.dialect = colyseus{}
 	}
 	limited, cancel := context.WithTimeout(context.Background(), crowdLimit)
 	defer cancel()
@@ -94,89 +107,85 @@ func crowd() error {
 	}
 	// Rooms start only now, or the first would slow the making of the last. The pause spreads their ticks.
 	for _, conn := range p.standing {
-		_ = conn.Write(rules.JSON.Append(nil, &wire.Request{Type: wire.TypeSit}))
+		_ = conn.Write(p.begin())
 		time.Sleep(time.Millisecond)
 	}
-	var over time.Duration
-	done := make(chan struct{})
-	go func() {
-		p.warming.Wait()
-		began := time.Now()
-		p.measuring.Store(true)
-		time.Sleep(p.Measure)
-		p.measuring.Store(false)
-		over = time.Since(began)
-		close(done)
-	}()
+	done := make(chan crowdReport)
+	go func() { done <- p.measure() }()
 	select {
-	case <-done:
+	case report := <-done:
+		return json.NewEncoder(os.Stdout).Encode(report)
 	case <-p.ctx.Done():
 		return context.Cause(p.ctx)
 	}
-	return json.NewEncoder(os.Stdout).Encode(crowdReport{
-		p.players.rate(p.Rooms*roomSeats, over), p.watchers.rate(p.Rooms*p.Watchers, over), p.frames.Load(),
-	})
+}
+
+func (p *people) measure() crowdReport {
+	p.warming.Wait()
+	began, before := time.Now(), cpuSoFar(p.Server)
+	p.measuring.Store(true)
+	time.Sleep(p.Measure)
+	p.measuring.Store(false)
+	over, cpu := time.Since(began), cpuSoFar(p.Server)-before
+	return crowdReport{
+		p.players.rate(p.Rooms*roomSeats, over), p.watchers.rate(p.Rooms*p.Watchers, over),
+		micros(cpu, max(p.players.count.Load()+p.watchers.count.Load(), 1)),
+	}
 }
 
 func (p *people) fillRoom() error {
-	response, err := http.Post(p.URL+"api/rooms", "application/json", strings.NewReader(fmt.Sprintf(`{"game":"brawl","seats":%d}`, roomSeats)))
+	enter, err := p.room(p.ctx, p.URL)
 	if err != nil {
 		return err
 	}
-	defer response.Body.Close()
-	var room wire.Info
-	if err := json.NewDecoder(response.Body).Decode(&room); err != nil || room.ID == "" {
-		return fmt.Errorf("making a room: %s", response.Status)
-	}
 	for i := range p.Watchers + roomSeats {
-		conn, err := socket.Dial(p.ctx, strings.Replace(p.URL, "http", "ws", 1)+"api/rooms/"+room.ID+"/socket", rules.JSON)
+		watch, last := i < p.Watchers, i == p.Watchers+roomSeats-1
+		conn, err := enter(watch || last)
 		if err != nil {
 			return err
 		}
-		watch, last := i < p.Watchers, i == p.Watchers+roomSeats-1
 		if last {
 			p.standing = append(p.standing, conn)
 		}
-		_ = conn.Write(rules.JSON.Append(nil, &wire.Request{Type: wire.TypeHello, Watch: watch || last}))
 		p.warming.Add(1)
 		go func() { p.fail(p.attend(conn, watch)) }()
 	}
 	return nil
 }
 
-// attend reads frames and, for a player, answers each with a move.
+// attend reads frames and, for a player, answers each with an input.
 func (p *people) attend(conn *socket.Conn, watch bool) error {
 	var input []byte
 	var last time.Time
-	counted, move := &p.players, ""
+	var keys controls
+	counted := &p.players
 	if watch {
 		counted = &p.watchers
 	}
-	for seen := 1; ; {
+	for seen := 0; ; {
 		message, err := conn.Read()
 		if err != nil {
 			return err
 		}
-		rest, isFrame := bytes.CutPrefix(message, []byte(`{"type":"frame","tick":`))
-		if bytes.HasPrefix(message, []byte(`{"type":"error"`)) {
-			return fmt.Errorf("the server said %s", message)
+		isFrame, steady, err := p.read(message)
+		if err != nil {
+			return err
 		} else if !isFrame {
 			continue
 		}
 		now := time.Now()
-		if p.frames.Add(1); p.measuring.Load() {
-			counted[min(int(now.Sub(last)/gapUnit), len(counted)-1)].Add(1)
+		if steady && p.measuring.Load() {
+			counted.add(now.Sub(last), message)
 		}
-		if seen == warmFrames {
+		if seen%roomHz == 0 {
+			keys = controls{x: rand.IntN(201) - 100, y: rand.IntN(201) - 100, aim: rand.IntN(360)}
+		}
+		if last, seen = now, seen+1; seen == p.WarmFrames {
 			p.warming.Done()
 		}
-		if seen%25 == 1 {
-			move = fmt.Sprintf(`,"action":{"move_x":%.2f,"move_y":%.2f,"aim":%d,"fire":false}}`, rand.Float64()*2-1, rand.Float64()*2-1, rand.IntN(360))
-		}
-		if last, seen = now, seen+1; !watch {
-			tick, _, _ := bytes.Cut(rest, []byte(","))
-			input = append(append(append(input[:0], `{"tick":`...), tick...), `,"seq":`...)
-			input = append(strconv.AppendInt(input, int64(seen), 10), move...)
+		if !watch {
+			keys.fire = rand.IntN(fireEvery) == 0
+			input = p.appendInput(input[:0], message, seen, keys)
 			_ = conn.Write(input)
 		}
 	}

@@ -59,30 +59,36 @@ func serveLines(answer func(dst, line []byte) []byte) error {
 	return lines.Err()
 }
 
+// instantDuels is the config of two snakes that go round in circles.
+func instantDuels(games int, botKeys string) string {
+	return fmt.Sprintf("[game]\nname = 'snake'\nmax_ticks = %d\n[format]\ngames = %d\n%s", instantTicks, games, bots(2, botKeys))
+}
+
 func (b *bench) stdioBots() ([]figure, error) {
-	ours, err := b.tournament(fmt.Sprintf("[game]\nname = 'snake'\nmax_ticks = %d\n[format]\ngames = %d\n%s",
-		instantTicks, b.size(2000), bots(2, fmt.Sprintf("command = [%q, 'instant-bot']", b.self))))
+	ours, err := b.tournament(instantDuels(b.size(1000), fmt.Sprintf("command = [%q, 'instant-bot']", b.self)))
 	if err != nil {
 		return nil, err
 	}
+	peer, peerErr := b.fastchess()
 	bare, err := b.barePipes(int(ours.Moves))
-	rate := float64(ours.Moves) / ours.seconds
-	return []figure{{"bare pipes, moves/s", bare}, {"instant stdio bots, moves/s", rate}, {"ours / bare pipes", rate / bare}}, err
+	each := ours.on(ours.Moves)
+	return append(each.beside(peer, "instant stdio bots", "fastchess"),
+		figure{"bare pipes, moves/s", bare}, figure{"ours / bare pipes", each.perSecond / bare}), errors.Join(peerErr, err)
 }
 
 // sampleTurn returns a turn of the size that the instant bots get.
-func sampleTurn() ([]byte, error) {
+func sampleTurn(encoding rules.Encoding) ([]byte, error) {
 	variant, err := snake.Game.Configure(rules.Settings{})
 	if err != nil {
 		return nil, err
 	}
-	view := variant.New(1, rules.FirstSeats(2)).AppendView(nil, 0, rules.JSON)
-	return rules.JSON.Append(nil, &protocol.Turn{Type: protocol.TypeTurn, Tick: 10, View: view}), nil
+	view := variant.New(1, rules.FirstSeats(2)).AppendView(nil, 0, encoding)
+	return encoding.Append(nil, &protocol.Turn{Type: protocol.TypeTurn, Tick: 10, View: view}), nil
 }
 
 // barePipes does only the reads and writes of as many duels at once as there are cores.
 func (b *bench) barePipes(moves int) (perSecond float64, err error) {
-	turn, err := sampleTurn()
+	turn, err := sampleTurn(rules.JSON)
 	if err != nil {
 		return 0, err
 	}

@@ -4,58 +4,57 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"io"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"strconv"
 	"strings"
-	"time"
 
 	"github.com/botarena/botarena/leaderboard"
 )
 
-// played is what one "botarena run" cost, from its start to its exit.
+const configFile = "bench.toml"
+
+// played is the result and the cost of one "botarena run".
 type played struct {
 	leaderboard.Standings
-	seconds, peakMB float64
-	databaseBytes   int64
-	cpu             time.Duration
+	spent
+	databaseBytes int64
 }
 
-// tournament plays a config on a new database. Any fault would bend the figures, so it is an error.
-func (b *bench) tournament(config string, args ...string) (played, error) {
-	dir, err := os.MkdirTemp(b.dir, "run")
+// play plays a config on a new database, and copies its progress to stderr if that is set.
+func (b *bench) play(config string, stderr io.Writer, args ...string) (result played, err error) {
+	dir, err := b.folder(configFile, config)
 	if err != nil {
-		return played{}, err
+		return result, err
 	}
 	defer os.RemoveAll(dir)
-	if err := os.WriteFile(filepath.Join(dir, "bench.toml"), []byte(config), 0o600); err != nil {
-		return played{}, err
-	}
-	var stderr bytes.Buffer
-	cmd := exec.CommandContext(b.ctx, b.botarena, append([]string{"run", "bench.toml", "--json"}, args...)...)
-	cmd.Dir, cmd.Stderr = dir, &stderr
-	began := time.Now()
-	output, err := cmd.Output()
-	if err != nil {
-		return played{}, fmt.Errorf("%w: %s", err, &stderr)
-	}
-	result := played{seconds: time.Since(began).Seconds(), peakMB: peakMB(cmd.ProcessState)}
-	result.cpu = cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
-	if err := json.Unmarshal(output, &result.Standings); err != nil {
-		return played{}, err
-	}
-	for _, bot := range result.Rows {
-		if bot.Timeouts+bot.Crashes+bot.Invalid+bot.NoShows > 0 {
-			return played{}, fmt.Errorf("%s had faults: %s", bot.Name, &stderr)
-		}
+	var stdout bytes.Buffer
+	cmd := b.command(dir, b.botarena, append([]string{"run", configFile, "--json"}, args...)...)
+	cmd.Stdout, cmd.Stderr = &stdout, stderr
+	if result.spent, err = execute(cmd); err != nil {
+		return result, err
 	}
 	database, err := os.Stat(filepath.Join(dir, "botarena.db"))
 	if err != nil {
-		return played{}, err
+		return result, err
 	}
 	result.databaseBytes = database.Size()
-	return result, nil
+	err = json.Unmarshal(stdout.Bytes(), &result.Standings)
+	return result, err
+}
+
+// faultless makes an error of any fault, since one would bend the figures.
+func faultless(result played, err error) (played, error) {
+	for _, bot := range result.Rows {
+		if bot.Timeouts+bot.Crashes+bot.Invalid+bot.NoShows > 0 {
+			return result, fmt.Errorf("a bot had faults: %+v", bot)
+		}
+	}
+	return result, err
+}
+
+func (b *bench) tournament(config string, args ...string) (played, error) {
+	return faultless(b.play(config, nil, args...))
 }
 
 // bots returns some [[bot]] tables that differ only in name.
@@ -73,15 +72,9 @@ func (b *bench) fourRandomSnakes(preset string, games int) (played, error) {
 }
 
 func (b *bench) randomSnakes() ([]figure, error) {
-	peer := float64(missing)
-	if b.battlesnakeLoop != "" {
-		output, err := exec.CommandContext(b.ctx, b.battlesnakeLoop).Output()
-		if err == nil {
-			peer, err = strconv.ParseFloat(string(bytes.TrimSpace(output)), 64)
-		}
-		if err != nil {
-			return nil, fmt.Errorf("the Battlesnake loop: %w", err)
-		}
+	peer, err := b.askLoop("games")
+	if err != nil {
+		return nil, err
 	}
 	figures := []figure{{"Battlesnake engine's seeded loop, nothing stored, games/s", peer}}
 	for _, preset := range []string{"battlesnake", "classic"} {
