@@ -1,6 +1,11 @@
 package arena
 
-import "strings"
+import (
+	"cmp"
+	"io"
+	"slices"
+	"strings"
+)
 
 // LogSource says where a bot's text came from.
 type LogSource string
@@ -12,6 +17,8 @@ const (
 	FromStdout LogSource = "stdout"
 	// FromAnswer is the "log" field of an answer.
 	FromAnswer LogSource = "log"
+	// FromMarks is the marks of an answer, each a line that holds a [protocol.Mark] as JSON.
+	FromMarks LogSource = "marks"
 )
 
 // LogEntry is what a bot wrote during one tick. Start-up counts as tick 0.
@@ -21,11 +28,13 @@ type LogEntry struct {
 	Text   string    `json:"text"`
 }
 
-// LogText joins a log's entries.
+// LogText joins a log's entries, other than marks.
 func LogText(log []LogEntry) string {
 	var text strings.Builder
 	for _, entry := range log {
-		text.WriteString(entry.Text)
+		if entry.Source != FromMarks {
+			text.WriteString(entry.Text)
+		}
 	}
 	return text.String()
 }
@@ -33,11 +42,14 @@ func LogText(log []LogEntry) string {
 // entryCost is charged for each entry, so that tiny ones are bounded too.
 const entryCost = 8
 
-// tailLog keeps the last MaxLog bytes written to it.
+// tailLog keeps the last MaxLog bytes written to it, and marks apart from those.
 type tailLog struct {
 	entries []tailEntry
 	size    int
 	cut     bool
+	marks   markLog
+	// echo, if set, is sent all text as it comes.
+	echo io.Writer
 }
 
 type tailEntry struct {
@@ -47,6 +59,9 @@ type tailEntry struct {
 }
 
 func (l *tailLog) add(tick int, source LogSource, text []byte) {
+	if l.echo != nil {
+		_, _ = l.echo.Write(text)
+	}
 	if n := len(l.entries); n == 0 || l.entries[n-1].tick != tick || l.entries[n-1].source != source {
 		l.entries = append(l.entries, tailEntry{tick: tick, source: source})
 		l.size += entryCost
@@ -69,6 +84,10 @@ func (l *tailLog) export() []LogEntry {
 	var log []LogEntry
 	for _, entry := range l.entries {
 		log = append(log, LogEntry{Tick: entry.tick, Source: entry.source, Text: string(entry.text)})
+	}
+	if len(l.marks.entries) > 0 {
+		log = append(log, l.marks.entries...)
+		slices.SortStableFunc(log, func(a, b LogEntry) int { return cmp.Compare(a.Tick, b.Tick) })
 	}
 	return log
 }

@@ -45,6 +45,7 @@ type Record struct {
 	// Faults holds the first [MaxFaults] faults, and the forfeit.
 	Faults []Fault `json:"faults,omitempty"`
 	// Log is the last [MaxLog] bytes that it wrote, and LogCut says that there was more.
+	// It also holds the last [MaxMarkLog] bytes of its marks.
 	Log    []LogEntry `json:"log,omitempty"`
 	LogCut bool       `json:"log_cut,omitempty"`
 	// Colour is that of a [Coloured] player.

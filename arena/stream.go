@@ -71,6 +71,7 @@ func (s *Stream) Start(ctx context.Context, seat *Seat) error {
 	s.seat, s.ready = seat, ready
 	s.mu.Unlock()
 	start := seat.Start()
+	seat.applyDebug(ctx, &start)
 	s.send(&start)
 
 	limit := seat.run.Limits.Start
@@ -196,6 +197,9 @@ func (s *Stream) receive(message []byte, reply *protocol.Reply) {
 	default:
 		if reply.Log != "" {
 			seat.Log(FromAnswer, fmt.Appendln(nil, reply.Log))
+		}
+		if len(reply.Marks) > 0 {
+			seat.mark(reply.Tick, reply.Marks)
 		}
 		seat.Answer(reply.Tick, reply.Action, s.encoding)
 	}

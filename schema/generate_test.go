@@ -159,6 +159,8 @@ func protoType(t reflect.Type, wireType string) string {
 		return "bytes"
 	case strings.HasPrefix(wireType, "zigzag"):
 		return "sint" + strings.TrimPrefix(wireType, "zigzag")
+	case t.Kind() == reflect.Float64:
+		return "double"
 	case t.Kind() == reflect.Int:
 		return "int64"
 	}
@@ -216,7 +218,7 @@ func jsonType(t reflect.Type) *jsonschema.Schema {
 		return &jsonschema.Schema{Type: "array", Items: jsonType(t.Elem())}
 	case t == reflect.TypeFor[json.RawMessage]():
 		return &jsonschema.Schema{Type: "object"}
-	case t == reflect.TypeFor[brawl.Fixed]():
+	case t == reflect.TypeFor[brawl.Fixed]() || t.Kind() == reflect.Float64:
 		return &jsonschema.Schema{Type: "number"}
 	case t == reflect.TypeFor[tron.Text]() || t.Kind() == reflect.String:
 		return &jsonschema.Schema{Type: "string"}

@@ -136,6 +136,6 @@ func convert(field protoreflect.FieldDescriptor, value reflect.Value) protorefle
 	return as(map[protoreflect.Kind]any{
 		protoreflect.BoolKind: false, protoreflect.StringKind: "", protoreflect.BytesKind: []byte{},
 		protoreflect.Int32Kind: int32(0), protoreflect.Sint32Kind: int32(0), protoreflect.Int64Kind: int64(0),
-		protoreflect.Uint64Kind: uint64(0), protoreflect.EnumKind: protoreflect.EnumNumber(0),
+		protoreflect.Uint64Kind: uint64(0), protoreflect.DoubleKind: 0.0, protoreflect.EnumKind: protoreflect.EnumNumber(0),
 	}[field.Kind()])
 }

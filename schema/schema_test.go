@@ -106,6 +106,8 @@ func scramble(value reflect.Value, random *rand.Rand) {
 		value.SetBool(true)
 	case value.CanInt():
 		value.SetInt(int64(random.Uint64()) >> random.IntN(64))
+	case value.CanFloat():
+		value.SetFloat(random.NormFloat64())
 	case value.CanUint():
 		value.SetUint(random.Uint64() >> random.IntN(64))
 	default:
@@ -173,7 +175,7 @@ func TestARealMatchWithABot(t *testing.T) {
 				send(&protocol.Reply{Type: protocol.TypeReady})
 			case protocol.TypeTurn:
 				// The first answer names the wrong tick, to earn a miss.
-				send(&protocol.Reply{Tick: max(tick, 1), Action: encoding.Append(nil, &tron.Action{Turn: tron.TurnLeft}), Log: "left"})
+				send(&protocol.Reply{Tick: max(tick, 1), Action: encoding.Append(nil, &tron.Action{Turn: tron.TurnLeft}), Log: "left", Marks: []protocol.Mark{{Kind: protocol.MarkCell, X: 1.5}}})
 			}
 		})
 		must(t, <-ended)

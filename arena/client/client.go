@@ -109,9 +109,9 @@ func (s *session[C, V, A]) answer(message []byte) (reply *protocol.Reply, err er
 		if err := errors.Join(unreadable, rules.JSON.Decode(fields.View, view)); err != nil {
 			return nil, fmt.Errorf("reading a view of %s: %w", s.game.Name, err)
 		}
-		s.match.Tick, s.match.log = fields.Tick, nil
+		s.match.Tick, s.match.log, s.match.marks = fields.Tick, nil, nil
 		s.act(view, action)
-		return &protocol.Reply{Tick: fields.Tick, Action: rules.JSON.Append(nil, action), Log: string(s.match.log)}, nil
+		return &protocol.Reply{Tick: fields.Tick, Action: rules.JSON.Append(nil, action), Log: string(s.match.log), Marks: s.match.marks}, nil
 	}
 	fields.report(s.match.Seat, s.Report)
 	return nil, nil

@@ -12,6 +12,7 @@ import (
 
 	"github.com/botarena/botarena/arena"
 	"github.com/botarena/botarena/arena/client"
+	"github.com/botarena/botarena/arena/protocol"
 	"github.com/botarena/botarena/arena/socket"
 	"github.com/botarena/botarena/rules"
 	"github.com/botarena/botarena/rules/grid"
@@ -85,7 +86,7 @@ func TestServe(t *testing.T) {
 	}
 	start := `{"type":"start","game":"tron","players":2,"config":` + string(variant.Config) + "}\n"
 	turn := `{"type":"turn","tick":3,"view":{"width":25}}` + "\n"
-	const answers = `{"type":"ready","tick":0}` + "\n" + `{"tick":3,"action":{"dir":"up"},"log":"25"}` + "\n"
+	const answers = `{"type":"ready","tick":0}` + "\n" + `{"tick":3,"action":{"dir":"up"},"log":"25","marks":[{"kind":"cell","x":2,"y":0}]}` + "\n"
 	for _, c := range []struct{ in, out, problem string }{
 		{in: start + `{"type":"news","tick":"soon"}` + "\n" + turn + `{"type":"end","ranks":[]}` + "\n" + start + turn, out: answers + answers},
 		{in: strings.Replace(start, "tron", "snake", 1), problem: "this bot plays tron, and the match is of snake"},
@@ -96,6 +97,8 @@ func TestServe(t *testing.T) {
 			return func(view *tron.View, action *tron.Action) {
 				action.Dir = grid.Up
 				match.Logf("%d", view.Width)
+				match.Mark(protocol.Mark{Kind: protocol.MarkCell, X: 2})
+				match.Mark(protocol.Mark{Kind: protocol.MarkLabel, Text: strings.Repeat("x", protocol.MaxReply)})
 			}
 		}).Serve(strings.NewReader(c.in), &out)
 		if out.String() != c.out || (err == nil) != (c.problem == "") || err != nil && !strings.Contains(err.Error(), c.problem) {

@@ -1,6 +1,7 @@
 package client
 
 import (
+	"encoding/json"
 	"fmt"
 	"time"
 
@@ -18,9 +19,12 @@ type Match[C, V, A any] struct {
 	// Tick is that of the turn being answered.
 	Tick int
 
-	game *rules.Game[C, V, A]
-	spec rules.Spec
-	log  []byte
+	game  *rules.Game[C, V, A]
+	spec  rules.Spec
+	log   []byte
+	marks []protocol.Mark
+	// markBytes is the size of marks as JSON.
+	markBytes int
 }
 
 func newMatch[C, V, A any](game *rules.Game[C, V, A], message []byte) (*Match[C, V, A], error) {
@@ -53,10 +57,23 @@ func (m *Match[C, V, A]) Logf(format string, args ...any) {
 	if len(m.log) > 0 {
 		m.log = append(m.log, '\n')
 	}
-	// In JSON a byte may take six.
-	const most = protocol.MaxReply / 8
+	// In JSON a byte may take six, and marks need room too.
+	const most = protocol.MaxReply / 12
 	m.log = fmt.Appendf(m.log, format, args...)
 	m.log = m.log[:min(len(m.log), most)]
+}
+
+// Mark adds to what the viewer draws on the position being answered. What would make the
+// answer too long is dropped, as is a mark at no finite place.
+func (m *Match[C, V, A]) Mark(mark protocol.Mark) {
+	const most = protocol.MaxReply * 7 / 16
+	if len(m.marks) == 0 {
+		m.markBytes = 0
+	}
+	encoded, err := json.Marshal(mark)
+	if size := m.markBytes + len(encoded) + len(","); err == nil && size <= most {
+		m.marks, m.markBytes = append(m.marks, mark), size
+	}
 }
 
 // Position plays moves ahead by the game's real rules. Chance, such as where food appears,

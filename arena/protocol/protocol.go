@@ -71,4 +71,5 @@ type Reply struct {
 	Tick   int             `json:"tick" protobuf:"varint,2,opt,name=tick"`
 	Action json.RawMessage `json:"action,omitempty" protobuf:"bytes,3,opt,name=action"`
 	Log    string          `json:"log,omitempty" protobuf:"bytes,4,opt,name=log"`
+	Marks  []Mark          `json:"marks,omitempty" protobuf:"bytes,5,rep,name=marks"`
 }
