@@ -50,6 +50,7 @@ func replan(ctx context.Context, ledger *leaderboard.Ledger, plan *config.Plan, 
 		if err != nil {
 			return nil, err
 		}
+		planner.Reseat(match.Number, entrantsOf(&match))
 		if pairing, ok := planner.Pairing(match.Number); !ok || !isPairing(&match, pairing) {
 			return nil, fmt.Errorf("%s cannot go on: its match %d is not the one that this botarena plans. "+
 				"Resume it with the version that began it, or use --fresh to start a new run", t.Ref(), match.Number)
@@ -64,6 +65,14 @@ func replan(ctx context.Context, ledger *leaderboard.Ledger, plan *config.Plan, 
 func isPairing(match *leaderboard.Match, pairing format.Pairing) bool {
 	return match.SeedSharedUntil == pairing.Last &&
 		slices.EqualFunc(match.Seats, pairing.Seats, func(seat leaderboard.Seat, entrant int) bool { return seat.Entrant == entrant })
+}
+
+func entrantsOf(match *leaderboard.Match) []int {
+	entrants := make([]int, len(match.Seats))
+	for i := range entrants {
+		entrants[i] = match.Seats[i].Entrant
+	}
+	return entrants
 }
 
 func record(planner *format.Planner, match *leaderboard.Match) {

@@ -50,7 +50,7 @@ func (s study) playOut(at setting, config format.Config) (mean outcome) {
 // stopping prints how right adaptive pairing is when it stops by its defaults.
 func (s study) stopping() {
 	fmt.Println("bots seats spread  ranking: right covered games  champion: right covered games")
-	for _, at := range []setting{{4, 2, 100}, {16, 2, 200}, {16, 4, 200}} {
+	for _, at := range []setting{{4, 2, 100}, {4, 2, 800}, {16, 2, 200}, {16, 4, 200}} {
 		ranking := s.playOut(at, adaptive(format.AdaptiveConfig{}, 0))
 		champion := s.playOut(at, adaptive(format.AdaptiveConfig{Goal: "champion"}, 0))
 		fmt.Printf("%4d %5d %6.0f %14.1f%% %6.1f%% %5.0f %15.1f%% %6.1f%% %5.0f\n", at.bots, at.seats, at.spread,

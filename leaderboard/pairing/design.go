@@ -26,6 +26,8 @@ func newDesign(covariance, stakes, information *mat.Dense) *design {
 		covariance: mat.DenseCopyOf(covariance), information: information, benefit: new(mat.Dense),
 		moved: make([]float64, n), gained: make([]float64, n), diagonal: make([]float64, n),
 	}
+	// Absent bots keep this value, so no pair with one is ever the best.
+	floats.AddConst(math.Inf(-1), d.diagonal)
 	d.benefit.Product(covariance, stakes, covariance)
 	return d
 }
@@ -33,14 +35,14 @@ func newDesign(covariance, stakes, information *mat.Dense) *design {
 // bestTable starts from the most useful pair, and fills each further seat with the bot
 // that adds the most.
 func (d *design) bestTable(present []int, seats int) []int {
-	for bot := range d.diagonal {
+	for _, bot := range present {
 		d.diagonal[bot] = d.benefit.At(bot, bot)
 	}
 	table, best := append(make([]int, 0, seats), present[:2]...), 0.0
-	for i, a := range present {
-		benefit, information := d.benefit.RawRowView(a), d.information.RawRowView(a)
-		for _, b := range present[:i] {
-			if worth := information[b] * (benefit[a] - 2*benefit[b] + d.diagonal[b]); worth > best {
+	for _, a := range present {
+		benefit, information, own := d.benefit.RawRowView(a)[:a], d.information.RawRowView(a)[:a], d.diagonal[a]
+		for b, other := range d.diagonal[:a] {
+			if worth := information[b] * (own - 2*benefit[b] + other); worth > best {
 				table[0], table[1], best = b, a, worth
 			}
 		}

@@ -31,6 +31,13 @@ const (
 	seatsChosen = 4
 )
 
+const (
+	// beyondDoubt is a number of standard errors that chance exceeds once in a billion times.
+	beyondDoubt = 6
+	// lopsided is the gap in Elo from which its standard error overstates the doubt about its sign.
+	lopsided = 400
+)
+
 // Outlook is what a fit leaves in doubt about a goal.
 type Outlook struct {
 	fit        *rating.Ratings
@@ -78,14 +85,26 @@ func spread(form *mat.Dense, a, b int) float64 {
 func (o *Outlook) Certainty(margin float64) float64 {
 	var sum, count float64
 	product := 1.0
-	o.questions(func(_, _ int, gap, variance float64) {
-		right := distuv.UnitNormal.CDF((gap + margin) / math.Sqrt(variance))
+	o.questions(func(a, b int, gap, variance float64) {
+		right := o.chanceRight(a, b, gap, variance, margin)
 		sum, count, product = sum+right, count+1, product*right
 	})
 	if o.goal == Champion || count == 0 {
 		return product
 	}
 	return sum / count
+}
+
+// chanceRight returns the chance that two bots are in the right order.
+func (o *Outlook) chanceRight(a, b int, gap, variance, margin float64) float64 {
+	errors := (gap + margin) / math.Sqrt(variance)
+	if errors > beyondDoubt {
+		return 1
+	}
+	if gap > lopsided {
+		errors = max(errors, o.fit.DirectEvidence(a, b, margin))
+	}
+	return distuv.UnitNormal.CDF(errors)
 }
 
 // Request says what is to be planned.
@@ -134,7 +153,12 @@ func (o *Outlook) stakes() *mat.Dense {
 	stakes := mat.NewDense(n, n, nil)
 	o.questions(func(a, b int, gap, variance float64) {
 		// The floor keeps an order among gaps that are all beyond doubt.
-		stake := (math.Exp(-gap*gap/(2*caution*caution*variance)) + 1e-9) / variance
+		stake := 1e-9
+		// Any smaller term would be lost in rounding.
+		if exponent := -gap * gap / (2 * caution * caution * variance); exponent > -60 {
+			stake += math.Exp(exponent)
+		}
+		stake /= variance
 		rowA, rowB := stakes.RawRowView(a), stakes.RawRowView(b)
 		rowA[a] += stake
 		rowB[b] += stake

@@ -167,14 +167,16 @@ func (m *model) hessianDiagonal() []float64 {
 	return diagonal
 }
 
+// spring is the part of a link that the Hessian needs.
+type spring struct {
+	a, b      int32
+	stiffness float64
+}
+
 // solve returns x for which Hessian·x = target, by conjugate gradients: for a large
 // pool that is far cheaper than factorising. The target sums to zero in each group.
 func (m *model) solve(target []float64) []float64 {
-	type spring struct {
-		a, b      int32
-		stiffness float64
-	}
-	springs := make([]spring, len(m.links))
+	springs := m.springs
 	for i := range m.links {
 		l := &m.links[i]
 		springs[i] = spring{int32(l.a), int32(l.b), l.stiffness()}

@@ -1,6 +1,12 @@
 package rating
 
-import "gonum.org/v1/gonum/mat"
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/mat"
+)
 
 // Covariances returns the covariance, in Elo², of every two ratings. Unlike
 // [Ratings.Covariance] it includes the doubt about where each group lies, so a bot that
@@ -45,4 +51,24 @@ func (r *Ratings) Information() *mat.Dense {
 		all.Set(l.b, l.a, value)
 	}
 	return all
+}
+
+// DirectEvidence returns the standard errors by which two bots' own matches, leaving all
+// others aside, rule out that the lower rated one leads by a margin in Elo. It comes from
+// the likelihood ratio, so it keeps growing while one bot wins every match. A gap
+// divided by its standard error does not, as both grow together.
+func (r *Ratings) DirectEvidence(a, b int, margin float64) float64 {
+	m := r.model
+	i, met := slices.BinarySearchFunc(m.links, [2]int{min(a, b), max(a, b)}, func(l link, bots [2]int) int {
+		return cmp.Or(l.a-bots[0], l.b-bots[1])
+	})
+	if !met {
+		return 0
+	}
+	games := m.links[i].games[0] + m.links[i].games[1]
+	// Cycles are allowed for as between level bots, where they take the most away.
+	games /= 1 + games/4*m.cycle*m.cycle
+	fitted, doubted := expectation(math.Abs(m.strength[a]-m.strength[b])), Expected(-margin)
+	divergence := fitted*math.Log(fitted/doubted) + (1-fitted)*math.Log((1-fitted)/(1-doubted))
+	return math.Sqrt(2 * games * max(divergence, 0))
 }

@@ -20,6 +20,14 @@ type link struct {
 func (l *link) totalSurprise() float64    { return l.surprise[0] + l.surprise[1] }
 func (l *link) totalInformation() float64 { return l.information[0] + l.information[1] }
 
+// compare sets one side's results against an expected score.
+func (l *link) compare(side int, p float64) {
+	l.surprise[side], l.information[side] = l.points[side]-l.games[side]*p, l.games[side]*p*(1-p)
+}
+
+// expectation is the expected score for a gap. It is never quite 0 or 1, which hold no information.
+func expectation(gap float64) float64 { return min(max(logistic(gap), 1e-15), 1-1e-15) }
+
 // stiffness is how firmly the link holds the gap between its bots.
 func (l *link) stiffness() float64 { return l.trust * l.totalInformation() }
 
@@ -38,11 +46,13 @@ type model struct {
 	seat  float64
 	// slack multiplies the tolerances.
 	slack float64
+	// springs is scratch space for [model.solve].
+	springs []spring
 }
 
 func newModel(bots int, pairs []Pair, options Options) *model {
 	m := &model{links: mergePairs(pairs, options), weight: options.pairWeight(), slack: 1, strength: make([]float64, bots)}
-	m.groups = connectedGroups(bots, m.links)
+	m.groups, m.springs = connectedGroups(bots, m.links), make([]spring, len(m.links))
 	return m
 }
 
@@ -56,11 +66,18 @@ func mergePairs(pairs []Pair, options Options) []link {
 		}
 	}
 	slices.Sort(keys)
-	links := make([]link, 0, len(keys))
+	count := 0
+	last := func(i int) bool { return i == len(keys)-1 || keys[i+1]>>32 != keys[i]>>32 }
+	for i := range keys {
+		if last(i) {
+			count++
+		}
+	}
+	links := make([]link, 0, count)
 	var same []Pair
 	for i, key := range keys {
 		same = append(same, pairs[uint32(key)])
-		if i == len(keys)-1 || keys[i+1]>>32 != key>>32 {
+		if last(i) {
 			links, same = append(links, newLink(same, options)), same[:0]
 		}
 	}
@@ -121,13 +138,13 @@ func (m *model) evaluate() {
 	for i := range m.links {
 		l := &m.links[i]
 		gap := m.strength[l.a] - m.strength[l.b]
-		for side, seat := range [2]float64{m.seat, -m.seat} {
-			if l.games[side] > 0 {
-				p := min(max(logistic(gap+seat), 1e-15), 1-1e-15)
-				l.surprise[side] = l.points[side] - l.games[side]*p
-				l.information[side] = l.games[side] * p * (1 - p)
-			}
+		first := expectation(gap + m.seat)
+		second := first
+		if m.seat != 0 {
+			second = expectation(gap - m.seat)
 		}
+		l.compare(0, first)
+		l.compare(1, second)
 		l.trust = 1 / (1 + l.totalInformation()*m.cycle*m.cycle)
 	}
 }

@@ -53,12 +53,55 @@ func TestAdaptiveSaysWhyItStopped(t *testing.T) {
 		{spread, format.AdaptiveConfig{}, 3000, "the ranking is 99."},
 		{spread, format.AdaptiveConfig{Goal: "champion"}, 300, "3 as champion is 9"},
 		{spread, format.AdaptiveConfig{Confidence: 1}, 5000, "the budget is spent"},
+		{ratedField{elo: []float64{0, 9000, 18000, 27000}, seats: 2}, format.AdaptiveConfig{}, 150, "the ranking is 99."},
+		{ratedField{elo: []float64{0, 9000, 18000, 27000}, seats: 3}, format.AdaptiveConfig{}, 150, "the ranking is 99."},
 		{repeating, format.AdaptiveConfig{}, 200, "the bots only repeat themselves"},
 	} {
 		if f, played := c.play(t, adaptiveWith(c.keys, 0)); len(played) > c.most || !strings.HasPrefix(f.Status(), c.want) {
 			t.Errorf("%+v: after %d matches, %s", c.keys, len(played), f.Status())
 		}
 	}
+}
+
+// A referee's matches are never known to be repeats, so only the default budget ends these.
+func TestAdaptiveEndsBetweenBotsThatItCannotOrder(t *testing.T) {
+	plan, err := format.New(adaptiveWith(format.AdaptiveConfig{Margin: 0.001}, 0), lettered(3, 2))
+	if err != nil {
+		t.Fatal(err)
+	}
+	planner := format.NewPlanner(plan)
+	for !planner.Done() && planner.Recorded() <= 3000 {
+		planner.Record([]int{1, 1}, false)
+	}
+	same(t, planner.Recorded(), 3000)
+}
+
+func TestAdaptiveTakesUpMatchesThatAnotherProcessorChose(t *testing.T) {
+	start := func(seed uint64) *format.Planner {
+		field := lettered(7, 3)
+		field.Seed = seed
+		plan, err := format.New(adaptiveWith(format.AdaptiveConfig{}, 0), field)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return format.NewPlanner(plan)
+	}
+	there, here := start(1), start(2)
+	for range 10 {
+		first := there.Recorded() + 1
+		// One match of a rotation, whichever it is, settles the others.
+		stored, _ := there.Pairing(first + first/3%3)
+		here.Reseat(first+first/3%3, stored.Seats)
+		for number := first; number < first+3; number++ {
+			want, _ := there.Pairing(number)
+			if got, _ := here.Pairing(number); !reflect.DeepEqual(got, want) {
+				t.Fatalf("match %d is %+v, not %+v", number, got, want)
+			}
+			there.Record(want.Seats, false)
+			here.Record(want.Seats, false)
+		}
+	}
+	same(t, here.Status(), there.Status())
 }
 
 // BenchmarkAdaptive plays to the default certainty. Its time includes the imaginary matches.

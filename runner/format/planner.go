@@ -1,5 +1,7 @@
 package format
 
+import "slices"
+
 // Lead is the most matches that are ever planned and not yet recorded.
 const Lead = 1 << 16
 
@@ -50,6 +52,19 @@ func (p *Planner) Pairing(number int64) (Pairing, bool) {
 		return p.open[ahead-1], true
 	}
 	return Pairing{}, false
+}
+
+// Reseat gives a planned match the seats that an earlier run played it with, and the rest
+// of its rotation the same bots. It does nothing unless the format is adaptive, whose
+// choices rest on rounding that differs between processors, and which can use any result.
+func (p *Planner) Reseat(number int64, seats []int) {
+	pairing, planned := p.Pairing(number)
+	if _, ok := p.format.(*adaptive); !ok || !planned || slices.Equal(seats, pairing.Seats) {
+		return
+	}
+	for other := max(pairing.First, p.recorded+1); other <= min(pairing.Last, p.recorded+int64(len(p.open))); other++ {
+		p.open[other-p.recorded-1].Seats = rotated(seats, len(seats)+int(number-other))
+	}
 }
 
 // Record takes the result of the next match, which must have been planned. Ranks and
