@@ -59,6 +59,9 @@ func (s Status) Sentence(candidate, baseline string) string {
 	if math.Round(gap.Elo) < 0 {
 		measured = fmt.Sprintf("%s trails by %s", leader, Estimate{Elo: -gap.Elo, Low: -gap.High, High: -gap.Low}.words())
 	}
+	if s.Matches == 0 {
+		measured = "there is nothing to go by"
+	}
 	switch {
 	case (s.Verdict == Accepted || s.Verdict == Reversed) && s.Elo0 >= 0:
 		return fmt.Sprintf("%s is stronger than %s by %s, with %s confidence after %d matches.", leader, trailer, gap.words(), sure, s.Matches)

@@ -63,9 +63,9 @@ func headline(s *leaderboard.Standings) string {
 // interval leaves open the end that results cannot bound.
 func interval(row leaderboard.Row) string {
 	switch {
-	case row.Played > 0 && row.Wins == row.Played:
+	case row.OpenAbove():
 		return fmt.Sprintf("%.0f or more", row.EloLow)
-	case row.Played > 0 && row.Points == 0:
+	case row.OpenBelow():
 		return fmt.Sprintf("%.0f or less", row.EloHigh)
 	}
 	return fmt.Sprintf("%.0f to %.0f", row.EloLow, row.EloHigh)
