@@ -45,9 +45,17 @@ func (a admitted) enter(t *leaderboard.Tournament, r *roster) error {
 			r.grow(len(t.Entrants))
 		}
 		t.Entrants[index].State = entrant.State
-		from := a.roster
-		r.plan.Bots[index], r.inline[index], r.programs[index], r.snakes[index] = from.plan.Bots[i], from.inline[i], from.programs[i], from.snakes[i]
+		r.place(index, a.roster, i)
 	}
+	return checkRoom(t)
+}
+
+// place puts another roster's bot at an index of this one.
+func (r *roster) place(index int, from *roster, bot int) {
+	r.plan.Bots[index], r.inline[index], r.programs[index], r.snakes[index] = from.plan.Bots[bot], from.inline[bot], from.programs[bot], from.snakes[bot]
+}
+
+func checkRoom(t *leaderboard.Tournament) error {
 	listed := slices.DeleteFunc(slices.Clone(t.Entrants), func(e leaderboard.Entrant) bool { return !e.State.Listed() })
 	if len(listed) > leaderboard.MaxPoolBots {
 		return fmt.Errorf("%s has room for %d bots, not %d", t.Ref(), leaderboard.MaxPoolBots, len(listed))
@@ -58,7 +66,7 @@ func (a admitted) enter(t *leaderboard.Tournament, r *roster) error {
 // sharing returns a roster of other bots that uses this one's cores and processes, and needs no closing.
 func (r *roster) sharing(plan *config.Plan) *roster {
 	shared := newRoster(plan, r.options)
-	shared.cores, shared.pool, shared.servers = r.cores, r.pool, r.servers
+	shared.cores, shared.pool, shared.servers, shared.modules = r.cores, r.pool, r.servers, r.modules
 	return shared
 }
 

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 	"sync/atomic"
 
 	"github.com/botarena/botarena/leaderboard"
@@ -28,6 +29,8 @@ type Ladder struct {
 	// cast is the latest roster and entrants, for the workers. Entrants keep their index,
 	// so it can play any job.
 	cast atomic.Pointer[schedule]
+	// challenges holds the outcomes of people's matches by number, until a worker asks for them.
+	challenges sync.Map
 
 	stopped chan struct{}
 	err     error
@@ -45,6 +48,10 @@ func StartLadder(ctx context.Context, tournament config.Tournament, options Opti
 	if err != nil {
 		return nil, err
 	}
+	if plan.Contest != nil {
+		problem := config.Problem{Key: "contest", Message: `a contest needs its site; start it with "botarena serve" in place of "run"`}
+		return nil, &config.Error{File: plan.File, Problems: []config.Problem{problem}}
+	}
 	l := &Ladder{config: tournament, stopped: make(chan struct{})}
 	l.config.Bots, plan.Bots = nil, nil
 	wanted, err := describe(plan)
@@ -58,7 +65,7 @@ func StartLadder(ctx context.Context, tournament config.Tournament, options Opti
 	l.ledger = ledger
 	roster := newRoster(plan, options)
 	stop := func() {
-		roster.close(false)
+		roster.close(l.schedule != nil && l.schedule.planner.Done())
 		closeLedger()
 		close(l.stopped)
 	}
@@ -97,7 +104,7 @@ func (l *Ladder) open(ctx context.Context, wanted *description, roster *roster, 
 		roster: roster, tournament: t, recorder: recorder, options: options,
 		planner: l.format.Resume(recorder.Settled(), ladderLead*options.Concurrency), changes: make(chan func() error),
 	}
-	if err := l.amend(ctx, first.enter); err != nil {
+	if err := l.amend(ctx, first.enter, nil); err != nil {
 		return err
 	}
 	began.Tournament, began.Endless = l.Tournament(), true
@@ -106,14 +113,26 @@ func (l *Ladder) open(ctx context.Context, wanted *description, roster *roster, 
 }
 
 func (l *Ladder) play(ctx context.Context, next job) (outcome, error) {
-	return l.cast.Load().play(ctx, next)
+	if played, ok := l.challenges.LoadAndDelete(next.number); ok {
+		return played.(outcome), nil
+	}
+	played, err := l.cast.Load().play(ctx, next)
+	if !errors.Is(err, ErrAway) {
+		return played, err
+	}
+	played.match = leaderboard.Match{Number: next.number, SeedSharedUntil: next.Last, Void: "a bot had disconnected"}
+	for _, entrant := range next.Seats {
+		played.match.Seats = append(played.match.Seats, leaderboard.Seat{Entrant: entrant})
+	}
+	return played, nil
 }
 
 // Tournament returns the ladder with its entrants as they are now, for the ledger's
 // questions. Its counts of matches are those at the start.
 func (l *Ladder) Tournament() *leaderboard.Tournament { return l.cast.Load().tournament }
 
-// Wait returns why the ladder stopped, once it has, and has stored what it played.
+// Wait returns why the ladder stopped, once it has, and has stored what it played. That is
+// nil if it came to its [Ladder.End].
 func (l *Ladder) Wait() error {
 	<-l.stopped
 	return l.err
@@ -127,7 +146,7 @@ func (l *Ladder) Enter(ctx context.Context, bots ...config.Bot) error {
 	if err != nil {
 		return err
 	}
-	return l.change(ctx, admitted.enter)
+	return l.change(ctx, admitted.enter, nil)
 }
 
 // SetState disables, disqualifies or reinstates a bot, and has the ratings fitted again.
@@ -141,7 +160,7 @@ func (l *Ladder) SetState(ctx context.Context, name string, state leaderboard.St
 			t.Entrants[index].State = state
 		}
 		return err
-	})
+	}, nil)
 }
 
 // Pause stops the planning of matches, or with false lets it go on.
@@ -149,7 +168,12 @@ func (l *Ladder) Pause(ctx context.Context, paused bool) error {
 	return l.change(ctx, func(t *leaderboard.Tournament, _ *roster) error {
 		t.Paused = paused
 		return nil
-	})
+	}, nil)
+}
+
+// End says when the ladder is to finish, after which its table is final. A restart forgets it.
+func (l *Ladder) End(ctx context.Context, ending format.Ending) error {
+	return l.change(ctx, func(*leaderboard.Tournament, *roster) error { return nil }, func() { l.format.End(ending) })
 }
 
 // edit changes copies of a ladder's tournament and roster.
@@ -160,10 +184,12 @@ type refusal struct{ error }
 
 func (r refusal) Unwrap() error { return r.error }
 
-func (l *Ladder) change(ctx context.Context, apply edit) error {
+// change makes an edit, and also has the ladder look at which guests are present. Once the
+// edit is stored and before any more is planned, it calls then, if that is set.
+func (l *Ladder) change(ctx context.Context, apply edit, then func()) error {
 	result := make(chan error, 1)
 	work := func() error {
-		err := l.amend(context.WithoutCancel(ctx), apply)
+		err := l.amend(context.WithoutCancel(ctx), apply, then)
 		result <- err
 		if _, harmless := errors.AsType[refusal](err); harmless {
 			return nil
@@ -180,7 +206,7 @@ func (l *Ladder) change(ctx context.Context, apply edit) error {
 	}
 }
 
-func (l *Ladder) amend(ctx context.Context, apply edit) error {
+func (l *Ladder) amend(ctx context.Context, apply edit, then func()) error {
 	s := l.schedule
 	t := *s.tournament
 	t.Entrants = slices.Clone(t.Entrants)
@@ -198,13 +224,17 @@ func (l *Ladder) amend(ctx context.Context, apply edit) error {
 	var rungs []format.Rung
 	for i, e := range t.Entrants {
 		if e.State.Listed() {
-			absent := e.State != leaderboard.Active || roster.plan.Bots[i].Name == ""
+			bot := roster.plan.Bots[i]
+			absent := e.State != leaderboard.Active || bot.Name == "" || bot.Guest != nil && !bot.Guest.Present()
 			rungs = append(rungs, format.Rung{Entrant: i, Name: e.Name, Absent: absent})
 		}
 	}
 	s.roster, s.tournament = roster, &t
 	l.cast.Store(&schedule{roster: roster, tournament: &t})
 	l.format.Set(rungs, results, t.Paused)
+	if then != nil {
+		then()
+	}
 	s.planner.Fill()
 	return nil
 }

@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -31,6 +32,9 @@ type roster struct {
 	programs []*process.Program
 	snakes   []*battlesnake.Bot
 	remote   []Guest
+	modules  *modules
+	// matchID, if set, names the one match that the roster is for.
+	matchID string
 	// refereeFailures counts those since the referee's last result.
 	refereeFailures atomic.Int32
 	// ownHost is set if we listen for bots ourselves.
@@ -42,6 +46,7 @@ func newRoster(plan *config.Plan, options Options) *roster {
 	maxIdle := options.Concurrency * (plan.Variant.Players + 2)
 	r := &roster{
 		plan: plan, options: options, cores: arena.NewCores(options.Cores), pool: process.NewPool(maxIdle),
+		modules:  &modules{},
 		inline:   make([]arena.Player, len(plan.Bots)),
 		programs: make([]*process.Program, len(plan.Bots)),
 		snakes:   make([]*battlesnake.Bot, len(plan.Bots)),
@@ -69,6 +74,7 @@ func (r *roster) close(finished bool) {
 	r.dismissRemote(finished)
 	r.servers.Close()
 	r.pool.Close()
+	r.modules.close()
 }
 
 // match returns a match with no players yet.
@@ -78,7 +84,7 @@ func (r *roster) match(id string, seed uint64, botSeeds []uint64) arena.Match {
 		seed &= referee.MaxSeed
 	}
 	return arena.Match{
-		ID: id, Variant: r.plan.Variant, Seed: seed, BotSeeds: botSeeds, Cores: r.cores,
+		ID: cmp.Or(r.matchID, id), Variant: r.plan.Variant, Seed: seed, BotSeeds: botSeeds, Cores: r.cores,
 		Players: make([]arena.Player, r.plan.Variant.Players),
 		Limits: arena.Limits{
 			Start: limits.Start, Move: limits.Move, FirstMove: limits.FirstMove,
@@ -99,7 +105,9 @@ func (r *roster) play(ctx context.Context, match arena.Match, bots []int) (arena
 		case r.snakes[bot] != nil:
 		case r.programs[bot] != nil:
 			match.Players[seat] = r.programPlayer(bot)
-		case r.remote[bot] != nil:
+		case r.plan.Bots[bot].Upload != nil:
+			match.Players[seat] = r.plan.Bots[bot].Upload.Player()
+		case r.remote[bot] != nil, r.plan.Bots[bot].Guest != nil:
 			remote = append(remote, bot)
 		default:
 			match.Players[seat] = r.inline[bot]
@@ -108,14 +116,33 @@ func (r *roster) play(ctx context.Context, match arena.Match, bots []int) (arena
 	// In one order everywhere, or two matches could each hold a bot that the other needs.
 	slices.Sort(remote)
 	for _, bot := range remote {
-		player, release, err := r.remote[bot].Reserve(ctx)
+		player, release, err := r.reserve(ctx, bot)
 		if err != nil {
 			return arena.Result{}, err
 		}
 		defer release()
 		match.Players[slices.Index(bots, bot)] = player
 	}
-	return r.stage(ctx, match, bots)
+	result, err := r.stage(ctx, match, bots)
+	for seat, record := range result.Records {
+		if fault := record.Verdict(); fault != nil && fault.Kind == arena.NoShow && r.plan.Bots[bots[seat]].Guest != nil {
+			return arena.Result{}, ErrAway
+		}
+	}
+	return result, err
+}
+
+// ErrAway is the error of a match that one of its guests was not there to begin.
+var ErrAway = errors.New("a guest was away")
+
+func (r *roster) reserve(ctx context.Context, bot int) (player arena.Player, release func(), err error) {
+	guest := r.plan.Bots[bot].Guest
+	if guest == nil {
+		return r.remote[bot].Reserve(ctx)
+	} else if !guest.Present() {
+		return nil, nil, ErrAway
+	}
+	return guest.Reserve(ctx)
 }
 
 func (r *roster) programPlayer(bot int) arena.Player {
@@ -169,6 +196,9 @@ func (r *roster) trialPlayer(bot int, match arena.Match) arena.Player {
 		return foreign.Trial(r.pool, *r.programs[bot], match)
 	}
 	switch {
+	case r.plan.Bots[bot].MayBeDown:
+	case r.plan.Bots[bot].Wasm != "":
+		return r.plan.Bots[bot].Upload.Player()
 	case r.snakes[bot] != nil:
 		return r.servers.Trial(r.snakes[bot], match)
 	case r.programs[bot] != nil && r.plan.Game.Referee == nil:
@@ -183,6 +213,9 @@ func (r *roster) tryPrograms(ctx context.Context) error {
 }
 
 func (r *roster) try(ctx context.Context, wanted func(config.Bot) bool) error {
+	if err := r.loadModules(ctx); err != nil {
+		return err
+	}
 	failures := make([]error, len(r.plan.Bots))
 	var trials errgroup.Group
 	trials.SetLimit(r.options.Cores)

@@ -1,5 +1,120 @@
 package main
 
-import "github.com/spf13/cobra"
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"strconv"
+	"strings"
+	"text/tabwriter"
+	"time"
 
-func adminCommands() []*cobra.Command { return nil }
+	"github.com/spf13/cobra"
+
+	"github.com/botarena/botarena/leaderboard"
+	"github.com/botarena/botarena/runner/contest"
+)
+
+func adminCommands() []*cobra.Command {
+	commands := []*cobra.Command{
+		officeCommand("status", "Show the contest's phase, accounts and bots", cobra.NoArgs, printStatus),
+		officeCommand("invite [COUNT]", "Print links with which newcomers sign up", cobra.MaximumNArgs(1), printInvitations),
+		officeCommand("link ACCOUNT", `Print a link that signs an account in once; the first is "admin"`, cobra.ExactArgs(1),
+			func(ctx context.Context, o *contest.Office, name string, out io.Writer) error {
+				links, err := o.Link(ctx, name)
+				printSecrets(out, links)
+				return err
+			}),
+		officeCommand("roster FILE", "Make an account for each team in a CSV file, and print their tokens as CSV", cobra.ExactArgs(1), enrol),
+	}
+	for _, order := range contest.Orders() {
+		commands = append(commands, officeCommand(order.Name+" "+order.Subject, order.Help, cobra.ExactArgs(len(strings.Fields(order.Subject))),
+			func(ctx context.Context, o *contest.Office, name string, _ io.Writer) error {
+				return order.Do(ctx, o, name)
+			}))
+	}
+	return []*cobra.Command{group("admin", "Run a contest's accounts and bots, and look after the database", append(commands, upkeepCommands()...)...)}
+}
+
+// officeCommand works on a contest's database, whether or not it is being served.
+func officeCommand(use, short string, args cobra.PositionalArgs, do func(ctx context.Context, o *contest.Office, arg string, out io.Writer) error) *cobra.Command {
+	var database string
+	cmd := &cobra.Command{
+		Use: use, Short: short, Args: args,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			ledger, err := leaderboard.OpenExisting(cmd.Context(), database)
+			if err != nil {
+				return err
+			}
+			defer ledger.Close()
+			if _, err := ledger.Contest(cmd.Context()); err != nil {
+				return err
+			}
+			return do(cmd.Context(), &contest.Office{Ledger: ledger}, optional(args), cmd.OutOrStdout())
+		},
+	}
+	databaseFlag(cmd, &database)
+	return cmd
+}
+
+func printStatus(ctx context.Context, o *contest.Office, _ string, out io.Writer) error {
+	status, err := o.Status(ctx)
+	if err != nil {
+		return err
+	}
+	lines, err := o.Lines(ctx)
+	if err != nil {
+		return err
+	}
+	fmt.Fprintf(out, "%s is %s", status.Name, status.Phase)
+	if status.Paused {
+		fmt.Fprint(out, ", and paused")
+	}
+	if !status.Deadline.IsZero() {
+		fmt.Fprint(out, ". Deadline: ", status.Deadline.Format(time.RFC1123))
+	}
+	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(table, ".\n\nName\tAccount\tBot\tState")
+	for _, line := range lines {
+		role := "-"
+		if line.Admin {
+			role = "admin"
+		} else if line.Account {
+			role = "entrant"
+		}
+		fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", line.Name, role, line.Kind, line.State)
+	}
+	return table.Flush()
+}
+
+func printInvitations(ctx context.Context, o *contest.Office, word string, out io.Writer) (err error) {
+	count := 1
+	if word != "" {
+		if count, err = strconv.Atoi(word); err != nil {
+			return usagef("COUNT must be a number, not %q; newcomers choose their own names", word)
+		}
+	}
+	links, err := o.Invite(ctx, count)
+	printSecrets(out, links)
+	return err
+}
+
+func printSecrets(out io.Writer, issued []contest.Issued) {
+	for _, one := range issued {
+		fmt.Fprintln(out, one.Secret)
+	}
+}
+
+func enrol(ctx context.Context, o *contest.Office, path string, out io.Writer) error {
+	roster, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer roster.Close()
+	tokens, err := o.Enrol(ctx, roster)
+	if err != nil {
+		return err
+	}
+	return contest.WriteTokens(out, tokens)
+}

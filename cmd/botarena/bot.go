@@ -14,7 +14,7 @@ import (
 )
 
 func botCommand() *cobra.Command {
-	return group("bot", "Tools for a bot's author", botNewCommand(), botCheckCommand(), connectCommand())
+	return group("bot", "Tools for a bot's author", botNewCommand(), botCheckCommand(), connectCommand(), submitCommand())
 }
 
 func connectCommand() *cobra.Command {
@@ -22,7 +22,7 @@ func connectCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "connect URL -- COMMAND...",
 		Short: "Put a stdio bot on a WebSocket",
-		Long: `Connect to the URL that "botarena run" printed for a bot with connect = true, and let
+		Long: `Connect to the URL that "botarena run" or "bot submit --connect" printed, and let
 COMMAND play. It reconnects by itself, and exits when the tournament is over.`,
 		Example: "  botarena bot connect ws://127.0.0.1:7070/bot/TOKEN -- python3 bot.py",
 		Args:    cobra.MinimumNArgs(2),

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -21,7 +22,7 @@ func describeMatch(t *config.Tournament, game string, bots, settings []string) (
 	if t.Game.Referee != nil && t.Limits.Move != 0 {
 		return errors.New("--move: the referee keeps the bots' clocks; leave it out")
 	}
-	t.Game.Options = map[string]any{}
+	t.Engine, t.Game.Options = moduleEngine(), map[string]any{}
 	for _, setting := range settings {
 		key, value, err := config.ParseOption(setting)
 		if err != nil {
@@ -58,7 +59,7 @@ func describeGame(word string) (rules.Ruleset, *config.Referee, error) {
 	return referee.Game("referee", ""), &config.Referee{Command: command}, nil
 }
 
-// describeBot reads a built-in bot's name, "human", a URL, or a command that may follow "PROTOCOL:".
+// describeBot reads a built-in bot's name, "human", a URL, a .wasm file, or a command that may follow "PROTOCOL:".
 func describeBot(game rules.Ruleset, word string) (config.Bot, error) {
 	name := strings.ToLower(word)
 	if _, builtIn := game.Info().Bots[name]; builtIn {
@@ -69,12 +70,14 @@ func describeBot(game rules.Ruleset, word string) (config.Bot, error) {
 	}
 	var protocol string
 	switch prefix, rest, _ := strings.Cut(word, ":"); {
-	case strings.HasPrefix(name, "http://"), strings.HasPrefix(name, "https://"):
+	case isURL(word):
 		bot := config.Bot{Name: "server", URL: word}
 		if address, err := url.Parse(word); err == nil {
 			bot.Name = nameOr(address.Host, bot.Name)
 		}
 		return bot, nil
+	case isModule(word):
+		return config.Bot{Name: nameOr(filepath.Base(word), "module"), Wasm: word}, nil
 	case rest != "" && slices.Contains(config.Protocols(), strings.ToLower(prefix)):
 		protocol, word = prefix, rest
 	}
@@ -85,6 +88,17 @@ func describeBot(game rules.Ruleset, word string) (config.Bot, error) {
 	// The first word that looks like a file tells more than the interpreter before it.
 	file := max(0, slices.IndexFunc(command, func(word string) bool { return strings.Contains(filepath.Base(word), ".") }))
 	return config.Bot{Name: nameOr(filepath.Base(command[file]), "program"), Command: command, Protocol: protocol}, nil
+}
+
+func isURL(word string) bool {
+	word = strings.ToLower(word)
+	return strings.HasPrefix(word, "http://") || strings.HasPrefix(word, "https://")
+}
+
+// isModule tells "my bot.wasm" from the command "wasmtime bot.wasm".
+func isModule(word string) bool {
+	_, err := os.Stat(word)
+	return strings.EqualFold(filepath.Ext(word), ".wasm") && (err == nil || !strings.Contains(word, " "))
 }
 
 func nameOr(name, fallback string) string {

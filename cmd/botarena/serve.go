@@ -7,13 +7,14 @@ import (
 	"io"
 	"runtime"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/spf13/cobra"
 
-	"github.com/botarena/botarena/rules/builtin"
 	"github.com/botarena/botarena/runner"
 	"github.com/botarena/botarena/runner/config"
+	"github.com/botarena/botarena/runner/contest"
 	"github.com/botarena/botarena/runner/report"
 )
 
@@ -26,7 +27,8 @@ func serveCommands() []*cobra.Command {
 		Long: `Open the site, on which people play in rooms and look at results and replays.
 
 Each CONFIG is a tournament to play, or resume, and show live. The site stays open after
-they have finished, until it is interrupted.`,
+they have finished, until it is interrupted. One that has a [contest] table takes bots from
+people with accounts; "botarena init contest" writes such a config.`,
 		Example: `  botarena serve
   botarena serve tron.toml --listen :7070    for others on the network too`,
 		ValidArgsFunction: cobra.FixedCompletions([]string{"toml"}, cobra.ShellCompDirectiveFilterFileExt),
@@ -35,6 +37,7 @@ they have finished, until it is interrupted.`,
 			if err != nil {
 				return err
 			}
+			site.WithContest = slices.ContainsFunc(tournaments, isContest)
 			served, err := site.open(cmd.Context(), database)
 			if err != nil {
 				return err
@@ -53,12 +56,15 @@ they have finished, until it is interrupted.`,
 
 func loadAll(paths []string) (tournaments []config.Tournament, err error) {
 	for _, path := range paths {
-		tournament, err := config.Load(path, builtin.Games())
+		tournament, err := loadConfig(path)
 		if err != nil {
 			return nil, err
 		}
 		if i := slices.IndexFunc(tournaments, func(t config.Tournament) bool { return t.Name == tournament.Name }); i >= 0 {
 			return nil, usagef("%s and %s both describe a tournament called %s; give each its own name", paths[i], path, tournament.Name)
+		}
+		if isContest(tournament) && slices.ContainsFunc(tournaments, isContest) {
+			return nil, usagef("%s is a second contest; serve each with a database of its own", path)
 		}
 		tournaments = append(tournaments, tournament)
 	}
@@ -66,7 +72,8 @@ func loadAll(paths []string) (tournaments []config.Tournament, err error) {
 }
 
 // host plays the tournaments and serves until ctx ends. They take no turns on the cores, so
-// they split them. One that fails leaves the site open, and fails the command at the end.
+// they split them. One that fails leaves the site open, unless it is the contest, and fails
+// the command at the end.
 func (s *servedSite) host(ctx context.Context, tournaments []config.Tournament, database string, log io.Writer) (err error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
@@ -76,7 +83,7 @@ func (s *servedSite) host(ctx context.Context, tournaments []config.Tournament, 
 	for i, tournament := range tournaments {
 		running.Go(func() {
 			progress := newProgress(log, database)
-			standings, err := runner.Run(ctx, tournament, s.hosting(runner.Options{
+			finished, err := s.play(ctx, tournament, log, s.hosting(runner.Options{
 				Database: database, Cores: max(1, runtime.GOMAXPROCS(0)/len(tournaments)),
 				Notify: func(event runner.Event) {
 					// The site shows how far each has got.
@@ -87,12 +94,16 @@ func (s *servedSite) host(ctx context.Context, tournaments []config.Tournament, 
 					}
 				},
 			}))
-			progress.close(standings != nil)
+			progress.close(finished)
 			if err == nil {
 				fmt.Fprintln(log, report.Printable(tournament.Name), "is finished.")
 			} else if ctx.Err() == nil {
 				failures[i] = fmt.Errorf("%s: %w", tournament.Name, err)
-				fmt.Fprintln(log, report.Printable(failures[i].Error()))
+				if isContest(tournament) {
+					cancel()
+				} else {
+					fmt.Fprintln(log, report.Printable(failures[i].Error()))
+				}
 			}
 		})
 	}
@@ -103,6 +114,31 @@ func (s *servedSite) host(ctx context.Context, tournaments []config.Tournament, 
 	}
 	running.Wait()
 	return errors.Join(append(failures, err)...)
+}
+
+func isContest(tournament config.Tournament) bool { return tournament.Contest != nil }
+
+// play plays a tournament to its end, or serves a contest until ctx ends.
+func (s *servedSite) play(ctx context.Context, tournament config.Tournament, log io.Writer, options runner.Options) (finished bool, err error) {
+	if !isContest(tournament) {
+		standings, err := runner.Run(ctx, tournament, options)
+		return standings != nil, err
+	}
+	started, err := contest.Start(ctx, tournament, contest.Options{Options: options, Ledger: s.ledger, URL: s.url, Engine: tournament.Engine})
+	if changed, ok := errors.AsType[*runner.ChangedError](err); ok {
+		return false, usagef("its matches were played otherwise: %s. Undo that, or start a new contest with another --db", strings.Join(changed.Changes, "; "))
+	} else if err != nil {
+		return false, err
+	}
+	s.Contest.Open(started)
+	fmt.Fprintln(log, "The contest is at", started.URL()+"contest")
+	if started.AdminLink != "" {
+		fmt.Fprintf(log, "Sign in as its admin with this link, which works once and is not shown again:\n  %s\n"+
+			"\"botarena admin link admin\" makes another.\n", started.AdminLink)
+	}
+	err = started.Wait()
+	status, _ := started.Status(context.WithoutCancel(ctx))
+	return status.Phase == contest.Final, err
 }
 
 // lockedWriter lets several tournaments share a log.

@@ -15,11 +15,15 @@ import (
 const maxPreamble = 50
 
 func (r *Results) readCSV(text *bufio.Reader) error {
-	h, err := findHeader(text)
+	h, err := findHeader(text, `start it with "a,b,wins,draws,losses" for pair totals, or "a,b,result" for single games, or give one JSON match a line`, findLayout)
 	if err != nil {
 		return err
 	}
 	r.options.FirstSeatIsA = h.seated
+	return h.readRows(r, text)
+}
+
+func (h *header) readRows(r *Results, text *bufio.Reader) error {
 	// The limit is renewed for each row, so that a stray quote cannot swallow a whole file.
 	limited := &io.LimitedReader{R: text}
 	rows := newCSVReader(limited, h.separator)
@@ -61,7 +65,7 @@ type header struct {
 }
 
 // findHeader reads up to the first line that, split at some separator, fits a layout.
-func findHeader(text *bufio.Reader) (*header, error) {
+func findHeader(text *bufio.Reader, advice string, fit func(titles []string) (layout, bool)) (*header, error) {
 	for line := 1; line <= maxPreamble+1; line++ {
 		content, err := text.ReadSlice('\n')
 		if line == 1 && errors.Is(err, io.EOF) && bytes.ContainsRune(content, '\r') {
@@ -72,7 +76,7 @@ func findHeader(text *bufio.Reader) (*header, error) {
 			for i, title := range titles {
 				titles[i] = plainTitle(title)
 			}
-			if found, ok := findLayout(titles); ok {
+			if found, ok := fit(titles); ok {
 				h := &header{line, separator, titles, found}
 				return h, h.check()
 			}
@@ -83,7 +87,7 @@ func findHeader(text *bufio.Reader) (*header, error) {
 			return nil, err
 		}
 	}
-	return nil, errors.New(`it has no header; start it with "a,b,wins,draws,losses" for pair totals, or "a,b,result" for single games, or give one JSON match a line`)
+	return nil, errors.New("it has no header; " + advice)
 }
 
 // plainTitle makes "Player A" and "player_a" the same.

@@ -43,7 +43,7 @@ type Results struct {
 // Read reads CSV of pair totals or of single games, or JSON lines of matches, as UTF-8 or
 // as UTF-16 with a byte order mark. An error names the line at fault.
 func Read(file io.Reader) (*Results, error) {
-	text := bufio.NewReaderSize(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), MaxRowBytes)
+	text := decoded(file)
 	r := &Results{index: map[string]int{}}
 	start, err := text.Peek(text.Size())
 	if err != nil && !errors.Is(err, io.EOF) {
@@ -60,6 +60,10 @@ func Read(file io.Reader) (*Results, error) {
 		return nil, errors.New("it holds no results")
 	}
 	return r, nil
+}
+
+func decoded(file io.Reader) *bufio.Reader {
+	return bufio.NewReaderSize(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), MaxRowBytes)
 }
 
 var errLongRow = fmt.Errorf("it is longer than the limit of %d bytes", MaxRowBytes)

@@ -3,6 +3,7 @@ package config
 import (
 	"cmp"
 	"maps"
+	"os"
 	"slices"
 	"strings"
 )
@@ -41,7 +42,7 @@ func (c *checker) checkBots() {
 }
 
 func (c *botChecker) checkKind(path string, bot *Bot) {
-	keys := []string{KindCommand, KindURL, KindBuiltin, KindConnect, KindHuman}
+	keys := []string{KindCommand, KindURL, KindBuiltin, KindConnect, KindHuman, KindWasm}
 	kinds := bot.kinds()
 	if len(kinds) == 0 && !slices.ContainsFunc(keys, func(key string) bool { return !c.sound(child(path, key)) }) {
 		c.addf(child(path, KindCommand), `nothing says how this bot plays; give it command = "...", builtin = "..." or connect = true`)
@@ -61,6 +62,10 @@ func (c *botChecker) checkKind(path string, bot *Bot) {
 			c.checkURL(path, bot)
 		case KindBuiltin:
 			c.checkBuiltin(key, bot)
+		case KindWasm:
+			if info, err := os.Stat(c.Path(bot.Wasm)); err != nil || !info.Mode().IsRegular() {
+				c.addf(key, "there is no file %s; build the module, or check the path", c.Path(bot.Wasm))
+			}
 		case KindGo:
 			if c.Variant != nil && !c.Variant.Accepts(bot.Go) {
 				c.addf(key, "this bot was written for another game; give it the config, view and action types of %s", c.info.Name)
@@ -88,7 +93,7 @@ func (c *botChecker) checkName(path string, bot *Bot) {
 		return
 	}
 	c.add(key, CheckName(bot.Name))
-	folded := fold(bot.Name)
+	folded := Fold(bot.Name)
 	if first, taken := c.names[folded]; taken {
 		c.addf(key, "%s is also named %q; give each bot a name that differs by more than letter case", first, bot.Name)
 	} else {

@@ -54,6 +54,9 @@ func (t Tournament) check(report *report) *Plan {
 	}
 	c.checkLimits()
 	c.checkBots()
+	if t.Contest != nil {
+		c.checkContest()
+	}
 	c.checkFormat()
 	return c.Plan
 }

@@ -3,10 +3,13 @@
 package config
 
 import (
+	"context"
 	"time"
 
+	"github.com/botarena/botarena/arena"
 	"github.com/botarena/botarena/rules"
 	"github.com/botarena/botarena/runner/format"
+	"github.com/botarena/botarena/runner/upload"
 )
 
 // Tournament is what a TOML file says, or what a Go program fills in. Zero fields
@@ -24,6 +27,11 @@ type Tournament struct {
 	Format format.Config
 	Limits Limits
 	Bots   []Bot
+	// Contest, if set, opens a ladder to submissions.
+	Contest *Contest
+	// Engine runs the bots that are WASI modules. It is what wasi.Main returns, so only
+	// programs that want modules link a runtime for them.
+	Engine upload.Engine
 }
 
 // Game is the [game] table.
@@ -62,8 +70,8 @@ type Limits struct {
 	Strikes int
 }
 
-// Bot is one entrant. It has one of Command, URL, Builtin, Connect, Human and Go, but a
-// URL may have a Command too.
+// Bot is one entrant. It has one of Command, URL, Builtin, Wasm, Upload, Connect, Guest,
+// Human and Go, but a URL may have a Command too.
 type Bot struct {
 	// Name defaults to Builtin.
 	Name string
@@ -75,6 +83,14 @@ type Bot struct {
 	URL string
 	// PublicOnly keeps a URL that a stranger gave from reaching this machine or its network.
 	PublicOnly bool
+	// MayBeDown lets a URL enter without being tried first.
+	MayBeDown bool
+	// Wasm is the path of a WASI module.
+	Wasm string
+	// Upload is a bot in a sandbox. The runner sets it to the module that Wasm names.
+	Upload *Upload
+	// Guest is a bot that connects to a ladder, and plays only while it is present.
+	Guest Guest
 	// Builtin names one of the game's own bots.
 	Builtin string
 	// Connect says that the bot joins over a WebSocket.
@@ -92,13 +108,28 @@ type Bot struct {
 	Files []string
 }
 
-// The kinds of bot. Each but KindGo is also the key that asks for it.
+// Upload is an artifact of an [upload.Store], ready to play.
+type Upload struct {
+	Hash   string
+	Player func() arena.Local
+}
+
+// Guest is a bot that comes and goes.
+type Guest interface {
+	Present() bool
+	// Reserve waits until the guest is in no match, and returns its player for one.
+	Reserve(ctx context.Context) (player arena.Player, release func(), err error)
+}
+
+// The kinds of bot. Each but KindGo and KindUpload is also the key that asks for it.
 const (
 	KindBuiltin = "builtin"
 	KindCommand = "command"
 	KindURL     = "url"
 	KindConnect = "connect"
 	KindHuman   = "human"
+	KindWasm    = "wasm"
+	KindUpload  = "upload"
 	KindGo      = "go"
 )
 
@@ -122,10 +153,15 @@ func (b Bot) kinds() []string {
 	} else if len(b.Command) > 0 {
 		kinds = append(kinds, KindCommand)
 	}
+	if b.Wasm != "" {
+		kinds = append(kinds, KindWasm)
+	} else if b.Upload != nil {
+		kinds = append(kinds, KindUpload)
+	}
 	if b.Human {
 		kinds = append(kinds, KindHuman)
 	}
-	if b.Connect {
+	if b.Connect || b.Guest != nil {
 		kinds = append(kinds, KindConnect)
 	}
 	return kinds

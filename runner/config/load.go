@@ -96,6 +96,7 @@ func readTournament(file *table, games []rules.Ruleset) Tournament {
 	for _, bot := range file.tables("bot") {
 		t.Bots = append(t.Bots, readBot(bot))
 	}
+	t.Contest = readContest(file.table("contest"))
 	file.finish()
 	if t.Game.Rules == nil && t.Game.Referee == nil {
 		reportMissingGame(file.report, t.Game, games)
@@ -161,6 +162,7 @@ func readBot(t *table) Bot {
 		Protocol: t.text("protocol"),
 		URL:      t.text(KindURL),
 		Builtin:  t.text(KindBuiltin),
+		Wasm:     t.text(KindWasm),
 		Connect:  t.flag(KindConnect),
 		Human:    t.flag(KindHuman),
 		Version:  t.text("version"),

@@ -36,8 +36,8 @@ func isControl(r rune) bool {
 	return unicode.In(r, unicode.Cc, unicode.Zl, unicode.Zp, unicode.Bidi_Control)
 }
 
-// fold gives the same text for names that a reader would take to be the same.
-func fold(name string) string { return norm.NFC.String(cases.Fold().String(name)) }
+// Fold gives the same text for names that a reader would take to be the same.
+func Fold(name string) string { return norm.NFC.String(cases.Fold().String(name)) }
 
 // choose returns the choice that a value names, in any letter case.
 func choose(what, value string, choices []string) (string, error) {

@@ -20,7 +20,7 @@ type Rung struct {
 	Absent bool
 }
 
-// Ladder is the one format that is never done, and whose pairings depend on more than
+// Ladder is the one format that is done only when it is told, and whose pairings depend on more than
 // results: bots come and go. It plays the least certain ratings first, and plans nothing
 // while all are settled.
 type Ladder struct {
@@ -44,6 +44,31 @@ type Ladder struct {
 	// news says that something has changed since the last review.
 	news, paused bool
 	unsettled    int
+	// inserted is a table to plan before any other.
+	inserted []int
+	ending   Ending
+	done     bool
+}
+
+// Ending says when a [Ladder] is done. Matches that are planned are always played, and a
+// paused ladder does not end.
+type Ending int
+
+// The endings.
+const (
+	Endless Ending = iota
+	WhenSettled
+	AtOnce
+)
+
+// End sets the ladder's ending.
+func (l *Ladder) End(ending Ending) { l.ending = ending }
+
+// Insert makes one match between these entrants the next to be planned, and returns its
+// number. The planner must then be filled.
+func (l *Ladder) Insert(seats []int) int64 {
+	l.inserted = seats
+	return max(l.planned, l.rotation.Last) + 1
 }
 
 func ladderDefaults(c *Config, _, _ int) {
@@ -89,6 +114,10 @@ func (l *Ladder) Next() (Pairing, bool) {
 		l.rotation.Seats = rotated(l.rotation.Seats, 1)
 		return l.rotation, true
 	}
+	if seats := l.inserted; seats != nil {
+		l.planned, l.inserted = l.planned+1, nil
+		return Pairing{Seats: seats, First: l.planned, Last: l.planned}, true
+	}
 	if l.paused || l.planned-l.recorded >= l.lead {
 		return Pairing{}, false
 	}
@@ -96,7 +125,8 @@ func (l *Ladder) Next() (Pairing, bool) {
 	if len(l.tables) == 0 && l.news && (l.unsettled > 0 || l.fit == nil || l.planned == l.recorded) {
 		l.review()
 	}
-	if len(l.tables) == 0 {
+	if len(l.tables) == 0 || l.ending == AtOnce {
+		l.done = l.ending != Endless && l.planned == l.recorded
 		return Pairing{}, false
 	}
 	l.planned++
@@ -185,8 +215,8 @@ func (l *Ladder) tableFor(rung int, present []int) []int {
 	return slices.Clone(nearest[:l.seats])
 }
 
-// Done is never true.
-func (l *Ladder) Done() bool { return false }
+// Done is true once the ladder has come to its [Ending].
+func (l *Ladder) Done() bool { return l.done }
 
 // Matches returns the number planned so far.
 func (l *Ladder) Matches() int64 { return l.planned }
@@ -197,6 +227,8 @@ func (l *Ladder) Describe() Stage { return Stage{} }
 // Status says why the ladder plays or rests.
 func (l *Ladder) Status() string {
 	switch {
+	case l.done:
+		return "the table is final"
 	case l.paused:
 		return "the ladder is paused"
 	case l.fit == nil:

@@ -37,22 +37,29 @@ type Limits struct {
 // maxLimit keeps all sums of limits far from overflow.
 const maxLimit = 1 << 20
 
-// Resolve fills in the defaults, or says what is wrong. [Open] calls it too.
-func (c Config) Resolve() (Config, error) {
-	l := &c.Limits
-	for _, limit := range []struct {
-		key      string
-		value    *int
-		standard int
-	}{
+// Key is one of the [Limits], under its name in a config.
+type Key struct {
+	Name     string
+	Value    *int
+	standard int
+}
+
+// Keys returns all the limits.
+func (l *Limits) Keys() []Key {
+	return []Key{
 		{"upload_mib", &l.UploadMiB, 16}, {"unpacked_mib", &l.UnpackedMiB, 64}, {"files", &l.Files, 2000},
 		{"memory_mib", &l.MemoryMiB, 256}, {"disk_mib", &l.DiskMiB, 32}, {"output_mib", &l.OutputMiB, 32}, {"processes", &l.Processes, 64},
 		{"build_seconds", &l.BuildSeconds, 60}, {"build_memory_mib", &l.BuildMemoryMiB, 1024},
-	} {
-		if *limit.value < 0 || *limit.value > maxLimit {
-			return c, fmt.Errorf("limits.%s is %d; it must be from 1 to %d", limit.key, *limit.value, maxLimit)
+	}
+}
+
+// Resolve fills in the defaults, or says what is wrong. [Open] calls it too.
+func (c Config) Resolve() (Config, error) {
+	for _, limit := range c.Limits.Keys() {
+		if *limit.Value < 0 || *limit.Value > maxLimit {
+			return c, fmt.Errorf("limits.%s is %d; it must be from 1 to %d", limit.Name, *limit.Value, maxLimit)
 		}
-		*limit.value = cmp.Or(*limit.value, limit.standard)
+		*limit.Value = cmp.Or(*limit.Value, limit.standard)
 	}
 	languages := DefaultLanguages()
 	maps.Copy(languages, c.Languages)

@@ -25,8 +25,10 @@ type Manifest struct {
 	Command     []string `json:"command,omitempty"`
 	Protocol    string   `json:"protocol,omitempty"`
 	// URL is a hash, since a URL may hold a secret.
-	URL   string `json:"url,omitempty"`
-	Label string `json:"label,omitempty"`
+	URL string `json:"url,omitempty"`
+	// Artifact is the hash of an upload.
+	Artifact string `json:"artifact,omitempty"`
+	Label    string `json:"label,omitempty"`
 	// Files holds a hash for each path. Paths have forward slashes, and are relative to
 	// the tournament's folder unless the config names a place outside it by a full path.
 	Files map[string]string `json:"files,omitempty"`
@@ -50,6 +52,12 @@ func Of(plan *config.Plan) ([]Manifest, error) {
 		}
 		if m.Kind == config.KindBuiltin {
 			m.Game, m.GameVersion = plan.Variant.Game, plan.Variant.Version
+		}
+		if m.Kind == config.KindUpload {
+			m.Artifact = bot.Upload.Hash
+		} else if m.Kind == config.KindWasm {
+			// To the finder, a module is a program that needs no other file.
+			bot.Command, bot.Files = []string{bot.Wasm}, []string{bot.Wasm}
 		}
 		var err error
 		if m.Files, err = finder.hashes(bot); err != nil {
@@ -75,6 +83,7 @@ func (m Manifest) Hash() string {
 	write("game", m.game())
 	write("protocol", m.Protocol)
 	write("url", m.URL)
+	write("artifact", m.Artifact)
 	write("label", m.Label)
 	for _, word := range m.Command {
 		write("word", "="+word)
@@ -111,6 +120,7 @@ func (m Manifest) Changes(old Manifest) []string {
 	if m.URL != old.URL {
 		changes = append(changes, "the url changed")
 	}
+	compare("upload", old.Artifact, m.Artifact)
 	compare("version label", strconv.Quote(old.Label), strconv.Quote(m.Label))
 	for _, path := range slices.Sorted(maps.Keys(m.Files)) {
 		if before, existed := old.Files[path]; !existed {

@@ -10,6 +10,7 @@ import (
 	"github.com/botarena/botarena/leaderboard"
 	"github.com/botarena/botarena/runner/room"
 	"github.com/botarena/botarena/runner/web/board"
+	"github.com/botarena/botarena/runner/web/contest"
 	"github.com/botarena/botarena/runner/web/layout"
 	"github.com/botarena/botarena/runner/web/viewer"
 )
@@ -20,6 +21,8 @@ type Options struct {
 	room.Options
 	// Ledger holds the results to show. Without one there are only rooms.
 	Ledger *leaderboard.Ledger
+	// WithContest adds a contest's pages, which answer once [Site.Contest] has been opened.
+	WithContest bool
 	// Drawings holds, by game, the text of a JavaScript module that draws it.
 	Drawings map[string]string
 	// Hosts are the names that the site answers to over loopback, as it must behind a
@@ -33,6 +36,8 @@ type Options struct {
 type Site struct {
 	*room.Hub
 	http.Handler
+	// Contest is nil unless the site was made WithContest.
+	Contest *contest.Pages
 }
 
 // New returns a site. The error is about Origins or URL.
@@ -45,12 +50,23 @@ func New(options Options) (*Site, error) {
 	hub := room.NewHub(options.Options)
 	hub.Register(routes)
 	pages.Register(routes)
-	viewer.Register(routes, viewer.Options{Site: pages, Ledger: options.Ledger, Games: options.Games, Drawings: options.Drawings})
+	site := &Site{Hub: hub, Handler: guarded}
+	viewer.Register(routes, viewer.Options{
+		Site: pages, Ledger: options.Ledger, Games: options.Games, Drawings: options.Drawings,
+		// A contest's logs stay private when its database is served without it.
+		MayReadLog: func(r *http.Request, t *leaderboard.Tournament, bot string) bool {
+			private, err := options.Ledger.HidesLogs(r.Context(), t)
+			return err == nil && (!private || site.Contest != nil && site.Contest.MayReadLog(r, bot))
+		},
+	})
 	if options.Ledger != nil {
 		board.Register(routes, pages, options.Ledger, hub)
 	} else {
 		pages.Nav = pages.Nav[:1]
 	}
+	if options.WithContest {
+		site.Contest = contest.Register(routes, pages)
+	}
 	routes.HandleFunc("GET /", pages.NotFound)
-	return &Site{Hub: hub, Handler: guarded}, nil
+	return site, nil
 }

@@ -17,18 +17,24 @@ type pool struct {
 	standings *leaderboard.Standings
 	// entered holds the tournaments of each row of the standings, newest first.
 	entered [][]string
+	// states changes with an admin's rulings.
+	states string
 }
 
 func (p *pool) weight() int { return len(p.entered) * len(p.entered) }
 
 func (b *board) pool(ctx context.Context, summary leaderboard.PoolSummary) (*pool, error) {
-	progress := [...]int64{int64(summary.Tournaments), int64(summary.Unfinished), summary.Matches}
+	states, err := b.ledger.States(ctx, 0, summary.ID)
+	if err != nil {
+		return nil, err
+	}
+	progress := [...]any{summary.Tournaments, summary.Unfinished, summary.Matches, states}
 	return b.pools.get(summary.ID, progress, summary.Unfinished == 0, func() (*pool, error) {
-		return loadPool(context.WithoutCancel(ctx), b.ledger, summary)
+		return loadPool(context.WithoutCancel(ctx), b.ledger, summary, states)
 	})
 }
 
-func loadPool(ctx context.Context, ledger *leaderboard.Ledger, summary leaderboard.PoolSummary) (*pool, error) {
+func loadPool(ctx context.Context, ledger *leaderboard.Ledger, summary leaderboard.PoolSummary, states string) (*pool, error) {
 	standings, err := ledger.PoolStandings(ctx, leaderboard.Pool{Game: summary.Game, Config: summary.Config, Players: summary.Players})
 	if err != nil {
 		return nil, err
@@ -42,7 +48,7 @@ func loadPool(ctx context.Context, ledger *leaderboard.Ledger, summary leaderboa
 		key := [2]string{a.Name, a.Version}
 		entered[key] = append(entered[key], a.Ref)
 	}
-	p := &pool{PoolSummary: summary, standings: standings}
+	p := &pool{PoolSummary: summary, standings: standings, states: states}
 	p.Matches = standings.Matches
 	for _, row := range standings.Rows {
 		p.entered = append(p.entered, entered[[2]string{row.Name, row.Version}])
@@ -67,7 +73,7 @@ func (b *board) withPool(serve func(http.ResponseWriter, *http.Request, *pool, *
 			return err
 		}
 		list, err := b.list(r, p.ID)
-		if err != nil || b.unchanged(w, r, p.PoolSummary, list) {
+		if err != nil || b.unchanged(w, r, p.PoolSummary, p.states, list) {
 			return err
 		}
 		return serve(w, r, p, list)

@@ -32,6 +32,8 @@ type progress struct {
 	leaderboard.Summary
 	// structure is a checksum of the format's structure, which is stored a moment after the results.
 	structure uint32
+	// states changes with an admin's rulings.
+	states string
 }
 
 // settings is the part of a tournament's stored settings that the pages show.
@@ -77,6 +79,9 @@ func (b *board) tournament(ctx context.Context, ref string) (*tournament, error)
 		return nil, err
 	}
 	now := progress{Summary: summary}
+	if now.states, err = b.ledger.States(ctx, summary.ID, 0); err != nil {
+		return nil, err
+	}
 	if !summary.Finished {
 		structure, err := b.ledger.Structure(ctx, &leaderboard.Tournament{ID: summary.ID, Name: summary.Name, Run: summary.Run})
 		if err != nil {

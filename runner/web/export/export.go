@@ -17,6 +17,7 @@ import (
 	"github.com/botarena/botarena/runner"
 	"github.com/botarena/botarena/runner/web/board"
 	"github.com/botarena/botarena/runner/web/layout"
+	"github.com/botarena/botarena/runner/web/viewer"
 )
 
 // MaxMatches is the most matches in an exported tournament. Each takes two files.
@@ -72,6 +73,10 @@ func (e exporter) writeReplays(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	private, err := e.Ledger.HidesLogs(ctx, e.Tournament)
+	if err != nil {
+		return err
+	}
 	shared := newPlayer(e)
 	for match, err := range e.Ledger.Matches(ctx, e.Tournament, leaderboard.Filter{WithReplay: true}) {
 		if err != nil {
@@ -83,6 +88,9 @@ func (e exporter) writeReplays(ctx context.Context) error {
 		played, err := replays.Of(match)
 		if err != nil {
 			return err
+		}
+		for seat := 0; private && seat < len(played.Records); seat++ {
+			viewer.Withhold(&played.Records[seat])
 		}
 		if err := e.create(fmt.Sprintf("replays/%d.json", match.Number), played.Write); err != nil {
 			return err

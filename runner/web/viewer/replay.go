@@ -81,18 +81,20 @@ func (v *viewer) unpack(w http.ResponseWriter, r *http.Request, tournament *lead
 	}
 	for seat, bot := range played.Bots {
 		if v.MayReadLog != nil && !v.MayReadLog(r, tournament, bot) {
-			withholdLog(&played.Records[seat])
+			Withhold(&played.Records[seat])
 		}
 	}
 	return stored{played, tournament, match.Number}, true
 }
 
-// withholdLog removes the free text that a bot wrote.
-func withholdLog(record *arena.Record) {
-	record.Log, record.LogCut = nil, false
-	for i := range record.Faults {
-		record.Faults[i].Reply = ""
+// Withhold cuts a record down to what anyone may see. A fault's reason goes too, since it
+// may quote the bot or name its address.
+func Withhold(record *arena.Record) {
+	public := arena.Record{Moves: record.Moves, Misses: record.Misses, Micros: record.Micros, Colour: record.Colour}
+	for _, fault := range record.Faults {
+		public.Faults = append(public.Faults, arena.Fault{Tick: fault.Tick, Kind: fault.Kind, Forfeit: fault.Forfeit, Reason: "only its author sees the details"})
 	}
+	*record = public
 }
 
 func (v *viewer) replayPage(w http.ResponseWriter, r *http.Request) {

@@ -1,0 +1,157 @@
+package leaderboard
+
+import (
+	"context"
+	"crypto/rand"
+	"crypto/sha256"
+	"database/sql"
+	"fmt"
+	"time"
+)
+
+// Account is a person or a team in the contest.
+type Account struct {
+	ID   int64  `json:"-"`
+	Name string `json:"name"`
+	// Folded is the same for names that a reader would take to be the same.
+	Folded string `json:"-"`
+	Admin  bool   `json:"admin"`
+}
+
+// The kinds of [Credential].
+const (
+	// Link is used once: to sign in or, if it has no account, to sign up.
+	Link    = "link"
+	Token   = "token"
+	Session = "session"
+	// BotToken lets one submission's bot connect.
+	BotToken = "bot"
+)
+
+// Credential is what a secret allows. Only the secret's hash is stored.
+type Credential struct {
+	Kind                string
+	Account, Submission int64
+	// Expires is zero for never.
+	Expires time.Time
+}
+
+// MaxSessions is how many browsers an account can be signed in to. The oldest makes way.
+const MaxSessions = 20
+
+// ConflictError is a change that what is already stored does not allow.
+type ConflictError string
+
+func (e ConflictError) Error() string { return string(e) }
+
+// A secret has 130 random bits, so a quick hash with no salt is enough.
+func hashOf(secret string) []byte {
+	sum := sha256.Sum256([]byte(secret))
+	return sum[:]
+}
+
+// issue stores a credential. An account has one of each kind, but several sessions and a token for each bot.
+func issue(s *statements, c Credential) (secret string) {
+	if kept := map[string]int{Link: 1, Token: 1, Session: MaxSessions}[c.Kind]; kept > 0 && c.Account != 0 {
+		s.exec(`DELETE FROM credentials WHERE id IN (SELECT id FROM credentials WHERE account = ? AND kind = ? ORDER BY id DESC LIMIT -1 OFFSET ?)`,
+			c.Account, c.Kind, kept-1)
+	}
+	secret = rand.Text()
+	s.exec(`INSERT INTO credentials (hash, kind, account, submission, expires) VALUES (?, ?, ?, ?, ?)`,
+		hashOf(secret), c.Kind, c.Account, c.Submission, millis(c.Expires))
+	return secret
+}
+
+// Issue stores credentials and returns their secrets, which cannot be had again. A link or
+// a token ends the account's earlier one.
+func (l *Ledger) Issue(ctx context.Context, credentials ...Credential) (secrets []string, err error) {
+	err = l.write(ctx, "storing a credential", func(s *statements) error {
+		for _, c := range credentials {
+			secrets = append(secrets, issue(s, c))
+		}
+		return nil
+	})
+	return secrets, err
+}
+
+const errNoCredential = notFoundError("the secret is wrong, used, revoked or out of date")
+
+// Credential returns what a secret of some kind allows now, or [ErrNotFound].
+func (l *Ledger) Credential(ctx context.Context, kind, secret string) (Credential, error) {
+	found, err := list(ctx, l, "a credential", func(rows *sql.Rows, c *Credential) error {
+		var expires int64
+		err := rows.Scan(&c.Kind, &c.Account, &c.Submission, &expires)
+		c.Expires = timeOf(expires)
+		return err
+	}, `SELECT kind, account, submission, expires FROM credentials WHERE hash = ? AND kind = ? AND (expires = 0 OR expires > ?)`,
+		hashOf(secret), kind, time.Now().UnixMilli())
+	return only(found, err, errNoCredential)
+}
+
+func spend(s *statements, secret string) error {
+	if !s.exec(`DELETE FROM credentials WHERE hash = ?`, hashOf(secret)) {
+		return errNoCredential
+	}
+	return nil
+}
+
+// Spend ends one secret. Of several who try at once, all but one get [ErrNotFound].
+func (l *Ledger) Spend(ctx context.Context, secret string) error {
+	return l.write(ctx, "ending a credential", func(s *statements) error { return spend(s, secret) })
+}
+
+// Revoke ends every secret of an account, or with 0 every invitation.
+func (l *Ledger) Revoke(ctx context.Context, account int64) error {
+	return l.revise(ctx, `DELETE FROM credentials WHERE account = ?`, account)
+}
+
+// AddAccounts stores all the accounts or none, sets their IDs and returns a token for each.
+// It spends the invitation, if one is given. A name in use, or no room, is a [ConflictError].
+func (l *Ledger) AddAccounts(ctx context.Context, accounts []Account, invitation string, most int) (tokens []string, err error) {
+	err = l.write(ctx, "storing accounts", func(s *statements) error {
+		for i := range accounts {
+			a := &accounts[i]
+			if !s.exec(`INSERT OR IGNORE INTO accounts (name, folded, admin) VALUES (?, ?, ?)`, a.Name, a.Folded, a.Admin) {
+				return ConflictError(fmt.Sprintf("the name %q is taken; choose another", a.Name))
+			}
+			s.get(`SELECT last_insert_rowid()`, nil, &a.ID)
+			tokens = append(tokens, issue(s, Credential{Kind: Token, Account: a.ID}))
+		}
+		var count int
+		if s.get(`SELECT count(*) FROM accounts`, nil, &count); count > most {
+			return ConflictError(fmt.Sprintf("the contest has room for %d accounts", most))
+		}
+		if invitation == "" {
+			return nil
+		}
+		return spend(s, invitation)
+	})
+	return tokens, err
+}
+
+func (l *Ledger) accounts(ctx context.Context, clauses string, args ...any) ([]Account, error) {
+	return list(ctx, l, "accounts", func(rows *sql.Rows, a *Account) error { return rows.Scan(&a.ID, &a.Name, &a.Folded, &a.Admin) },
+		`SELECT id, name, folded, admin FROM accounts `+clauses, args...)
+}
+
+// Accounts returns all accounts, by name.
+func (l *Ledger) Accounts(ctx context.Context) ([]Account, error) {
+	return l.accounts(ctx, `ORDER BY folded`)
+}
+
+// Account returns the account with an ID.
+func (l *Ledger) Account(ctx context.Context, id int64) (Account, error) {
+	found, err := l.accounts(ctx, `WHERE id = ?`, id)
+	return only(found, err, notFound("there is no account %d", id))
+}
+
+// AccountNamed returns the account with a folded name.
+func (l *Ledger) AccountNamed(ctx context.Context, folded string) (Account, error) {
+	found, err := l.accounts(ctx, `WHERE folded = ?`, folded)
+	return only(found, err, notFound("there is no account %.80q", folded))
+}
+
+// SetAdmin gives or takes an account's rights as an admin.
+func (l *Ledger) SetAdmin(ctx context.Context, account int64, admin bool) error {
+	return l.revise(ctx, `UPDATE accounts SET admin = ? WHERE id = ?`, admin, account)
+}

@@ -1,0 +1,137 @@
+package leaderboard
+
+import (
+	"context"
+	"database/sql"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"time"
+)
+
+// Contest is what a database knows of its one contest.
+type Contest struct {
+	// Name is that of its ladder, and URL the site's root when it was last served.
+	Name, URL string
+	// Reserved holds the folded names that no account may have.
+	Reserved []string
+	// Deadline is the config's, and Closed when an admin closed it. Either may be zero.
+	Deadline, Closed time.Time
+	Paused           bool
+	// Revision grows with each pause, closing, ruling and revoked credential.
+	Revision int64
+}
+
+// millis and timeOf store a time that may be zero.
+func millis(t time.Time) int64 {
+	if t.IsZero() {
+		return 0
+	}
+	return t.UnixMilli()
+}
+
+func timeOf(millis int64) time.Time {
+	if millis == 0 {
+		return time.Time{}
+	}
+	return time.UnixMilli(millis)
+}
+
+// write runs statements in one transaction. An error of work's own undoes them.
+func (l *Ledger) write(ctx context.Context, doing string, work func(*statements) error) error {
+	return transact(ctx, l.writer, func(tx *sql.Tx) error {
+		s := newStatements(tx)
+		err := work(s)
+		if s.err != nil {
+			return fmt.Errorf("%s: %w", doing, s.err)
+		}
+		return err
+	})
+}
+
+// only returns the first row of a list, or the error missing.
+func only[T any](found []T, err, missing error) (first T, _ error) {
+	if err != nil {
+		return first, err
+	} else if len(found) == 0 {
+		return first, missing
+	}
+	return found[0], nil
+}
+
+// Contest returns the contest, or [ErrNotFound].
+func (l *Ledger) Contest(ctx context.Context) (Contest, error) {
+	found, err := list(ctx, l, "the contest", func(rows *sql.Rows, c *Contest) error {
+		var reserved []byte
+		var deadline, closed int64
+		err := rows.Scan(&c.Name, &c.URL, &reserved, &deadline, &closed, &c.Paused, &c.Revision)
+		c.Deadline, c.Closed = timeOf(deadline), timeOf(closed)
+		return errors.Join(err, json.Unmarshal(reserved, &c.Reserved))
+	}, `SELECT name, url, reserved, deadline, closed, paused, revision FROM contest`)
+	return only(found, err, notFound(`%s holds no contest; start one with "botarena serve contest.toml", or name another database`, l.path))
+}
+
+// OpenContest stores a contest's name, URL, reserved names and deadline.
+func (l *Ledger) OpenContest(ctx context.Context, c Contest) error {
+	reserved, _ := json.Marshal(c.Reserved) // cannot fail for strings
+	return l.write(ctx, "storing the contest", func(s *statements) error {
+		if !s.exec(`INSERT INTO contest (id, name, url, reserved, deadline) VALUES (1, ?1, ?2, ?3, ?4)
+			ON CONFLICT DO UPDATE SET url = ?2, reserved = ?3, deadline = ?4 WHERE name = ?1`, c.Name, c.URL, string(reserved), millis(c.Deadline)) {
+			return fmt.Errorf("%s holds a contest that is not called %s; give each contest a database of its own", l.path, c.Name)
+		}
+		return nil
+	})
+}
+
+// revise makes a change that a running contest must notice.
+func (l *Ledger) revise(ctx context.Context, query string, args ...any) error {
+	return l.write(ctx, "changing the contest", func(s *statements) error {
+		s.exec(query, args...)
+		s.exec(`UPDATE contest SET revision = revision + 1`)
+		return nil
+	})
+}
+
+// PauseContest says whether the contest's ladder is to be paused.
+func (l *Ledger) PauseContest(ctx context.Context, paused bool) error {
+	return l.revise(ctx, `UPDATE contest SET paused = ?`, paused)
+}
+
+// CloseContest sets the time at which an admin closed the contest. Zero opens it again.
+func (l *Ledger) CloseContest(ctx context.Context, at time.Time) error {
+	return l.revise(ctx, `UPDATE contest SET closed = ?`, millis(at))
+}
+
+// Ruling is the state that an admin has given a bot, in all its versions.
+type Ruling struct {
+	Bot   string
+	State State
+}
+
+// Rule stores a ruling, in place of any earlier one on that bot.
+func (l *Ledger) Rule(ctx context.Context, r Ruling) error {
+	return l.revise(ctx, `INSERT OR REPLACE INTO rulings VALUES (?, ?)`, r.Bot, int(r.State))
+}
+
+// Rulings returns the latest ruling on each bot that has one.
+func (l *Ledger) Rulings(ctx context.Context) ([]Ruling, error) {
+	return list(ctx, l, "rulings", func(rows *sql.Rows, r *Ruling) error { return rows.Scan(&r.Bot, &r.State) }, `SELECT bot, state FROM rulings`)
+}
+
+// HidesLogs reports whether a tournament is a contest's, whose bots' logs are not public.
+func (l *Ledger) HidesLogs(ctx context.Context, t *Tournament) (bool, error) {
+	contest, err := l.Contest(ctx)
+	if errors.Is(err, ErrNotFound) {
+		return false, nil
+	}
+	return err != nil || contest.Name == t.Name, err
+}
+
+// States returns text that changes with each ruling that takes effect in a tournament, or in
+// a pool, which a [Summary] does not. The other ID is 0.
+func (l *Ledger) States(ctx context.Context, tournament, pool int64) (string, error) {
+	found, err := list(ctx, l, "entrants", func(rows *sql.Rows, states *string) error { return rows.Scan(states) },
+		`SELECT coalesce(group_concat(e.rowid || ':' || e.state), '') FROM tournaments t CROSS JOIN entrants e ON e.tournament = t.id
+		WHERE (t.id = ? OR t.pool = ?) AND t.name IN (SELECT name FROM contest) AND e.state > 0`, tournament, pool)
+	return only(found, err, nil)
+}

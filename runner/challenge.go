@@ -1,0 +1,144 @@
+package runner
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	mathrand "math/rand/v2"
+	"slices"
+	"time"
+
+	"github.com/botarena/botarena/arena"
+	"github.com/botarena/botarena/arena/socket"
+	"github.com/botarena/botarena/leaderboard"
+	"github.com/botarena/botarena/runner/config"
+	"github.com/botarena/botarena/runner/format"
+)
+
+// readyWait is how long a person has to come and get ready for a [Challenge].
+const readyWait = 3 * time.Minute
+
+// ErrNoMatch is wrapped by the error of a [Challenge] that cannot be had now.
+var ErrNoMatch = errors.New("no match to be had")
+
+// Challenge is one rated match between a person and bots of a ladder. It is played beside
+// the ladder's own matches, which therefore never wait for a person, and is given its
+// number once it has ended.
+type Challenge struct {
+	// URL is the person's room, and is their key to it.
+	URL string
+
+	ladder *Ladder
+	// table has the match's own roster and entrants, in the order of their seats.
+	table *schedule
+	// entrants are the ladder's, by seat. That of the person's seat is found later.
+	entrants []int
+	seat     int
+}
+
+// Challenge opens a room on the Host for a person, against bots drawn by lot. Play must be called.
+func (l *Ladder) Challenge(name string) (*Challenge, error) {
+	cast := l.cast.Load()
+	t, players := *cast.tournament, cast.tournament.Pool.Players
+	var field []int
+	for i, e := range t.Entrants {
+		// A guest would be kept from its other matches while the person gets ready.
+		if bot := cast.roster.plan.Bots[i]; e.State == leaderboard.Active && bot.Name != "" && bot.Guest == nil {
+			field = append(field, i)
+		}
+	}
+	switch i, err := t.Entrant(name); {
+	case t.Paused:
+		return nil, fmt.Errorf("%w: the ladder is paused", ErrNoMatch)
+	case err == nil && t.Entrants[i].State != leaderboard.Active:
+		return nil, fmt.Errorf("%w: an admin has stopped %s from playing", ErrNoMatch, name)
+	case len(field) < players-1:
+		return nil, fmt.Errorf("%w: the ladder has too few bots", ErrNoMatch)
+	}
+	mathrand.Shuffle(len(field), func(a, b int) { field[a], field[b] = field[b], field[a] })
+	c := &Challenge{ladder: l, seat: mathrand.IntN(players)}
+	c.entrants = slices.Insert(field[:players-1], c.seat, -1)
+
+	// A host tells runs apart by their variant.
+	plan := *cast.roster.plan
+	plan.Name, plan.Variant, plan.Bots = t.Name+": "+name, new(*plan.Variant), nil
+	r := cast.roster.sharing(&plan)
+	r.grow(players)
+	r.matchID, t.Seed, t.Entrants = "challenge-"+rand.Text(), seedOrDrawn(nil), make([]leaderboard.Entrant, players)
+	for seat, entrant := range c.entrants {
+		if seat != c.seat {
+			r.place(seat, cast.roster, entrant)
+		}
+	}
+	plan.Bots[c.seat] = config.Bot{Name: name, Human: true}
+	c.table = &schedule{roster: r, tournament: &t}
+	var err error
+	if c.URL, r.remote[c.seat], err = r.options.Host.Invite(Invitation{Plan: &plan, Bot: plan.Bots[c.seat], Token: rand.Text(), Wait: readyWait}); err != nil {
+		r.options.Host.Close(&plan, false)
+		return nil, err
+	}
+	return c, nil
+}
+
+// Play plays the match and gives it to the ladder. It returns [ErrAway] if the person did
+// not get ready in time. Once they have, the match counts even if they leave.
+func (c *Challenge) Play(ctx context.Context) error {
+	r, farewell := c.table.roster, "the match was called off, and is not rated"
+	host := r.options.Host
+	defer func() {
+		r.remote[c.seat].Dismiss(socket.CloseFinished, farewell)
+		host.Close(r.plan, true)
+	}()
+	r.options.Host = impatient{host}
+	seats := make([]int, len(c.entrants))
+	for seat := range seats {
+		seats[seat] = seat
+	}
+	played, err := c.table.play(ctx, job{1, format.Pairing{Seats: seats, First: 1, Last: 1}})
+	if err != nil {
+		return err
+	} else if played.match.Seats[c.seat].Fault == string(arena.NoShow) {
+		return ErrAway
+	}
+	if err := c.ladder.change(ctx, c.enter, func() { c.hand(played) }); err != nil {
+		return err
+	}
+	farewell = "the match is over, and rated; the contest's page has your next"
+	return nil
+}
+
+// enter is an [edit] that gives the person a line.
+func (c *Challenge) enter(t *leaderboard.Tournament, r *roster) (err error) {
+	name := c.table.roster.plan.Bots[c.seat].Name
+	if c.entrants[c.seat], err = t.Entrant(name); err == nil {
+		return nil
+	}
+	c.entrants[c.seat] = len(t.Entrants)
+	t.Entrants = append(t.Entrants, leaderboard.Entrant{Name: name, Kind: config.KindHuman, Version: "person", Manifest: []byte("{}")})
+	r.grow(len(t.Entrants))
+	return checkRoom(t)
+}
+
+// hand has the ladder plan the match that has been played.
+func (c *Challenge) hand(played outcome) {
+	number := c.ladder.format.Insert(c.entrants)
+	played.match.Number, played.match.SeedSharedUntil, played.news = number, number, nil
+	for seat, entrant := range c.entrants {
+		played.match.Seats[seat].Entrant = entrant
+	}
+	c.ladder.challenges.Store(number, played)
+}
+
+// impatient is a host that waits only so long for a person who has come to get ready.
+type impatient struct{ Host }
+
+func (h impatient) Stage(ctx context.Context, plan *config.Plan, bots []int, match *arena.Match) (func(*arena.Result), error) {
+	waiting, cancel := context.WithTimeout(ctx, readyWait)
+	defer cancel()
+	done, err := h.Host.Stage(waiting, plan, bots, match)
+	if errors.Is(err, context.DeadlineExceeded) {
+		return nil, ErrAway
+	}
+	return done, err
+}

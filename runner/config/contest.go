@@ -1,0 +1,92 @@
+package config
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/botarena/botarena/runner/format"
+	"github.com/botarena/botarena/runner/upload"
+)
+
+// Contest is the [contest] table, which opens a ladder to submissions.
+type Contest struct {
+	// Deadline is when submissions close, or zero.
+	Deadline time.Time
+	// Finals is the longest that the ladder then plays on to settle its ratings. It defaults to an hour.
+	Finals time.Duration
+	// OpenSignUp lets anyone make an account without an invitation.
+	OpenSignUp bool
+	// BotsOnly keeps people from playing rated matches.
+	BotsOnly bool
+	// PrivateURLs lets a submitted URL lead to this machine or its network.
+	PrivateURLs bool
+	// UploadsPerHour is for each account, and defaults to 20. SignUpsPerHour is for each
+	// address, and defaults to 60.
+	UploadsPerHour, SignUpsPerHour int
+	Uploads                        upload.Config
+}
+
+func readContest(t *table) *Contest {
+	defer t.finish()
+	if t.values == nil {
+		return nil
+	}
+	c := &Contest{
+		Deadline: readDeadline(t), Finals: t.duration("finals"),
+		OpenSignUp: t.flag("open_signup"), BotsOnly: t.flag("bots_only"), PrivateURLs: t.flag("private_urls"),
+		UploadsPerHour: t.count("uploads_per_hour", wholeNumber), SignUpsPerHour: t.count("signups_per_hour", wholeNumber),
+	}
+	limits := t.table("limits")
+	for _, limit := range c.Uploads.Limits.Keys() {
+		*limit.Value = limits.count(limit.Name, wholeNumber)
+	}
+	limits.finish()
+	languages := t.table("languages")
+	c.Uploads.Languages = map[string]upload.Language{}
+	for _, name := range slices.Sorted(maps.Keys(languages.values)) {
+		c.Uploads.Languages[name] = readLanguage(languages.table(name))
+	}
+	return c
+}
+
+func readDeadline(t *table) time.Time {
+	const want = "a date, a time and its offset from UTC, with no quotes, as in 2030-06-30T18:00:00+01:00"
+	deadline, _ := typed[time.Time](t, "deadline", want)
+	// These are the parser's names for a value that has no offset.
+	if strings.HasSuffix(deadline.Location().String(), "-local") {
+		t.addf("deadline", "it does not say in which time zone; write %s", want)
+	}
+	return deadline
+}
+
+func readLanguage(t *table) upload.Language {
+	defer t.finish()
+	const words = "a list of text in quotes"
+	return upload.Language{
+		Extensions: t.texts("extensions", words), Run: t.texts("run", words), Build: t.texts("build", words),
+		Locate: t.texts("locate", words), Probe: t.texts("probe", words), Warm: t.texts("warm", words),
+		Env: t.texts("env", words), Disabled: t.flag("disabled"),
+	}
+}
+
+func (c *checker) checkContest() {
+	contest := *c.Contest
+	c.Contest = &contest
+	contest.Finals = cmp.Or(contest.Finals, time.Hour)
+	contest.UploadsPerHour, contest.SignUpsPerHour = max(1, cmp.Or(contest.UploadsPerHour, 20)), cmp.Or(contest.SignUpsPerHour, 60)
+	var err error
+	contest.Uploads, err = contest.Uploads.Resolve()
+	c.add("contest", err)
+	if !strings.EqualFold(c.Format.Kind, format.KindLadder) {
+		c.addf("format.kind", `a contest is played as a ladder; set kind = "ladder"`)
+	}
+	if c.Seed != nil {
+		c.addf("seed", "whoever guessed it would know every match's course in advance; remove it, and one is drawn")
+	}
+	if c.Game.Rules != nil && len(c.info.Bots) == 0 {
+		c.addf("contest", "a trial match needs an opponent, and %s has no built-in bot; give the game one", c.info.Name)
+	}
+}

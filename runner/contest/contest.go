@@ -1,0 +1,303 @@
+// Package contest is a ladder that takes its bots from people with accounts. A [Contest]
+// checks what they submit and has it played; its [Office] keeps accounts and rulings.
+// Everything is in the database, so a contest is resumed by starting it again.
+package contest
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net/url"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/botarena/botarena/arena/battlesnake"
+	"github.com/botarena/botarena/arena/socket"
+	"github.com/botarena/botarena/leaderboard"
+	"github.com/botarena/botarena/runner"
+	"github.com/botarena/botarena/runner/config"
+	"github.com/botarena/botarena/runner/format"
+	"github.com/botarena/botarena/runner/upload"
+)
+
+const (
+	// lookEvery is how often the database is read for another process's changes, and the clock for the deadline.
+	lookEvery = 500 * time.Millisecond
+	// maxChecks is how many submissions are built and tried at once.
+	maxChecks = 2
+	// cacheSuffix follows the database's path to name the folder of built bots, which can be made again from it.
+	cacheSuffix = "-bots"
+)
+
+// Options say where a contest is played.
+type Options struct {
+	// Options are the ladder's. People can play only on a Host.
+	runner.Options
+	// Ledger is the open database, the same that Database names.
+	Ledger *leaderboard.Ledger
+	// URL is the site's root as others reach it.
+	URL string
+	// Engine runs WASI modules. Without one they are refused.
+	Engine upload.Engine
+	// Log is told of our own failures. It defaults to slog's.
+	Log *slog.Logger
+}
+
+// Contest is a contest that is being served. It is safe for concurrent use.
+type Contest struct {
+	Office
+	// Rules are the [contest] table, with its defaults.
+	Rules config.Contest
+	// Plan is the ladder's, with the organiser's own bots.
+	Plan *config.Plan
+	// AdminLink signs the first admin in. It is empty unless the contest is new.
+	AdminLink string
+
+	tournament config.Tournament
+	options    Options
+	store      *upload.Store
+	// ladder is nil if the table was final at the start.
+	ladder *runner.Ladder
+	gate   socket.Gate
+	checks chan struct{}
+	// wake has room for one signal that something has changed.
+	wake chan struct{}
+	// comings is set when a guest has come, gone or changed since the last look.
+	comings atomic.Bool
+
+	ctx     context.Context
+	stop    context.CancelCauseFunc
+	tasks   sync.WaitGroup
+	stopped chan struct{}
+
+	mu sync.Mutex
+	// busy holds the accounts whose submission is being received or checked.
+	busy map[int64]bool
+	// guests are by submission, and rooms, where people are playing, by account.
+	guests map[int64]*guest
+	rooms  map[int64]string
+	// spoilt holds artifacts that failed their trial.
+	spoilt []string
+}
+
+// Start starts or resumes the contest that a tournament's Contest describes, until ctx ends.
+func Start(ctx context.Context, tournament config.Tournament, options Options) (*Contest, error) {
+	plan, err := tournament.Check()
+	if err != nil {
+		return nil, err
+	} else if plan.Contest == nil {
+		return nil, fmt.Errorf("%s is no contest; give it a [contest] table", plan.Name)
+	}
+	options.Log, options.Database = cmp.Or(options.Log, slog.Default()), cmp.Or(options.Database, runner.DefaultDatabase)
+	if root, err := url.Parse(options.URL); err != nil || root.Host == "" {
+		return nil, fmt.Errorf("a contest's links need the site's URL, such as https://example.org/arena/, not %q", options.URL)
+	}
+	options.URL = strings.TrimSuffix(options.URL, "/") + "/"
+	tournament.Contest = nil
+	c := &Contest{
+		Rules: *plan.Contest, Plan: plan, tournament: tournament, options: options,
+		checks: make(chan struct{}, maxChecks), wake: make(chan struct{}, 1), stopped: make(chan struct{}),
+		busy: map[int64]bool{}, guests: map[int64]*guest{}, rooms: map[int64]string{},
+	}
+	c.Office = Office{Ledger: options.Ledger, changed: c.poke}
+	if c.store, err = upload.Open(options.Database+cacheSuffix, c.Rules.Uploads, options.Engine); err != nil {
+		return nil, err
+	}
+	c.ctx, c.stop = context.WithCancelCause(ctx)
+	err = c.open()
+	go c.run(err)
+	if err != nil {
+		return nil, c.Wait()
+	}
+	return c, nil
+}
+
+func (c *Contest) open() error {
+	stored := leaderboard.Contest{Name: c.Plan.Name, URL: c.options.URL, Deadline: c.Rules.Deadline}
+	for _, bot := range c.Plan.Bots {
+		stored.Reserved = append(stored.Reserved, config.Fold(bot.Name))
+		if _, err := c.Account(c.ctx, bot.Name); err == nil || config.Fold(bot.Name) == firstAdmin {
+			return fmt.Errorf("the bot %s has the name of an account; give it another", bot.Name)
+		}
+	}
+	if old, err := c.Ledger.Contest(c.ctx); err == nil && old.Name != stored.Name {
+		return fmt.Errorf("%s holds the contest %s; give %s a database of its own with --db", c.options.Database, old.Name, stored.Name)
+	}
+	current, err := c.Ledger.CurrentSubmissions(c.ctx)
+	if err != nil {
+		return err
+	}
+	if status, _ := c.Status(c.ctx); status.Phase != Final || c.options.Fresh {
+		if err := c.startLadder(current); err != nil {
+			return err
+		}
+	}
+	if c.AdminLink, err = c.register(c.ctx, stored); err != nil {
+		return err
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for _, v := range current {
+		if v.Status == leaderboard.StatusChecking && c.ladder != nil {
+			c.busy[v.Account] = true
+			c.tasks.Go(func() { c.check(v) })
+		}
+	}
+	return nil
+}
+
+func (c *Contest) startLadder(current []leaderboard.Submission) (err error) {
+	tournament := c.tournament
+	tournament.Bots = slices.Clone(tournament.Bots)
+	for _, v := range current {
+		if v.Kind == config.KindConnect {
+			c.expect(v)
+		}
+		if v.Status != leaderboard.StatusPlaying {
+			continue
+		}
+		if bot, err := c.bot(v); err != nil {
+			c.options.Log.Error("a bot keeps its line, but cannot play", "bot", v.Bot, "error", err)
+		} else {
+			bot.MayBeDown = true
+			tournament.Bots = append(tournament.Bots, bot)
+		}
+	}
+	c.ladder, err = runner.StartLadder(c.ctx, tournament, c.options.Options)
+	return err
+}
+
+func (c *Contest) poke() {
+	select {
+	case c.wake <- struct{}{}:
+	default:
+	}
+}
+
+func (c *Contest) run(err error) {
+	defer close(c.stopped)
+	if err == nil && c.ladder != nil {
+		err = c.supervise()
+	}
+	if err != nil {
+		c.stop(err)
+	}
+	code, reason := runner.Farewell(err == nil)
+	c.dismiss(c.listGuests(), code, reason)
+	// A final table is still served.
+	<-c.ctx.Done()
+	if c.ladder != nil {
+		_ = c.ladder.Wait() // supervise has seen its error, or has an earlier one
+	}
+	// Whoever saw the context alive has started their task once we have had the lock.
+	c.dismiss(c.listGuests(), code, reason)
+	c.tasks.Wait()
+	c.store.Close()
+}
+
+// Wait returns why the contest stopped, once it has.
+func (c *Contest) Wait() error {
+	<-c.stopped
+	return context.Cause(c.ctx)
+}
+
+// supervise keeps the ladder in step with the database and the clock. It returns nil once the table is final.
+func (c *Contest) supervise() error {
+	ended := make(chan error, 1)
+	go func() { ended <- c.ladder.Wait() }()
+	seen := sighting{revision: -1}
+	for tick := time.Tick(lookEvery); ; {
+		if err := c.look(&seen); err != nil && !errors.Is(err, runner.ErrStopped) {
+			return err
+		}
+		select {
+		case err := <-ended:
+			return err
+		case <-tick:
+		case <-c.wake:
+		}
+	}
+}
+
+// sighting is what the ladder was last told.
+type sighting struct {
+	revision int64
+	ending   format.Ending
+}
+
+func (c *Contest) look(seen *sighting) error {
+	stored, err := c.Ledger.Contest(c.ctx)
+	if err != nil {
+		return err
+	}
+	revised, comings := stored.Revision != seen.revision, c.comings.Swap(false)
+	if revised || comings {
+		err = errors.Join(c.reviewGuests(), c.applyRulings(stored.Paused))
+	}
+	if ending := c.ending(deadlineOf(stored)); err == nil && ending != seen.ending {
+		seen.ending, err = ending, c.ladder.End(c.ctx, ending)
+	}
+	seen.revision = stored.Revision
+	return err
+}
+
+func (c *Contest) applyRulings(paused bool) error {
+	rulings, err := c.overdue(c.ctx, c.ladder.Tournament())
+	for _, r := range rulings {
+		err = errors.Join(err, c.ladder.SetState(c.ctx, r.Bot, r.State))
+	}
+	// Any change also has the ladder look at who is connected.
+	return errors.Join(err, c.ladder.Pause(c.ctx, paused))
+}
+
+// ending holds the end back while a submission that came in time is being checked.
+func (c *Contest) ending(deadline time.Time) format.Ending {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	switch since := time.Since(deadline); {
+	case deadline.IsZero() || since < 0 || len(c.busy) > 0:
+		return format.Endless
+	case since < c.Rules.Finals:
+		return format.WhenSettled
+	}
+	return format.AtOnce
+}
+
+// SignUp makes an account without an invitation, if the contest allows it, and returns its token.
+func (c *Contest) SignUp(ctx context.Context, name string) (leaderboard.Account, string, error) {
+	if !c.Rules.OpenSignUp {
+		return leaderboard.Account{}, "", refuse(NotAllowed, "Ask the organiser for a link.", "Signing up is by invitation")
+	}
+	return c.signUp(ctx, name, "")
+}
+
+// URL returns the site's root, which ends in a slash.
+func (c *Contest) URL() string { return c.options.URL }
+
+// TakesURLs says whether a Battlesnake server can play the contest's game.
+func (c *Contest) TakesURLs() bool { return battlesnake.Check(c.Plan.Variant) == nil }
+
+// MayRead says whether an account may see a bot's code, versions and logs.
+func MayRead(account leaderboard.Account, bot string) bool {
+	return account.Admin || account.Name == bot
+}
+
+// mayEnter refuses an account that can add nothing to the ladder now.
+func (c *Contest) mayEnter(ctx context.Context, account leaderboard.Account) error {
+	status, err := c.Status(ctx)
+	if err != nil {
+		return err
+	} else if status.Phase != Open {
+		return refuse(NotNow, "The last version that was accepted stands.", "The contest has closed")
+	}
+	t := c.ladder.Tournament()
+	if i, err := t.Entrant(account.Name); err == nil && t.Entrants[i].State == leaderboard.Disqualified {
+		return refuse(NotAllowed, "Ask the organiser why.", "Your bot is disqualified")
+	}
+	return nil
+}

@@ -1,0 +1,160 @@
+package contest
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path"
+	"strings"
+	"time"
+
+	"github.com/botarena/botarena/leaderboard"
+	"github.com/botarena/botarena/runner/config"
+	"github.com/botarena/botarena/runner/upload"
+)
+
+// maxWord bounds a URL, and the names of a file, a language and an entry file.
+const maxWord = 500
+
+// Entry is what an author submits: an Upload with data, a URL, or Connect.
+type Entry struct {
+	upload.Upload
+	// URL is that of a Battlesnake server.
+	URL string
+	// Connect says that the bot stays on its author's machine.
+	Connect bool
+}
+
+// Receipt is a new version, whose verdict is still to come.
+type Receipt struct {
+	leaderboard.Submission
+	// ConnectURL holds a connecting bot's secret, and cannot be had again.
+	ConnectURL string `json:"connect_url,omitempty"`
+}
+
+// Submit stores a new version of an account's bot, and starts to check it. It calls read
+// only if the account may submit now, so that a refusal need not wait for the data.
+func (c *Contest) Submit(ctx context.Context, account leaderboard.Account, read func() (Entry, error)) (Receipt, error) {
+	if !c.occupy(account.ID) {
+		return Receipt{}, refuse(NotNow, "Wait for its verdict.", "Your last version is still being checked")
+	}
+	receipt, err := c.receive(ctx, account, read)
+	if err != nil || receipt.Status != leaderboard.StatusChecking || !c.spawn(func() { c.check(receipt.Submission) }) {
+		c.release(account.ID)
+	}
+	return receipt, err
+}
+
+func (c *Contest) occupy(account int64) bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	was := c.busy[account]
+	c.busy[account] = true
+	return !was
+}
+
+// release also clears away failed artifacts, once no check could be using the same.
+func (c *Contest) release(account int64) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if delete(c.busy, account); len(c.busy) > 0 {
+		return
+	}
+	for _, hash := range c.spoilt {
+		if _, err := c.Ledger.Artifact(c.ctx, hash); errors.Is(err, leaderboard.ErrNotFound) {
+			c.report("removing a refused bot", c.store.Remove(hash))
+		}
+	}
+	c.spoilt = nil
+}
+
+// spawn starts a task that [Contest.Wait] waits for, unless the contest has stopped.
+func (c *Contest) spawn(task func()) bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.ctx.Err() != nil {
+		return false
+	}
+	c.tasks.Go(task)
+	return true
+}
+
+// report logs a failure of ours that nobody is waiting to hear of.
+func (c *Contest) report(doing string, err error) {
+	if err != nil && c.ctx.Err() == nil {
+		c.options.Log.Error(doing+" failed", "error", err)
+	}
+}
+
+func (c *Contest) receive(ctx context.Context, account leaderboard.Account, read func() (Entry, error)) (Receipt, error) {
+	if err := c.mayUpload(ctx, account); err != nil {
+		return Receipt{}, err
+	}
+	entry, err := read()
+	if err != nil {
+		return Receipt{}, err
+	}
+	v, err := c.describe(entry)
+	if err == nil {
+		// What arrives after the deadline is late, whenever it began.
+		err = c.mayEnter(ctx, account)
+	}
+	if err != nil {
+		return Receipt{}, err
+	}
+	v.Account, v.Bot = account.ID, account.Name
+	token, err := c.Ledger.Submit(ctx, &v, entry.Data)
+	receipt := Receipt{Submission: v}
+	if err == nil && v.Kind == config.KindConnect {
+		c.expect(v)
+		receipt.ConnectURL = strings.Replace(c.options.URL, "http", "ws", 1) + BotPath + token
+	}
+	c.comings.Store(true)
+	return receipt, err
+}
+
+func (c *Contest) mayUpload(ctx context.Context, account leaderboard.Account) error {
+	if err := c.mayEnter(ctx, account); err != nil {
+		return err
+	}
+	most := c.Rules.UploadsPerHour
+	latest, err := c.Ledger.Submissions(ctx, account.ID, most)
+	if err != nil || len(latest) < most {
+		return err
+	}
+	if wait := time.Hour - time.Since(latest[most-1].Created); wait > 0 {
+		return refuse(TooOften, fmt.Sprintf("Try again in %d min.", wait/time.Minute+1), "You have made the %d submissions that an hour allows", most)
+	}
+	return nil
+}
+
+// TooLarge returns the refusal of an upload that is over the limit.
+func (c *Contest) TooLarge() error {
+	return refuse(TooLarge, "Leave out what the bot does not need.", "The upload is larger than %d MiB", c.Rules.Uploads.Limits.UploadMiB)
+}
+
+// describe checks what can be checked at once.
+func (c *Contest) describe(e Entry) (v leaderboard.Submission, err error) {
+	v.Status = leaderboard.StatusChecking
+	hasFile, hasURL := len(e.Data) > 0, e.URL != ""
+	switch {
+	case max(len(e.URL), len(e.Name), len(e.Language), len(e.Entry)) > maxWord:
+		err = refuse(BadInput, "Shorten it.", "A name or the URL is longer than %d bytes", maxWord)
+	case len(e.Data) > c.Rules.Uploads.Limits.UploadMiB<<20:
+		err = c.TooLarge()
+	case hasFile && !hasURL && !e.Connect:
+		v.Kind, v.Language, v.Entry = config.KindUpload, e.Language, e.Entry
+		v.Source = path.Base(strings.ReplaceAll(e.Name, `\`, "/"))
+	case hasURL && !hasFile && !e.Connect:
+		v.Kind, v.Source = config.KindURL, e.URL
+		_, err = c.trialOf(config.Bot{URL: e.URL}).Check()
+		if bad, ok := errors.AsType[*config.Error](err); ok {
+			err = refuse(BadInput, "Nothing was stored.", "The URL cannot be used: %s", bad.Problems[0].Message)
+		}
+	case e.Connect && !hasFile && !hasURL:
+		v.Kind, v.Status = config.KindConnect, leaderboard.StatusWaiting
+	default:
+		err = refuse(BadInput, "An empty file is no bot.", "Submit exactly one of a file, a folder, a URL and a bot that connects")
+	}
+	return v, err
+}

@@ -1,0 +1,154 @@
+package contest
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/botarena/botarena/arena"
+	"github.com/botarena/botarena/arena/replay"
+	"github.com/botarena/botarena/leaderboard"
+	"github.com/botarena/botarena/runner"
+	"github.com/botarena/botarena/runner/config"
+	"github.com/botarena/botarena/runner/report"
+	"github.com/botarena/botarena/runner/upload"
+)
+
+// check builds and tries a version, and enters it if it passes. Its account must be occupied.
+// If the contest stops first, the next start checks it again.
+func (c *Contest) check(v leaderboard.Submission) {
+	defer c.release(v.Account)
+	// Only what runs here needs a turn, so that a slow server elsewhere holds up nobody.
+	if v.Kind == config.KindUpload {
+		select {
+		case c.checks <- struct{}{}:
+			defer func() { <-c.checks }()
+		case <-c.ctx.Done():
+			return
+		}
+	}
+	artifact, err := c.examine(&v)
+	if errors.Is(err, runner.ErrAway) {
+		v.Status = leaderboard.StatusWaiting
+	} else if err != nil {
+		c.report("checking "+v.Bot, err)
+		v.Status, v.Verdict = leaderboard.StatusRefused, "The server could not check it, through no fault of the bot's. Tell the organiser, whose log has the cause."
+	}
+	if v.Status == leaderboard.StatusRefused && v.Artifact != "" {
+		c.mu.Lock()
+		c.spoilt, v.Artifact, artifact = append(c.spoilt, v.Artifact), "", nil
+		c.mu.Unlock()
+	}
+	c.report("judging "+v.Bot, c.Ledger.Judge(c.ctx, &v, artifact))
+	if v.Kind == config.KindConnect {
+		c.expect(v)
+	}
+	c.comings.Store(true)
+}
+
+// examine sets a version's status, verdict and log. An error is our own failure.
+func (c *Contest) examine(v *leaderboard.Submission) (artifact []byte, err error) {
+	v.Status = leaderboard.StatusRefused
+	if v.Kind == config.KindUpload {
+		if artifact, err = c.build(v); artifact == nil {
+			return nil, err
+		}
+	}
+	bot, err := c.bot(*v)
+	if err != nil {
+		return nil, err
+	}
+	match, err := runner.Play(c.ctx, c.trialOf(bot), runner.Options{})
+	if failure, ok := errors.AsType[*runner.StartError](err); ok {
+		v.Verdict = "It " + failure.Fault.Reason + "."
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	if log := arena.LogText(match.Records[0].Log); log != "" {
+		v.Log += "In its trial match it wrote:\n" + report.Printable(log)
+	}
+	var passed bool
+	if v.Verdict, passed = judge(match); !passed {
+		return nil, nil
+	}
+	v.Status, bot.MayBeDown = leaderboard.StatusPlaying, true
+	return artifact, c.ladder.Enter(c.ctx, bot)
+}
+
+// build returns the packed artifact, or nil if the upload is refused.
+func (c *Contest) build(v *leaderboard.Submission) ([]byte, error) {
+	data, err := c.Ledger.Upload(c.ctx, v.ID)
+	if err != nil {
+		return nil, err
+	}
+	built, err := c.store.Add(c.ctx, upload.Upload{Name: v.Source, Data: data, Language: v.Language, Entry: v.Entry})
+	if err != nil {
+		return nil, err
+	}
+	v.Language, v.Entry, v.Log, v.Artifact = built.Language, built.Entry, built.Log, built.Hash
+	if built.Refusal != "" {
+		v.Verdict = "It was not built: " + built.Refusal
+		return nil, nil
+	}
+	return c.store.Export(built.Hash)
+}
+
+// bot returns a version as the ladder takes it.
+func (c *Contest) bot(v leaderboard.Submission) (config.Bot, error) {
+	bot := config.Bot{Name: v.Bot, Version: fmt.Sprint("v", v.Number)}
+	switch v.Kind {
+	case config.KindURL:
+		bot.URL, bot.PublicOnly = v.Source, !c.Rules.PrivateURLs
+	case config.KindConnect:
+		bot.Guest = c.guest(v)
+	default:
+		loaded, err := c.load(v.Artifact)
+		if err != nil {
+			return bot, err
+		}
+		bot.Upload = &config.Upload{Hash: v.Artifact, Player: loaded.Player}
+	}
+	return bot, nil
+}
+
+func (c *Contest) load(hash string) (*upload.Bot, error) {
+	loaded, err := c.store.Load(c.ctx, hash)
+	if !errors.Is(err, upload.ErrMissing) {
+		return loaded, err
+	}
+	packed, err := c.Ledger.Artifact(c.ctx, hash)
+	if err == nil {
+		err = c.store.Install(hash, packed)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return c.store.Load(c.ctx, hash)
+}
+
+// trialOf seats a bot first, against a built-in bot: "random", if the game has it.
+func (c *Contest) trialOf(bot config.Bot) config.Tournament {
+	trial := config.Tournament{Name: "trial", Dir: c.Plan.Dir, Game: c.tournament.Game, Limits: c.tournament.Limits}
+	builtins := slices.Sorted(maps.Keys(trial.Game.Rules.Info().Bots))
+	bot.Name = "you"
+	trial.Bots = []config.Bot{bot}
+	for seat := 1; seat < c.Plan.Variant.Players; seat++ {
+		trial.Bots = append(trial.Bots, config.Bot{Name: fmt.Sprint("opponent ", seat), Builtin: builtins[max(0, slices.Index(builtins, "random"))]})
+	}
+	return trial
+}
+
+// judge passes the first seat unless it forfeited or missed most of its moves. It need not win.
+func judge(match *replay.Replay) (verdict string, passed bool) {
+	record := &match.Records[0]
+	fault := record.Verdict()
+	switch {
+	case fault == nil:
+		return fmt.Sprintf("It played its trial match of %s with no fault.", report.Count(match.Ticks, "tick", "ticks")), true
+	case fault.Forfeit || 2*record.Misses > record.Moves:
+		return fmt.Sprintf("It failed its trial match at tick %d: %s", fault.Tick, report.Fault(*fault)), false
+	}
+	return fmt.Sprintf("It passed its trial match, but missed %d of %d moves. The first: %s", record.Misses, record.Moves, report.Fault(*fault)), true
+}

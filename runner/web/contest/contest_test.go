@@ -1,0 +1,294 @@
+package contest_test
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"math"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"reflect"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/botarena/botarena/arena/socket"
+	"github.com/botarena/botarena/internal/testenv"
+	"github.com/botarena/botarena/internal/testsandbox"
+	"github.com/botarena/botarena/leaderboard"
+	"github.com/botarena/botarena/rules"
+	"github.com/botarena/botarena/rules/snake"
+	"github.com/botarena/botarena/runner/config"
+	"github.com/botarena/botarena/runner/contest"
+	"github.com/botarena/botarena/runner/upload"
+	"github.com/botarena/botarena/runner/web/export"
+)
+
+func TestVersionsFromUploadToAFinalTableAcrossRestarts(t *testing.T) {
+	s := serve(t, cup(config.Contest{}))
+	admin, ada := s.join(s.AdminLink, ""), s.join(s.invitation(), "ada")
+	if v := s.submit(ada, module("")); v.Status != leaderboard.StatusPlaying {
+		t.Fatalf("%+v", v)
+	}
+	first := s.awaitRating("ada")
+	for reason, entry := range map[string]contest.Entry{
+		"crash": module(testsandbox.Trap), "MiB of memory": module(testsandbox.Grow),
+		"not built": {Upload: upload.Upload{Name: "bot.zip", Data: []byte("PK\x03\x04 cut short")}},
+	} {
+		v := s.submit(ada, entry)
+		if v.Status != leaderboard.StatusRefused || !strings.Contains(v.Verdict, reason) {
+			t.Errorf("want %q: %+v", reason, v)
+		}
+		s.expect(http.StatusNotFound, ada, fmt.Sprintf("GET contest/bots/ada/%d/code", v.Number))
+	}
+	s.expect(http.StatusOK, admin, "POST api/contest/admin/pause")
+	s.stop()
+	if kept, _ := os.ReadDir(s.database + "-bots"); len(kept) != 1 {
+		t.Errorf("refused uploads have left something behind: %v", kept)
+	}
+
+	// The database alone is enough.
+	s.must(os.RemoveAll(s.database + "-bots"))
+	s.start()
+	bea := s.join(s.invitation(), "bea")
+	s.submit(bea, module(testsandbox.NoFolder))
+	if rows := s.table(); s.AdminLink != "" || rows["ada"].Version != first.Version || rows["bea"].Played > 0 {
+		t.Errorf("the link is %q, and the paused table %+v", s.AdminLink, rows)
+	}
+	s.expect(http.StatusOK, admin, "POST api/contest/admin/disable", "name", "one")
+	s.expect(http.StatusOK, admin, "POST api/contest/admin/disqualify", "name", "two")
+	s.expect(http.StatusOK, admin, "POST api/contest/admin/close")
+	s.refused(ada, module(""), "has closed")
+	s.expect(http.StatusOK, admin, "POST api/contest/admin/resume")
+	s.awaitFinal()
+	final := s.table()
+	if len(final) != 3 || final["bea"].Draws < budget || final["bea"].Wins > 0 {
+		t.Errorf("bea did not play ada alone: %+v", final)
+	}
+
+	s.stop()
+	s.start()
+	s.expect(http.StatusConflict, admin, "POST api/contest/admin/reopen")
+	s.refused(ada, module(""), "has closed")
+	if again := s.table(); !reflect.DeepEqual(again, final) {
+		t.Errorf("the final table has changed:\n%+v\n%+v", final, again)
+	}
+	s.expect(http.StatusOK, admin, "POST api/contest/admin/disqualify", "name", "one")
+	if rows := s.table(); len(rows) != 2 || math.Abs(rows["ada"].Elo+rows["bea"].Elo-3000) > 0.2 {
+		t.Errorf("the ratings were not fitted again: %+v", rows)
+	}
+}
+
+func TestTheDeadlineEndsTheContest(t *testing.T) {
+	s := serve(t, cup(config.Contest{Deadline: time.Now().Add(-time.Second)}))
+	s.refused(s.join(s.invitation(), "ada"), module(""), "has closed")
+	s.awaitFinal()
+	if row := s.table()["two"]; row.Wins < budget {
+		t.Errorf("it ended unsettled: %+v", row)
+	}
+}
+
+func TestEachRouteShowsEachVisitorOnlyWhatIsTheirs(t *testing.T) {
+	s := serve(t, cup(config.Contest{}))
+	link := s.invitation()
+	admin, ada, bea := s.join(s.AdminLink, ""), s.join(link, "ada"), s.join(s.invitation(), "bea")
+	s.submit(ada, contest.Entry{Upload: upload.Upload{Name: private + ".wasm", Data: testsandbox.Module(testsandbox.Trap)}})
+	s.submit(ada, contest.Entry{Upload: upload.Upload{Name: private + ".wasm", Data: testsandbox.Module("")}})
+	receipt, err := s.client(ada).Submit(t.Context(), contest.Entry{Connect: true})
+	s.must(err)
+	s.connect(receipt.ConnectURL)
+	s.verdict(ada, receipt)
+	s.awaitRating("ada")
+	s.expect(http.StatusOK, admin, "POST api/contest/admin/close")
+	s.awaitFinal()
+	var match string
+	for m, err := range s.Ledger.Matches(t.Context(), s.ladder(), leaderboard.Filter{Bot: "ada", Limit: 1}) {
+		s.must(err)
+		match = fmt.Sprint("tournaments/cup/matches/", m.Number)
+	}
+
+	secrets := []string{admin, ada, bea, filepath.Base(link), filepath.Base(s.AdminLink), filepath.Base(receipt.ConnectURL)}
+	open, signedIn, own, admins := [4]int{200, 200, 200, 200}, [4]int{401, 409, 409, 409}, [4]int{401, 200, 403, 200}, [4]int{401, 403, 403, 200}
+	for _, route := range []struct {
+		request string
+		// want is for a guest, the author, another entrant and an admin.
+		want [4]int
+		// reveals says that the author and the admin must see the private text.
+		reveals bool
+	}{
+		{"GET contest", open, false}, {"GET api/contest", open, false}, {"GET tournaments/cup/bots/ada", open, false},
+		{"GET api/tournaments/cup/matches", open, false}, {"GET " + match, open, false},
+		{"GET api/" + match, open, true}, {"GET api/" + match + "?format=replay", open, true}, {"GET api/" + match + "?format=html", open, true},
+		{"GET contest/bots/ada", own, false}, {"GET api/contest/bots/ada", own, true},
+		{"GET contest/bots/ada/3", own, true}, {"GET api/contest/bots/ada/3", own, true},
+		{"GET contest/bots/ada/2/code", own, false}, {"GET api/contest/bots/ada/2/code", own, false},
+		{"GET contest/bots/nobody", [4]int{401, 403, 403, 404}, false}, {"GET contest/bots/ada/x", [4]int{401, 404, 403, 404}, false},
+		{"POST api/contest/submit", signedIn, false}, {"POST contest/play", signedIn, false},
+		{"POST contest/signup", [4]int{403, 403, 403, 403}, false}, {"GET contest/bot/" + ada, [4]int{401, 401, 401, 401}, false},
+		{"GET contest/admin", admins, false}, {"GET api/contest/admin", admins, false},
+		{"POST contest/admin/enable", admins, false}, {"POST api/contest/admin/invite", admins, false},
+		{"POST contest/admin/link", admins, false}, {"POST api/contest/admin/demote", admins, false},
+		{"POST contest/admin/roster", [4]int{401, 403, 403, 400}, false}, {"POST contest/admin/dance", [4]int{401, 403, 403, 404}, false},
+	} {
+		for i, token := range []string{"", ada, bea, admin} {
+			status, body := s.ask(token, route.request, "name", "ada", "count", "1")
+			entitled, shown := token == ada || token == admin, strings.Contains(body, private)
+			if status != route.want[i] || shown && !entitled || route.reveals && entitled && !shown {
+				t.Errorf("%s as visitor %d: status %d, private text shown: %v", route.request, i, status, shown)
+			}
+			assertAbsent(t, route.request, []byte(body), secrets...)
+		}
+	}
+
+	dir := filepath.Join(t.TempDir(), "site")
+	s.must(export.Site(t.Context(), dir, export.Options{Ledger: s.Ledger, Tournament: s.ladder(), Games: []rules.Ruleset{s.tournament.Game.Rules}}))
+	s.stop()
+	replays, _ := filepath.Glob(filepath.Join(dir, "replays", "*"))
+	if len(replays) == 0 {
+		t.Error("no replay was exported")
+	}
+	for _, path := range append(replays, s.database) {
+		content, err := os.ReadFile(path)
+		s.must(err)
+		if assertAbsent(t, path, content, secrets...); path != s.database {
+			assertAbsent(t, path, content, private)
+		}
+	}
+}
+
+func assertAbsent(t *testing.T, where string, content []byte, texts ...string) {
+	t.Helper()
+	for _, text := range texts {
+		if bytes.Contains(content, []byte(text)) {
+			t.Errorf("%s holds %s", where, text)
+		}
+	}
+}
+
+func TestAConnectingBotPlaysOnlyWhileItIsThere(t *testing.T) {
+	s := serve(t, cup(config.Contest{}))
+	ada := s.join(s.invitation(), "ada")
+	receipt, err := s.client(ada).Submit(t.Context(), contest.Entry{Connect: true})
+	s.must(err)
+	s.connect(receipt.ConnectURL)
+	s.awaitRating("ada")
+	s.must(s.Pause(t.Context(), true))
+	s.stop()
+	s.start()
+	s.must(s.Pause(t.Context(), false))
+	s.submit(s.join(s.invitation(), "bea"), module(""))
+	s.awaitRating("bea")
+
+	// It is all that the newcomer could play.
+	for _, bot := range []string{"one", "two", "bea"} {
+		s.must(s.Rule(t.Context(), bot, leaderboard.Disabled))
+	}
+	s.submit(s.join(s.invitation(), "cy"), module(""))
+	address := strings.Replace(s.URL(), "http", "ws", 1) + contest.BotPath + filepath.Base(receipt.ConnectURL)
+	_, gone := s.connect(address)
+	if cy, ada := s.awaitRating("cy"), s.table()["ada"]; cy.Losses == 0 || ada.NoShows > 0 {
+		t.Errorf("%+v\n%+v", cy, ada)
+	}
+	s.must(s.Revoke(t.Context(), "ADA"))
+	<-gone
+	s.expect(http.StatusUnauthorized, ada, "GET api/contest/bots/ada")
+	if _, err := socket.Dial(t.Context(), address, rules.JSON); err == nil {
+		t.Error("a revoked bot has connected")
+	}
+}
+
+func TestAPersonPlaysARatedMatchAndHoldsNobodyUp(t *testing.T) {
+	s := serve(t, cup(config.Contest{}))
+	ada := s.join(s.invitation(), "ada")
+	var answer struct{ Room string }
+	s.must(json.Unmarshal([]byte(s.expect(http.StatusOK, ada, "POST api/contest/play")), &answer))
+	if again := s.expect(http.StatusOK, ada, "POST api/contest/play"); !strings.Contains(again, answer.Room) {
+		t.Errorf("a second room: %s", again)
+	}
+	s.submit(ada, module(""))
+	s.awaitRating("ada")
+	conn, err := socket.Dial(t.Context(), strings.Replace(s.URL(), "http", "ws", 1)+"api/"+answer.Room+"/socket", rules.JSON)
+	s.must(err)
+	defer conn.Close()
+	s.must(conn.Write([]byte(`{"type":"hello"}`)))
+	s.must(conn.Write([]byte(`{"type":"ready"}`)))
+	testenv.Await(t, "the person's line", func() bool { return s.table()["ada (in person)"].Losses == 1 })
+	for m, err := range s.Ledger.Matches(t.Context(), s.ladder(), leaderboard.Filter{Bot: "ada (in person)"}) {
+		s.must(err)
+		testenv.Await(t, "the replay", func() bool {
+			status, _ := s.ask("", fmt.Sprint("GET api/tournaments/cup/matches/", m.Number))
+			return status == http.StatusOK
+		})
+	}
+}
+
+func TestASubmittedURLIsGuardedUnlessTheConfigSaysOtherwise(t *testing.T) {
+	var requests atomic.Int32
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		requests.Add(1)
+		fmt.Fprint(w, `{"apiversion":"1","move":"up"}`)
+	}))
+	defer server.Close()
+	for _, allowed := range []bool{false, true} {
+		tournament := cup(config.Contest{PrivateURLs: allowed})
+		tournament.Game, tournament.Bots = config.Game{Rules: snake.Game, Preset: "battlesnake", Players: 2}, []config.Bot{{Builtin: "random"}}
+		s := serve(t, tournament)
+		ada := s.join(s.invitation(), "ada")
+		s.refused(ada, contest.Entry{URL: "file:///bot"}, "URL cannot be used")
+		v := s.submit(ada, contest.Entry{URL: server.URL})
+		if allowed {
+			s.awaitRating("ada")
+		} else if !strings.Contains(v.Verdict, "not a public one") || requests.Load() > 0 {
+			t.Errorf("after %d requests: %+v", requests.Load(), v)
+		}
+		s.stop()
+	}
+}
+
+func TestLimitsAndNames(t *testing.T) {
+	s := serve(t, cup(config.Contest{OpenSignUp: true, SignUpsPerHour: 1, UploadsPerHour: 2, Uploads: upload.Config{Limits: upload.Limits{UploadMiB: 1}}}))
+	link := s.invitation()
+	for name, status := range map[string]int{
+		"": 400, "=1+1": 400, "a\x1bb": 400, strings.Repeat("é", 41): 400, "ADMIN": 409, "One": 409, "ada (In Person)": 409,
+	} {
+		s.expect(status, "", s.joining(link), "name", name)
+	}
+	const odd = "../<b>é?"
+	token := s.join(link, odd)
+	s.expect(http.StatusNotFound, "", s.joining(link), "name", "again")
+	s.expect(http.StatusOK, "", "POST api/contest/signup", "name", "bea")
+	s.expect(http.StatusTooManyRequests, "", "POST api/contest/signup", "name", "cy")
+
+	for _, size := range []int{1<<20 + 1, 8 << 20} {
+		s.refused(token, contest.Entry{Upload: upload.Upload{Name: "bot.py", Data: make([]byte, size)}}, "larger than 1 MiB")
+	}
+	s.refused(token, contest.Entry{Upload: upload.Upload{Name: "empty.py"}}, "exactly one")
+	s.refused("wrong", module(""), "not signed in")
+	s.submit(token, module(testsandbox.Trap))
+	s.submit(token, module(testsandbox.Trap))
+	s.refused(token, module(""), "2 submissions")
+	assertAbsent(t, "the page", []byte(s.expect(http.StatusOK, token, "GET contest")), odd)
+}
+
+func TestARosterMakesOneTokenForEachNewTeam(t *testing.T) {
+	s := serve(t, cup(config.Contest{}))
+	if _, err := s.Enrol(t.Context(), strings.NewReader("team\nfine\n@odd\n")); err == nil || !strings.Contains(err.Error(), "line 3") {
+		t.Errorf("got %v", err)
+	}
+	const roster = "\ufeffSpring entries\r\nName;Team Name\r\nAda;\"Rock; Paper\"\r\n;\r\nBea;rock;  paper\r\nCy; Zoë \r\n"
+	if _, err := s.Enrol(t.Context(), strings.NewReader(roster)); err == nil {
+		t.Error("a row with too many cells was taken")
+	}
+	mended := strings.Replace(roster, "rock;  paper", `"rock;  paper"`, 1)
+	tokens, err := s.Enrol(t.Context(), strings.NewReader(mended))
+	if err != nil || len(tokens) != 2 || tokens[0].Name != "Rock; Paper" || tokens[1].Name != "Zoë" {
+		t.Fatalf("%v, %v", tokens, err)
+	}
+	s.expect(http.StatusOK, tokens[1].Secret, "GET api/contest/bots/Zoë")
+	if again, err := s.Enrol(t.Context(), strings.NewReader(mended+"Di;fine\r\n")); err != nil || len(again) != 1 {
+		t.Errorf("%v, %v", again, err)
+	}
+}

@@ -1,0 +1,90 @@
+package contest
+
+import (
+	"archive/zip"
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"mime"
+	"mime/multipart"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/botarena/botarena/runner/contest"
+)
+
+const (
+	// sendTime is how long an upload may take to arrive.
+	sendTime = 2 * time.Minute
+	// formOverhead allows for a form's own headers, of which a folder has some for each file.
+	formOverhead = 1 << 20
+)
+
+// sentFile is a file of a form, with its path if it is part of a folder.
+type sentFile struct {
+	name string
+	data []byte
+}
+
+// readParts reads a multipart form of up to limit bytes into memory, so that one that is refused leaves nothing on disk.
+func (v *visit) readParts(limit int64, tooLarge error) (fields map[string]string, files []sentFile, err error) {
+	if v.r.ContentLength > limit+formOverhead {
+		return nil, nil, tooLarge
+	}
+	// A server that has no deadlines has its own way to end slow requests.
+	_ = http.NewResponseController(v.w).SetReadDeadline(time.Now().Add(sendTime))
+	v.r.Body = http.MaxBytesReader(v.w, v.r.Body, limit+formOverhead)
+	parts, err := v.r.MultipartReader()
+	fields = map[string]string{}
+	for err == nil {
+		var part *multipart.Part
+		if part, err = parts.NextPart(); err == io.EOF { //nolint:errorlint // a wrapped one means that the form was cut short
+			return fields, files, nil
+		} else if err != nil {
+			break
+		}
+		var data []byte
+		data, err = io.ReadAll(part)
+		// FileName would drop the folders.
+		if _, params, _ := mime.ParseMediaType(part.Header.Get("Content-Disposition")); params["filename"] != "" {
+			files = append(files, sentFile{params["filename"], data})
+		} else {
+			fields[part.FormName()] = strings.TrimSpace(string(data))
+		}
+	}
+	if _, over := errors.AsType[*http.MaxBytesError](err); over {
+		return nil, nil, tooLarge
+	}
+	return nil, nil, &contest.Refusal{Message: "The form did not arrive whole", Advice: fmt.Sprintf("Send it as multipart/form-data, within %v.", sendTime)}
+}
+
+func (v *visit) readEntry() (entry contest.Entry, err error) {
+	fields, files, err := v.readParts(int64(v.contest.Rules.Uploads.Limits.UploadMiB)<<20, v.contest.TooLarge())
+	entry.Language, entry.Entry, entry.URL, entry.Connect = fields["language"], fields["entry"], fields["url"], fields["connect"] != ""
+	if len(files) == 1 {
+		entry.Name, entry.Data = files[0].name, files[0].data
+	} else if len(files) > 1 {
+		entry.Name = "folder.zip"
+		entry.Data, err = zipped(files)
+	}
+	return entry, err
+}
+
+// zipped checks no names: the archive is no more trusted than one that was sent as such.
+func zipped(files []sentFile) ([]byte, error) {
+	var packed bytes.Buffer
+	archive := zip.NewWriter(&packed)
+	for _, file := range files {
+		w, err := archive.Create(file.name)
+		if err == nil {
+			_, err = w.Write(file.data)
+		}
+		if err != nil {
+			return nil, &contest.Refusal{Message: fmt.Sprintf("The folder's file %.80q has a name that cannot be used", file.name), Advice: "Rename it."}
+		}
+	}
+	err := archive.Close()
+	return packed.Bytes(), err
+}
