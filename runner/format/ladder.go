@@ -231,6 +231,8 @@ func (l *Ladder) Status() string {
 		return "the table is final"
 	case l.paused:
 		return "the ladder is paused"
+	case l.fit == nil && l.planned > l.recorded:
+		return "the ladder has changed, and is playing the matches planned before"
 	case l.fit == nil:
 		return "the ladder is waiting for bots"
 	case l.unsettled == 0:

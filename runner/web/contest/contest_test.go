@@ -15,6 +15,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/botarena/botarena/arena/replay"
 	"github.com/botarena/botarena/arena/socket"
 	"github.com/botarena/botarena/internal/testenv"
 	"github.com/botarena/botarena/internal/testsandbox"
@@ -135,6 +136,9 @@ func TestEachRouteShowsEachVisitorOnlyWhatIsTheirs(t *testing.T) {
 	} {
 		for i, token := range []string{"", ada, bea, admin} {
 			status, body := s.ask(token, route.request, "name", "ada", "count", "1")
+			if strings.HasSuffix(route.request, "=replay") {
+				body = s.records([]byte(body))
+			}
 			entitled, shown := token == ada || token == admin, strings.Contains(body, private)
 			if status != route.want[i] || shown && !entitled || route.reveals && entitled && !shown {
 				t.Errorf("%s as visitor %d: status %d, private text shown: %v", route.request, i, status, shown)
@@ -150,13 +154,21 @@ func TestEachRouteShowsEachVisitorOnlyWhatIsTheirs(t *testing.T) {
 	if len(replays) == 0 {
 		t.Error("no replay was exported")
 	}
-	for _, path := range append(replays, s.database) {
+	for _, path := range replays {
 		content, err := os.ReadFile(path)
 		s.must(err)
-		if assertAbsent(t, path, content, secrets...); path != s.database {
-			assertAbsent(t, path, content, private)
-		}
+		assertAbsent(t, path, []byte(s.records(content)), private)
 	}
+	content, err := os.ReadFile(s.database)
+	s.must(err)
+	assertAbsent(t, "the database", content, secrets...)
+}
+
+// records unpacks what a replay's file says of its bots.
+func (s *served) records(file []byte) string {
+	match, err := replay.Read(bytes.NewReader(file), []rules.Ruleset{s.tournament.Game.Rules})
+	s.must(err)
+	return fmt.Sprint(match.Records)
 }
 
 func assertAbsent(t *testing.T, where string, content []byte, texts ...string) {
