@@ -49,7 +49,8 @@ func Replay(w io.Writer, match *replay.Replay) error {
 	if _, err := io.WriteString(w, Printable(out.String())); err != nil {
 		return err
 	}
-	if fault := worstFault(match); fault != nil {
+	// A referee's match has faults, but no turn to show.
+	if fault := worstFault(match); fault != nil && match.Ticks > 0 {
 		fmt.Fprintln(w)
 		return Tick(w, match, fault.Tick, false)
 	}
@@ -78,10 +79,11 @@ func seatTable(w io.Writer, match *replay.Replay) error {
 			fault = string(verdict.Kind)
 		}
 		total, slowest := record.Times()
-		rows = append(rows, []string{
-			number(seat), match.Bots[seat], number(standing.Rank), number(standing.Score),
-			duration(total / time.Duration(max(record.Moves, 1))), duration(slowest), fault,
-		})
+		mean, longest := duration(total/time.Duration(max(record.Moves, 1))), duration(slowest)
+		if match.Ticks == 0 {
+			mean, longest = "·", "·"
+		}
+		rows = append(rows, []string{number(seat), match.Bots[seat], number(standing.Rank), number(standing.Score), mean, longest, fault})
 	}
 	return writeTable(w, Table, columns, rows)
 }
