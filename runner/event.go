@@ -8,7 +8,7 @@ import (
 	"github.com/botarena/botarena/leaderboard"
 )
 
-// Event is news from a run: [Began], [Invited], [Presence], [Stored], [Faulted] or [Voided].
+// Event is news from a run: [Began], [Invited], [Presence], [Stored], [Faulted], [Voided] or [Halted].
 type Event interface{ event() }
 
 // Began says which run is being played. If it has Finished, nothing more will be; if it
@@ -51,15 +51,19 @@ type Faulted struct {
 	Fault arena.Fault
 }
 
-// Voided reports the first match in which the game failed.
+// Voided reports the first match in which the game failed, or that workers gave up.
 type Voided struct {
 	Match int64
-	// Cause is an [*arena.PanicError], or a referee's failure.
+	// Cause is an [*arena.PanicError], a [*GivenUpError], or a referee's failure.
 	Cause error
 	// Detail is the panic's stack, or the referee's output.
 	Detail string
 }
 
+// Halted says that an error has stopped play, or kept it from starting.
+type Halted struct{ Cause error }
+
+func (Halted) event()   {}
 func (Began) event()    {}
 func (Invited) event()  {}
 func (Presence) event() {}

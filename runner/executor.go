@@ -16,6 +16,8 @@ import (
 type Job struct {
 	Number int64
 	format.Pairing
+	// cast has the roster and the entrants as they were when the job was planned.
+	cast *schedule
 }
 
 // Report is a played match, and the [Faulted] and [Voided] events that it gave rise to.

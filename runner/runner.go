@@ -15,6 +15,7 @@ import (
 	"github.com/botarena/botarena/leaderboard"
 	"github.com/botarena/botarena/runner/config"
 	"github.com/botarena/botarena/runner/format"
+	"github.com/botarena/botarena/runner/upload"
 )
 
 // DefaultDatabase is the database's path unless another is given.
@@ -36,7 +37,13 @@ type Options struct {
 	Host Host
 	// Listen is where connecting bots are awaited if there is no Host; see [Listen].
 	Listen string
-	// Executor, if set, is given the pool that plays matches here, and returns what is to
+	// Workers, if set, plays matches too. With OnlyWorkers it plays them all: a tournament
+	// with a bot that cannot travel is refused, though a ladder plays such a bot here.
+	Workers     Workers
+	OnlyWorkers bool
+	// Uploads, if set, holds the bots that were uploaded, so that they can be sent to Workers.
+	Uploads *upload.Store
+	// Executor, if set, is given what would play the matches, and returns what is to
 	// play them instead.
 	Executor func(local Executor) Executor
 	// Notify, if set, is told of each [Event], one at a time. It should be quick.
@@ -75,6 +82,28 @@ func Run(ctx context.Context, tournament config.Tournament, options Options) (*l
 			return nil, err
 		}
 		return nil, ladder.Wait()
+	}
+	standings, err := runPlan(ctx, plan, options)
+	if standings == nil {
+		err = options.halt(ctx, err)
+	}
+	return standings, err
+}
+
+// halt tells of an error that has stopped play, and returns it with any advice that there is.
+func (o Options) halt(ctx context.Context, err error) error {
+	if leaderboard.IsFull(err) {
+		err = fmt.Errorf("the disk of %s is full, so play has stopped. What was stored is safe: make room and start again to resume (%w)", o.Database, err)
+	}
+	if err != nil && ctx.Err() == nil {
+		o.Notify(Halted{Cause: err})
+	}
+	return err
+}
+
+func runPlan(ctx context.Context, plan *config.Plan, options Options) (*leaderboard.Standings, error) {
+	if err := checkTravel(plan, options); err != nil {
+		return nil, err
 	}
 	wanted, err := describe(plan)
 	if err != nil {

@@ -22,6 +22,8 @@ const (
 	choreShare = 50
 	// jobsPerWorker keeps a worker that plays instant matches busy from one commit to the next.
 	jobsPerWorker = 1024
+	// jobsWithWorkers is the least room for jobs when other machines play too.
+	jobsWithWorkers = 8192
 	// maxLead bounds how many queues' worth of matches may pass one that is still being played.
 	maxLead = 8
 )
@@ -55,8 +57,17 @@ type reportKey struct {
 	kind arena.FaultKind
 }
 
-func (s *schedule) run(ctx context.Context, executor Executor) error {
-	s.dispatcher = newDispatcher(jobsPerWorker * min(s.options.Concurrency, max(s.options.Cores, 4)))
+func (s *schedule) run(ctx context.Context, executor Executor) (err error) {
+	if s.changes != nil {
+		// Run does this for any other tournament.
+		defer func() { err = s.options.halt(ctx, err) }()
+	}
+	room := jobsPerWorker * min(s.options.Concurrency, max(s.options.Cores, 4))
+	if workers := s.options.Workers; workers != nil {
+		room = max(room, jobsWithWorkers)
+		executor = &spread{local: executor, workers: workers, plays: !s.options.OnlyWorkers, cargo: newCargo(s.roster.plan, s.options.Uploads)}
+	}
+	s.dispatcher = newDispatcher(room)
 	s.planned, s.played, s.reported = s.recorder.Settled(), s.tournament.Played, map[reportKey]bool{}
 	s.rateAt = time.Now().Add(rateEvery)
 	if s.options.Executor != nil {
@@ -71,7 +82,7 @@ func (s *schedule) run(ctx context.Context, executor Executor) error {
 	}()
 	// What has been played is stored even after a cancel.
 	storing := context.WithoutCancel(ctx)
-	err := s.coordinate(playing, storing, executor.Patience())
+	err = s.coordinate(playing, storing, executor.Patience())
 	stop(nil)
 	<-stopped
 	if err != nil {
@@ -138,11 +149,15 @@ func (s *schedule) gather() {
 
 // plan fills the queue with the next matches that have no result.
 func (s *schedule) plan() {
+	if workers := s.options.Workers; workers != nil {
+		s.planner.SetLead(ladderLead * (s.options.Concurrency + workers.Slots()))
+	}
+	cast := &schedule{roster: s.roster, tournament: s.tournament}
 	last := s.planner.Recorded() + int64(maxLead*cap(s.dispatcher.jobs))
 	for s.planned = max(s.planned, s.planner.Recorded()); s.planned < last; s.planned++ {
 		number := s.planned + 1
 		pairing, ok := s.planner.Pairing(number)
-		if !ok || !s.recorder.Has(number) && !s.dispatcher.send(Job{number, pairing}) {
+		if !ok || !s.recorder.Has(number) && !s.dispatcher.send(Job{number, pairing, cast}) {
 			return
 		}
 	}

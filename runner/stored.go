@@ -27,12 +27,21 @@ func matchID(tournament *leaderboard.Tournament, number int64) string {
 // match is played when the run is resumed. Only a failure of the game, which would come
 // again, makes the match void.
 func (s *schedule) play(ctx context.Context, next job) (outcome, error) {
-	master := s.tournament.Seed
-	match := s.roster.match(matchID(s.tournament, next.number), matchSeed(master, next.First), botSeeds(master, next.number, len(next.Seats)))
+	match := s.match(next)
 	result, err := s.roster.play(ctx, match, next.Seats)
+	return s.outcome(next, match.Seed, result, err)
+}
 
+// match returns a job's match, with no players yet.
+func (s *schedule) match(next job) arena.Match {
+	master := s.tournament.Seed
+	return s.roster.match(matchID(s.tournament, next.number), matchSeed(master, next.First), botSeeds(master, next.number, len(next.Seats)))
+}
+
+// outcome files what came of a job, wherever it was played.
+func (s *schedule) outcome(next job, seed uint64, result arena.Result, err error) (outcome, error) {
 	stored := leaderboard.Match{
-		Number: next.number, Seed: int64(match.Seed), SeedSharedUntil: next.Last, Seats: make([]leaderboard.Seat, len(next.Seats)),
+		Number: next.number, Seed: int64(seed), SeedSharedUntil: next.Last, Seats: make([]leaderboard.Seat, len(next.Seats)),
 	}
 	for seat, entrant := range next.Seats {
 		stored.Seats[seat].Entrant = entrant
@@ -45,6 +54,9 @@ func (s *schedule) play(ctx context.Context, next job) (outcome, error) {
 		records[0].Log = failure.Output
 		stored.Void, stored.Journal = failure.Error(), replay.PackRecords(records)
 		return outcome{stored, []Event{Voided{Match: next.number, Cause: failure, Detail: ending(describeOutput(failure.Output))}}}, nil
+	} else if givenUp, ok := errors.AsType[*GivenUpError](err); ok {
+		stored.Void = givenUp.Reason
+		return outcome{stored, []Event{Voided{Match: next.number, Cause: givenUp}}}, nil
 	} else if err != nil {
 		return outcome{}, err
 	}
@@ -84,12 +96,18 @@ func NewReplays(tournament *leaderboard.Tournament, games []rules.Ruleset) (*Rep
 	return &Replays{tournament, variant}, nil
 }
 
+// ErrPruned is wrapped by the error for a match whose replay has been removed to save room.
+var ErrPruned = errors.New("its replay was pruned")
+
 // Of returns the replay of a match that was read with its replay. For a referee's match
 // the error is a [*RefereedError].
 func (r *Replays) Of(match leaderboard.Match) (*replay.Replay, error) {
 	id, refereed := matchID(r.tournament, match.Number), referee.Played(r.variant.Config)
 	if match.Void != "" && !refereed {
 		return nil, fmt.Errorf("%s is void, so it has no replay: %s", id, match.Void)
+	}
+	if match.Pruned() {
+		return nil, fmt.Errorf("%s: %w; its result and its ratings still stand", id, ErrPruned)
 	}
 	played := &replay.Replay{Match: id, Variant: r.variant, Seed: uint64(match.Seed), Ticks: match.Ticks, Checksum: match.Checksum}
 	if err := played.Unpack(match.Replay, match.Journal); err != nil {

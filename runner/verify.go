@@ -13,7 +13,7 @@ import (
 
 // Verify simulates every match in a ledger again, and returns how many it checked. Each
 // one that does not end as recorded is passed to failed, one at a time. Matches that a
-// referee played cannot be checked, and are passed over.
+// referee played, or that were pruned, cannot be checked, and are passed over.
 func Verify(ctx context.Context, ledger *leaderboard.Ledger, games []rules.Ruleset, failed func(error)) (checked int64, err error) {
 	tournaments, err := ledger.Tournaments(ctx)
 	if err != nil {
@@ -47,7 +47,7 @@ func Verify(ctx context.Context, ledger *leaderboard.Ledger, games []rules.Rules
 			if err != nil {
 				return checked, err
 			}
-			if match.Void == "" {
+			if match.Void == "" && !match.Pruned() {
 				checked++
 				checks <- func() error { return replays.verify(match) }
 			}

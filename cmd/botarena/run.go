@@ -8,14 +8,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/botarena/botarena/leaderboard"
-	"github.com/botarena/botarena/rules/builtin"
 	"github.com/botarena/botarena/runner"
 	"github.com/botarena/botarena/runner/config"
 	"github.com/botarena/botarena/runner/report"
 )
-
-// maxConcurrency bounds --concurrency and --cores.
-const maxConcurrency = 4096
 
 func runCommand() *cobra.Command {
 	var options runner.Options
@@ -34,29 +30,24 @@ With --listen, or if a person or a connecting bot is entered, the site is open w
 		Args:              cobra.ExactArgs(1),
 		ValidArgsFunction: cobra.FixedCompletions([]string{"toml"}, cobra.ShellCompDirectiveFilterFileExt),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			for name, value := range map[string]int{"concurrency": options.Concurrency, "cores": options.Cores} {
-				if cmd.Flags().Changed(name) && (value < 1 || value > maxConcurrency) {
-					return usagef("--%s must be from 1 to %d, not %d", name, maxConcurrency, value)
-				}
+			if err := checkCounts(cmd, 1, "cores"); err != nil {
+				return err
 			}
-			tournament, err := config.Load(args[0], builtin.Games())
+			tournament, err := loadConfig(args[0])
 			if err != nil {
 				return err
 			}
 			if cmd.Flags().Changed("seed") {
 				tournament.Seed = &seed
 			}
-			if site.listen != "" || hasGuests(tournament) {
-				served, err := site.open(cmd.Context(), options.Database)
-				if err != nil {
-					return err
-				}
-				defer served.close()
-				fmt.Fprintln(cmd.ErrOrStderr(), "Watch at", served.live(tournament))
-				options.Host = served
+			var progress *progress
+			options.Notify = func(event runner.Event) { progress.notify(event) }
+			options, stop, err := site.openFor(cmd, tournament, options)
+			if err != nil {
+				return err
 			}
-			progress := newProgress(cmd.ErrOrStderr(), options.Database)
-			options.Notify = progress.notify
+			defer stop()
+			progress = newProgress(cmd.ErrOrStderr(), options.Database)
 			standings, err := runner.Run(cmd.Context(), tournament, options)
 			progress.close(standings != nil)
 			if standings == nil {
@@ -72,12 +63,32 @@ With --listen, or if a person or a connecting bot is entered, the site is open w
 	databaseFlag(cmd, &options.Database)
 	site.register(cmd)
 	flags := cmd.Flags()
-	flags.IntVar(&options.Concurrency, "concurrency", 0, "matches played at once (default: as many as --cores)")
 	flags.IntVar(&options.Cores, "cores", 0, "local bots that may think at once (default: this machine's cores)")
 	flags.Int64Var(&seed, "seed", 0, "the master seed, in place of the config's")
 	flags.BoolVar(&options.Fresh, "fresh", false, "start a new run; the old ones are kept")
 	flags.BoolVar(&asJSON, "json", false, "print the standings as JSON")
 	return cmd
+}
+
+// openFor opens what one run needs, which is the site only if it was asked for or has guests to let in.
+func (f *siteFlags) openFor(cmd *cobra.Command, tournament config.Tournament, options runner.Options) (_ runner.Options, stop func(), err error) {
+	if f.listen != "" || hasGuests(tournament) {
+		served, err := f.open(cmd.Context(), options.Database)
+		if err != nil {
+			return options, nil, err
+		}
+		fmt.Fprintln(cmd.ErrOrStderr(), "Watch at", served.live(tournament))
+		return served.hosting(options), served.close, nil
+	}
+	database := ""
+	if f.station.workers != "" || f.station.metrics != "" {
+		database = options.Database
+	}
+	station, err := f.station.open(cmd.Context(), database, f.URL)
+	if err != nil {
+		return options, nil, err
+	}
+	return station.equip(options), station.shutDown, nil
 }
 
 // printStandings adds the crosstable for a person at a terminal.

@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"crypto/tls"
 	"errors"
 	"fmt"
 	"net/http"
@@ -12,12 +13,13 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/botarena/botarena/leaderboard"
 	"github.com/botarena/botarena/rules/builtin"
 	"github.com/botarena/botarena/runner"
 	"github.com/botarena/botarena/runner/config"
 	"github.com/botarena/botarena/runner/room"
 	"github.com/botarena/botarena/runner/web"
+	"github.com/botarena/botarena/runner/web/layout"
+	"github.com/botarena/botarena/runner/web/ops"
 )
 
 // stopWait is how long the requests in progress have to end when the site stops.
@@ -26,7 +28,9 @@ const stopWait = 2 * time.Second
 // siteFlags are the options of every command that opens the site.
 type siteFlags struct {
 	web.Options
-	listen string
+	listen  string
+	proxies []string
+	station stationFlags
 }
 
 func (f *siteFlags) register(cmd *cobra.Command) {
@@ -35,6 +39,11 @@ func (f *siteFlags) register(cmd *cobra.Command) {
 	flags.StringVar(&f.URL, "url", "", "the site's `URL` as others reach it, if that is through a proxy")
 	flags.StringArrayVar(&f.Hosts, "allow-host", nil, "another `name` that the site answers to over loopback; may be repeated")
 	flags.StringArrayVar(&f.Origins, "allow-origin", nil, "an `origin` whose pages may use the site's API; may be repeated")
+	// Only a command that keeps results has tournaments to stand behind.
+	if f.station.cmd = cmd; flags.Lookup("db") != nil {
+		flags.StringArrayVar(&f.proxies, "trust-proxy", nil, "the `address` or network of a proxy whose X-Forwarded-For is believed; may be repeated")
+		f.station.register(cmd)
+	}
 }
 
 // hasGuests says whether a person or a connecting bot needs the site.
@@ -45,9 +54,9 @@ func hasGuests(tournament config.Tournament) bool {
 // servedSite is the site on a port.
 type servedSite struct {
 	*web.Site
+	*station
 	url    string
-	ledger *leaderboard.Ledger
-	server http.Server
+	server *http.Server
 	// failed gets the reason why the server has stopped.
 	failed chan error
 }
@@ -57,24 +66,42 @@ func (f *siteFlags) open(ctx context.Context, database string) (*servedSite, err
 	if f.Limits.Rooms < 0 || f.Limits.Connections < 0 {
 		return nil, usagef("--max-rooms and --max-connections cannot be negative")
 	}
+	proxies, err := ops.ParseProxies(f.proxies)
+	if err != nil {
+		return nil, usageError{err}
+	}
 	listener, address, err := runner.Listen(f.listen)
 	if err != nil {
 		return nil, fmt.Errorf("%w; choose another address with --listen", err)
 	}
-	f.Games, f.URL = builtin.Games(), cmp.Or(f.URL, "http://"+address+"/")
-	if database != "" {
-		if f.Ledger, err = leaderboard.Open(ctx, database); err != nil {
-			return nil, errors.Join(err, listener.Close())
-		}
+	s := &servedSite{failed: make(chan error, 1)}
+	if s.station, err = f.station.open(ctx, database, f.URL); err != nil {
+		return nil, errors.Join(err, listener.Close())
 	}
-	s := &servedSite{url: f.URL, ledger: f.Ledger, failed: make(chan error, 1)}
+	scheme := "http://"
+	if s.tls != nil {
+		scheme, listener = "https://", tls.NewListener(listener, s.tls)
+	}
+	s.url = cmp.Or(f.URL, scheme+address+"/")
+	f.Games, f.URL, f.Ledger = builtin.Games(), s.url, s.ledger
 	if s.Site, err = web.New(f.Options); err != nil {
-		s.closeLedger()
+		s.shutDown()
 		return nil, errors.Join(usageError{err}, listener.Close())
 	}
-	s.server = http.Server{Handler: s.Site, ReadHeaderTimeout: 10 * time.Second, IdleTimeout: time.Minute, MaxHeaderBytes: 64 << 10}
+	s.server = s.newServer(proxies.Handler(s.monitor.Handler(s.withWorkers())))
 	go func() { s.failed <- s.server.Serve(listener) }()
 	return s, nil
+}
+
+// withWorkers returns the site, with the workers' page if there are any.
+func (s *servedSite) withWorkers() http.Handler {
+	if s.crew == nil {
+		return s.Site
+	}
+	routes := http.NewServeMux()
+	routes.Handle("/", s.Site)
+	ops.RegisterWorkers(routes, layout.New(), s.crew)
+	return routes
 }
 
 // live returns the URL at which a tournament is shown while it runs.
@@ -88,17 +115,11 @@ func (s *servedSite) close() {
 	defer cancel()
 	_ = s.server.Shutdown(ctx)
 	_ = s.server.Close()
-	s.closeLedger()
-}
-
-func (s *servedSite) closeLedger() {
-	if s.ledger != nil {
-		_ = s.ledger.Close()
-	}
+	s.shutDown()
 }
 
 // hosting returns the options of a tournament that is played on this site.
 func (s *servedSite) hosting(options runner.Options) runner.Options {
 	options.Host = s
-	return options
+	return s.equip(options)
 }

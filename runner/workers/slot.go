@@ -1,0 +1,116 @@
+package workers
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"time"
+
+	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
+	"github.com/segmentio/encoding/json"
+
+	"github.com/botarena/botarena/runner"
+)
+
+// restAfter is a slot's pause after a job that it did not play, which lets others have a turn.
+const restAfter = 100 * time.Millisecond
+
+// take sees a job through. It stays in the queue until the coordinator has heard of it.
+func (w *worker) take(ctx context.Context, message jetstream.Msg) {
+	var j job
+	// The coordinator sets no headers, and the server does on what a worker has had it forward.
+	if len(message.Headers()) > 0 || json.Unmarshal(message.Data(), &j) != nil || j.Lease <= 0 {
+		_ = message.Term()
+		return
+	}
+	w.busy.Add(1)
+	holding, release := context.WithCancel(ctx)
+	go func() {
+		for pause(holding, j.Lease/5) {
+			_ = message.InProgress()
+		}
+	}()
+	news := w.attempt(ctx, &j, message)
+	news.Job, news.Worker, news.Reason = j.ID, w.id, clip(news.Reason, 2000)
+	if w.deliver(ctx, &news) {
+		_ = message.Ack() // if this is lost, the match is played again and counts once
+	}
+	release()
+	w.busy.Add(-1)
+	if news.Verdict == played {
+		return
+	}
+	if news.Reason != "" && w.lastReason.Swap(news.Reason) != news.Reason {
+		w.log.Warn(string(news.Verdict)+" a match", "match", j.Order.Match, "reason", news.Reason)
+	}
+	pause(ctx, restAfter)
+}
+
+func (w *worker) attempt(ctx context.Context, j *job, message jetstream.Msg) report {
+	if j.Version != wireVersion {
+		return report{Verdict: declined, Reason: "the coordinator is another version of botarena; use one version throughout"}
+	}
+	if metadata, err := message.Metadata(); err == nil && metadata.NumDelivered > maxAttempts {
+		return report{Verdict: lost}
+	}
+	if slices.Contains(j.Avoid, w.id) {
+		return report{Verdict: returned}
+	}
+	reconnects := w.conn.Stats().Reconnects
+	result, err := w.outpost.Play(ctx, j.Order, func(ctx context.Context, hash string) (io.ReadCloser, error) { return w.fetch(ctx, j.ID, hash) })
+	_, refused := errors.AsType[*runner.DeclinedError](err)
+	switch {
+	case ctx.Err() != nil:
+		// The signal that stops this worker may have reached its bots too.
+		return report{Verdict: returned}
+	case refused:
+		return report{Verdict: declined, Reason: err.Error()}
+	case err != nil:
+		return report{Verdict: failed, Reason: err.Error()}
+	case j.Order.Online && (w.conn.FlushTimeout(askWait) != nil || w.conn.Stats().Reconnects != reconnects):
+		return report{Verdict: returned, Reason: "this machine lost its network, for which a bot at a URL must not pay"}
+	}
+	return report{Verdict: played, Result: &result}
+}
+
+// deliver reports until the coordinator has heard, or ctx ends.
+func (w *worker) deliver(ctx context.Context, news *report) (heard bool) {
+	sent, wait := news, askWait
+	for ctx.Err() == nil {
+		_, err := w.ask(ctx, wait, w.reports(), sent)
+		switch {
+		case err == nil:
+			return true
+		case errors.Is(err, nats.ErrMaxPayload):
+			// Each try has a parcel of its own, since the coordinator deletes what it has read.
+			sent, wait = w.wrap(ctx, news), 12*askWait
+		default:
+			sent = news
+			pause(ctx, retryAfter)
+		}
+	}
+	return w.lastWord(w.reports(), sent)
+}
+
+// wrap returns a report whose result is in the object store, or else says why it is not.
+func (w *worker) wrap(ctx context.Context, news *report) *report {
+	ctx, cancel := context.WithTimeout(ctx, transferWait)
+	defer cancel()
+	wrapped := &report{Job: news.Job, Worker: news.Worker, Verdict: played, Parcel: rand.Text()}
+	data, _ := json.Marshal(news.Result) // it has just been encoded
+	store, err := w.js.ObjectStore(ctx, w.parcels())
+	if err == nil && len(data) > maxResult {
+		err = fmt.Errorf("it is over %d MiB", maxResult>>20)
+	}
+	if err == nil {
+		_, err = store.PutBytes(ctx, wrapped.Parcel, data)
+	}
+	if err != nil {
+		wrapped.Verdict, wrapped.Reason = failed, "sending the result: "+err.Error()
+	}
+	return wrapped
+}

@@ -1,0 +1,203 @@
+// Package workers plays a tournament's matches on other machines, over NATS JetStream. A
+// [Coordinator] is the runner's [runner.Workers], [Work] is a worker, and [Embed] starts a
+// server for both.
+//
+// Jobs wait in a work queue and files travel through object stores. Nothing there is
+// precious: the ledger says what is left to play, so a coordinator starts with an empty queue.
+package workers
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"regexp"
+	"time"
+
+	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/botarena/botarena/arena"
+	"github.com/botarena/botarena/runner"
+)
+
+const (
+	// DefaultName starts the names of a coordinator's subjects and streams.
+	DefaultName = "botarena"
+	// DefaultLease is how long a worker may be silent before its jobs go to others.
+	DefaultLease = 10 * time.Second
+
+	// wireVersion is raised when an older worker would misread a job.
+	wireVersion = 1
+	// maxAttempts failures or lost deliveries make a match void.
+	maxAttempts = 5
+	// maxResult bounds the JSON of one played match.
+	maxResult = 256 << 20
+	// maxSlots bounds the matches that one worker plays at once.
+	maxSlots = 4096
+
+	// askWait is how long a request may take, and transferWait a file.
+	askWait      = 5 * time.Second
+	transferWait = 10 * time.Minute
+	// retryAfter is the pause after the server could not be reached.
+	retryAfter = 250 * time.Millisecond
+
+	consumerName = "workers"
+)
+
+// job is a message in the work queue.
+type job struct {
+	Version int `json:"version"`
+	// ID is a hash of the order, so a result is good across a restart of the coordinator.
+	ID    string        `json:"id"`
+	Order runner.Order  `json:"order"`
+	Lease time.Duration `json:"lease"`
+	// Avoid lists the workers that are to leave the job to others.
+	Avoid []string `json:"avoid,omitempty"`
+}
+
+// verdict is what a worker made of a job.
+type verdict string
+
+const (
+	played verdict = "played"
+	// declined is the worker's lack, and failed may be the job's fault.
+	declined verdict = "declined"
+	failed   verdict = "failed"
+	// lost says that the job has outlived too many workers.
+	lost verdict = "lost"
+	// returned is a job that the worker has no quarrel with, and did not finish.
+	returned verdict = "returned"
+)
+
+// report is a worker's last word on a job.
+type report struct {
+	Job     string        `json:"job"`
+	Worker  string        `json:"worker"`
+	Verdict verdict       `json:"verdict"`
+	Reason  string        `json:"reason,omitempty"`
+	Result  *arena.Result `json:"result,omitempty"`
+	// Parcel names the object that holds a Result too large for a message.
+	Parcel string `json:"parcel,omitempty"`
+}
+
+// heartbeat says that a worker is there. One with no slots is leaving.
+type heartbeat struct {
+	Worker string `json:"worker"`
+	Name   string `json:"name"`
+	Slots  int    `json:"slots"`
+	Busy   int    `json:"busy"`
+}
+
+// want asks for one of a job's files to be put in the object store.
+type want struct {
+	Job  string `json:"job"`
+	Hash string `json:"hash"`
+}
+
+// answer is the coordinator's reply to any request.
+type answer struct {
+	Error string `json:"error,omitempty"`
+	// Dismissal is the reason why the worker must stop.
+	Dismissal string `json:"dismissal,omitempty"`
+	// Lease answers a heartbeat.
+	Lease time.Duration `json:"lease,omitempty"`
+}
+
+// names keeps the coordinators that share a cluster apart.
+type names string
+
+func (n names) jobs() string       { return string(n) + ".jobs" }
+func (n names) reports() string    { return string(n) + ".report" }
+func (n names) heartbeats() string { return string(n) + ".heartbeat" }
+func (n names) wants() string      { return string(n) + ".want" }
+func (n names) inbox() string      { return string(n) + ".inbox" }
+func (n names) queue() string      { return string(n) + "-jobs" }
+func (n names) files() string      { return string(n) + "-files" }
+func (n names) parcels() string    { return string(n) + "-results" }
+
+// Permissions returns the subjects that the workers of a coordinator with this name
+// must be allowed, and they need no others.
+func Permissions(name string) (publish, subscribe []string) {
+	n := names(name)
+	files, parcels := "OBJ_"+n.files(), "OBJ_"+n.parcels()
+	return []string{
+		n.reports(), n.heartbeats(), n.wants(),
+		"$JS.API.CONSUMER.INFO." + n.queue() + "." + consumerName,
+		"$JS.API.CONSUMER.MSG.NEXT." + n.queue() + "." + consumerName,
+		"$JS.ACK." + n.queue() + ".>", "$JS.ACK.*.*." + n.queue() + ".>",
+		"$JS.API.STREAM.INFO." + files, "$JS.API.DIRECT.GET." + files + ".>",
+		"$JS.API.CONSUMER.CREATE." + files + ".>", "$JS.API.CONSUMER.DELETE." + files + ".*",
+		"$JS.FC." + files + ".>", "$JS.FC.*.*." + files + ".>",
+		"$JS.API.STREAM.INFO." + parcels, "$JS.API.DIRECT.GET." + parcels + ".>", "$O." + n.parcels() + ".>",
+	}, []string{n.inbox() + ".>"}
+}
+
+// Link says how to reach a NATS server or cluster.
+type Link struct {
+	// URL may list several, with commas, and may hold a user and password or a token.
+	URL string
+	// Options add credentials and TLS.
+	Options []nats.Option
+	// Name defaults to [DefaultName]. A coordinator and its workers have the same.
+	Name string
+	// Log defaults to [slog.Default].
+	Log *slog.Logger
+}
+
+var validName = regexp.MustCompile(`^[A-Za-z0-9_-]{1,40}$`)
+
+// connection is a link that has been made, and is made again whenever it breaks.
+type connection struct {
+	names
+	conn *nats.Conn
+	js   jetstream.JetStream
+	log  *slog.Logger
+}
+
+func (l Link) connect(extra func(names) []nats.Option) (*connection, error) {
+	c := &connection{names: names(cmp.Or(l.Name, DefaultName)), log: cmp.Or(l.Log, slog.Default())}
+	if !validName.MatchString(string(c.names)) {
+		return nil, fmt.Errorf("the name %q on NATS must be up to 40 letters, digits, - and _", l.Name)
+	}
+	options := append([]nats.Option{
+		nats.MaxReconnects(-1), nats.ReconnectWait(retryAfter), nats.PingInterval(askWait), nats.NoCallbacksAfterClientClose(),
+		// What could not be sent is asked again, so nothing need pile up meanwhile.
+		nats.ReconnectBufSize(-1),
+		nats.DisconnectErrHandler(func(_ *nats.Conn, err error) { c.log.Warn("lost the connection to NATS", "error", err) }),
+		nats.ReconnectHandler(func(*nats.Conn) { c.log.Info("connected to NATS again") }),
+		nats.ErrorHandler(func(_ *nats.Conn, _ *nats.Subscription, err error) {
+			c.log.Warn("NATS reported an error", "error", err)
+		}),
+	}, append(extra(c.names), l.Options...)...)
+	var err error
+	if c.conn, err = nats.Connect(l.URL, options...); err != nil {
+		return nil, describeRefusal(err)
+	}
+	if c.js, err = jetstream.New(c.conn); err != nil {
+		c.conn.Close()
+		return nil, err
+	}
+	return c, nil
+}
+
+func describeRefusal(err error) error {
+	if errors.Is(err, nats.ErrAuthorization) {
+		return errors.New("NATS refused the secret; give the whole URL that the coordinator printed, or the cluster's credentials")
+	}
+	return fmt.Errorf("cannot connect to NATS: %w; check the URL, and that the server is running", err)
+}
+
+// pause returns false if ctx ends first.
+func pause(ctx context.Context, length time.Duration) bool {
+	select {
+	case <-ctx.Done():
+		return false
+	case <-time.After(length):
+		return true
+	}
+}
+
+// clip bounds text that comes from another machine.
+func clip(text string, runes int) string { return fmt.Sprintf("%.*s", runes, text) }
