@@ -155,7 +155,7 @@ func (m *bout) update(v *venue, apply func(seat int, b *booth)) {
 
 // stagePeople waits for a match's people, and has it played in real time.
 func (v *venue) stagePeople(ctx context.Context, bots []int, match *arena.Match) (func(*arena.Result), error) {
-	m := &bout{seats: seatsOf(v.plan, bots), cast: make([]*member, len(bots)), wake: make(chan struct{}, 1)}
+	m := &bout{seats: seatsOf(v.plan, bots, match.Players), cast: make([]*member, len(bots)), wake: make(chan struct{}, 1)}
 	for _, bot := range bots {
 		m.booths = append(m.booths, v.booths[bot])
 	}

@@ -15,6 +15,12 @@ import (
 	"github.com/botarena/botarena/runner/room/wire"
 )
 
+const (
+	betweenMatches = "Waiting for the next match."
+	// longestLull is how long results outstay their pause when no match follows, as on a ladder at rest.
+	longestLull = time.Second
+)
+
 // channel shows a tournament live. Most matches are over in milliseconds, so while
 // somebody watches it taps one, plays it again from its inputs at the game's own pace,
 // and then taps another. With nobody watching, a match pays for one atomic load.
@@ -57,7 +63,7 @@ func newChannel(v *venue) *channel {
 		venue: v, info: v.describe(LiveID(v.plan.Name), wire.KindLive), taps: make(chan *tap, 1),
 		wake: make(chan struct{}, 1), watched: make(chan struct{}), over: make(chan struct{}), done: make(chan struct{}),
 	}
-	c.info.Notice = "Waiting for the next match."
+	c.info.Notice = betweenMatches
 	c.markWatched = sync.OnceFunc(func() { close(c.watched) })
 	c.ctx, c.cancel = context.WithCancel(context.Background())
 	c.room = newRoom(v.hub, c.info, v.plan.Variant, c)
@@ -109,7 +115,7 @@ func (c *channel) offer(plan *config.Plan, bots []int, match *arena.Match) (done
 			if !c.wanted.Load() || !c.wanted.Swap(false) {
 				return
 			}
-			tapped = &tap{match: *match, seats: seatsOf(plan, bots), from: tick, inputs: slices.Clone(inputs)}
+			tapped = &tap{match: *match, seats: seatsOf(plan, bots, match.Players), from: tick, inputs: slices.Clone(inputs)}
 			c.taps <- tapped
 		}
 		tapped.mu.Lock()
@@ -162,8 +168,7 @@ func (c *channel) run() {
 		result := c.play(next)
 		c.room.finish(result)
 		if result == nil {
-			c.info.Phase = wire.PhaseWaiting
-			c.room.announce(status{info: c.info})
+			c.announceWait()
 			continue
 		}
 		setResults(&c.info, c.info.Seats, result)
@@ -180,6 +185,7 @@ func (c *channel) run() {
 
 // next returns a match once there is a viewer, or nil if there will be no more.
 func (c *channel) next() *tap {
+	lull := time.After(longestLull)
 	// A paced match waits for its viewer, and must then be tapped from its first tick.
 	for asked := false; c.ctx.Err() == nil; {
 		if !asked && c.followed() {
@@ -192,6 +198,10 @@ func (c *channel) next() *tap {
 		case <-c.over:
 			if len(c.taps) == 0 {
 				return nil
+			}
+		case <-lull:
+			if c.info.Phase == wire.PhaseResults {
+				c.announceWait()
 			}
 		case <-c.wake:
 		case <-c.ctx.Done():
@@ -243,6 +253,12 @@ func (c *channel) play(t *tap) (result *arena.Result) {
 
 func (c *channel) announcePlay() {
 	setPhase(&c.info, wire.PhasePlaying)
+	c.room.announce(status{info: c.info})
+}
+
+func (c *channel) announceWait() {
+	setPhase(&c.info, wire.PhaseWaiting)
+	c.info.Notice = betweenMatches
 	c.room.announce(status{info: c.info})
 }
 

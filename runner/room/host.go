@@ -150,11 +150,11 @@ func (v *venue) describe(id, kind string) wire.Info {
 	return info
 }
 
-func seatsOf(plan *config.Plan, bots []int) []wire.Seat {
+func seatsOf(plan *config.Plan, bots []int, players []arena.Player) []wire.Seat {
 	seats := make([]wire.Seat, len(bots))
 	for seat, index := range bots {
 		bot := plan.Bots[index]
-		seats[seat] = wire.Seat{Kind: wire.SeatBot, Name: bot.Name, Ready: true}
+		seats[seat] = wire.Seat{Kind: wire.SeatBot, Name: bot.Name, Ready: true, Colour: arena.ColourOf(players[seat])}
 		switch bot.Kind() {
 		case config.KindBuiltin:
 			seats[seat].Kind = wire.SeatBuiltin

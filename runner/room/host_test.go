@@ -140,6 +140,39 @@ func TestAViewerJoinsASlowMatchInTheMiddle(t *testing.T) {
 	}
 }
 
+// purple is a bot that asks for a colour.
+type purple struct{ arena.Player }
+
+func (purple) Colour() string { return "#8800ff" }
+
+func TestTheLiveChannelShowsColoursAndOwnsUpToALull(t *testing.T) {
+	s := newSite(t, room.Options{Timing: room.Timing{Pause: time.Millisecond}})
+	plan, err := new(cup(2, config.Bot{Builtin: "one"}, config.Bot{Builtin: "two"})).Check()
+	if err == nil {
+		err = s.Open(plan)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer s.Close(plan, false)
+	v, bot := s.watchLive(), arena.Inline(testgame.Always(1))
+	testenv.Await(t, "a match to be tapped", func() bool {
+		match := arena.Match{Variant: plan.Variant, Players: []arena.Player{purple{bot}, bot}, BotSeeds: []uint64{0, 0}}
+		done, _ := s.Stage(t.Context(), plan, []int{0, 1}, &match)
+		if match.Follow != nil {
+			match.Follow(0, nil)
+		}
+		match.Players[0] = bot
+		result, _ := arena.Run(t.Context(), match)
+		done(&result)
+		return match.Follow != nil
+	})
+	v.next("start")
+	if info := v.phase(wire.PhaseWaiting); info.Seats[0].Colour != "#8800ff" || !strings.Contains(info.Notice, "next match") {
+		t.Errorf("the room is %+v", info)
+	}
+}
+
 func TestAPacedMatchWaitsForItsViewer(t *testing.T) {
 	s := newSite(t, room.Options{Paced: true, Timing: room.Timing{Countdown: 100 * time.Millisecond}})
 	played := make(chan error)

@@ -81,6 +81,8 @@ type Seat struct {
 	Ready bool `json:"ready" protobuf:"varint,5,opt,name=ready"`
 	// Wins counts the rounds won in this room.
 	Wins int `json:"wins" protobuf:"varint,6,opt,name=wins"`
+	// Colour, if set, is the one that the bot asks to be drawn in, like "#ff8800".
+	Colour string `json:"colour,omitempty" protobuf:"bytes,7,opt,name=colour"`
 }
 
 // Result is one player's place in a round. Equal ranks draw.
