@@ -5,9 +5,11 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
+	"github.com/botarena/botarena/arena"
 	"github.com/botarena/botarena/arena/replay"
 	"github.com/botarena/botarena/rules"
 	"github.com/botarena/botarena/rules/builtin"
@@ -23,14 +25,23 @@ func playCommand() *cobra.Command {
 		seed       int64
 		saveTo     string
 		site       siteFlags
+		debug      bool
 	)
 	cmd := &cobra.Command{
 		Use:   "play GAME BOT...",
 		Short: "Play one match, with no config",
 		Long: `Play one match and print its result. Nothing is stored or rated.
 
-GAME is tron, snake or brawl. Each BOT takes a seat, and is the name of a built-in bot
-(random, greedy, strong), a command in quotes, or human: you, in a browser or a terminal.`,
+GAME is tron, snake or brawl, or referee:COMMAND for a game that a program of yours runs.
+Each BOT takes a seat, and is one of:
+
+  random, greedy, strong  a built-in bot
+  "python3 bot.py"        a command
+  bot.wasm                a WASI module
+  http://localhost:8000   a Battlesnake server
+  codingame:COMMAND       a program written for CodinGame's Tron
+  google2010:COMMAND      a program written for the 2010 Google AI Challenge
+  human                   you, in a browser or a terminal`,
 		Example: `  botarena play tron "python3 bot.py" strong
   botarena play brawl human greedy greedy
   botarena play snake random greedy strong --set width=11 --set height=11 --save match.json`,
@@ -42,6 +53,11 @@ GAME is tron, snake or brawl. Each BOT takes a seat, and is the name of a built-
 			}
 			if cmd.Flags().Changed("seed") {
 				tournament.Seed = &seed
+			}
+			if debug {
+				if err := stopClock(cmd, &tournament); err != nil {
+					return err
+				}
 			}
 			match, err := playMatch(cmd, tournament, &site)
 			if err != nil {
@@ -60,8 +76,28 @@ GAME is tron, snake or brawl. Each BOT takes a seat, and is the name of a built-
 	flags.DurationVar(&tournament.Limits.Move, "move", 0, "the time for each answer (default: the preset's, or 500ms)")
 	flags.StringVar(&saveTo, "save", "", "save the replay to this new `file`")
 	flags.BoolVar(&site.Paced, "watch", false, "show the match in a browser: wait for a viewer, and play at the game's own speed")
+	flags.BoolVar(&debug, "debug", false, "stop the clock, for a debugger, and print what bots log as it comes")
 	site.register(cmd)
 	return cmd
+}
+
+// stopClock gives bots a day for everything, while they are told the usual time.
+func stopClock(cmd *cobra.Command, tournament *config.Tournament) error {
+	if tournament.Game.Referee != nil {
+		return usagef("--debug: the referee keeps the bots' clocks; leave it out")
+	}
+	if slices.ContainsFunc(tournament.Bots, func(bot config.Bot) bool { return bot.Human }) {
+		return usagef("--debug: a match with a person runs in real time; put a bot in that seat")
+	}
+	tournament.Game.Players = len(tournament.Bots)
+	usual, err := tournament.Check()
+	if err != nil {
+		return err
+	}
+	const day = 24 * time.Hour
+	tournament.Limits.Start, tournament.Limits.FirstMove, tournament.Limits.Move = day, day, day
+	cmd.SetContext(arena.WithDebug(cmd.Context(), arena.Debug{Move: usual.Limits.Move, Log: cmd.ErrOrStderr()}))
+	return nil
 }
 
 // playMatch opens the site if somebody is to watch or play.

@@ -142,27 +142,50 @@ func showRefereed(out io.Writer, refereed *runner.RefereedError) error {
 func verifyCommand() *cobra.Command {
 	var finder matchFinder
 	cmd := &cobra.Command{
-		Use:   "verify [MATCH]",
-		Short: "Simulate matches again and check their results",
-		Long:  "Simulate a match again from its inputs, and check that it ends as recorded.\n\n" + matchHelp + " Without one, every match in\nthe database is checked.",
-		Args:  cobra.MaximumNArgs(1),
+		Use:     "verify [MATCH...]",
+		Short:   "Simulate matches again and check their results",
+		Long:    "Simulate a match again from its inputs, and check that it ends as recorded.\n\n" + matchHelp + " Without one, every match in\nthe database is checked.",
+		Example: "  botarena replay verify 17\n  botarena replay verify replays/*.json",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if len(args) == 0 {
 				return verifyAll(cmd, finder.database)
 			}
-			match, err := finder.find(cmd.Context(), args[0])
-			if err != nil {
-				return err
-			}
-			if err := match.Verify(); err != nil {
-				return fmt.Errorf("%s: %w", match.Match, err)
-			}
-			fmt.Fprintln(cmd.OutOrStdout(), "1 replay verified.")
-			return nil
+			return verifyEach(cmd, &finder, args)
 		},
 	}
 	databaseFlag(cmd, &finder.database)
 	return cmd
+}
+
+// verifyEach goes on after a failure, so that all are named.
+func verifyEach(cmd *cobra.Command, finder *matchFinder, names []string) error {
+	failed := 0
+	for _, name := range names {
+		match, err := finder.find(cmd.Context(), name)
+		if err == nil {
+			if err = match.Verify(); err != nil {
+				err = fmt.Errorf("%s: %w", name, err)
+			}
+		}
+		if err == nil {
+			continue
+		}
+		if len(names) == 1 || cmd.Context().Err() != nil {
+			return err
+		}
+		failed++
+		fmt.Fprintln(cmd.ErrOrStderr(), report.Printable(err.Error()))
+	}
+	return sumUpVerified(cmd, int64(len(names)), failed)
+}
+
+func sumUpVerified(cmd *cobra.Command, checked int64, failed int) error {
+	replays := report.Count(checked, "replay", "replays")
+	if failed > 0 {
+		return fmt.Errorf("%d of %s failed", failed, replays)
+	}
+	fmt.Fprintln(cmd.OutOrStdout(), replays, "verified.")
+	return nil
 }
 
 func verifyAll(cmd *cobra.Command, database string) error {
@@ -179,10 +202,9 @@ func verifyAll(cmd *cobra.Command, database string) error {
 	if err != nil {
 		return err
 	}
-	if failed > 0 {
-		return fmt.Errorf("%d of %s failed", failed, report.Count(checked, "replay", "replays"))
+	if err := sumUpVerified(cmd, checked, failed); err != nil {
+		return err
 	}
-	fmt.Fprintln(cmd.OutOrStdout(), report.Count(checked, "replay", "replays"), "verified.")
 	tournaments, err := ledger.Tournaments(cmd.Context())
 	for _, t := range tournaments {
 		if referee.Played(t.Pool.Config) {
