@@ -208,7 +208,7 @@ func overdue(box *mailbox, limit time.Duration) *Fault {
 	case box.away:
 		return Faultf(Timeout, "gave no answer, having lost its connection")
 	case !box.spoke:
-		return Faultf(Timeout, "gave no answer within %v, and has sent nothing since \"ready\"; %s", limit, flushAdvice)
+		return Faultf(Timeout, "gave no answer within %v, and has sent nothing in this match; %s", limit, flushAdvice)
 	}
 	return Faultf(Timeout, "gave no answer within %v", limit)
 }

@@ -84,8 +84,11 @@ func isHidden(path string) bool { return strings.HasPrefix(filepath.Base(path), 
 
 func isSkipped(dir string) bool {
 	return listed(skippedFolders, filepath.Base(dir)) || isEnvironment(dir) ||
-		isFile(filepath.Join(dir, "CACHEDIR.TAG")) || isFile(filepath.Join(dir, "CMakeCache.txt"))
+		isFile(filepath.Join(dir, "CACHEDIR.TAG")) || isFile(filepath.Join(dir, "CMakeCache.txt")) || isFile(filepath.Join(dir, OutputMark))
 }
+
+// OutputMark is the name of a file that marks a folder as botarena's output, which is part of no bot.
+const OutputMark = ".botarena-output"
 
 // isEnvironment says whether a folder holds an installed Python and its packages.
 func isEnvironment(dir string) bool {

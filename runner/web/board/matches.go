@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/botarena/botarena/arena/referee"
 	"github.com/botarena/botarena/leaderboard"
 )
 
@@ -17,6 +18,9 @@ const (
 
 // matchRow is a match in a list. It leaves out the seed, which may be private.
 type matchRow struct {
+	// Private says that there is a replay, which may not be shown yet.
+	Private bool
+
 	Number int64
 	Ticks  int
 	Void   string
@@ -114,8 +118,10 @@ func (t *tournament) readMatches(ctx context.Context, ledger *leaderboard.Ledger
 
 func (v visit) matchRow(m *leaderboard.Match, bot string) matchRow {
 	row := matchRow{Number: m.Number, Ticks: m.Ticks, Void: m.Void}
-	if m.Void == "" && v.Tournament.seedIsPublic(m) {
-		row.Replay = v.Links.Replay(m.Number)
+	if m.Void == "" && !referee.Played(v.Tournament.stored.Pool.Config) {
+		if row.Private = !v.Tournament.seedIsPublic(m); !row.Private {
+			row.Replay = v.Links.Replay(m.Number)
+		}
 	}
 	for i, seat := range m.Seats {
 		if seat.Bot == bot {

@@ -17,7 +17,8 @@ const FrontPage = "index.html"
 type Export struct {
 	// ReplayPage returns the page that plays a match, which the caller writes.
 	ReplayPage func(number int64) string
-	// ReplayFiles is a pattern that matches the replay files, which the caller writes too.
+	// ReplayFiles is a pattern that matches the replay files, which the caller writes
+	// too. It is empty if there are none.
 	ReplayFiles string
 	// Create stores what write writes as a new file.
 	Create func(path string, write func(io.Writer) error) error

@@ -12,9 +12,11 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/botarena/botarena/arena/referee"
 	"github.com/botarena/botarena/leaderboard"
 	"github.com/botarena/botarena/rules"
 	"github.com/botarena/botarena/runner"
+	"github.com/botarena/botarena/runner/version"
 	"github.com/botarena/botarena/runner/web/board"
 	"github.com/botarena/botarena/runner/web/layout"
 	"github.com/botarena/botarena/runner/web/viewer"
@@ -56,13 +58,20 @@ type exporter struct {
 }
 
 func (e exporter) write(ctx context.Context) error {
+	if err := os.WriteFile(filepath.Join(e.dir, version.OutputMark), nil, 0o666); err != nil {
+		return err
+	}
 	site := layout.New()
 	site.Nav = []layout.Link{{Text: layout.Leaderboards, Path: board.FrontPage}}
 	pages := board.Export{ReplayPage: replayPage, ReplayFiles: "replays/*.json", Create: e.create}
+	refereed := referee.Played(e.Tournament.Pool.Config)
+	if refereed {
+		pages.ReplayFiles = ""
+	}
 	if err := pages.Write(ctx, site, e.Ledger, e.Tournament.Ref()); err != nil {
 		return err
 	}
-	if err := errors.Join(os.CopyFS(e.dir, layout.Files()), os.CopyFS(e.dir, board.Files())); err != nil {
+	if err := errors.Join(os.CopyFS(e.dir, layout.Files()), os.CopyFS(e.dir, board.Files())); err != nil || refereed {
 		return err
 	}
 	return e.writeReplays(ctx)
