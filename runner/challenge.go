@@ -104,7 +104,7 @@ func (c *Challenge) Play(ctx context.Context) error {
 	if err := c.ladder.change(ctx, c.enter, func() { c.hand(played) }); err != nil {
 		return err
 	}
-	farewell = "the match is over, and rated; the contest's page has your next"
+	farewell = fmt.Sprintf("the match is over, and you took place %d of %d; the contest's page has your next", played.match.Seats[c.seat].Rank, len(seats))
 	return nil
 }
 

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/botarena/botarena/leaderboard"
 	"github.com/botarena/botarena/runner/config"
@@ -18,7 +19,7 @@ const ladderLead = 4
 
 // Ladder is a tournament of kind "ladder" that is being played. Its methods are safe for
 // concurrent use, and return once the change is on disk. Matches that were already planned,
-// a few for each worker, are still played.
+// a few for each worker or a second's worth, are still played.
 type Ladder struct {
 	// config has no bots.
 	config config.Tournament
@@ -31,6 +32,7 @@ type Ladder struct {
 	cast atomic.Pointer[schedule]
 	// challenges holds the outcomes of people's matches by number, until a worker asks for them.
 	challenges sync.Map
+	pace       pace
 
 	stopped chan struct{}
 	err     error
@@ -96,6 +98,7 @@ func (l *Ladder) open(ctx context.Context, wanted *description, roster *roster, 
 	if l.format, _ = plan.(*format.Ladder); l.format == nil {
 		return errors.Join(err, fmt.Errorf(`%s is not a ladder; set kind = "ladder"`, t.Name))
 	}
+	l.format.Pace = func() int64 { return int64(options.Concurrency) * l.pace.perSecond() }
 	recorder, err := recorderOf(ctx, l.ledger, t)
 	if err != nil {
 		return err
@@ -116,7 +119,9 @@ func (l *Ladder) play(ctx context.Context, next job) (outcome, error) {
 	if played, ok := l.challenges.LoadAndDelete(next.number); ok {
 		return played.(outcome), nil
 	}
+	began := time.Now()
 	played, err := l.cast.Load().play(ctx, next)
+	l.pace.add(time.Since(began))
 	if !errors.Is(err, ErrAway) {
 		return played, err
 	}
@@ -125,6 +130,22 @@ func (l *Ladder) play(ctx context.Context, next job) (outcome, error) {
 		played.match.Seats = append(played.match.Seats, leaderboard.Seat{Entrant: entrant})
 	}
 	return played, nil
+}
+
+// pace is a moving mean of the time that a match takes. It follows a rise at once, since a
+// long queue of slow matches would hold up every change.
+type pace struct{ mean atomic.Int64 }
+
+func (p *pace) add(took time.Duration) {
+	mean := p.mean.Load()
+	p.mean.Store(max(mean+(int64(took)-mean)/32, int64(took)/4))
+}
+
+func (p *pace) perSecond() int64 {
+	if mean := p.mean.Load(); mean > 0 {
+		return int64(time.Second) / mean
+	}
+	return 0
 }
 
 // Tournament returns the ladder with its entrants as they are now, for the ledger's
@@ -217,10 +238,6 @@ func (l *Ladder) amend(ctx context.Context, apply edit, then func()) error {
 	if err := s.recorder.Amend(ctx, t.Entrants, t.Paused); err != nil {
 		return err
 	}
-	results, err := l.ledger.Pairs(ctx, &t)
-	if err != nil {
-		return err
-	}
 	var rungs []format.Rung
 	for i, e := range t.Entrants {
 		if e.State.Listed() {
@@ -231,7 +248,13 @@ func (l *Ladder) amend(ctx context.Context, apply edit, then func()) error {
 	}
 	s.roster, s.tournament = roster, &t
 	l.cast.Store(&schedule{roster: roster, tournament: &t})
-	l.format.Set(rungs, results, t.Paused)
+	if !l.format.Keep(rungs, t.Paused) {
+		results, err := l.ledger.Pairs(ctx, &t)
+		if err != nil {
+			return err
+		}
+		l.format.Set(rungs, results, t.Paused)
+	}
 	if then != nil {
 		then()
 	}

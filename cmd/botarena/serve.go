@@ -88,7 +88,7 @@ func (s *servedSite) host(ctx context.Context, tournaments []config.Tournament, 
 				Notify: func(event runner.Event) {
 					// The site shows how far each has got.
 					if stored, ok := event.(runner.Stored); ok {
-						progress.played = stored.Played
+						progress.played, progress.planned = stored.Played, stored.Planned
 					} else {
 						progress.notify(event)
 					}

@@ -1,6 +1,7 @@
 package contest
 
 import (
+	"bytes"
 	"context"
 	"encoding/csv"
 	"errors"
@@ -157,6 +158,10 @@ func (o *Office) Promote(ctx context.Context, name string, admin bool) error {
 // Enrol makes an account for each team of a CSV file that has none, and returns their
 // tokens. A team may be on several rows. If any name is unfit, no account is made.
 func (o *Office) Enrol(ctx context.Context, roster io.Reader) (issued []Issued, err error) {
+	text, err := readRoster(roster)
+	if err != nil {
+		return nil, err
+	}
 	c, err := o.Ledger.Contest(ctx)
 	if err != nil {
 		return nil, err
@@ -170,8 +175,7 @@ func (o *Office) Enrol(ctx context.Context, roster io.Reader) (issued []Issued, 
 		known[account.Folded] = true
 	}
 	var accounts []leaderboard.Account
-	limited := &io.LimitedReader{R: roster, N: MaxRosterBytes + 1}
-	err = results.ReadColumn(limited, []string{"team", "team name", "name"}, func(name string) error {
+	err = results.ReadColumn(bytes.NewReader(text), []string{"team", "team name", "name"}, func(name string) error {
 		account, err := newAccount(c, name)
 		if refusal, ok := errors.AsType[*Refusal](err); ok {
 			return errors.New(refusal.Message)
@@ -181,9 +185,7 @@ func (o *Office) Enrol(ctx context.Context, roster io.Reader) (issued []Issued, 
 		}
 		return nil
 	})
-	if limited.N == 0 {
-		return nil, RosterTooLarge()
-	} else if err != nil {
+	if err != nil {
 		return nil, refuse(BadInput, "No account was made.", "The roster cannot be used: %v", err)
 	}
 	tokens, err := o.Ledger.AddAccounts(ctx, accounts, "", MaxAccounts)
@@ -194,6 +196,17 @@ func (o *Office) Enrol(ctx context.Context, roster io.Reader) (issued []Issued, 
 		issued = append(issued, Issued{accounts[i].Name, token})
 	}
 	return issued, nil
+}
+
+func readRoster(roster io.Reader) ([]byte, error) {
+	text, err := io.ReadAll(io.LimitReader(roster, MaxRosterBytes+1))
+	if len(text) > MaxRosterBytes {
+		return nil, RosterTooLarge()
+	} else if !bytes.ContainsRune(text, '\n') {
+		// Excel's "CSV (Macintosh)" ends its lines so.
+		text = bytes.ReplaceAll(text, []byte("\r"), []byte("\n"))
+	}
+	return text, err
 }
 
 // RosterTooLarge returns the refusal of a roster that is over the limit.

@@ -28,12 +28,16 @@ type Ladder struct {
 	seats  int
 	random *rules.Rand
 	lead   int64
+	// Pace, if set, returns how many matches are played in a second. A large ladder plans
+	// that far ahead, so that play goes on while it is being fitted.
+	Pace func() int64
 
 	rungs []Rung
 	// rungOf is by entrant. The totals and the fit are by rung.
 	rungOf map[int]int
 	totals rating.Totals
-	fit    *rating.Ratings
+	// near is the last fit of these bots, whoever was absent.
+	fit, near *rating.Ratings
 	// turn says when each name last had a seat, on a clock that turns keeps.
 	turn  map[string]int
 	turns int
@@ -83,8 +87,8 @@ func newLadder(config Config, field Field) (Format, error) {
 	return l, cmp.Or(within("margin", config.Margin, 1, 400), rules.InRange("budget", config.Budget, 1, MaxMatches))
 }
 
-// Resume returns the planner of a ladder that has played some matches. It keeps at most
-// lead of them without a result, and any change waits behind those.
+// Resume returns the planner of a ladder that has played some matches. It keeps lead of
+// them without a result, or a second's worth, and any change waits behind those.
 func (l *Ladder) Resume(played int64, lead int) *Planner {
 	l.planned, l.recorded, l.lead = played, played, int64(lead)
 	return &Planner{format: l, recorded: played}
@@ -92,6 +96,9 @@ func (l *Ladder) Resume(played int64, lead int) *Planner {
 
 // Set replaces the bots, and their results so far, which are by entrant.
 func (l *Ladder) Set(rungs []Rung, results []rating.Pair, paused bool) {
+	if !slices.EqualFunc(rungs, l.rungs, func(a, b Rung) bool { return a.Entrant == b.Entrant }) {
+		l.near = nil
+	}
 	l.rungs, l.rungOf, l.paused = rungs, map[int]int{}, paused
 	l.totals, l.fit, l.tables, l.news = rating.Totals{}, nil, nil, true
 	for i, rung := range rungs {
@@ -107,6 +114,19 @@ func (l *Ladder) Set(rungs []Rung, results []rating.Pair, paused bool) {
 	}
 }
 
+// Keep pauses or resumes the ladder, and returns false unless it already has just these bots.
+// It costs far less than Set, after which all is fitted and planned again.
+func (l *Ladder) Keep(rungs []Rung, paused bool) bool {
+	l.paused = paused
+	return l.rungOf != nil && slices.Equal(rungs, l.rungs)
+}
+
+// full says whether enough matches are planned.
+func (l *Ladder) full() bool {
+	open := l.planned - l.recorded
+	return open >= l.lead && (l.Pace == nil || open >= min(l.Pace(), 2*int64(len(l.rungs))))
+}
+
 // Next always completes a rotation of the seats, even for a bot that has just left.
 func (l *Ladder) Next() (Pairing, bool) {
 	if l.planned < l.rotation.Last {
@@ -118,7 +138,7 @@ func (l *Ladder) Next() (Pairing, bool) {
 		l.planned, l.inserted = l.planned+1, nil
 		return Pairing{Seats: seats, First: l.planned, Last: l.planned}, true
 	}
-	if l.paused || l.planned-l.recorded >= l.lead {
+	if l.paused || l.full() {
 		return Pairing{}, false
 	}
 	// With nothing left to settle, only the last result is worth another fit.
@@ -170,7 +190,8 @@ func (l *Ladder) review() {
 	if l.news, l.unsettled = false, 0; len(present) < l.seats {
 		return
 	}
-	l.fit = rating.Fit(len(l.rungs), l.totals.Pairs, rating.Options{Seats: l.seats, FirstSeatIsA: true, Near: l.fit})
+	l.fit = rating.Fit(len(l.rungs), l.totals.Pairs, rating.Options{Seats: l.seats, FirstSeatIsA: true, Near: l.near})
+	l.near = l.fit
 	settled := l.settled()
 	waiting := slices.DeleteFunc(slices.Clone(present), func(rung int) bool { return settled[rung] })
 	slices.SortStableFunc(waiting, func(a, b int) int { return cmp.Compare(l.turn[l.rungs[a].Name], l.turn[l.rungs[b].Name]) })

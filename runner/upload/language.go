@@ -61,7 +61,8 @@ func DefaultLanguages() map[string]Language {
 			Build: []string{"sh", "-c", `{ test -e go.mod || go mod init bot 2>/dev/null; } && go build -ldflags=-s -o botarena-bot "$0"`, "{folder}"},
 			// Go must be able to write trim.txt.
 			Warm: []string{"sh", "-c", "go build bufio container/heap encoding/json fmt log math/rand math/rand/v2 sort && rm -f /tmp/cache/trim.txt"},
-			Env:  words("GOCACHE=/tmp/cache GOFLAGS=-trimpath GOPROXY=off GOTOOLCHAIN=local CGO_ENABLED=0 GOMAXPROCS=2"),
+			// The last keeps Go from starting its telemetry, which would fail in the author's log.
+			Env: words("GOCACHE=/tmp/cache GOFLAGS=-trimpath GOPROXY=off GOTOOLCHAIN=local CGO_ENABLED=0 GOMAXPROCS=2 GO_TELEMETRY_CHILD=2"),
 		},
 	}
 }

@@ -200,7 +200,7 @@ func TestAConnectingBotPlaysOnlyWhileItIsThere(t *testing.T) {
 	}
 	s.submit(s.join(s.invitation(), "cy"), module(""))
 	address := strings.Replace(s.URL(), "http", "ws", 1) + contest.BotPath + filepath.Base(receipt.ConnectURL)
-	_, gone := s.connect(address)
+	gone := s.connect(address)
 	if cy, ada := s.awaitRating("cy"), s.table()["ada"]; cy.Losses == 0 || ada.NoShows > 0 {
 		t.Errorf("%+v\n%+v", cy, ada)
 	}
@@ -300,7 +300,7 @@ func TestARosterMakesOneTokenForEachNewTeam(t *testing.T) {
 		t.Fatalf("%v, %v", tokens, err)
 	}
 	s.expect(http.StatusOK, tokens[1].Secret, "GET api/contest/bots/Zoë")
-	if again, err := s.Enrol(t.Context(), strings.NewReader(mended+"Di;fine\r\n")); err != nil || len(again) != 1 {
+	if again, err := s.Enrol(t.Context(), strings.NewReader(strings.ReplaceAll(mended+"Di;fine\r\n", "\n", ""))); err != nil || len(again) != 1 {
 		t.Errorf("%v, %v", again, err)
 	}
 }

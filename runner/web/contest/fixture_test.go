@@ -182,7 +182,7 @@ func module(instructions string) contest.Entry {
 const private = "my-own-notes"
 
 // connect plays until the connection ends, and then closes gone.
-func (s *served) connect(address string) (conn *socket.Conn, gone chan struct{}) {
+func (s *served) connect(address string) (gone chan struct{}) {
 	conn, err := socket.Dial(s.t.Context(), address, rules.JSON)
 	s.must(err)
 	gone = make(chan struct{})
@@ -204,7 +204,7 @@ func (s *served) connect(address string) (conn *socket.Conn, gone chan struct{})
 			}
 		}
 	}()
-	return conn, gone
+	return gone
 }
 
 // table returns the standings as the site serves them.
