@@ -76,6 +76,19 @@ func New(game, languageName string) (*Starter, error) {
 	return s, nil
 }
 
+// Strategies returns the file to edit of each starter in a language, by game.
+func Strategies(languageName string) map[string]string {
+	strategies := map[string]string{}
+	files, _ := sources.ReadDir(languageName)
+	for _, file := range files {
+		game := strings.TrimSuffix(file.Name(), path.Ext(file.Name()))
+		if starter, err := New(game, languageName); err == nil {
+			strategies[game] = string(starter.Files[starter.Strategy])
+		}
+	}
+	return strategies
+}
+
 // source returns a file, or nil. It drops the line that keeps a Go starter out of our own build.
 func source(name string) []byte {
 	text, _ := sources.ReadFile(name)

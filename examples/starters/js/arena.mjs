@@ -6,6 +6,15 @@ import { createInterface } from "node:readline";
  * @typedef {{seat: number, players: number, config: object, move_ms: number, bot_seed: number}} Match
  */
 
+/** @typedef {{kind: "cell" | "line" | "label", x: number, y: number, to_x?: number, to_y?: number, text?: string, colour?: string}} Mark */
+/** @type {Mark[]} */
+const marks = [];
+
+/** Has the viewer draw something on the position that is being answered. @param {Mark} what */
+export function mark(what) {
+  marks.push(what);
+}
+
 /**
  * Answers each turn with what choose returns, for one match after another.
  * @template View
@@ -21,7 +30,7 @@ export async function play(choose) {
       match = message;
       send({ type: "ready" });
     } else if (message.type === "turn") {
-      send({ tick: message.tick, action: choose(message.view, match) });
+      send({ tick: message.tick, action: choose(message.view, match), marks: marks.splice(0) });
     }
   }
 }

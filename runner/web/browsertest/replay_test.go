@@ -1,6 +1,7 @@
 package browsertest
 
 import (
+	"encoding/binary"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -10,6 +11,7 @@ import (
 	"github.com/chromedp/chromedp/kb"
 
 	"github.com/botarena/botarena/arena"
+	"github.com/botarena/botarena/arena/battlesnake"
 	"github.com/botarena/botarena/arena/replay"
 	"github.com/botarena/botarena/internal/testbrowser"
 	"github.com/botarena/botarena/internal/testgame"
@@ -22,8 +24,15 @@ import (
 	"github.com/botarena/botarena/runner/web/viewer"
 )
 
+// dots are the canvas's pixels. They are read from a copy, since Chromium warns of a canvas that is read often.
+const dots = `((canvas) => {
+	const copy = new OffscreenCanvas(canvas.width, canvas.height).getContext("2d");
+	copy.drawImage(canvas, 0, 0);
+	return new Uint32Array(copy.getImageData(0, 0, canvas.width, canvas.height).data.buffer);
+})(document.querySelector("canvas"))`
+
 // painted holds once the canvas has more colours than an empty board could.
-const painted = `[document.querySelector("canvas")].some((c) => new Set(new Uint32Array(c.getContext("2d").getImageData(0, 0, c.width, c.height).data.buffer)).size > 100)`
+const painted = `new Set(` + dots + `).size > 100`
 
 func cup(game rules.Ruleset, first, second string) config.Tournament {
 	return config.Tournament{
@@ -122,4 +131,31 @@ func showAnEmbeddersGame(t *testing.T, plain *site) {
 	}
 	tab.Do(chromedp.Navigate(export(t, played, drawing) + "#t=4"))
 	tab.Await("drawn === 4")
+}
+
+// hasColour holds while the canvas has a patch of a colour.
+func hasColour(red, green, blue byte) string {
+	return fmt.Sprintf("(%s.filter((dot) => dot === %d).length > 20)", dots, binary.NativeEndian.Uint32([]byte{red, green, blue, 255}))
+}
+
+func showMarksAndColours(t *testing.T, s *site) {
+	match, err := runner.Play(t.Context(), cup(snake.Game, "greedy", "strong"), runner.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	match.Records[0].Colour = "#12ab34"
+	match.Records[0].Log = []arena.LogEntry{
+		{Tick: 4, Source: battlesnake.FromShout, Text: hostile},
+		{Tick: 4, Source: arena.FromMarks, Text: `{"kind":"line","x":1,"y":1,"to_x":9,"to_y":1,"colour":"#ff00ff"}` + "\n"},
+	}
+	tab := s.open(t, export(t, match, "")+"#t=4")
+	marked := hasColour(255, 0, 255)
+	tab.Await(marked + " && " + hasColour(0x12, 0xab, 0x34))
+	tab.AwaitText("#seats q", hostile)
+	tab.Click("#show-marks input", "")
+	tab.Await("!" + marked)
+	tab.Click("#show-marks input", "")
+	tab.Await(marked)
+	tab.Do(chromedp.KeyEvent(kb.ArrowRight))
+	tab.Await("!" + marked)
 }

@@ -127,7 +127,7 @@ func playInATournament(t *testing.T, s *site) {
 	tab := s.open(t, url)
 	tab.AwaitText("#overlay button", "ready")
 	// Each match waits for that button, and the room closes after the last.
-	tab.Await(`(document.querySelector("#overlay button")?.click(), document.querySelector("[data-kind=message]"))`)
+	tab.Await(`(document.querySelector("#overlay button")?.click(), document.querySelector("#ping").innerText === "Offline")`)
 	if err := <-ended; err != nil {
 		t.Fatal(err)
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/chromedp/chromedp"
 
+	"github.com/botarena/botarena/examples/starters"
 	"github.com/botarena/botarena/internal/testbrowser"
 	"github.com/botarena/botarena/internal/testgame"
 	"github.com/botarena/botarena/leaderboard"
@@ -18,6 +19,8 @@ import (
 	"github.com/botarena/botarena/runner"
 	"github.com/botarena/botarena/runner/room"
 	"github.com/botarena/botarena/runner/web"
+	"github.com/botarena/botarena/runner/web/layout"
+	"github.com/botarena/botarena/runner/web/viewer"
 )
 
 // hostile would throw an error, which fails the test, if it were ever taken for markup.
@@ -53,7 +56,10 @@ func newSite(t testing.TB, browser *testbrowser.Browser, drawings map[string]str
 		t.Fatal(err)
 	}
 	t.Cleanup(handler.Stop)
-	mux.Handle("/some/arena/", http.StripPrefix("/some/arena", handler))
+	routes := http.NewServeMux()
+	routes.Handle("/", handler)
+	viewer.RegisterEditor(routes, viewer.Options{Site: layout.New(), Drawings: drawings}, starters.Strategies("js"))
+	mux.Handle("/some/arena/", http.StripPrefix("/some/arena", routes))
 	return &site{handler, browser, server, url, database}
 }
 
@@ -97,6 +103,10 @@ func TestSite(t *testing.T) {
 		{"walk to a replay and scrub it", walkToAReplay},
 		{"open an export offline", openAnExport},
 		{"show an embedder's game", showAnEmbeddersGame},
+		{"show marks and colours", showMarksAndColours},
+		{"write a bot", writeABot},
+		{"send a bot into a room", sendABotIntoARoom},
+		{"keep a bot in its sandbox", keepABotInItsSandbox},
 	} {
 		t.Run(test.name, func(t *testing.T) { test.run(t, newSite(t, browser, nil)) })
 	}

@@ -32,7 +32,14 @@ interface Moment<V = any> extends Tween<V> {
   own?: Tween<V> & { next: V; aim?: number };
   /** By seat, what is left of a correction that is being eased out. */
   nudges?: Point[];
+  /** By seat, what the bots drew on `from`. */
+  marks?: Mark[][];
 }
+
+/** See package protocol. */
+type Mark = Point & { kind: string; to_x?: number; to_y?: number; text?: string; colour?: string };
+/** What came of loading a visitor's bot, or of a turn. The answer is JSON, with `action` and `marks`. */
+type BotReport = { answer?: string; log?: string; error?: string; line?: number };
 
 interface Scene<V = any> extends Moment<V> {
   /** It draws in the game's own units. */
@@ -113,7 +120,7 @@ interface Reel {
 }
 
 type Fault = { tick: number; kind: string; reason: string; reply?: string; forfeit?: boolean };
-type SeatRecord = { micros?: number[]; faults?: Fault[]; log?: { tick: number; source: string; text: string }[]; log_cut?: boolean };
+type SeatRecord = { micros?: number[]; faults?: Fault[]; log?: { tick: number; source: string; text: string }[]; log_cut?: boolean; colour?: string };
 
 /** See tape.go. */
 interface Tape {
@@ -141,7 +148,7 @@ interface Setup {
 }
 
 // The rest of the server's messages are those of package wire.
-type RoomSeat = { kind: "empty" | "person" | "builtin" | "bot"; name: string; host: boolean; away: boolean; ready: boolean; wins: number };
+type RoomSeat = { kind: "empty" | "person" | "builtin" | "bot"; name: string; host: boolean; away: boolean; ready: boolean; wins: number; colour?: string };
 interface RoomInfo {
   id: string;
   kind: "open" | "live" | "entrant";

@@ -1,6 +1,6 @@
 // A room's socket. It comes back by itself after a drop, and measures the round trip.
 
-import { address, call } from "./page.js";
+import { call, socketAddress } from "./page.js";
 
 const pingMS = 1000;
 /** A socket that has said nothing for this many pings is taken to be dead. */
@@ -21,6 +21,8 @@ export class Connection {
   #failures = 0;
   #unanswered = 0;
   #seq = 0;
+  /** It is 0 once the connection is closed for good. */
+  #pinging;
 
   /**
    * @param {string} path of the room under the API
@@ -34,7 +36,7 @@ export class Connection {
     this.#path = path;
     this.#listener = listener;
     this.#open();
-    setInterval(() => this.#ping(), pingMS);
+    this.#pinging = setInterval(() => this.#ping(), pingMS);
   }
 
   /** @type {Send} */
@@ -46,8 +48,15 @@ export class Connection {
     return ++this.#seq;
   }
 
+  close() {
+    clearInterval(this.#pinging);
+    this.#pinging = 0;
+    this.#socket?.close();
+    this.#socket = undefined;
+  }
+
   #open() {
-    const socket = new WebSocket(address(`${this.#path}/socket`).replace(/^http/, "ws"), "botarena.v1.json");
+    const socket = new WebSocket(socketAddress(`${this.#path}/socket`), "botarena.v1.json");
     this.#socket = socket;
     this.#unanswered = 0;
     socket.addEventListener("open", () => {
@@ -90,10 +99,10 @@ export class Connection {
   async #retry() {
     try {
       await call(this.#path);
-      this.#open();
+      if (this.#pinging) this.#open();
     } catch (error) {
-      if (error instanceof Error && error.cause === 404) this.#listener.ended(1000, "The room has closed.");
-      else this.#closed(1006, "");
+      if (error instanceof Error && error.cause === 404) this.#listener.ended(1000, "Everyone had left, or the server was started again.");
+      else if (this.#pinging) this.#closed(1006, "");
     }
   }
 }

@@ -35,6 +35,11 @@ export function watchChoice(room) {
   return slot(() => sessionStorage, `botarena.watch.${room}`);
 }
 
+/** @param {string} game */
+export function savedCode(game) {
+  return slot(() => localStorage, `botarena.code.${game}`);
+}
+
 export function suggestName() {
   return savedName.get() || `Guest ${100 + Math.floor(Math.random() * 900)}`;
 }

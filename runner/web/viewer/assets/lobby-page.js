@@ -1,6 +1,6 @@
 import { loadDrawing } from "./games/index.js";
 import { savedName, suggestName, watchChoice } from "./guest.js";
-import { address, button, call, capital, count, fill, find, findAs, link, make, reasonOf, setup, showRefusal } from "./page.js";
+import { address, button, call, capital, count, fill, find, findAs, link, make, offer, reasonOf, setup, showRefusal } from "./page.js";
 import { Stage } from "./stage.js";
 
 const refreshMS = 3000;
@@ -35,20 +35,10 @@ function picture(game, drawing) {
   return make("div", "picture", canvas);
 }
 
-/**
- * @param {HTMLSelectElement} select
- * @param {string[]} values
- */
-function offer(select, values) {
-  fill(select, ...values.map((value) => new Option(value, value)));
-  return select;
-}
-
 /** @param {LobbyGame} game */
 async function gameCard(game) {
   const drawing = await loadDrawing(game.name);
-  const bot = offer(Object.assign(make("select", ""), { ariaLabel: "Opponent" }), game.bots);
-  if (game.bots.includes("greedy")) bot.value = "greedy";
+  const bot = offer(Object.assign(make("select", ""), { ariaLabel: "Opponent" }), game.bots, "greedy");
   const quick = game.bots.length > 0;
   const play = button("primary", `Play ${game.name}`, () => createRoom({ game: game.name, quick, bot: bot.value }));
   play.dataset.game = game.name;
@@ -104,7 +94,8 @@ function roomRow(room) {
         make("b", "", room.title || room.game),
         variant !== room.title && make("span", "badge", variant),
         room.kind === "live" && make("span", "badge warn", "tournament"),
-        room.phase === "waiting" ? make("span", "badge", "waiting") : make("span", "badge live", "playing"),
+        // A tournament's room rests while nobody watches, so its phase says nothing.
+        room.kind === "open" && (room.phase === "waiting" ? make("span", "badge", "waiting") : make("span", "badge live", "playing")),
       ),
       make("p", "small muted", [seated.map((seat) => seat.name).join(", "), room.kind === "open" && (free > 0 ? count(free, "free seat") : "full")].filter(Boolean).join(" · ")),
     ),

@@ -11,6 +11,11 @@ export function address(path) {
   return new URL(path, new URL(document.documentElement.dataset.root ?? "./", location.href)).href;
 }
 
+/** @param {string} path */
+export function socketAddress(path) {
+  return address(path).replace(/^http/, "ws");
+}
+
 /**
  * Returns an element that the page's template has.
  * @param {string} selector
@@ -74,6 +79,16 @@ export function button(classes, content, act) {
  */
 export function link(classes, text, path) {
   return Object.assign(make("a", classes, text), { href: address(path) });
+}
+
+/**
+ * @param {HTMLSelectElement} select
+ * @param {string[]} values
+ * @param {string | null} [preferred] is chosen if it is among them
+ */
+export function offer(select, values, preferred) {
+  fill(select, ...values.map((value) => new Option(value, value, false, value === preferred)));
+  return select;
 }
 
 /**

@@ -25,6 +25,8 @@ export class Player extends EventTarget {
   you = -1;
   /** @type {{steer(now: number): Partial<Moment>} | undefined} set while they play */
   pilot;
+  /** @type {((tick: number) => Mark[][]) | undefined} what the bots drew, by seat */
+  marks;
   /** In ticks, with a fraction. */
   #position = 0;
   #drawnAt = 0;
@@ -115,7 +117,7 @@ export class Player extends EventTarget {
   #draw(reel, drawing, own) {
     const [from, to] = [reel.frame(this.tick).view, reel.frame(Math.ceil(this.#position)).view];
     const playing = drawing.standing?.(from, Math.max(this.you, 0), reel.config).alive;
-    const moment = { from, to, t: this.#position - this.tick, config: reel.config, names: reel.names, you: this.you };
+    const moment = { from, to, t: this.#position - this.tick, config: reel.config, names: reel.names, you: this.you, marks: this.marks?.(this.tick) };
     this.stage.draw(drawing, playing ? { ...moment, ...own } : moment);
   }
 

@@ -1,9 +1,11 @@
 import { loadDrawing } from "./games/index.js";
-import { call, copyOnClick, fill, find, make, reasonOf, setup, showProblem } from "./page.js";
+import { loggedMarks } from "./marks.js";
+import { call, copyOnClick, fill, find, findAs, make, reasonOf, setup, showProblem } from "./page.js";
 import { Player } from "./player.js";
 import { recordedReel } from "./recorded-reel.js";
 import { SeatRow } from "./seat-row.js";
 import { describeFault } from "./story.js";
+import { wearColours } from "./theme.js";
 import { attachTransport } from "./transport.js";
 
 /** @param {Tape} tape */
@@ -18,14 +20,18 @@ function verdict({ bots, standings }) {
  * @param {SeatRecord} record
  * @param {number} tick
  */
-function conduct(action, { micros = [], faults = [], log = [], log_cut: cut }, tick) {
+function conduct(action, { micros = [], faults = [], log: all = [], log_cut: cut }, tick) {
+  const log = all.filter((entry) => entry.source !== "marks");
   const fault = faults.find((candidate) => candidate.tick === tick);
   const reply = action ? JSON.stringify(action).replaceAll(',"', ', "') : fault?.reply;
   const time = micros[tick] ? `${(micros[tick] / 1000).toFixed(2)} ms` : "<0.01 ms";
-  const text = log.filter((entry) => entry.tick === tick).map((entry) => entry.text.trimEnd()).join("\n");
+  const now = log.filter((entry) => entry.tick === tick);
+  const shout = now.find((entry) => entry.source === "shout");
+  const text = now.filter((entry) => entry !== shout).map((entry) => entry.text.trimEnd()).join("\n");
   return [
     Boolean(reply || fault) && make("div", "answer", make("samp", "", reply || "no answer"), make("span", "num muted", time)),
     fault && make("p", "bad", describeFault(fault)),
+    shout && make("q", "", shout.text.trimEnd()),
     text && make("pre", "", text),
     cut && tick < log[0]?.tick && make("p", "muted", `Its log is kept from tick ${log[0].tick} on.`),
   ];
@@ -61,13 +67,22 @@ async function open() {
   fill(find("#seats"), ...rows.map((row) => row.element));
   find("#verdict").textContent = verdict(tape);
 
+  const records = tape.records ?? [];
+  wearColours(records.map((record) => record.colour));
   const player = new Player();
+  const showMarks = findAs(HTMLInputElement, "#show-marks input");
+  find("#show-marks").hidden = !records.some(({ log }) => log?.some((entry) => entry.source === "marks"));
+  showMarks.addEventListener("change", () => {
+    player.stage.stale = true;
+    showMarks.blur(); // or the keys would be its own
+  });
+  player.marks = (tick) => (showMarks.checked ? records.map((record) => loggedMarks(record, tick)) : []);
   attachTransport(player);
   player.addEventListener("change", () => {
     const { actions } = reel.frame(player.tick);
     rows.forEach((row, seat) => {
       row.update(player);
-      fill(row.detail, ...conduct(actions?.[seat], tape.records?.[seat] ?? {}, player.tick));
+      fill(row.detail, ...conduct(actions?.[seat], records[seat] ?? {}, player.tick));
     });
   });
   player.load(reel, drawing);

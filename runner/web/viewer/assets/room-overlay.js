@@ -85,7 +85,20 @@ function waiting(state, seconds, send) {
  * @param {Send} send
  */
 function results(state, seconds, send) {
-  const { room, you } = state;
+  const { room } = state;
+  return [
+    ...ranking(state),
+    make("p", "small muted", `${(room.round_ms / 1000).toFixed(1)} s`, room.left_ms > 0 && make("span", "", " · next round in ", seconds)),
+    readyButton(state, send),
+    room.replay && link("small", "Watch the replay", room.replay),
+  ];
+}
+
+/**
+ * Returns who won the last round, and the ranks.
+ * @param {RoomMessage} state
+ */
+export function ranking({ room, you }) {
   const winners = room.results.filter(({ rank }) => rank === 1);
   const yours = winners[0]?.seat === you && winners[0].name === room.seats[you].name;
   const headline = winners.length !== 1 ? "A draw" : yours ? "You win!" : `${winners[0].name} wins`;
@@ -94,8 +107,5 @@ function results(state, seconds, send) {
     make("ol", "ranks", ...room.results.map(({ name, seat, rank, score }) =>
       make("li", seatClass(seat), make("span", "num muted", String(rank)), make("i", "swatch"), make("b", "", name), make("span", "num muted", String(score))),
     )),
-    make("p", "small muted", `${(room.round_ms / 1000).toFixed(1)} s`, room.left_ms > 0 && make("span", "", " · next round in ", seconds)),
-    readyButton(state, send),
-    room.replay && link("small", "Watch the replay", room.replay),
   ];
 }

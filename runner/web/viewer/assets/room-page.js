@@ -1,18 +1,20 @@
+/** @import { Child } from "./page.js" */
 /** @import { SeatRow } from "./seat-row.js" */
 import { Connection } from "./connection.js";
 import { loadDrawing } from "./games/index.js";
 import { guestKey, savedName, suggestName, watchChoice } from "./guest.js";
-import { address, button, call, capital, copyOnClick, fill, find, findAs, link, make, reasonOf, setup, showProblem, showRefusal } from "./page.js";
+import { address, button, call, capital, copyOnClick, fill, find, findAs, link, make, reasonOf, setup, showProblem, showRefusal, socketAddress } from "./page.js";
 import { Player } from "./player.js";
-import { showOverlay, showPhase } from "./room-overlay.js";
+import { ranking, showOverlay, showPhase } from "./room-overlay.js";
 import { showSeats } from "./room-seats.js";
 import { Round } from "./round.js";
 import { loadRules } from "./rules.js";
+import { wearColours } from "./theme.js";
 import { attachTransport } from "./transport.js";
 
 const roomPath = `rooms/${encodeURIComponent(setup.room)}`;
 const choice = watchChoice(setup.room);
-const closeReplaced = 4001;
+const [closeFinished, closeReplaced] = [1000, 4001];
 const slowPingMS = 150;
 
 /** Asks a newcomer for a name, and whether they want to play. */
@@ -48,7 +50,8 @@ function describe(room, drawing) {
   const url = address(roomPath);
   findAs(HTMLInputElement, "#share input").value = url;
   copyOnClick(find("#share button"), () => url);
-  find("#share pre").textContent = `botarena join ${url}\n\n${address(`api/${roomPath}/bot?name=my-bot`).replace(/^http/, "ws")}`;
+  find("#share pre").textContent = `botarena join ${url}\n\nbotarena bot connect '${socketAddress(`api/${roomPath}/bot?name=my-bot`)}' -- python3 bot.py`;
+  findAs(HTMLAnchorElement, "#share a").search = `room=${encodeURIComponent(room.id)}`;
 }
 
 class RoomPage {
@@ -61,6 +64,8 @@ class RoomPage {
   /** @type {SeatRow[]} */
   #rows = [];
   #refusalTimer = 0;
+  /** @type {RoomMessage | undefined} */
+  #state;
 
   /**
    * @param {RoomInfo} room
@@ -74,15 +79,8 @@ class RoomPage {
     this.#link = new Connection(`api/${roomPath}`, {
       hello: () => ({ name: suggestName(), key: guestKey(), watch: choice.get() === "watch" }),
       message: (message) => this.#receive(message),
-      dropped: () => this.#interrupt(make("h2", "", "Reconnecting"), make("p", "muted", "The connection was lost. A seat is kept for a while.")),
-      ended: (code, reason) => this.#interrupt(
-        make("h2", "", code === closeReplaced ? "You are playing in another tab" : "This room has ended for you"),
-        make("p", "muted", capital(reason)),
-        make("p", "row",
-          code !== 1000 && button("primary", "Join again here", () => location.reload()),
-          room.tournament ? link("button", "Standings", room.tournament) : link("button", "Go to the lobby", "./"),
-        ),
-      ),
+      dropped: () => this.#interrupt("message", make("h2", "", "Reconnecting"), make("p", "muted", "The connection was lost. A seat is kept for a while.")),
+      ended: (code, reason) => this.#showEnd(code, reason),
     });
   }
 
@@ -119,7 +117,8 @@ class RoomPage {
   /** @param {RoomMessage} state */
   #showRoom(state) {
     const { room, you } = state;
-    this.#room = room;
+    [this.#state, this.#room] = [state, room];
+    wearColours(room.seats.map((seat) => seat.colour));
     this.#round?.follow(room);
     this.#rows = showSeats(state, this.#request);
     this.#showStandings();
@@ -133,11 +132,35 @@ class RoomPage {
     this.#rows.forEach((row, seat) => this.#round?.shows(seat, this.#room.seats[seat].name) && row.update(this.#player));
   }
 
-  /** @param {...HTMLElement} message */
-  #interrupt(...message) {
+  /**
+   * @param {number} code
+   * @param {string} reason
+   */
+  #showEnd(code, reason) {
+    const [state, room] = [this.#state, this.#room];
+    const standings = room.tournament && link("button", "Standings", room.tournament);
+    if (code === closeFinished && state && room.phase === "results") {
+      // A single match has no standings, and its site closes with it.
+      return this.#interrupt("results", ...ranking(state), make("p", "small muted", standings ? capital(reason) : "The match is over."), standings);
+    }
+    this.#interrupt("message",
+      make("h2", "", code === closeReplaced ? "You are playing in another tab" : code === closeFinished ? "This room has closed" : "You were disconnected"),
+      make("p", "muted", capital(reason)),
+      make("p", "row",
+        code !== closeFinished && button("primary", "Join again here", () => location.reload()),
+        standings || link("button", "Go to the lobby", "./"),
+      ),
+    );
+  }
+
+  /**
+   * @param {string} look
+   * @param {...Child} message
+   */
+  #interrupt(look, ...message) {
     this.#round?.end();
     showLink("Offline", "bad");
-    showOverlay("message", ...message);
+    showOverlay(look, ...message);
   }
 }
 

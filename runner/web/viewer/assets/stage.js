@@ -1,6 +1,7 @@
 // A canvas that fits a game's board, sharp at any size and density.
 
 import { Bursts } from "./bursts.js";
+import { drawMarks } from "./marks.js";
 import { clamp, fade } from "./paint.js";
 import { readTheme } from "./theme.js";
 
@@ -49,7 +50,7 @@ export class Stage {
   }
 
   /**
-   * Paints, from the bottom up: the game, explosions, the board's edge and the names.
+   * Paints, from the bottom up: the game, explosions, marks, the board's edge and the names.
    * @param {Drawing} drawing
    * @param {Moment} moment
    */
@@ -69,6 +70,7 @@ export class Stage {
     brush.clip(edge);
     drawing.draw(scene);
     this.bursts.draw(scene);
+    drawMarks(scene, moment.marks ?? []);
     brush.lineWidth = 4 * pixel;
     brush.strokeStyle = this.#theme.wall;
     brush.stroke(edge);
@@ -115,7 +117,7 @@ export class Stage {
     const size = clamp(Math.min(boardWidth, boardHeight) / 52, 10, 28);
     brush.save();
     // A name must not hide an obstacle from someone who is steering.
-    if (own && own.t > 0) brush.globalAlpha = 0.5;
+    if (own && own.t > 0) brush.globalAlpha = 0.7;
     brush.translate(box.x, box.y);
     brush.scale(pixel, pixel);
     brush.font = `650 ${size}px ${theme.font}`;

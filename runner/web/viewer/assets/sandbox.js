@@ -1,0 +1,63 @@
+// Runs a visitor's code where it can do nothing but answer. See sandbox-frame.js.
+
+import { address, make } from "./page.js";
+
+const patienceSeconds = 5;
+/** The most characters that are taken of any text from the bot. */
+const longestText = 30_000;
+
+export class Sandbox {
+  #frame = Object.assign(make("iframe", ""), { hidden: true, src: address("editor/sandbox") });
+  #closing = new AbortController();
+  #loaded = new Promise((resolve) => this.#frame.addEventListener("load", resolve));
+
+  constructor() {
+    this.#frame.sandbox.add("allow-scripts");
+    document.body.append(this.#frame);
+  }
+
+  get closed() {
+    return this.#closing.signal.aborted;
+  }
+
+  /**
+   * Sends the code, the first time, and after that a turn. One request may be open at a time.
+   * A bot that takes too long is closed. Once it is, nothing is settled any more.
+   * @param {string | {view: unknown, match: unknown}} request
+   * @returns {Promise<Required<BotReport>>}
+   */
+  async ask(request) {
+    await this.#loaded;
+    const answered = new AbortController();
+    const signal = AbortSignal.any([answered.signal, this.#closing.signal]);
+    return new Promise((resolve) => {
+      const timer = setTimeout(() => {
+        if (signal.aborted) return;
+        this.close();
+        resolve(tidy({ error: `The bot was stopped after ${patienceSeconds} s without an answer. Look for an endless loop.` }));
+      }, patienceSeconds * 1000);
+      addEventListener("message", ({ source, data }) => {
+        if (source !== this.#frame.contentWindow) return;
+        answered.abort();
+        clearTimeout(timer);
+        resolve(tidy(data ?? {}));
+      }, { signal });
+      this.#frame.contentWindow?.postMessage(request, "*");
+    });
+  }
+
+  /** Removing the frame ends its worker, whatever that is doing. */
+  close() {
+    this.#closing.abort();
+    this.#frame.remove();
+  }
+}
+
+/**
+ * The bot can forge a report, so nothing in one is taken on trust.
+ * @param {BotReport} report
+ */
+function tidy({ answer, log, error, line }) {
+  const text = (/** @type {unknown} */ value) => (typeof value === "string" ? value.slice(0, longestText) : "");
+  return { answer: text(answer), log: text(log), error: text(error), line: typeof line === "number" ? line : 0 };
+}

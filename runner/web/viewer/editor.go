@@ -1,0 +1,38 @@
+package viewer
+
+import (
+	"crypto/sha256"
+	_ "embed"
+	"encoding/base64"
+	"fmt"
+	"net/http"
+
+	"github.com/botarena/botarena/runner/web/layout"
+)
+
+//go:embed assets/sandbox-frame.js
+var sandboxScript []byte
+
+// RegisterEditor adds the page on which a visitor writes a bot. It needs the assets of [Register].
+// Starters holds, by game, the JavaScript to begin with. Any other game begins with an outline.
+func RegisterEditor(mux *http.ServeMux, options Options, starters map[string]string) {
+	v := &viewer{Options: options}
+	mux.HandleFunc("GET /editor", func(w http.ResponseWriter, r *http.Request) {
+		v.render(w, r, "editor", layout.Page{Title: "Write a bot", Section: layout.Play, Wide: true}, pageData{})
+	})
+	mux.HandleFunc("GET /editor/starters", func(w http.ResponseWriter, r *http.Request) {
+		v.Site.JSON(w, r, http.StatusOK, &starters)
+	})
+	mux.HandleFunc("GET /editor/sandbox", serveSandbox)
+}
+
+// serveSandbox answers with the frame in which a visitor's code runs. Its policy takes away
+// the site's origin, and with it all cookies and storage, and allows no request of any kind.
+func serveSandbox(w http.ResponseWriter, _ *http.Request) {
+	hash := sha256.Sum256(sandboxScript)
+	w.Header().Set("Content-Security-Policy", "sandbox allow-scripts; default-src 'none'; worker-src blob:; frame-ancestors 'self'; "+
+		"script-src 'sha256-"+base64.StdEncoding.EncodeToString(hash[:])+"'")
+	w.Header().Set("Content-Type", "text/html; charset=utf-8")
+	w.Header().Set("Cache-Control", "no-cache")
+	fmt.Fprintf(w, `<!doctype html><title>Sandbox</title><script type="module">%s</script>`, sandboxScript)
+}
