@@ -17,6 +17,8 @@ import (
 	"sync"
 
 	"github.com/botarena/botarena/arena"
+	"github.com/botarena/botarena/arena/internal/nonblock"
+	"github.com/botarena/botarena/arena/internal/outbox"
 	"github.com/botarena/botarena/arena/protocol"
 )
 
@@ -81,17 +83,32 @@ func appendRequest(dst, head, body []byte) []byte {
 
 // do sends a request, and puts the response's body in body. It returns as soon as ctx is done.
 func (c *client) do(ctx context.Context, request []byte, body *bytes.Buffer) (status int, fault *arena.Fault) {
-	for conn := c.take(); ; conn = nil {
+	return c.finish(ctx, c.begin(request), request, body)
+}
+
+// begin sends a request on a kept connection, without waiting. It returns nil if there is none.
+func (c *client) begin(request []byte) *connection {
+	conn := c.take()
+	if conn != nil {
+		conn.send(request)
+	}
+	return conn
+}
+
+// finish does the rest of do.
+func (c *client) finish(ctx context.Context, conn *connection, request []byte, body *bytes.Buffer) (status int, fault *arena.Fault) {
+	for ; ; conn = nil {
 		kept := conn != nil
 		if !kept {
 			var err error
 			if conn, err = c.dial(ctx); err != nil {
 				return 0, arena.Faultf(arena.Crash, "could not be reached: %s", cause(err))
 			}
+			conn.send(request)
 		}
 		stop := context.AfterFunc(ctx, conn.close)
-		response, err := conn.exchange(request, body) //nolint:bodyclose // it has been read, and the connection is ours
-		if stop() && err == nil && !response.Close && conn.reader.Buffered() == 0 {
+		response, err := conn.receive(body) //nolint:bodyclose // it has been read, and the connection is ours
+		if stop() && err == nil && !response.Close && conn.reader.Buffered() == 0 && conn.outbox.Backlog() <= len(request) {
 			c.put(conn)
 		} else {
 			conn.close()
@@ -125,16 +142,17 @@ func (c *client) dial(ctx context.Context) (*connection, error) {
 	if err != nil {
 		return nil, err
 	}
-	conn := &connection{stream: socket, close: func() { _ = socket.Close() }}
+	conn, stream := &connection{close: func() { _ = socket.Close() }}, socket
 	if c.base.Scheme == "https" {
 		secure := tls.Client(socket, &tls.Config{ServerName: c.base.Hostname()})
 		if err := secure.HandshakeContext(ctx); err != nil {
 			conn.close()
 			return nil, err
 		}
-		conn.stream = secure
+		stream = secure
 	}
-	conn.reader = bufio.NewReader(&conn.allowance)
+	conn.allowance.R = nonblock.NewReader(stream)
+	conn.outbox, conn.reader = outbox.New(stream), bufio.NewReader(&conn.allowance)
 	return conn, nil
 }
 
@@ -160,7 +178,7 @@ func (c *client) close() {
 }
 
 type connection struct {
-	stream io.ReadWriter
+	outbox *outbox.Outbox
 	close  func()
 	// allowance bounds a response, headers included, and reader reads through it.
 	allowance io.LimitedReader
@@ -169,10 +187,13 @@ type connection struct {
 
 var errTooLong = errors.New("the response is too long")
 
-func (c *connection) exchange(request []byte, body *bytes.Buffer) (response *http.Response, err error) {
-	c.allowance = io.LimitedReader{R: c.stream, N: protocol.MaxReply}
+// send leaves any failure for receive to find. The outbox never fills, since a connection
+// that is more than a request behind is not kept.
+func (c *connection) send(request []byte) { _, _ = c.outbox.Write(request) }
+
+func (c *connection) receive(body *bytes.Buffer) (response *http.Response, err error) {
+	c.allowance.N = protocol.MaxReply
 	body.Reset()
-	_, err = c.stream.Write(request)
 	for err == nil && (response == nil || response.StatusCode < http.StatusOK) {
 		response, err = http.ReadResponse(c.reader, nil)
 	}

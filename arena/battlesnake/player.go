@@ -110,7 +110,7 @@ type player struct {
 	spoiled bool
 
 	// moves feeds the goroutine that waits for answers. It is nil unless the game has started.
-	moves chan int
+	moves chan move
 	// asking lasts until a move has been dealt with, and waiting until its response has come.
 	asking  sync.WaitGroup
 	waiting atomic.Bool
@@ -120,6 +120,13 @@ type player struct {
 
 	body, request []byte
 	response      bytes.Buffer
+}
+
+// move is a request that has been sent on conn, or that waits for a connection.
+type move struct {
+	tick  int
+	began time.Time
+	conn  *connection
 }
 
 // local is a player whose server we started, and which so takes its turn on the cores.
@@ -150,11 +157,11 @@ func (p *player) Start(ctx context.Context, seat *arena.Seat) error {
 	}
 	p.announce(ctx, p.server.client.start, 0)
 	seat.Heard()
-	p.moves = make(chan int, 1)
+	p.moves = make(chan move, 1)
 	p.patience, p.giveUp = context.WithCancel(context.Background())
 	go func() {
-		for tick := range p.moves {
-			p.ask(tick)
+		for m := range p.moves {
+			p.await(m)
 			p.asking.Done()
 		}
 	}()
@@ -181,7 +188,7 @@ func (p *player) Prompt(tick int) {
 	p.spoiled = false
 	p.waiting.Store(true)
 	p.asking.Add(1)
-	p.moves <- tick
+	p.moves <- move{tick, time.Now(), p.server.client.begin(p.request)}
 }
 
 // hangUp drops a request that is still out. That does not wait for the bot.
@@ -195,9 +202,8 @@ func (p *player) hangUp() {
 	}
 }
 
-func (p *player) ask(tick int) {
-	began := time.Now()
-	status, fault := p.server.client.do(p.patience, p.request, &p.response)
+func (p *player) await(m move) {
+	status, fault := p.server.client.finish(p.patience, m.conn, p.request, &p.response)
 	p.waiting.Store(false)
 	if p.patience.Err() != nil {
 		return
@@ -207,7 +213,7 @@ func (p *player) ask(tick int) {
 	if fault == nil {
 		action, shout, fault = readMove(status, p.response.Bytes())
 	}
-	p.table.note(p.index, time.Since(began), shout)
+	p.table.note(p.index, time.Since(m.began), shout)
 	if p.process != nil {
 		p.process.CatchUp()
 	}
@@ -215,9 +221,9 @@ func (p *player) ask(tick int) {
 		p.seat.Log(FromShout, []byte(shout+"\n"))
 	}
 	if fault != nil {
-		p.seat.Miss(tick, *fault)
+		p.seat.Miss(m.tick, *fault)
 	} else {
-		p.seat.Answer(tick, action, rules.JSON)
+		p.seat.Answer(m.tick, action, rules.JSON)
 	}
 }
 

@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/botarena/botarena/arena"
+	"github.com/botarena/botarena/arena/internal/nonblock"
 	"github.com/botarena/botarena/arena/internal/outbox"
 	"github.com/botarena/botarena/arena/protocol"
 )
@@ -79,7 +80,7 @@ func start(guard *guard, program *Program, stderr func([]byte)) (*Process, error
 	}
 
 	p := &Process{
-		cmd: cmd, stdin: inWrite, stdout: outRead, outbox: outbox.New(inWrite), lines: bufio.NewScanner(outRead),
+		cmd: cmd, stdin: inWrite, stdout: outRead, outbox: outbox.New(inWrite), lines: bufio.NewScanner(nonblock.NewReader(outRead)),
 		stderr: newTap(errRead, stderr), kill: sync.OnceFunc(kill), exited: make(chan struct{}),
 	}
 	p.lines.Buffer(nil, protocol.MaxReply+len("\r\n"))

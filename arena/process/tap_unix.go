@@ -5,6 +5,8 @@ package process
 import (
 	"errors"
 	"syscall"
+
+	"github.com/botarena/botarena/arena/internal/nonblock"
 )
 
 func (t *tap) start() {
@@ -28,7 +30,7 @@ func (t *tap) start() {
 func (t *tap) read(fd uintptr) (int, error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	size, err := syscall.Read(int(fd), t.buffer[:])
+	size, err := nonblock.Read(int(fd), t.buffer[:])
 	t.deliver(size)
 	return size, err
 }

@@ -20,6 +20,7 @@ import (
 	"github.com/gorilla/websocket"
 
 	"github.com/botarena/botarena/arena"
+	"github.com/botarena/botarena/arena/internal/nonblock"
 	"github.com/botarena/botarena/arena/internal/outbox"
 	"github.com/botarena/botarena/arena/protocol"
 	"github.com/botarena/botarena/rules"
@@ -207,11 +208,15 @@ func (c *Conn) Close() error { return c.ws.Close() }
 // eagerConn is a connection whose writes go through an outbox, and so need no deadline.
 type eagerConn struct {
 	net.Conn
+	reader io.Reader
 	outbox *outbox.Outbox
 }
 
-func newEagerConn(conn net.Conn) eagerConn { return eagerConn{conn, outbox.New(conn)} }
+func newEagerConn(conn net.Conn) eagerConn {
+	return eagerConn{conn, nonblock.NewReader(conn), outbox.New(conn)}
+}
 
+func (c eagerConn) Read(p []byte) (int, error)     { return c.reader.Read(p) }
 func (c eagerConn) Write(p []byte) (int, error)    { return c.outbox.Write(p) }
 func (eagerConn) SetWriteDeadline(time.Time) error { return nil }
 

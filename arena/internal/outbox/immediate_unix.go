@@ -2,7 +2,11 @@
 
 package outbox
 
-import "syscall"
+import (
+	"syscall"
+
+	"github.com/botarena/botarena/arena/internal/nonblock"
+)
 
 // immediate writes as much as a non-blocking descriptor takes at once.
 type immediate struct {
@@ -16,7 +20,7 @@ type immediate struct {
 func (w *immediate) init(conn syscall.Conn) {
 	w.raw, _ = conn.SyscallConn()
 	w.attempt = func(fd uintptr) bool {
-		w.written, _ = syscall.Write(int(fd), w.data)
+		w.written, _ = nonblock.Write(int(fd), w.data)
 		return true
 	}
 }
