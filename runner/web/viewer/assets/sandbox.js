@@ -31,15 +31,17 @@ export class Sandbox {
     const answered = new AbortController();
     const signal = AbortSignal.any([answered.signal, this.#closing.signal]);
     return new Promise((resolve) => {
-      const timer = setTimeout(() => {
-        if (signal.aborted) return;
+      // Counted in laps, so that time for which the whole browser stood still is not held against the bot.
+      let laps = patienceSeconds * 20;
+      const timer = setInterval(() => {
+        if (--laps > 0) return;
         this.close();
         resolve(tidy({ error: `The bot was stopped after ${patienceSeconds} s without an answer. Look for an endless loop.` }));
-      }, patienceSeconds * 1000);
+      }, 1000 / 20);
+      signal.addEventListener("abort", () => clearInterval(timer));
       addEventListener("message", ({ source, data }) => {
         if (source !== this.#frame.contentWindow) return;
         answered.abort();
-        clearTimeout(timer);
         resolve(tidy(data ?? {}));
       }, { signal });
       this.#frame.contentWindow?.postMessage(request, "*");
