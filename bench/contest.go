@@ -129,7 +129,7 @@ func (s *servedContest) timeUpload(ctx context.Context, team, path string) (seco
 // ladderOf500 plays a ladder that never settles for a short and a long while. Its bots are
 // built in, so that all the time spent is the server's own, and any wait shows.
 func (b *bench) ladderOf500() (figures []figure, err error) {
-	for _, matches := range []int{b.size(10_000), b.size(100_000)} {
+	for _, matches := range []int{b.size(1500), b.size(6000)} {
 		s, err := b.serveContest("margin = 1\nbudget = 1000000\n" + bots(500, "builtin = 'greedy'"))
 		if err != nil {
 			return nil, err

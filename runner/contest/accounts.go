@@ -23,13 +23,15 @@ const (
 	MaxName = 40
 	// MaxRosterBytes bounds a roster's file.
 	MaxRosterBytes = 4 << 20
-	// LinkLife is how long a link can be used, and SessionLife how long a browser stays signed in.
-	LinkLife    = 14 * 24 * time.Hour
+	// LinkLife is how long a link can be used.
+	LinkLife = 14 * 24 * time.Hour
+	// SessionLife is how long a browser stays signed in.
 	SessionLife = 30 * 24 * time.Hour
 
-	// JoinPath and BotPath lead from the site's root to a link's page and a bot's socket. The secret follows.
+	// JoinPath leads from the site's root to a link's page. The secret follows.
 	JoinPath = "contest/join/"
-	BotPath  = "contest/bot/"
+	// BotPath likewise leads to a bot's socket.
+	BotPath = "contest/bot/"
 
 	firstAdmin = "admin"
 	// inPerson follows an account's name where its owner plays.

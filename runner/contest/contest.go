@@ -75,6 +75,10 @@ type Contest struct {
 	tasks   sync.WaitGroup
 	stopped chan struct{}
 
+	// judging makes one step of storing a verdict and freeing its account, so that whoever
+	// has seen the verdict can submit again. It is taken before mu.
+	judging sync.Mutex
+
 	mu sync.Mutex
 	// busy holds the accounts whose submission is being received or checked.
 	busy map[int64]bool
@@ -108,6 +112,7 @@ func Start(ctx context.Context, tournament config.Tournament, options Options) (
 	if c.store, err = upload.Open(options.Database+cacheSuffix, c.Rules.Uploads, options.Engine); err != nil {
 		return nil, err
 	}
+	c.options.Uploads = c.store
 	c.ctx, c.stop = context.WithCancelCause(ctx)
 	err = c.open()
 	go c.run(err)

@@ -46,6 +46,8 @@ func (c *Contest) Submit(ctx context.Context, account leaderboard.Account, read 
 }
 
 func (c *Contest) occupy(account int64) bool {
+	c.judging.Lock()
+	defer c.judging.Unlock()
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	was := c.busy[account]
@@ -61,7 +63,7 @@ func (c *Contest) release(account int64) {
 		return
 	}
 	for _, hash := range c.spoilt {
-		if _, err := c.Ledger.Artifact(c.ctx, hash); errors.Is(err, leaderboard.ErrNotFound) {
+		if _, err := c.Ledger.Artifact(context.WithoutCancel(c.ctx), hash); errors.Is(err, leaderboard.ErrNotFound) {
 			c.report("removing a refused bot", c.store.Remove(hash))
 		}
 	}

@@ -18,16 +18,6 @@ import (
 // check builds and tries a version, and enters it if it passes. Its account must be occupied.
 // If the contest stops first, the next start checks it again.
 func (c *Contest) check(v leaderboard.Submission) {
-	defer c.release(v.Account)
-	// Only what runs here needs a turn, so that a slow server elsewhere holds up nobody.
-	if v.Kind == config.KindUpload {
-		select {
-		case c.checks <- struct{}{}:
-			defer func() { <-c.checks }()
-		case <-c.ctx.Done():
-			return
-		}
-	}
 	artifact, err := c.examine(&v)
 	if errors.Is(err, runner.ErrAway) {
 		v.Status = leaderboard.StatusWaiting
@@ -40,6 +30,9 @@ func (c *Contest) check(v leaderboard.Submission) {
 		c.spoilt, v.Artifact, artifact = append(c.spoilt, v.Artifact), "", nil
 		c.mu.Unlock()
 	}
+	c.judging.Lock()
+	defer c.judging.Unlock()
+	defer c.release(v.Account)
 	c.report("judging "+v.Bot, c.Ledger.Judge(c.ctx, &v, artifact))
 	if v.Kind == config.KindConnect {
 		c.expect(v)
@@ -51,6 +44,13 @@ func (c *Contest) check(v leaderboard.Submission) {
 func (c *Contest) examine(v *leaderboard.Submission) (artifact []byte, err error) {
 	v.Status = leaderboard.StatusRefused
 	if v.Kind == config.KindUpload {
+		// Only what runs here needs a turn, so that a slow server elsewhere holds up nobody.
+		select {
+		case c.checks <- struct{}{}:
+			defer func() { <-c.checks }()
+		case <-c.ctx.Done():
+			return nil, c.ctx.Err()
+		}
 		if artifact, err = c.build(v); artifact == nil {
 			return nil, err
 		}
