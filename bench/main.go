@@ -70,6 +70,7 @@ var rows = []row{
 	{"spectators", (*bench).spectators},
 	{"sandbox", (*bench).sandboxedMoves},
 	{"upload", (*bench).uploadToReady},
+	{"contest", (*bench).uploadToRated},
 	{"pages", (*bench).pages},
 	{"swiss", (*bench).swissPairing},
 	{"formats", (*bench).formatCost},
@@ -81,6 +82,7 @@ var rows = []row{
 var longRows = []row{
 	{"timeouts", (*bench).timeouts},
 	{"capacity", (*bench).capacity},
+	{"ladder", (*bench).ladderOf500},
 	{"memory", (*bench).memory},
 }
 

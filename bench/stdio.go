@@ -65,7 +65,7 @@ func instantDuels(games int, botKeys string) string {
 }
 
 func (b *bench) stdioBots() ([]figure, error) {
-	ours, err := b.tournament(instantDuels(b.size(1000), fmt.Sprintf("command = [%q, 'instant-bot']", b.self)))
+	ours, err := b.tournament(instantDuels(b.size(1000), fmt.Sprintf("command = [%q, 'instant-bot']\nfiles = []", b.self)))
 	if err != nil {
 		return nil, err
 	}
