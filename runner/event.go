@@ -61,7 +61,10 @@ type Voided struct {
 }
 
 // Halted says that an error has stopped play, or kept it from starting.
-type Halted struct{ Cause error }
+type Halted struct {
+	Tournament string
+	Cause      error
+}
 
 func (Halted) event()   {}
 func (Began) event()    {}

@@ -85,18 +85,18 @@ func Run(ctx context.Context, tournament config.Tournament, options Options) (*l
 	}
 	standings, err := runPlan(ctx, plan, options)
 	if standings == nil {
-		err = options.halt(ctx, err)
+		err = options.halt(ctx, plan.Name, err)
 	}
 	return standings, err
 }
 
 // halt tells of an error that has stopped play, and returns it with any advice that there is.
-func (o Options) halt(ctx context.Context, err error) error {
+func (o Options) halt(ctx context.Context, tournament string, err error) error {
 	if leaderboard.IsFull(err) {
 		err = fmt.Errorf("the disk of %s is full, so play has stopped. What was stored is safe: make room and start again to resume (%w)", o.Database, err)
 	}
 	if err != nil && ctx.Err() == nil {
-		o.Notify(Halted{Cause: err})
+		o.Notify(Halted{tournament, err})
 	}
 	return err
 }

@@ -60,7 +60,7 @@ type reportKey struct {
 func (s *schedule) run(ctx context.Context, executor Executor) (err error) {
 	if s.changes != nil {
 		// Run does this for any other tournament.
-		defer func() { err = s.options.halt(ctx, err) }()
+		defer func() { err = s.options.halt(ctx, s.tournament.Name, err) }()
 	}
 	room := jobsPerWorker * min(s.options.Concurrency, max(s.options.Cores, 4))
 	if workers := s.options.Workers; workers != nil {

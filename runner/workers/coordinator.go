@@ -20,7 +20,7 @@ const (
 	// These are how long the object stores keep a bot's file, and a large result.
 	fileLife, parcelLife = 24 * time.Hour, time.Hour
 	// setupWait lets a cluster elect its leaders.
-	setupWait = 30 * time.Second
+	setupWait = time.Minute
 )
 
 // CoordinatorOptions set up a [Coordinator].

@@ -11,6 +11,7 @@ import (
 	"net"
 	"net/url"
 	"os"
+	"path/filepath"
 	"strconv"
 	"sync/atomic"
 	"time"
@@ -74,8 +75,9 @@ func Embed(options ServerOptions) (*Server, error) {
 
 func (o ServerOptions) forNATS(address *net.TCPAddr, secret, password string) *server.Options {
 	publish, subscribe := Permissions(DefaultName)
+	// The files are hidden, so that they are no part of the version of a bot beside the database.
 	options := &server.Options{
-		Port: address.Port, JetStream: true, StoreDir: o.Dir, NoSigs: true,
+		Port: address.Port, JetStream: true, StoreDir: filepath.Join(o.Dir, ".nats"), NoSigs: true,
 		TLSConfig: o.TLS, TLSTimeout: askWait.Seconds(), AuthTimeout: 2 * askWait.Seconds(), PingInterval: 2 * askWait,
 		Users: []*server.User{
 			{Username: "coordinator", Password: password},

@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"log/slog"
 	"net/http"
-	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
@@ -32,14 +32,13 @@ type Monitor struct {
 	played, planned *prometheus.GaugeVec
 	requests        *prometheus.CounterVec
 
-	mutex sync.Mutex
-	// failed holds the tournaments that an error has stopped.
-	failed map[string]bool
+	// halted says that an error has stopped a tournament.
+	halted atomic.Bool
 }
 
 // NewMonitor returns a monitor. The ledger and the coordinator may each be nil.
 func NewMonitor(ledger *leaderboard.Ledger, crew *workers.Coordinator, log *slog.Logger) *Monitor {
-	m := &Monitor{ledger: ledger, crew: crew, log: log, registry: prometheus.NewRegistry(), failed: map[string]bool{}}
+	m := &Monitor{ledger: ledger, crew: crew, log: log, registry: prometheus.NewRegistry()}
 	byTournament := func(name, help string) *prometheus.GaugeVec {
 		return prometheus.NewGaugeVec(prometheus.GaugeOpts{Name: name, Help: help}, []string{"tournament"})
 	}
@@ -77,11 +76,8 @@ func (m *Monitor) Handler(next http.Handler) http.Handler {
 func (m *Monitor) trouble(ctx context.Context) string {
 	ctx, cancel := context.WithTimeout(ctx, checkWait)
 	defer cancel()
-	m.mutex.Lock()
-	failed := len(m.failed)
-	m.mutex.Unlock()
 	switch {
-	case failed > 0:
+	case m.halted.Load():
 		return "an error has stopped a tournament; see the log"
 	case m.ledger != nil && m.ledger.Ping(ctx) != nil:
 		return "the database cannot be read"
@@ -110,10 +106,8 @@ func (m *Monitor) Watch(next func(runner.Event)) func(runner.Event) {
 		case runner.Voided:
 			m.log.Error("a match is void", "tournament", name, "match", e.Match, "error", e.Cause)
 		case runner.Halted:
-			m.log.Error("an error stopped a tournament", "tournament", name, "error", e.Cause)
-			m.mutex.Lock()
-			m.failed[name] = true
-			m.mutex.Unlock()
+			m.log.Error("an error stopped a tournament", "tournament", e.Tournament, "error", e.Cause)
+			m.halted.Store(true)
 		}
 		if next != nil {
 			next(event)
