@@ -38,7 +38,11 @@ func initCommand() *cobra.Command {
 				fmt.Fprintln(cmd.OutOrStdout(), "Wrote", path)
 			}
 			if err == nil {
-				fmt.Fprintf(cmd.OutOrStdout(), "Next: botarena run %s.toml\n", name)
+				command := "run"
+				if name == "contest" {
+					command = "serve"
+				}
+				fmt.Fprintf(cmd.OutOrStdout(), "Next: botarena %s %s.toml\n", command, name)
 			}
 			return err
 		},

@@ -150,6 +150,10 @@ func (p *progress) close(finished bool) {
 		p.bar = nil
 	}
 	if !finished && p.ref != "" {
-		p.say("%s has stopped, with %d of %d matches stored. The same command resumes it.", p.ref, p.played, p.planned)
+		stored := report.Count(p.played, "match", "matches")
+		if p.planned > 0 {
+			stored = fmt.Sprintf("%d of %d matches", p.played, p.planned)
+		}
+		p.say("%s has stopped, with %s stored. The same command resumes it.", p.ref, stored)
 	}
 }

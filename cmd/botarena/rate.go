@@ -71,4 +71,3 @@ func readResults(input io.Reader, path string) (*results.Results, error) {
 	}
 	return read, nil
 }
-

@@ -13,6 +13,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/botarena/botarena/examples/starters"
 	"github.com/botarena/botarena/rules/builtin"
 	"github.com/botarena/botarena/runner"
 	"github.com/botarena/botarena/runner/config"
@@ -83,7 +84,7 @@ func (f *siteFlags) open(ctx context.Context, database string) (*servedSite, err
 		scheme, listener = "https://", tls.NewListener(listener, s.tls)
 	}
 	s.url = cmp.Or(f.URL, scheme+address+"/")
-	f.Games, f.URL, f.Ledger = builtin.Games(), s.url, s.ledger
+	f.Games, f.URL, f.Ledger, f.Starters = builtin.Games(), s.url, s.ledger, starters.Strategies("js")
 	if s.Site, err = web.New(f.Options); err != nil {
 		s.shutDown()
 		return nil, errors.Join(usageError{err}, listener.Close())

@@ -190,7 +190,7 @@ func writeMove(out *strings.Builder, match *replay.Replay, move replay.Move, tic
 		field("fault", Fault(*move.Fault))
 	}
 	record := &match.Records[move.Seat]
-	if record.LogCut && !slices.ContainsFunc(record.Log, func(entry arena.LogEntry) bool { return entry.Tick < tick }) {
+	if record.LogCut && !slices.ContainsFunc(record.Log, func(entry arena.LogEntry) bool { return entry.Tick < tick && entry.Source != arena.FromMarks }) {
 		field("note", fmt.Sprintf("only the last %d KiB of its log were kept", arena.MaxLog>>10))
 	}
 	for _, entry := range move.Log {

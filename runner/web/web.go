@@ -25,6 +25,8 @@ type Options struct {
 	WithContest bool
 	// Drawings holds, by game, the text of a JavaScript module that draws it.
 	Drawings map[string]string
+	// Starters holds, by game, the JavaScript bot that the editor begins with.
+	Starters map[string]string
 	// Hosts are the names that the site answers to over loopback, as it must behind a
 	// proxy on the same machine. Addresses, localhost and the host of URL need no entry.
 	Hosts []string
@@ -59,6 +61,7 @@ func New(options Options) (*Site, error) {
 			return err == nil && (!private || site.Contest != nil && site.Contest.MayReadLog(r, bot))
 		},
 	})
+	viewer.RegisterEditor(routes, viewer.Options{Site: pages, Drawings: options.Drawings}, options.Starters)
 	if options.Ledger != nil {
 		board.Register(routes, pages, options.Ledger, hub)
 	} else {

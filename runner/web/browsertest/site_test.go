@@ -19,8 +19,6 @@ import (
 	"github.com/botarena/botarena/runner"
 	"github.com/botarena/botarena/runner/room"
 	"github.com/botarena/botarena/runner/web"
-	"github.com/botarena/botarena/runner/web/layout"
-	"github.com/botarena/botarena/runner/web/viewer"
 )
 
 // hostile would throw an error, which fails the test, if it were ever taken for markup.
@@ -48,7 +46,7 @@ func newSite(t testing.TB, browser *testbrowser.Browser, drawings map[string]str
 	server := httptest.NewServer(mux)
 	t.Cleanup(server.Close)
 	url := server.URL + "/some/arena/"
-	handler, err := web.New(web.Options{Ledger: ledger, Drawings: drawings, Options: room.Options{
+	handler, err := web.New(web.Options{Ledger: ledger, Drawings: drawings, Starters: starters.Strategies("js"), Options: room.Options{
 		Games: append(builtin.Games(), testgame.Game), URL: url,
 		Timing: room.Timing{Countdown: 200 * time.Millisecond, Pause: 200 * time.Millisecond, Away: time.Hour, Stuck: time.Hour},
 	}})
@@ -56,10 +54,7 @@ func newSite(t testing.TB, browser *testbrowser.Browser, drawings map[string]str
 		t.Fatal(err)
 	}
 	t.Cleanup(handler.Stop)
-	routes := http.NewServeMux()
-	routes.Handle("/", handler)
-	viewer.RegisterEditor(routes, viewer.Options{Site: layout.New(), Drawings: drawings}, starters.Strategies("js"))
-	mux.Handle("/some/arena/", http.StripPrefix("/some/arena", routes))
+	mux.Handle("/some/arena/", http.StripPrefix("/some/arena", handler))
 	return &site{handler, browser, server, url, database}
 }
 
