@@ -44,6 +44,31 @@ func sleepingBot() error {
 // farmed is what a coordinator's run cost, from when its workers were started to its exit.
 type farmed struct {
 	perSecond, perCPUSecond, peakMB float64
+	// steady is the rate over the middle of the run, without the starting of processes and the last stragglers.
+	steady float64
+}
+
+// middle finds a run's steady rate from its lines of progress.
+type middle struct {
+	first, last int
+	from, until time.Time
+}
+
+func (m *middle) read(line string) {
+	var played, planned int
+	if _, err := fmt.Sscanf(line, "%d/%d matches", &played, &planned); err != nil || played < planned/5 || played > planned*9/10 {
+		return
+	}
+	if m.last, m.until = played, time.Now(); m.from.IsZero() {
+		m.first, m.from = m.last, m.until
+	}
+}
+
+func (m *middle) rate() float64 {
+	if m.last == m.first {
+		return missing
+	}
+	return float64(m.last-m.first) / m.until.Sub(m.from).Seconds()
 }
 
 var workerURL = regexp.MustCompile(`nats://\S+`)
@@ -72,7 +97,9 @@ func (b *bench) farm(game, entrants string, matches, workers, slots int) (farmed
 	}
 	var log bytes.Buffer
 	var began time.Time
+	var progress middle
 	for lines := bufio.NewScanner(io.TeeReader(stderr, &log)); lines.Scan(); {
+		progress.read(lines.Text())
 		if url := workerURL.FindString(lines.Text()); url != "" {
 			began = time.Now()
 			stop, err := b.startWorkers(dir, url, workers, slots)
@@ -86,7 +113,7 @@ func (b *bench) farm(game, entrants string, matches, workers, slots int) (farmed
 		return farmed{}, errors.Join(err, fmt.Errorf("the run failed, or had faults: %s", &log))
 	}
 	state := coordinator.ProcessState
-	return farmed{float64(matches) / time.Since(began).Seconds(), float64(matches) / (state.UserTime() + state.SystemTime()).Seconds(), peakMB(state)}, nil
+	return farmed{float64(matches) / time.Since(began).Seconds(), float64(matches) / (state.UserTime() + state.SystemTime()).Seconds(), peakMB(state), progress.rate()}, nil
 }
 
 func (b *bench) startWorkers(dir, url string, count, slots int) (stop func(), err error) {
@@ -109,15 +136,16 @@ func (b *bench) startWorkers(dir, url string, count, slots int) (stop func(), er
 func (b *bench) workerScaling() ([]figure, error) {
 	const game, many = "wrap = true\nmax_ticks = 10", 16
 	sleepers := bots(2, fmt.Sprintf("command = [%q, 'sleeping-bot']\nfiles = []", b.self))
-	each := b.size(60)
+	each := max(b.size(60), 10)
 	one, err := b.farm(game, sleepers, each, 1, 1)
 	if err != nil {
 		return nil, err
 	}
 	all, err := b.farm(game, sleepers, many*each, many, 1)
 	return []figure{
-		{"1 worker, matches/s", one.perSecond}, {"16 workers, matches/s", all.perSecond},
-		{"16 workers / 16 times one", all.perSecond / (many * one.perSecond)},
+		{"1 worker, steady matches/s", one.steady}, {"16 workers, steady matches/s", all.steady},
+		{"16 workers / 16 times one", all.steady / (many * one.steady)},
+		{"the same, with start-up and the end", all.perSecond / (many * one.perSecond)},
 	}, err
 }
 

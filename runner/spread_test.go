@@ -3,6 +3,7 @@ package runner_test
 import (
 	"errors"
 	"log/slog"
+	"os/exec"
 	"path/filepath"
 	"reflect"
 	"strings"
@@ -117,4 +118,11 @@ func TestEveryExecutorVoidsAMatchInWhichTheGameFails(t *testing.T) {
 			t.Errorf("%v, %+v", err, matches)
 		}
 	})
+}
+
+func TestTheRunnerAloneLinksNeitherNATSNorPrometheus(t *testing.T) {
+	listed, err := exec.Command("go", "list", "-deps", ".").Output()
+	if deps := string(listed); err != nil || strings.Contains(deps, "nats-io") || strings.Contains(deps, "prometheus") {
+		t.Errorf("%v: %s", err, deps)
+	}
 }
