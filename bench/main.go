@@ -83,13 +83,15 @@ var longRows = []row{
 	{"timeouts", (*bench).timeouts},
 	{"capacity", (*bench).capacity},
 	{"ladder", (*bench).ladderOf500},
+	{"workers", (*bench).workerScaling},
+	{"intake", (*bench).workerIntake},
 	{"memory", (*bench).memory},
 }
 
 // roles are the other programs that this binary can be, by first argument.
 var roles = map[string]func() error{
 	"instant-bot": instantBot, "thinking-bot": thinkingBot, "socket-bot": socketBot, "echo": echo,
-	"crowd": crowd, "bare-rooms": bareRooms,
+	"crowd": crowd, "bare-rooms": bareRooms, "sleeping-bot": sleepingBot,
 }
 
 func main() {

@@ -53,8 +53,8 @@ func faultless(result played, err error) (played, error) {
 	return result, err
 }
 
-func (b *bench) tournament(config string, args ...string) (played, error) {
-	return faultless(b.play(config, nil, args...))
+func (b *bench) tournament(config string) (played, error) {
+	return faultless(b.play(config, nil))
 }
 
 // bots returns some [[bot]] tables that differ only in name.

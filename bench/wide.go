@@ -75,7 +75,7 @@ func randomTron(entrants int, format string) string {
 
 func (s *survey) manyMatches() {
 	const entrants, pairs = 5, 10
-	matches := s.sized(3000)
+	matches := s.sized(2000)
 	label := fmt.Sprint(matches, " matches: ")
 	s.run(label+"run", randomTron(entrants, fmt.Sprint("games = ", matches/pairs)))
 	s.time(label+"run when finished", "run", configFile)
@@ -124,12 +124,12 @@ func (s *survey) longMatch() {
 }
 
 func (s *survey) manyEntrants() {
-	entrants := s.sized(100)
+	entrants := s.sized(50)
 	label := fmt.Sprint(entrants, " bots: ")
 	for _, format := range []struct{ kind, keys string }{
 		{"gauntlet", "challengers = ['bot0']\ngames = 4"},
 		{"groups", fmt.Sprint("games = 2\ngroups = ", max(entrants/4, 1))},
-		{"swiss", fmt.Sprint("games = 2\nrounds = ", min(s.size(5), s.size(100)-1))},
+		{"swiss", fmt.Sprint("games = 2\nrounds = ", min(s.size(5), s.size(50)-1))},
 		{"knockout", "best_of = 4"},
 	} {
 		s.run(label+format.kind, randomTron(entrants, fmt.Sprintf("kind = %q\n%s", format.kind, format.keys)))
@@ -137,12 +137,12 @@ func (s *survey) manyEntrants() {
 	s.time(label+"standings", "standings")
 
 	// Its planning grows with the cube of the bots, so that 2,000 would take many minutes.
-	few := s.sized(30)
+	few := s.sized(20)
 	s.run(fmt.Sprint(few, " bots: adaptive"), randomTron(few, fmt.Sprint("kind = 'adaptive'\nconfidence = 1\nbudget = ", 10*few)))
 }
 
 func (s *survey) rate() {
-	entrants, random := s.sized(100), rand.New(rand.NewPCG(1, 2))
+	entrants, random := s.sized(50), rand.New(rand.NewPCG(1, 2))
 	games := new(strings.Builder)
 	games.WriteString("a,b,winner\n")
 	for range 50 * entrants {
