@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -118,7 +119,7 @@ func (f folder) startWorker(url, name string) *exec.Cmd {
 
 func TestTheManualListsAWorkersPermissions(t *testing.T) {
 	publish, subscribe := workers.Permissions(workers.DefaultName)
-	listed, needed := fromDocs(t, "workers.md", "text"), append(publish, subscribe...)
+	listed, needed := fromDocs(t, "workers.md", "text"), slices.Concat(publish, subscribe)
 	for _, subject := range needed {
 		if !strings.Contains(listed, `"`+subject+`"`) || strings.Count(listed, `"`) != 2*len(needed) {
 			t.Errorf("it lacks %s, or has more than %q", subject, needed)

@@ -81,10 +81,10 @@ func (w *worker) identify(n names) []nats.Option {
 // beat tells the coordinator of this worker until ctx ends.
 func (w *worker) beat(ctx context.Context) {
 	state := ""
-	for every := retryAfter; ; {
+	for {
 		reply, err := w.ask(ctx, askWait, w.heartbeats(), &heartbeat{Worker: w.id, Name: w.label, Slots: w.outpost.Slots(), Busy: int(w.busy.Load())})
-		now := "waiting for the coordinator"
-		if every = retryAfter; err == nil {
+		now, every := "waiting for the coordinator", retryAfter
+		if err == nil {
 			now, every = "working for the coordinator", reply.Lease/10
 		}
 		if now != state && ctx.Err() == nil {
