@@ -23,27 +23,30 @@ func (b *bench) askLoop(question string) (float64, error) {
 	return strconv.ParseFloat(string(bytes.TrimSpace(output)), 64)
 }
 
-// snakeTurn times the rules alone, by replaying matches of random bots.
+// snakeTurn times the rules alone, by replaying matches of random bots. As in the
+// peer, each turn includes one reading of the clock.
 func (b *bench) snakeTurn() ([]figure, error) {
 	variant, err := snake.Game.Configure(rules.Settings{Preset: "battlesnake", Players: 4})
 	if err != nil {
 		return nil, err
 	}
 	var stepping time.Duration
-	turns := 0
+	turns, began := 0, time.Now()
 	for seed := range uint64(b.size(20_000)) {
 		match := randomMatch(variant, snake.Game.Bots["random"], seed)
 		result, err := arena.Run(b.ctx, match)
 		if err != nil {
 			return nil, err
 		}
-		sim, began := variant.New(seed, rules.FirstSeats(variant.Players)), time.Now()
-		for log := result.Inputs; !sim.Over(); sim.Step() {
+		sim := variant.New(seed, rules.FirstSeats(variant.Players))
+		for log := result.Inputs; !sim.Over(); turns++ {
 			if log, err = sim.LoadInputs(log); err != nil {
 				return nil, err
 			}
+			before := time.Since(began)
+			sim.Step()
+			stepping += time.Since(began) - before
 		}
-		stepping, turns = stepping+time.Since(began), turns+sim.Tick()
 	}
 	ours := micros(stepping, int64(turns))
 	peer, err := b.askLoop("turn")
