@@ -85,24 +85,16 @@ func (f *siteFlags) open(ctx context.Context, database string) (*servedSite, err
 	}
 	s.url = cmp.Or(f.URL, scheme+address+"/")
 	f.Games, f.URL, f.Ledger, f.Starters = builtin.Games(), s.url, s.ledger, starters.Strategies("js")
+	if s.crew != nil {
+		f.Extend = func(routes *http.ServeMux, pages *layout.Site) { ops.RegisterWorkers(routes, pages, s.crew) }
+	}
 	if s.Site, err = web.New(f.Options); err != nil {
 		s.shutDown()
 		return nil, errors.Join(usageError{err}, listener.Close())
 	}
-	s.server = s.newServer(proxies.Handler(s.monitor.Handler(s.withWorkers())))
+	s.server = s.newServer(proxies.Handler(s.monitor.Handler(s.Site)))
 	go func() { s.failed <- s.server.Serve(listener) }()
 	return s, nil
-}
-
-// withWorkers returns the site, with the workers' page if there are any.
-func (s *servedSite) withWorkers() http.Handler {
-	if s.crew == nil {
-		return s.Site
-	}
-	routes := http.NewServeMux()
-	routes.Handle("/", s.Site)
-	ops.RegisterWorkers(routes, layout.New(), s.crew)
-	return routes
 }
 
 // live returns the URL at which a tournament is shown while it runs.

@@ -106,6 +106,8 @@ func TestPruningKeepsResultsAndRatings(t *testing.T) {
 	if after := f.matches() + f.query("standings"); after != before {
 		t.Errorf("before:\n%s\nafter:\n%s", before, after)
 	}
+	defer kill(f.start("serve", "--listen", "127.0.0.1:0"))
+	f.expectAnswer(http.DefaultClient, f.awaitLog(`open at (\S+)\n`)+"tournaments/cup/matches/1", "", http.StatusGone, "This replay was pruned")
 }
 
 // certify writes the standard library's certificate for tests, and returns a client that trusts it.

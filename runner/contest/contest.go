@@ -113,6 +113,7 @@ func Start(ctx context.Context, tournament config.Tournament, options Options) (
 		return nil, err
 	}
 	c.options.Uploads = c.store
+	c.options.Uploads = c.store
 	c.ctx, c.stop = context.WithCancelCause(ctx)
 	err = c.open()
 	go c.run(err)

@@ -83,6 +83,10 @@ func (w *walk) visit(dir string) error {
 func isHidden(path string) bool { return strings.HasPrefix(filepath.Base(path), ".") }
 
 func isSkipped(dir string) bool {
+	// A contest keeps its entries beside its database.
+	if database, ok := strings.CutSuffix(dir, "-bots"); ok && isFile(database) {
+		return true
+	}
 	return listed(skippedFolders, filepath.Base(dir)) || isEnvironment(dir) ||
 		isFile(filepath.Join(dir, "CACHEDIR.TAG")) || isFile(filepath.Join(dir, "CMakeCache.txt")) || isFile(filepath.Join(dir, OutputMark))
 }

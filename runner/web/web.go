@@ -32,6 +32,8 @@ type Options struct {
 	Hosts []string
 	// Origins, such as "https://example.org", are other sites whose pages may use this one's API and sockets.
 	Origins []string
+	// Extend, if set, adds routes and entries of the navigation.
+	Extend func(*http.ServeMux, *layout.Site)
 }
 
 // Site is the handler. It is also a runner.Host, and must be stopped.
@@ -69,6 +71,9 @@ func New(options Options) (*Site, error) {
 	}
 	if options.WithContest {
 		site.Contest = contest.Register(routes, pages)
+	}
+	if options.Extend != nil {
+		options.Extend(routes, pages)
 	}
 	routes.HandleFunc("GET /", pages.NotFound)
 	return site, nil

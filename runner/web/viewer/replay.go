@@ -75,6 +75,9 @@ func (v *viewer) unpack(w http.ResponseWriter, r *http.Request, tournament *lead
 	if _, refereed := errors.AsType[*runner.RefereedError](err); refereed {
 		v.Site.Error(w, r, http.StatusNotFound, "This match has no replay", "An outside referee played it. `botarena replay show` prints what the referee wrote.")
 		return stored{}, false
+	} else if errors.Is(err, runner.ErrPruned) {
+		v.Site.Error(w, r, http.StatusGone, "This replay was pruned", "It was removed to save room. The result and the ratings still stand.")
+		return stored{}, false
 	} else if err != nil {
 		v.Site.Fail(w, r, err)
 		return stored{}, false
