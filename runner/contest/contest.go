@@ -131,9 +131,14 @@ func (c *Contest) open() error {
 			return fmt.Errorf("the bot %s has the name of an account; give it another", bot.Name)
 		}
 	}
-	if old, err := c.Ledger.Contest(c.ctx); err == nil && old.Name != stored.Name {
+	old, err := c.Ledger.Contest(c.ctx)
+	if err == nil && old.Name != stored.Name {
 		return fmt.Errorf("%s holds the contest %s; give %s a database of its own with --db", c.options.Database, old.Name, stored.Name)
+	} else if err != nil && !errors.Is(err, leaderboard.ErrNotFound) {
+		return err
 	}
+	// A bot that has left the config keeps its line and its logs, which an account of its name would get.
+	stored.Reserved = slices.Compact(slices.Sorted(slices.Values(append(stored.Reserved, old.Reserved...))))
 	current, err := c.Ledger.CurrentSubmissions(c.ctx)
 	if err != nil {
 		return err

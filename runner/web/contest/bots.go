@@ -98,7 +98,7 @@ func (v *visit) download(name string) {
 }
 
 func (v *visit) submit() error {
-	receipt, err := v.contest.Submit(v.r.Context(), v.account, v.readEntry)
+	receipt, err := v.contest.Submit(v.r.Context(), v.account, v.receiveEntry)
 	if err != nil {
 		return err
 	}
@@ -106,6 +106,21 @@ func (v *visit) submit() error {
 		return v.showVersion(receipt)
 	}
 	return v.done(fmt.Sprintf("contest/bots/%s/%d", layout.Segment(receipt.Bot), receipt.Number), &receipt)
+}
+
+// receiveEntry asks again who is sending, since a secret may be revoked while an upload arrives.
+func (v *visit) receiveEntry() (contest.Entry, error) {
+	entry, err := v.readEntry()
+	if err != nil {
+		return entry, err
+	}
+	sender, err := identify(v.contest, v.r)
+	if err == nil && sender.ID != v.account.ID {
+		err = &contest.Refusal{
+			Cause: contest.NotAllowed, Message: "Your token or session ended while this was being sent", Advice: "Sign in again, or ask the organiser for a new link.",
+		}
+	}
+	return entry, err
 }
 
 func (v *visit) connect() error {

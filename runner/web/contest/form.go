@@ -20,6 +20,9 @@ const (
 	sendTime = 2 * time.Minute
 	// formOverhead allows for a form's own headers, of which a folder has some for each file.
 	formOverhead = 1 << 20
+	// spareFiles is how many times the limit a folder's files may number before it is refused
+	// at once. A browser also sends those that are left out, such as version control's.
+	spareFiles = 10
 )
 
 // sentFile is a file of a form, with its path if it is part of a folder.
@@ -63,7 +66,11 @@ func (v *visit) readParts(limit int64, tooLarge error) (fields map[string]string
 func (v *visit) readEntry() (entry contest.Entry, err error) {
 	fields, files, err := v.readParts(int64(v.contest.Rules.Uploads.Limits.UploadMiB)<<20, v.contest.TooLarge())
 	entry.Language, entry.Entry, entry.URL, entry.Connect = fields["language"], fields["entry"], fields["url"], fields["connect"] != ""
-	if len(files) == 1 {
+	if most := v.contest.Rules.Uploads.Limits.Files; len(files) > most*spareFiles {
+		err = &contest.Refusal{
+			Cause: contest.TooLarge, Message: fmt.Sprintf("The folder has %d files, and a bot may have %d", len(files), most), Advice: "Leave out what the bot does not need.",
+		}
+	} else if len(files) == 1 {
 		entry.Name, entry.Data = files[0].name, files[0].data
 	} else if len(files) > 1 {
 		entry.Name = "folder.zip"
