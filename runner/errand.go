@@ -2,6 +2,8 @@ package runner
 
 import (
 	"context"
+	"crypto/sha256"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
@@ -11,6 +13,7 @@ import (
 	"github.com/botarena/botarena/arena"
 	"github.com/botarena/botarena/arena/replay"
 	"github.com/botarena/botarena/leaderboard"
+	"github.com/botarena/botarena/rules"
 )
 
 // Workers has matches played on other machines, each of which has an [Outpost]. Package
@@ -91,7 +94,7 @@ func (j Job) conclude(seed uint64, result arena.Result, givenUp error, report fu
 }
 
 // verifyResult passes a result only if its inputs, played from our own seed, give its
-// length, ranks, scores and checksum.
+// length, ranks, scores, checksum and fingerprint.
 func verifyResult(match arena.Match, result *arena.Result) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
@@ -106,7 +109,24 @@ func verifyResult(match arena.Match, result *arena.Result) (err error) {
 			return fmt.Errorf("no match could have left the record of seat %d", seat)
 		}
 	}
-	return replay.New(match, nil, *result).Verify()
+	if err := replay.New(match, nil, *result).Verify(); err != nil {
+		return err
+	}
+	if result.Fingerprint != fingerprint(match, result) {
+		return errors.New("its fingerprint is not that of its moves")
+	}
+	return nil
+}
+
+// fingerprint is what [arena.Run] gives a result. It decides which matches count as repeats.
+func fingerprint(match arena.Match, result *arena.Result) uint64 {
+	start := match.Variant.New(match.Seed, rules.FirstSeats(match.Variant.Players))
+	trace := append(start.AppendView(nil, rules.Omniscient, rules.JSON), result.Inputs...)
+	for _, standing := range result.Standings {
+		trace = append(trace, byte(standing.Rank))
+	}
+	digest := sha256.Sum256(trace)
+	return binary.LittleEndian.Uint64(digest[:])
 }
 
 var colour = regexp.MustCompile(`^(#[0-9a-fA-F]{6})?$`)

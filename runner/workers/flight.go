@@ -49,9 +49,19 @@ func (c *Coordinator) Play(ctx context.Context, errand *runner.Errand) error {
 	if twice {
 		return runner.ErrNotPlayed
 	}
-	defer c.land(f)
+	err := c.await(ctx, f)
+	if c.land(f) {
+		return err
+	}
+	// A result got in first, so the match must be neither played again nor made void.
+	<-f.done
+	return nil
+}
+
+// await puts a flight in the queue, and returns what ends the attempt.
+func (c *Coordinator) await(ctx context.Context, f *flight) error {
 	for c.publish(ctx, f) != nil {
-		if !pause(ctx, retryAfter) || errand.MayStay {
+		if !pause(ctx, retryAfter) || f.MayStay {
 			return runner.ErrNotPlayed
 		}
 	}

@@ -81,15 +81,17 @@ func (w *worker) attempt(ctx context.Context, j *job, message jetstream.Msg) rep
 func (w *worker) deliver(ctx context.Context, news *report) (heard bool) {
 	sent, wait := news, askWait
 	for ctx.Err() == nil {
-		_, err := w.ask(ctx, wait, w.reports(), sent)
+		reply, err := w.ask(ctx, wait, w.reports(), sent)
 		switch {
 		case err == nil:
 			return true
 		case errors.Is(err, nats.ErrMaxPayload):
-			// Each try has a parcel of its own, since the coordinator deletes what it has read.
 			sent, wait = w.wrap(ctx, news), 12*askWait
 		default:
-			sent = news
+			// A parcel is sent again only if the coordinator cannot read it, lest its absence fill the store.
+			if sent.Parcel == "" || reply.Error != "" {
+				sent = news
+			}
 			pause(ctx, retryAfter)
 		}
 	}
@@ -110,7 +112,7 @@ func (w *worker) wrap(ctx context.Context, news *report) *report {
 		_, err = store.PutBytes(ctx, wrapped.Parcel, data)
 	}
 	if err != nil {
-		wrapped.Verdict, wrapped.Reason = failed, "sending the result: "+err.Error()
+		wrapped.Verdict, wrapped.Parcel, wrapped.Reason = failed, "", "sending the result: "+err.Error()
 	}
 	return wrapped
 }

@@ -12,6 +12,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"net/url"
 	"regexp"
 	"time"
 
@@ -185,6 +186,10 @@ func (l Link) connect(extra func(names) []nats.Option) (*connection, error) {
 func describeRefusal(err error) error {
 	if errors.Is(err, nats.ErrAuthorization) {
 		return errors.New("NATS refused the secret; give the whole URL that the coordinator printed, or the cluster's credentials")
+	}
+	if _, malformed := errors.AsType[*url.Error](err); malformed {
+		// The error quotes the URL, and with it the secret.
+		return errors.New("the URL for NATS is malformed; it must be like nats://user:password@host:4222, with any of /?#% in the password escaped")
 	}
 	return fmt.Errorf("cannot connect to NATS: %w; check the URL, and that the server is running", err)
 }

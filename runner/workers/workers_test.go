@@ -137,6 +137,7 @@ func TestForgedResultsAreRejectedAndTheirWorkerDismissed(t *testing.T) {
 		func(r *report) { r.Result.Standings[0].Rank += 5 },
 		func(r *report) { r.Result.Inputs = r.Result.Inputs[:3] },
 		func(r *report) { r.Result.Records[1].Moves = -1 },
+		func(r *report) { r.Result.Fingerprint++ },
 		func(r *report) { r.Result = nil },
 	} {
 		j, message := f.grab(cheat)
@@ -145,7 +146,7 @@ func TestForgedResultsAreRejectedAndTheirWorkerDismissed(t *testing.T) {
 		last, _ = cheat.ask(t.Context(), time.Minute, cheat.reports(), news)
 		_ = message.Ack()
 	}
-	if status := f.Status(); status.Rejected != 4 || status.Played != 0 || !strings.Contains(last.Dismissal, "rejected") {
+	if status := f.Status(); status.Rejected != 5 || status.Played != 0 || !strings.Contains(last.Dismissal, "rejected") {
 		t.Errorf("%+v, %+v", status, last)
 	}
 	f.hire(testgame.Game, t.TempDir())
