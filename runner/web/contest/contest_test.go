@@ -159,6 +159,14 @@ func TestEachRouteShowsEachVisitorOnlyWhatIsTheirs(t *testing.T) {
 		s.must(err)
 		assertAbsent(t, path, []byte(s.records(content)), private)
 	}
+	s.must(filepath.WalkDir(dir, func(path string, entry os.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		content, err := os.ReadFile(path)
+		assertAbsent(t, path, content, append(secrets, private)...)
+		return err
+	}))
 	content, err := os.ReadFile(s.database)
 	s.must(err)
 	assertAbsent(t, "the database", content, secrets...)

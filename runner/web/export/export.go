@@ -86,7 +86,7 @@ func (e exporter) writeReplays(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	shared := newPlayer(e)
+	shared := newPlayer(e, private)
 	for match, err := range e.Ledger.Matches(ctx, e.Tournament, leaderboard.Filter{WithReplay: true}) {
 		if err != nil {
 			return err

@@ -10,6 +10,7 @@ import (
 	"regexp"
 
 	"github.com/botarena/botarena/arena/replay"
+	"github.com/botarena/botarena/leaderboard"
 	"github.com/botarena/botarena/runner/web/layout"
 	"github.com/botarena/botarena/runner/web/viewer"
 )
@@ -31,9 +32,12 @@ type player struct {
 	written bool
 }
 
-func newPlayer(e exporter) *player {
+func newPlayer(e exporter, private bool) *player {
 	p := &player{exporter: e, tapes: http.NewServeMux()}
-	viewer.Register(p.tapes, viewer.Options{Site: layout.New(), Ledger: e.Ledger, Games: e.Games})
+	viewer.Register(p.tapes, viewer.Options{
+		Site: layout.New(), Ledger: e.Ledger, Games: e.Games,
+		MayReadLog: func(*http.Request, *leaderboard.Tournament, string) bool { return !private },
+	})
 	return p
 }
 
