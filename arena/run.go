@@ -158,12 +158,22 @@ func (r *run) play(ctx context.Context) (Result, error) {
 		Ticks: r.sim.Tick(), Standings: r.sim.Outcome(), Checksum: r.sim.Checksum(),
 		Vacant: r.vacant, Inputs: slices.Clone(r.trace[logStart:]),
 	}
-	for _, standing := range result.Standings {
-		r.trace = append(r.trace, byte(standing.Rank))
-	}
-	digest := sha256.Sum256(r.trace)
-	result.Fingerprint = binary.LittleEndian.Uint64(digest[:])
+	result.Fingerprint = fingerprint(r.trace, result.Standings)
 	return result, nil
+}
+
+// Fingerprint returns what [Run] gives a result of the match, so that one from elsewhere can be checked.
+func (m Match) Fingerprint(result *Result) uint64 {
+	start := m.Variant.New(m.Seed, rules.FirstSeats(m.Variant.Players)&^result.Vacant)
+	return fingerprint(append(start.AppendView(nil, rules.Omniscient, rules.JSON), result.Inputs...), result.Standings)
+}
+
+func fingerprint(trace []byte, standings []rules.Standing) uint64 {
+	for _, standing := range standings {
+		trace = append(trace, byte(standing.Rank))
+	}
+	digest := sha256.Sum256(trace)
+	return binary.LittleEndian.Uint64(digest[:])
 }
 
 // startPlayers starts all players at once. Those that fail leave on the first tick.

@@ -2,8 +2,6 @@ package runner
 
 import (
 	"context"
-	"crypto/sha256"
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
@@ -13,7 +11,6 @@ import (
 	"github.com/botarena/botarena/arena"
 	"github.com/botarena/botarena/arena/replay"
 	"github.com/botarena/botarena/leaderboard"
-	"github.com/botarena/botarena/rules"
 )
 
 // Workers has matches played on other machines, each of which has an [Outpost]. Package
@@ -112,21 +109,10 @@ func verifyResult(match arena.Match, result *arena.Result) (err error) {
 	if err := replay.New(match, nil, *result).Verify(); err != nil {
 		return err
 	}
-	if result.Fingerprint != fingerprint(match, result) {
+	if result.Fingerprint != match.Fingerprint(result) {
 		return errors.New("its fingerprint is not that of its moves")
 	}
 	return nil
-}
-
-// fingerprint is what [arena.Run] gives a result. It decides which matches count as repeats.
-func fingerprint(match arena.Match, result *arena.Result) uint64 {
-	start := match.Variant.New(match.Seed, rules.FirstSeats(match.Variant.Players))
-	trace := append(start.AppendView(nil, rules.Omniscient, rules.JSON), result.Inputs...)
-	for _, standing := range result.Standings {
-		trace = append(trace, byte(standing.Rank))
-	}
-	digest := sha256.Sum256(trace)
-	return binary.LittleEndian.Uint64(digest[:])
 }
 
 var colour = regexp.MustCompile(`^(#[0-9a-fA-F]{6})?$`)

@@ -8,7 +8,8 @@ import (
 	"strings"
 )
 
-const maxBots = 10_000
+// maxBots bounds the time of a fit, which grows with the cube of the bots.
+const maxBots = 2000
 
 // botChecker remembers what it has seen, as thousands of bots may share a few files.
 type botChecker struct {

@@ -243,15 +243,15 @@ func TestSizeLimits(t *testing.T) {
 		t.Skip("reads megabytes of config")
 	}
 	inFolder(t)
-	if plan := loadPlan(t, manyBots(10_000)); len(plan.Bots) != 10_000 {
+	if plan := loadPlan(t, manyBots(2000)); len(plan.Bots) != 2000 {
 		t.Errorf("read %d bots", len(plan.Bots))
 	}
 	for want, text := range map[string]string{
-		"cup.toml:3: bot: 10001 bots are over the limit": manyBots(10_001),
-		"cup.toml: the file is over the limit of 1 MiB":  strings.Repeat("\n", 1<<20+1),
-		"cup.toml:1: a key is too long or nested":        "a = " + strings.Repeat("{a=", 300_000),
-		"cup.toml:2: a key is too long or nested":        "\na = " + strings.Repeat("[", 900_000),
-		"cup.toml:3: a key is too long or nested":        game + strings.Repeat("a.", 1000) + "a = 1",
+		"cup.toml:3: bot: 2001 bots are over the limit": manyBots(2001),
+		"cup.toml: the file is over the limit of 1 MiB": strings.Repeat("\n", 1<<20+1),
+		"cup.toml:1: a key is too long or nested":       "a = " + strings.Repeat("{a=", 300_000),
+		"cup.toml:2: a key is too long or nested":       "\na = " + strings.Repeat("[", 900_000),
+		"cup.toml:3: a key is too long or nested":       game + strings.Repeat("a.", 1000) + "a = 1",
 	} {
 		_, err := load(t, text)
 		wantProblems(t, err, want)
@@ -287,9 +287,9 @@ func FuzzLoad(f *testing.F) {
 	})
 }
 
-func BenchmarkLoadTenThousandBots(b *testing.B) {
+func BenchmarkLoadTwoThousandBots(b *testing.B) {
 	inFolder(b)
-	text := manyBots(10_000)
+	text := manyBots(2000)
 	for b.Loop() {
 		if _, err := load(b, text); err != nil {
 			b.Fatal(err)

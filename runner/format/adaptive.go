@@ -21,6 +21,8 @@ const (
 	staleMatches = 100
 	// maxTables bounds the memory that a round takes.
 	maxTables = 1 << 18
+	// maxAdaptiveBots bounds the time to plan a round, which grows with the cube of the bots.
+	maxAdaptiveBots = 1000
 )
 
 // AdaptiveConfig holds the keys of kind "adaptive".
@@ -70,6 +72,9 @@ func newAdaptive(config AdaptiveConfig, budget int, field Field) (Format, error)
 	}
 	if seats < 2 || bots < seats {
 		return nil, rules.Invalid("kind", "adaptive pairing needs at least 2 seats and a bot for each, not %d seats and %d bots", seats, bots)
+	}
+	if bots > maxAdaptiveBots {
+		return nil, rules.Invalid("kind", "adaptive pairing takes at most %d bots, not %d; use swiss, or stages", maxAdaptiveBots, bots)
 	}
 	a := &adaptive{Field: field, AdaptiveConfig: config, random: rules.NewRand(field.Seed), budget: int64(budget - budget%seats)}
 	// It takes this many matches to link every bot to the others.

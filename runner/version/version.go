@@ -50,12 +50,12 @@ func Of(plan *config.Plan) ([]Manifest, error) {
 		if bot.URL != "" {
 			m.URL = fmt.Sprintf("%.6x", sha256.Sum256([]byte(bot.URL)))
 		}
-		if m.Kind == config.KindBuiltin {
+		switch m.Kind {
+		case config.KindBuiltin:
 			m.Game, m.GameVersion = plan.Variant.Game, plan.Variant.Version
-		}
-		if m.Kind == config.KindUpload {
+		case config.KindUpload:
 			m.Artifact = bot.Upload.Hash
-		} else if m.Kind == config.KindWasm {
+		case config.KindWasm:
 			// To the finder, a module is a program that needs no other file.
 			bot.Command, bot.Files = []string{bot.Wasm}, []string{bot.Wasm}
 		}

@@ -297,8 +297,8 @@ func TestTooManyFilesSuggestsListingThem(t *testing.T) {
 	wantFiles(t, first(t, plan(dir, bots[0])), "bot0.py")
 }
 
-func BenchmarkTenThousandBotsInOneFolder(b *testing.B) {
-	dir, bots := manyScripts(b, 10_000)
+func BenchmarkTwoThousandBotsInOneFolder(b *testing.B) {
+	dir, bots := manyScripts(b, 2000)
 	for b.Loop() {
 		first(b, plan(dir, bots...))
 	}

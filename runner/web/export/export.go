@@ -95,7 +95,9 @@ func (e exporter) writeReplays(ctx context.Context) error {
 			continue
 		}
 		played, err := replays.Of(match)
-		if err != nil {
+		if errors.Is(err, runner.ErrPruned) {
+			return fmt.Errorf("%w; a static site needs every replay, so export a backup from before the pruning", err)
+		} else if err != nil {
 			return err
 		}
 		for seat := 0; private && seat < len(played.Records); seat++ {
