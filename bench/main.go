@@ -187,6 +187,7 @@ func (b *bench) report(r row) error {
 	var repeats [][]figure
 	began := time.Now()
 	for range b.repeats {
+		forgetPeak()
 		figures, err := r.measure(b)
 		if err != nil {
 			return err

@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"os"
+	"runtime/debug"
 	"strings"
 	"syscall"
 	"time"
@@ -41,4 +42,10 @@ func peakSoFarMB(pid int) float64 {
 		return missing
 	}
 	return kibibytes * 1024 / 1e6
+}
+
+// forgetPeak keeps what an earlier row used out of [peakMB].
+func forgetPeak() {
+	debug.FreeOSMemory()
+	_ = os.WriteFile("/proc/self/clear_refs", []byte("5"), 0)
 }
