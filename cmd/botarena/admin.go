@@ -16,7 +16,7 @@ import (
 	"github.com/botarena/botarena/runner/contest"
 )
 
-func adminCommands() []*cobra.Command {
+func adminCommand() *cobra.Command {
 	commands := []*cobra.Command{
 		officeCommand("status", "Show the contest's phase, accounts and bots", cobra.NoArgs, printStatus),
 		officeCommand("invite [COUNT]", "Print links with which newcomers sign up", cobra.MaximumNArgs(1), printInvitations),
@@ -34,7 +34,7 @@ func adminCommands() []*cobra.Command {
 				return order.Do(ctx, o, name)
 			}))
 	}
-	return []*cobra.Command{group("admin", "Run a contest's accounts and bots, and look after the database", append(commands, upkeepCommands()...)...)}
+	return group("admin", "Run a contest's accounts and bots, and look after the database", append(commands, backupCommand(), pruneCommand())...)
 }
 
 // officeCommand works on a contest's database, whether or not it is being served.

@@ -52,7 +52,7 @@ type comparison struct {
 	asJSON          bool
 }
 
-func compareCommands() []*cobra.Command {
+func compareCommand() *cobra.Command {
 	c := &comparison{}
 	cmd := &cobra.Command{
 		Use:   "compare GAME NEW OLD",
@@ -75,7 +75,7 @@ func compareCommands() []*cobra.Command {
 		},
 	}
 	c.register(cmd)
-	return []*cobra.Command{cmd}
+	return cmd
 }
 
 func (c *comparison) register(cmd *cobra.Command) {

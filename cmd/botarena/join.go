@@ -17,7 +17,7 @@ import (
 	"github.com/botarena/botarena/runner/terminal"
 )
 
-func joinCommands() []*cobra.Command {
+func joinCommand() *cobra.Command {
 	var options terminal.Options
 	cmd := &cobra.Command{
 		Use:   "join URL",
@@ -53,5 +53,5 @@ offers its rooms and a game against bots; or a room's page; or your link in a to
 	cmd.Flags().StringVar(&options.Name, "name", cmp.Or(os.Getenv("USER"), os.Getenv("USERNAME")), "the name that others see")
 	cmd.Flags().BoolVar(&options.Watch, "watch", false, "take no seat")
 	cmd.Flags().DurationVar(&options.Patience, "wait", time.Minute, "how long to keep trying after a lost connection")
-	return []*cobra.Command{cmd}
+	return cmd
 }

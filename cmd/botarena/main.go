@@ -55,8 +55,9 @@ func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 		SilenceUsage:     true,
 		PersistentPreRun: func(*cobra.Command, []string) { accepted = true },
 	}
-	root.AddCommand(initCommand(), runCommand(), playCommand(), standingsCommand(), matchesCommand(), replayCommand(), exportSiteCommand(), botCommand(), versionCommand())
-	root.AddCommand(slices.Concat(serveCommands(), joinCommands(), compareCommands(), rateCommands(), adminCommands(), workerCommands())...)
+	root.AddCommand(
+		initCommand(), runCommand(), playCommand(), compareCommand(), serveCommand(), joinCommand(), standingsCommand(), matchesCommand(),
+		replayCommand(), exportSiteCommand(), rateCommand(), botCommand(), workerCommand(), adminCommand(), versionCommand())
 	root.SetArgs(args)
 	root.SetOut(stdout)
 	root.SetErr(stderr)

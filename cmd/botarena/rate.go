@@ -18,7 +18,7 @@ import (
 // maxMean bounds --mean on either side of zero.
 const maxMean = 1_000_000
 
-func rateCommands() []*cobra.Command {
+func rateCommand() *cobra.Command {
 	var plain bool
 	var mean float64
 	format := report.Table
@@ -53,7 +53,7 @@ a,b,winner), or what 'matches' prints as jsonl or csv.`,
 	cmd.Flags().BoolVar(&plain, "plain", false, "bare maximum likelihood, with no prior")
 	cmd.Flags().Float64Var(&mean, "mean", rating.Mean, "the bots' mean rating")
 	choiceFlag(cmd, &format, "format", "how to print them", report.Table, report.CSV, report.Markdown, report.JSON)
-	return []*cobra.Command{cmd}
+	return cmd
 }
 
 func readResults(input io.Reader, path string) (*results.Results, error) {

@@ -18,7 +18,7 @@ import (
 	"github.com/botarena/botarena/runner/report"
 )
 
-func serveCommands() []*cobra.Command {
+func serveCommand() *cobra.Command {
 	var site siteFlags
 	var database string
 	cmd := &cobra.Command{
@@ -51,7 +51,7 @@ people with accounts; "botarena init contest" writes such a config.`,
 	site.register(cmd)
 	cmd.Flags().IntVar(&site.Limits.Rooms, "max-rooms", 0, "the most rooms, of which one address may make half (default 1000)")
 	cmd.Flags().IntVar(&site.Limits.Connections, "max-connections", 0, "the most connections, of which one address may have half (default 10000)")
-	return []*cobra.Command{cmd}
+	return cmd
 }
 
 func loadAll(paths []string) (tournaments []config.Tournament, err error) {

@@ -12,8 +12,6 @@ import (
 	"github.com/botarena/botarena/runner/report"
 )
 
-func upkeepCommands() []*cobra.Command { return []*cobra.Command{backupCommand(), pruneCommand()} }
-
 func backupCommand() *cobra.Command {
 	var database string
 	cmd := &cobra.Command{

@@ -12,7 +12,7 @@ import (
 	"github.com/botarena/botarena/runner/workers"
 )
 
-func workerCommands() []*cobra.Command {
+func workerCommand() *cobra.Command {
 	var options workers.WorkerOptions
 	var cluster natsFlags
 	var logs logFlags
@@ -52,7 +52,7 @@ The coordinator's command bots run here as they do there: with no sandbox, as th
 	flags.StringVar(&options.Label, "name", "", "the `name` that the site shows (default: the host name)")
 	cluster.register(cmd)
 	logs.register(cmd)
-	return []*cobra.Command{cmd}
+	return cmd
 }
 
 // maxConcurrency bounds --concurrency and --cores.
