@@ -55,7 +55,7 @@ func askAll(sim rules.Sim, acts []func()) {
 	}
 }
 
-func TestRules(t *testing.T) {
+func TestConformance(t *testing.T) {
 	official := func(name string, options options) rulestest.Option {
 		return rulestest.Variant(name, rules.Settings{Preset: "battlesnake", Players: 4, Options: options})
 	}

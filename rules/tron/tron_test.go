@@ -36,7 +36,7 @@ func begin(t testing.TB, variant *rules.Variant, seed uint64) (*state, *View) {
 	return s.(*state), view
 }
 
-func TestRules(t *testing.T) {
+func TestConformance(t *testing.T) {
 	rulestest.Run(t, Game, rulestest.NoAllocs(),
 		rulestest.Variant("wrap", rules.Settings{Options: options{"wrap": true, "width": 11, "height": 8, "trails": Vanish}}),
 		rulestest.Variant("smallest", rules.Settings{Options: options{"width": 4, "height": 4, "moves": InTurn, "play_out": true}}),
