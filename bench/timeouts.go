@@ -45,7 +45,8 @@ func thinkingBot() error {
 
 // timeouts counts the matches in which a bot that keeps well within its limit is timed out.
 func (b *bench) timeouts() ([]figure, error) {
-	const moves = 50_000
+	// Some matches end early, so this plays a little over 50,000.
+	const moves = 60_000
 	ours, err := b.play(instantDuels(b.size(moves/(2*instantTicks)),
 		fmt.Sprintf("command = [%q, 'thinking-bot', '%d']", b.self, roundsIn(thinkingTime)))+"[limits]\nmove = '20ms'\n", nil)
 	timeouts := 0.0
