@@ -95,16 +95,16 @@ func (c *Challenge) Play(ctx context.Context) error {
 	for seat := range seats {
 		seats[seat] = seat
 	}
-	played, err := c.table.play(ctx, job{1, format.Pairing{Seats: seats, First: 1, Last: 1}})
+	played, err := c.table.play(ctx, Job{Number: 1, Pairing: format.Pairing{Seats: seats, First: 1, Last: 1}})
 	if err != nil {
 		return err
-	} else if played.match.Seats[c.seat].Fault == string(arena.NoShow) {
+	} else if played.Match.Seats[c.seat].Fault == string(arena.NoShow) {
 		return ErrAway
 	}
 	if err := c.ladder.change(ctx, c.enter, func() { c.hand(played) }); err != nil {
 		return err
 	}
-	farewell = fmt.Sprintf("the match is over, and you took place %d of %d; the contest's page has your next", played.match.Seats[c.seat].Rank, len(seats))
+	farewell = fmt.Sprintf("the match is over, and you took place %d of %d; the contest's page has your next", played.Match.Seats[c.seat].Rank, len(seats))
 	return nil
 }
 
@@ -121,11 +121,11 @@ func (c *Challenge) enter(t *leaderboard.Tournament, r *roster) (err error) {
 }
 
 // hand has the ladder plan the match that has been played.
-func (c *Challenge) hand(played outcome) {
+func (c *Challenge) hand(played Report) {
 	number := c.ladder.format.Insert(c.entrants)
-	played.match.Number, played.match.SeedSharedUntil, played.news = number, number, nil
+	played.Match.Number, played.Match.SeedSharedUntil, played.News = number, number, nil
 	for seat, entrant := range c.entrants {
-		played.match.Seats[seat].Entrant = entrant
+		played.Match.Seats[seat].Entrant = entrant
 	}
 	c.ladder.challenges.Store(number, played)
 }

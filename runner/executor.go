@@ -36,19 +36,13 @@ type Executor interface {
 	Patience() time.Duration
 }
 
-// job is a [Job] as it is played here.
-type job struct {
-	number int64
-	format.Pairing
-}
-
 // pool is the [Executor] that plays matches in this process, and loses none.
 //
 // A guest plays one match at a time. A job that needs a busy one is set aside, so that
 // its worker can play another.
 type pool struct {
 	workers int
-	play    func(context.Context, job) (outcome, error)
+	play    func(context.Context, Job) (Report, error)
 	isGuest func(entrant int) bool
 
 	mutex sync.Mutex
@@ -59,7 +53,7 @@ type pool struct {
 	ready chan Job
 }
 
-func (s *schedule) newPool(play func(context.Context, job) (outcome, error), isGuest func(entrant int) bool) *pool {
+func (s *schedule) newPool(play func(context.Context, Job) (Report, error), isGuest func(entrant int) bool) *pool {
 	return &pool{
 		workers: s.options.Concurrency, play: play, isGuest: isGuest,
 		busy: map[int]bool{}, ready: make(chan Job, len(s.tournament.Entrants)),
@@ -73,12 +67,12 @@ func (p *pool) Execute(ctx context.Context, jobs <-chan Job, report func(Report)
 	for range p.workers {
 		workers.Go(func() error {
 			for next, ok := p.take(ctx, jobs); ok; next, ok = p.take(ctx, jobs) {
-				played, err := p.play(ctx, job{next.Number, next.Pairing})
+				played, err := p.play(ctx, next)
 				if err != nil {
 					return err
 				}
 				p.release(next)
-				report(Report{played.match, played.news})
+				report(played)
 			}
 			return nil
 		})

@@ -115,9 +115,9 @@ func (l *Ladder) open(ctx context.Context, wanted *description, roster *roster, 
 	return nil
 }
 
-func (l *Ladder) play(ctx context.Context, next job) (outcome, error) {
-	if played, ok := l.challenges.LoadAndDelete(next.number); ok {
-		return played.(outcome), nil
+func (l *Ladder) play(ctx context.Context, next Job) (Report, error) {
+	if played, ok := l.challenges.LoadAndDelete(next.Number); ok {
+		return played.(Report), nil
 	}
 	began := time.Now()
 	played, err := l.cast.Load().play(ctx, next)
@@ -125,9 +125,9 @@ func (l *Ladder) play(ctx context.Context, next job) (outcome, error) {
 	if !errors.Is(err, ErrAway) {
 		return played, err
 	}
-	played.match = leaderboard.Match{Number: next.number, SeedSharedUntil: next.Last, Void: "a bot had disconnected"}
+	played.Match = leaderboard.Match{Number: next.Number, SeedSharedUntil: next.Last, Void: "a bot had disconnected"}
 	for _, entrant := range next.Seats {
-		played.match.Seats = append(played.match.Seats, leaderboard.Seat{Entrant: entrant})
+		played.Match.Seats = append(played.Match.Seats, leaderboard.Seat{Entrant: entrant})
 	}
 	return played, nil
 }

@@ -13,12 +13,6 @@ import (
 	"github.com/botarena/botarena/rules"
 )
 
-// outcome is a played match as the ledger takes it, and what there is to say of it.
-type outcome struct {
-	match leaderboard.Match
-	news  []Event
-}
-
 func matchID(tournament *leaderboard.Tournament, number int64) string {
 	return tournament.Ref() + "/" + strconv.FormatInt(number, 10)
 }
@@ -26,39 +20,39 @@ func matchID(tournament *leaderboard.Tournament, number int64) string {
 // play plays one match. An error stops the run: it is ours or the machine's, and the
 // match is played when the run is resumed. Only a failure of the game, which would come
 // again, makes the match void.
-func (s *schedule) play(ctx context.Context, next job) (outcome, error) {
+func (s *schedule) play(ctx context.Context, next Job) (Report, error) {
 	match := s.match(next)
 	result, err := s.roster.play(ctx, match, next.Seats)
 	return s.outcome(next, match.Seed, result, err)
 }
 
 // match returns a job's match, with no players yet.
-func (s *schedule) match(next job) arena.Match {
+func (s *schedule) match(next Job) arena.Match {
 	master := s.tournament.Seed
-	return s.roster.match(matchID(s.tournament, next.number), matchSeed(master, next.First), botSeeds(master, next.number, len(next.Seats)))
+	return s.roster.match(matchID(s.tournament, next.Number), matchSeed(master, next.First), botSeeds(master, next.Number, len(next.Seats)))
 }
 
 // outcome files what came of a job, wherever it was played.
-func (s *schedule) outcome(next job, seed uint64, result arena.Result, err error) (outcome, error) {
+func (s *schedule) outcome(next Job, seed uint64, result arena.Result, err error) (Report, error) {
 	stored := leaderboard.Match{
-		Number: next.number, Seed: int64(seed), SeedSharedUntil: next.Last, Seats: make([]leaderboard.Seat, len(next.Seats)),
+		Number: next.Number, Seed: int64(seed), SeedSharedUntil: next.Last, Seats: make([]leaderboard.Seat, len(next.Seats)),
 	}
 	for seat, entrant := range next.Seats {
 		stored.Seats[seat].Entrant = entrant
 	}
 	if panicked, ok := errors.AsType[*arena.PanicError](err); ok {
 		stored.Void = panicked.Error()
-		return outcome{stored, []Event{Voided{Match: next.number, Cause: panicked, Detail: string(panicked.Stack)}}}, nil
+		return Report{stored, []Event{Voided{Match: next.Number, Cause: panicked, Detail: string(panicked.Stack)}}}, nil
 	} else if failure, ok := errors.AsType[*referee.Failure](err); ok {
 		records := make([]arena.Record, len(next.Seats))
 		records[0].Log = failure.Output
 		stored.Void, stored.Journal = failure.Error(), replay.PackRecords(records)
-		return outcome{stored, []Event{Voided{Match: next.number, Cause: failure, Detail: ending(describeOutput(failure.Output))}}}, nil
+		return Report{stored, []Event{Voided{Match: next.Number, Cause: failure, Detail: ending(describeOutput(failure.Output))}}}, nil
 	} else if givenUp, ok := errors.AsType[*GivenUpError](err); ok {
 		stored.Void = givenUp.Reason
-		return outcome{stored, []Event{Voided{Match: next.number, Cause: givenUp}}}, nil
+		return Report{stored, []Event{Voided{Match: next.Number, Cause: givenUp}}}, nil
 	} else if err != nil {
-		return outcome{}, err
+		return Report{}, err
 	}
 
 	stored.Ticks, stored.Checksum, stored.Fingerprint = result.Ticks, result.Checksum, result.Fingerprint
@@ -71,10 +65,10 @@ func (s *schedule) outcome(next job, seed uint64, result arena.Result, err error
 		seat.Think, seat.Slowest = record.Times()
 		if fault := record.Verdict(); fault != nil {
 			seat.Fault, seat.Forfeit = string(fault.Kind), fault.Forfeit
-			news = append(news, Faulted{Match: next.number, Bot: s.tournament.Entrants[seat.Entrant].Name, Fault: *fault})
+			news = append(news, Faulted{Match: next.Number, Bot: s.tournament.Entrants[seat.Entrant].Name, Fault: *fault})
 		}
 	}
-	return outcome{stored, news}, nil
+	return Report{stored, news}, nil
 }
 
 // Replays turns one tournament's stored matches into replays.
