@@ -39,6 +39,14 @@ func Printable(text string) string {
 	return out.String()
 }
 
+// SpreadsheetText marks a cell as text if a spreadsheet would take it for a formula.
+func SpreadsheetText(cell string) string {
+	if strings.IndexAny(cell, "=+-@\t") == 0 {
+		return "'" + cell
+	}
+	return cell
+}
+
 type column struct {
 	title string
 	// text marks a column that may hold users' words. The others hold our numbers.
@@ -110,9 +118,8 @@ func (t *table) cell(c column, cell string) string {
 		cell = strings.ReplaceAll(Printable(cell), "\n", " ")
 	}
 	switch {
-	case t.format == CSV && c.text && strings.IndexAny(cell, "=+-@\t") == 0:
-		// A spreadsheet would take it for a formula.
-		return "'" + cell
+	case t.format == CSV && c.text:
+		return SpreadsheetText(cell)
 	case t.format == Markdown && c.text:
 		return escapeMarkdown(cell)
 	case t.format != Table:

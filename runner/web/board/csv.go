@@ -50,8 +50,8 @@ func (s *sheet) add(values ...any) {
 	row := make([]string, len(values))
 	for i, value := range values {
 		row[i] = report.Printable(fmt.Sprint(value))
-		if _, text := value.(string); text && strings.IndexAny(row[i], "=+-@\t") == 0 {
-			row[i] = "'" + row[i]
+		if _, text := value.(string); text {
+			row[i] = report.SpreadsheetText(row[i])
 		}
 	}
 	*s = append(*s, row)
