@@ -20,7 +20,8 @@ type botChecker struct {
 }
 
 func (c *checker) checkBots() {
-	if len(c.Bots) == 0 {
+	// A ladder may start with no bots.
+	if len(c.Bots) == 0 && !c.isLadder() {
 		c.addf("bot", `there are no bots; add a [[bot]] table for each, with a name and a command or a builtin`)
 	}
 	if len(c.Bots) > maxBots {

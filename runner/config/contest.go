@@ -7,7 +7,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/botarena/botarena/runner/format"
 	"github.com/botarena/botarena/runner/upload"
 )
 
@@ -80,7 +79,7 @@ func (c *checker) checkContest() {
 	var err error
 	contest.Uploads, err = contest.Uploads.Resolve()
 	c.add("contest", err)
-	if !strings.EqualFold(c.Format.Kind, format.KindLadder) {
+	if !c.isLadder() {
 		c.addf("format.kind", `a contest is played as a ladder; set kind = "ladder"`)
 	}
 	if c.Seed != nil {

@@ -65,7 +65,7 @@ func (t *table) decimal(key string) float64 {
 }
 
 func (c *checker) checkFormat() {
-	ladder := strings.EqualFold(c.Format.Kind, format.KindLadder)
+	ladder := c.isLadder()
 	if ladder {
 		c.checkLadder()
 	}
@@ -79,12 +79,9 @@ func (c *checker) checkFormat() {
 	c.Schedule = schedule
 }
 
+func (c *checker) isLadder() bool { return strings.EqualFold(c.Format.Kind, format.KindLadder) }
+
 func (c *checker) checkLadder() {
-	// A ladder may start with no bots.
-	if len(c.Bots) == 0 {
-		c.problems = slices.DeleteFunc(c.problems, func(p Problem) bool { return p.Key == "bot" && strings.HasPrefix(p.Message, "there are no bots") })
-		delete(c.faulted, "bot")
-	}
 	if c.Game.Referee != nil {
 		c.addf("format.kind", `a ladder cannot have a referee; use "adaptive"`)
 	}
