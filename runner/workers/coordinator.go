@@ -197,26 +197,30 @@ func (c *Coordinator) keep() {
 	}
 }
 
-// audit has the jobs that are awaited, and yet no longer in the queue, sent again.
+// audit makes again what the server has lost, and has the jobs that are awaited, and yet will
+// not be delivered, sent again.
 func (c *Coordinator) audit() error {
 	ctx, cancel := context.WithTimeout(c.life, askWait)
 	defer cancel()
-	asked := time.Now()
-	queue, err := c.js.Stream(ctx, c.queue())
-	if err == nil {
-		_, err = queue.Consumer(ctx, consumerName)
-	}
-	if errors.Is(err, jetstream.ErrStreamNotFound) || errors.Is(err, jetstream.ErrConsumerNotFound) {
+	// A consumer's counts lag behind its stream, so they say nothing of the newest jobs.
+	settled := time.Now().Add(-c.lease / 2)
+	queue, queueErr := c.js.Stream(ctx, c.queue())
+	consumer, consumerErr := c.js.Consumer(ctx, c.queue(), consumerName)
+	_, filesErr := c.js.ObjectStore(ctx, c.files())
+	_, parcelsErr := c.js.ObjectStore(ctx, c.parcels())
+	err := cmp.Or(queueErr, consumerErr, filesErr, parcelsErr)
+	if errors.Is(err, jetstream.ErrStreamNotFound) || errors.Is(err, jetstream.ErrConsumerNotFound) || errors.Is(err, jetstream.ErrBucketNotFound) {
 		return c.setUp(ctx, false)
 	} else if err != nil {
 		return err
 	}
-	state := queue.CachedInfo().State
+	stored, served := queue.CachedInfo().State, consumer.CachedInfo()
+	drained := stored.Msgs == 0 || served.NumPending == 0 && served.NumAckPending == 0
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	for _, f := range c.flights {
-		gone := state.Msgs == 0 || f.sequence < state.FirstSeq || f.sequence > state.LastSeq
-		if gone && f.sequence != 0 && f.sent.Before(asked) {
+		gone := drained || f.sequence < stored.FirstSeq || f.sequence > stored.LastSeq || f.sequence <= served.AckFloor.Stream
+		if gone && f.sequence != 0 && f.sent.Before(settled) {
 			offer(f.news, report{Verdict: returned})
 		}
 	}

@@ -3,16 +3,12 @@ package workers
 import (
 	"context"
 	"crypto/sha256"
-	"errors"
 	"fmt"
-	"io"
 	"slices"
 	"time"
 
-	"github.com/nats-io/nats.go/jetstream"
 	"github.com/segmentio/encoding/json"
 
-	"github.com/botarena/botarena/arena"
 	"github.com/botarena/botarena/runner"
 )
 
@@ -184,67 +180,3 @@ func (c *Coordinator) receive(news *report) answer {
 	close(f.done)
 	return reply
 }
-
-// collect reads a large result. One that makes no sense is nil.
-func (c *Coordinator) collect(parcel string) (result *arena.Result, err error) {
-	ctx, cancel := context.WithTimeout(c.life, transferWait)
-	defer cancel()
-	store, err := c.js.ObjectStore(ctx, c.parcels())
-	if err != nil {
-		return nil, err
-	}
-	object, err := store.Get(ctx, parcel)
-	if err != nil {
-		return nil, err
-	}
-	defer object.Close()
-	data, err := io.ReadAll(io.LimitReader(object, maxResult))
-	if err != nil {
-		return nil, err
-	}
-	_ = store.Delete(ctx, parcel) // it expires anyway
-	if json.Unmarshal(data, &result) != nil {
-		result = nil
-	}
-	return result, nil
-}
-
-// supply puts a file in the object store, if it belongs to the tournament of an awaited job.
-func (c *Coordinator) supply(wanted *want) answer {
-	f := c.find(wanted.Job)
-	if f == nil {
-		return answer{Error: "the job is no longer awaited"}
-	}
-	if _, err, _ := c.storing.Do(wanted.Hash, func() (any, error) { return nil, c.store(f, wanted.Hash) }); err != nil {
-		return answer{Error: err.Error()}
-	}
-	return answer{}
-}
-
-func (c *Coordinator) store(f *flight, hash string) error {
-	ctx, cancel := context.WithTimeout(c.life, transferWait)
-	defer cancel()
-	store, err := c.js.ObjectStore(ctx, c.files())
-	if errors.Is(err, jetstream.ErrBucketNotFound) {
-		return errors.Join(err, c.setUp(ctx, false))
-	} else if err != nil {
-		return err
-	}
-	// Writing it again would pull it from under a worker that is reading it.
-	if info, err := store.GetInfo(ctx, hash); err == nil && isFresh(info) {
-		return nil
-	}
-	file, err := f.Open(ctx, hash)
-	if err != nil {
-		if !errors.Is(err, runner.ErrNoSuchFile) {
-			offer(f.broken, err)
-		}
-		return err
-	}
-	defer file.Close()
-	_, err = store.Put(ctx, jetstream.ObjectMeta{Name: hash}, file)
-	return err
-}
-
-// isFresh says that no part of a file will expire while it is read.
-func isFresh(info *jetstream.ObjectInfo) bool { return time.Since(info.ModTime) < fileLife/2 }

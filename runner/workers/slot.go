@@ -61,7 +61,7 @@ func (w *worker) attempt(ctx context.Context, j *job, message jetstream.Msg) rep
 		return report{Verdict: returned}
 	}
 	reconnects := w.conn.Stats().Reconnects
-	result, err := w.outpost.Play(ctx, j.Order, func(ctx context.Context, hash string) (io.ReadCloser, error) { return w.fetch(ctx, j.ID, hash) })
+	result, err := w.outpost.Play(ctx, j.Order, func(ctx context.Context, hash string) (io.ReadCloser, error) { return w.fetch(ctx, j, hash) })
 	_, refused := errors.AsType[*runner.DeclinedError](err)
 	switch {
 	case ctx.Err() != nil:
@@ -100,8 +100,6 @@ func (w *worker) deliver(ctx context.Context, news *report) (heard bool) {
 
 // wrap returns a report whose result is in the object store, or else says why it is not.
 func (w *worker) wrap(ctx context.Context, news *report) *report {
-	ctx, cancel := context.WithTimeout(ctx, transferWait)
-	defer cancel()
 	wrapped := &report{Job: news.Job, Worker: news.Worker, Verdict: played, Parcel: rand.Text()}
 	data, _ := json.Marshal(news.Result) // it has just been encoded
 	store, err := w.js.ObjectStore(ctx, w.parcels())

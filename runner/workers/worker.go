@@ -5,8 +5,6 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
-	"fmt"
-	"io"
 	"os"
 	"sync"
 	"sync/atomic"
@@ -149,56 +147,4 @@ func next(ctx context.Context, queue jetstream.Consumer) (jetstream.Msg, error) 
 	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
 	defer cancel()
 	return queue.Next(jetstream.FetchContext(ctx))
-}
-
-// fetch reads one of a job's files, having asked for it if the object store lacks it.
-func (w *worker) fetch(ctx context.Context, job, hash string) (io.ReadCloser, error) {
-	store, err := w.js.ObjectStore(ctx, w.files())
-	if err != nil {
-		return nil, err
-	}
-	if info, err := store.GetInfo(ctx, hash); err != nil || !isFresh(info) {
-		if err := w.request(ctx, &want{Job: job, Hash: hash}); err != nil {
-			return nil, fmt.Errorf("asking the coordinator for a file: %w", err)
-		}
-	}
-	// The object store gives a read without a deadline only a few seconds.
-	ctx, cancel := context.WithTimeout(ctx, transferWait)
-	object, err := store.Get(ctx, hash)
-	if err != nil {
-		cancel()
-		return nil, err
-	}
-	return &download{object, time.AfterFunc(stallWait, func() { _ = object.Close() }), cancel}, nil
-}
-
-// request waits for a file to be stored, for as long as the coordinator is too busy with it to answer.
-func (w *worker) request(ctx context.Context, wanted *want) error {
-	for began := time.Now(); ; {
-		_, err := w.ask(ctx, askWait, w.wants(), wanted)
-		if !errors.Is(err, context.DeadlineExceeded) || time.Since(began) > transferWait {
-			return err
-		}
-	}
-}
-
-// stallWait is how long a download may bring nothing.
-const stallWait = 30 * time.Second
-
-// download is an object that is given up when it stalls, as it does if its server goes.
-type download struct {
-	object io.ReadCloser
-	stall  *time.Timer
-	cancel context.CancelFunc
-}
-
-func (d *download) Read(p []byte) (int, error) {
-	d.stall.Reset(stallWait)
-	return d.object.Read(p)
-}
-
-func (d *download) Close() error {
-	defer d.cancel()
-	d.stall.Stop()
-	return d.object.Close()
 }

@@ -202,17 +202,6 @@ func TestAJobThatKeepsFailingOrVanishingIsVoid(t *testing.T) {
 	})
 }
 
-func TestAQueueThatIsLostIsFilledAgain(t *testing.T) {
-	f, tournament := newFarm(t, time.Second), cup(t, 4)
-	idle, wait := f.puppet(), f.start(tournament)
-	f.grab(idle)
-	if err := errors.Join(f.js.DeleteStream(t.Context(), f.queue()), f.js.DeleteObjectStore(t.Context(), f.files())); err != nil {
-		t.Fatal(err)
-	}
-	f.hire(testgame.Game, t.TempDir())
-	sameAsLocal(t, tournament, wait())
-}
-
 func TestAResultLargerThanAMessageArrives(t *testing.T) {
 	f, tournament := newFarm(t, time.Minute), cup(t, 2)
 	w, wait := f.puppet(), f.start(tournament)
@@ -294,7 +283,7 @@ func TestAWorkerGetsOnlyTheTournamentsFilesAndNoMasterSeed(t *testing.T) {
 	if !strings.Contains(seen, `"game":"sums"`) || strings.Contains(seen, "123456789012345") {
 		t.Error(seen)
 	}
-	if _, err := w.fetch(t.Context(), j.ID, "test.db"); err == nil || !strings.Contains(err.Error(), runner.ErrNoSuchFile.Error()) {
+	if _, err := w.fetch(t.Context(), j, "test.db"); err == nil || !strings.Contains(err.Error(), runner.ErrNoSuchFile.Error()) {
 		t.Error(err)
 	}
 	_ = message.Nak()

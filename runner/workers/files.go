@@ -1,0 +1,136 @@
+package workers
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"time"
+
+	"github.com/nats-io/nats.go/jetstream"
+	"github.com/segmentio/encoding/json"
+
+	"github.com/botarena/botarena/arena"
+	"github.com/botarena/botarena/runner"
+)
+
+// An election or a dying node loses requests without a word. JetStream's client gives each
+// request a few seconds only if its context has no deadline, and otherwise waits out the whole
+// deadline. So nothing here is given one but a download, which is watched instead.
+
+// errStalled ends a download that has stopped coming.
+var errStalled = errors.New("the object store stopped answering")
+
+// fetch reads one of a job's files, having asked for it if the object store lacks it.
+func (w *worker) fetch(ctx context.Context, j *job, hash string) (io.ReadCloser, error) {
+	store, err := w.js.ObjectStore(ctx, w.files())
+	if err != nil {
+		return nil, err
+	}
+	if !hasFresh(ctx, store, hash) {
+		if err := w.request(ctx, &want{Job: j.ID, Hash: hash}); err != nil {
+			return nil, fmt.Errorf("asking the coordinator for a file: %w", err)
+		}
+	}
+	return download(ctx, store, hash, j.Lease), nil
+}
+
+// request waits for a file to be stored, for as long as the coordinator is too busy with it to answer.
+func (w *worker) request(ctx context.Context, wanted *want) error {
+	for began := time.Now(); ; {
+		_, err := w.ask(ctx, askWait, w.wants(), wanted)
+		if !errors.Is(err, context.DeadlineExceeded) || time.Since(began) > transferWait {
+			return err
+		}
+	}
+}
+
+// supply puts a file in the object store, if it belongs to the tournament of an awaited job.
+func (c *Coordinator) supply(wanted *want) answer {
+	f := c.find(wanted.Job)
+	if f == nil {
+		return answer{Error: "the job is no longer awaited"}
+	}
+	if _, err, _ := c.storing.Do(wanted.Hash, func() (any, error) { return nil, c.store(f, wanted.Hash) }); err != nil {
+		return answer{Error: err.Error()}
+	}
+	return answer{}
+}
+
+func (c *Coordinator) store(f *flight, hash string) error {
+	store, err := c.js.ObjectStore(c.life, c.files())
+	// Writing it again would pull it from under a worker that is reading it.
+	if err != nil || hasFresh(c.life, store, hash) {
+		return err
+	}
+	file, err := f.Open(c.life, hash)
+	if err != nil {
+		if !errors.Is(err, runner.ErrNoSuchFile) {
+			offer(f.broken, err)
+		}
+		return err
+	}
+	defer file.Close()
+	_, err = store.Put(c.life, jetstream.ObjectMeta{Name: hash}, file)
+	return err
+}
+
+// hasFresh says that a file is there, and that no part of it will expire while it is read.
+func hasFresh(ctx context.Context, store jetstream.ObjectStore, hash string) bool {
+	info, err := store.GetInfo(ctx, hash)
+	return err == nil && time.Since(info.ModTime) < fileLife/2
+}
+
+// collect reads a large result. One that makes no sense is nil.
+func (c *Coordinator) collect(parcel string) (result *arena.Result, err error) {
+	store, err := c.js.ObjectStore(c.life, c.parcels())
+	if err != nil {
+		return nil, err
+	}
+	object := download(c.life, store, parcel, c.lease)
+	defer object.Close()
+	data, err := io.ReadAll(io.LimitReader(object, maxResult))
+	if err != nil {
+		return nil, err
+	}
+	_ = store.Delete(c.life, parcel) // it expires anyway
+	if json.Unmarshal(data, &result) != nil {
+		result = nil
+	}
+	return result, nil
+}
+
+// download reads an object, and fails once nothing has come for as long as patience. It goes
+// through a pipe because not even Close interrupts the object store's own Read.
+func download(ctx context.Context, store jetstream.ObjectStore, name string, patience time.Duration) io.ReadCloser {
+	ctx, cancel := context.WithTimeout(ctx, transferWait)
+	reader, writer := io.Pipe()
+	context.AfterFunc(ctx, func() { writer.CloseWithError(errStalled) })
+	go func() {
+		defer cancel()
+		stall := time.AfterFunc(patience, cancel)
+		defer stall.Stop()
+		object, err := store.Get(ctx, name)
+		if err == nil {
+			_, err = io.Copy(watched{writer, stall, patience}, object)
+			_ = object.Close()
+		}
+		if ctx.Err() == nil {
+			writer.CloseWithError(err)
+		}
+	}()
+	return reader
+}
+
+// watched holds off a timer for as long as data comes. A slow reader is no stall.
+type watched struct {
+	to       io.Writer
+	stall    *time.Timer
+	patience time.Duration
+}
+
+func (w watched) Write(data []byte) (int, error) {
+	w.stall.Stop()
+	defer w.stall.Reset(w.patience)
+	return w.to.Write(data)
+}
