@@ -7,12 +7,12 @@ type View struct {
 	Pile int `json:"pile"`
 }
 
-// Action takes one to three stones.
+// Action takes one to three sticks.
 type Action struct {
 	Take int `json:"take"`
 }
 
-// Nim is played in turn, and whoever takes the last stone wins. It has no options.
+// Nim is played in turn, and whoever takes the last stick wins. It has no options.
 var Nim = &rules.Game[struct{}, View, Action]{
 	Name: "nim",
 	Resolve: func(*struct{}) (rules.Spec, error) {
@@ -21,6 +21,7 @@ var Nim = &rules.Game[struct{}, View, Action]{
 	New: func(_ *struct{}, _ int, _ rules.Seats, env *rules.Env) rules.State[View, Action] {
 		return &nim{pile: 10 + env.Rand.IntN(30)}
 	},
+	Bots: map[string]rules.Bot{"timid": rules.BotFunc(func(_ *View, a *Action) { a.Take = 1 })},
 }
 
 type nim struct{ pile, mover int }
