@@ -26,6 +26,8 @@ const (
 	Session = "session"
 	// BotToken lets one submission's bot connect.
 	BotToken = "bot"
+	// Ticket lets a person's rated match go on.
+	Ticket = "ticket"
 )
 
 // Credential is what a secret allows. Only the secret's hash is stored.
@@ -34,6 +36,8 @@ type Credential struct {
 	Account, Submission int64
 	// Expires is zero for never.
 	Expires time.Time
+	// Proof, if set, is the secret that asks for this one. If it has ended, none is issued.
+	Proof string
 }
 
 // MaxSessions is how many browsers an account can be signed in to. The oldest makes way.
@@ -56,6 +60,9 @@ func issue(s *statements, c Credential) (secret string) {
 		s.exec(`DELETE FROM credentials WHERE id IN (SELECT id FROM credentials WHERE account = ? AND kind = ? ORDER BY id DESC LIMIT -1 OFFSET ?)`,
 			c.Account, c.Kind, kept-1)
 	}
+	if c.Kind == Token {
+		s.exec(`DELETE FROM credentials WHERE account = ? AND kind = ?`, c.Account, Session)
+	}
 	secret = rand.Text()
 	s.exec(`INSERT INTO credentials (hash, kind, account, submission, expires) VALUES (?, ?, ?, ?, ?)`,
 		hashOf(secret), c.Kind, c.Account, c.Submission, millis(c.Expires))
@@ -63,10 +70,14 @@ func issue(s *statements, c Credential) (secret string) {
 }
 
 // Issue stores credentials and returns their secrets, which cannot be had again. A link or
-// a token ends the account's earlier one.
+// a token ends the account's earlier one, and a token also its sessions.
 func (l *Ledger) Issue(ctx context.Context, credentials ...Credential) (secrets []string, err error) {
 	err = l.write(ctx, "storing a credential", func(s *statements) error {
 		for _, c := range credentials {
+			var proven bool
+			if s.get(`SELECT count(*) FROM credentials WHERE hash = ?`, []any{hashOf(c.Proof)}, &proven); s.err == nil && c.Proof != "" && !proven {
+				return errNoCredential
+			}
 			secrets = append(secrets, issue(s, c))
 		}
 		return nil
