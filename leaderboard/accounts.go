@@ -56,7 +56,7 @@ func hashOf(secret string) []byte {
 
 // issue stores a credential. An account has one of each kind, but several sessions and a token for each bot.
 func issue(s *statements, c Credential) (secret string) {
-	if kept := map[string]int{Link: 1, Token: 1, Session: MaxSessions}[c.Kind]; kept > 0 && c.Account != 0 {
+	if kept := map[string]int{Link: 1, Token: 1, Ticket: 1, Session: MaxSessions}[c.Kind]; kept > 0 && c.Account != 0 {
 		s.exec(`DELETE FROM credentials WHERE id IN (SELECT id FROM credentials WHERE account = ? AND kind = ? ORDER BY id DESC LIMIT -1 OFFSET ?)`,
 			c.Account, c.Kind, kept-1)
 	}
