@@ -13,6 +13,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/botarena/botarena/arena"
 	"github.com/botarena/botarena/runner/config"
 	"github.com/botarena/botarena/runner/upload"
 )
@@ -20,7 +21,7 @@ import (
 const (
 	// maxInMemory bounds a description or a packed upload.
 	maxInMemory = 1 << 30
-	// cacheLife is how long a command's files are kept after it last started.
+	// cacheLife is how long a bot's files are kept after it last started.
 	cacheLife = 30 * 24 * time.Hour
 )
 
@@ -47,23 +48,28 @@ func openDepot(dir string, engine upload.Engine) (*depot, error) {
 	}
 	// They are hidden so that a cache within a tournament's folder is no part of any bot's version.
 	d := &depot{commands: filepath.Join(dir, ".commands"), uploads: filepath.Join(dir, ".uploads"), engine: engine, stores: map[string]*upload.Store{}}
-	if err := os.MkdirAll(d.commands, 0o700); err != nil {
-		return nil, err
+	return d, errors.Join(clearUnused(d.commands), clearUnused(d.uploads))
+}
+
+// clearUnused makes a folder of the cache, or removes the bots in it that have long not started.
+func clearUnused(dir string) error {
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return err
 	}
-	entries, err := os.ReadDir(d.commands)
+	entries, err := os.ReadDir(dir)
 	for _, entry := range entries {
 		if info, err := entry.Info(); err == nil && isHash(entry.Name()) && time.Since(info.ModTime()) > cacheLife {
-			_ = os.RemoveAll(filepath.Join(d.commands, entry.Name()))
+			_ = os.RemoveAll(filepath.Join(dir, entry.Name()))
 		}
 	}
-	return d, err
+	return err
 }
 
 func isHash(name string) bool {
 	return len(name) == 64 && len(bytes.Trim([]byte(name), "0123456789abcdef")) == 0
 }
 
-// keep marks a command's folder as in use, and fails if it is gone.
+// keep marks a bot's folder as in use, and fails if it is gone.
 func keep(dir string) error { return os.Chtimes(dir, time.Time{}, time.Now()) }
 
 func (d *depot) close() {
@@ -168,7 +174,10 @@ func (d *depot) loadUpload(ctx context.Context, k *kit, fetch Fetch) (*config.Up
 	if err != nil {
 		return nil, err
 	}
-	return &config.Upload{Hash: k.Artifact, Player: bot.Player}, nil
+	return &config.Upload{Hash: k.Artifact, Player: func() arena.Local {
+		_ = keep(filepath.Join(d.uploads, k.Artifact))
+		return bot.Player()
+	}}, nil
 }
 
 func (d *depot) store(uploads upload.Config) (store *upload.Store, err error) {
