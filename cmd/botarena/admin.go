@@ -17,43 +17,50 @@ import (
 )
 
 func adminCommand() *cobra.Command {
-	commands := []*cobra.Command{
-		officeCommand("status", "Show the contest's phase, accounts and bots", cobra.NoArgs, printStatus),
-		officeCommand("invite [COUNT]", "Print links with which newcomers sign up", cobra.MaximumNArgs(1), printInvitations),
-		officeCommand("link ACCOUNT", `Print a link that signs an account in once; the first is "admin"`, cobra.ExactArgs(1),
-			func(ctx context.Context, o *contest.Office, name string, out io.Writer) error {
-				links, err := o.Link(ctx, name)
-				printSecrets(out, links)
-				return err
-			}),
-		officeCommand("roster FILE", "Make an account for each team in a CSV file, and print their tokens as CSV", cobra.ExactArgs(1), enrol),
-	}
+	roster := officeCommand("roster FILE", "Make an account for each team in a CSV file, and print their tokens as CSV",
+		"teams.csv > tokens.csv", cobra.ExactArgs(1), enrol)
+	roster.Long = roster.Short + ".\n\nFILE needs a column called Team, Team name or Name. Teams that have an account are passed over."
+	admin := group("admin", "Run a contest's accounts and bots, and look after the database",
+		"  botarena admin invite 10\n  botarena admin status\n  botarena admin backup monday.db",
+		officeCommand("status", "Show the contest's phase, accounts and bots", "", cobra.NoArgs, printStatus),
+		officeCommand("invite [COUNT]", "Print links with which newcomers sign up", "10", cobra.MaximumNArgs(1), printInvitations),
+		officeCommand("link ACCOUNT", `Print a link that signs an account in once; the first is "admin"`, "admin", cobra.ExactArgs(1), printLink),
+		roster, backupCommand(), pruneCommand())
+	admin.Long = admin.Short + `.
+
+Each command works on --db, whether or not it is being served. All but backup and prune
+need a contest, which "botarena init contest" and "botarena serve contest.toml" start.`
 	for _, order := range contest.Orders() {
-		commands = append(commands, officeCommand(order.Name+" "+order.Subject, order.Help, cobra.ExactArgs(len(strings.Fields(order.Subject))),
+		example, args := "", cobra.NoArgs
+		if order.Subject != "" {
+			example, args = "ada", cobra.ExactArgs(1)
+		}
+		admin.AddCommand(officeCommand(strings.TrimSpace(order.Name+" "+order.Subject), order.Help, example, args,
 			func(ctx context.Context, o *contest.Office, name string, _ io.Writer) error {
 				return order.Do(ctx, o, name)
 			}))
 	}
-	return group("admin", "Run a contest's accounts and bots, and look after the database", append(commands, backupCommand(), pruneCommand())...)
+	return admin
 }
 
+// officeWork is what a command does with its one argument, which may be empty.
+type officeWork func(ctx context.Context, o *contest.Office, arg string, out io.Writer) error
+
 // officeCommand works on a contest's database, whether or not it is being served.
-func officeCommand(use, short string, args cobra.PositionalArgs, do func(ctx context.Context, o *contest.Office, arg string, out io.Writer) error) *cobra.Command {
+func officeCommand(use, short, exampleArg string, args cobra.PositionalArgs, do officeWork) *cobra.Command {
 	var database string
 	cmd := &cobra.Command{
 		Use: use, Short: short, Args: args,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			ledger, err := leaderboard.OpenExisting(cmd.Context(), database)
-			if err != nil {
-				return err
-			}
-			defer ledger.Close()
-			if _, err := ledger.Contest(cmd.Context()); err != nil {
-				return err
-			}
-			return do(cmd.Context(), &contest.Office{Ledger: ledger}, optional(args), cmd.OutOrStdout())
+			return withLedger(cmd.Context(), database, func(ledger *leaderboard.Ledger) error {
+				if _, err := ledger.Contest(cmd.Context()); err != nil {
+					return err
+				}
+				return do(cmd.Context(), &contest.Office{Ledger: ledger}, optional(args), cmd.OutOrStdout())
+			})
 		},
 	}
+	cmd.Example = strings.TrimRight("  botarena admin "+cmd.Name()+" "+exampleArg, " ")
 	databaseFlag(cmd, &database)
 	return cmd
 }
@@ -96,6 +103,12 @@ func printInvitations(ctx context.Context, o *contest.Office, word string, out i
 		}
 	}
 	links, err := o.Invite(ctx, count)
+	printSecrets(out, links)
+	return err
+}
+
+func printLink(ctx context.Context, o *contest.Office, account string, out io.Writer) error {
+	links, err := o.Link(ctx, account)
 	printSecrets(out, links)
 	return err
 }

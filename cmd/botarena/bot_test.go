@@ -31,7 +31,7 @@ func TestFromNewBotToCheckAndFeed(t *testing.T) {
 	feed := func(want, line string) {
 		t.Helper()
 		var out strings.Builder
-		cmd := feedCommand()
+		cmd := replayFeedCommand()
 		cmd.SetArgs(strings.Fields(line))
 		cmd.SetOut(&out)
 		cmd.SetErr(&out)

@@ -18,6 +18,7 @@ import (
 	"github.com/botarena/botarena/runner"
 	"github.com/botarena/botarena/runner/config"
 	"github.com/botarena/botarena/runner/format"
+	"github.com/botarena/botarena/runner/progress"
 	"github.com/botarena/botarena/runner/report"
 )
 
@@ -32,8 +33,11 @@ const (
 const maxComparePlayers = 256
 
 const compareHelp = `Play NEW against OLD, in pairs of matches with the seats swapped, until it is known
-whether either is stronger. Each is a bot as in 'play'. The same command resumes a
-comparison that was stopped, and starts a new one once a bot has changed.
+whether either is stronger. The same command resumes a comparison that was stopped, and
+starts a new one once a bot has changed.
+
+NEW and OLD are each a command in quotes, or a built-in bot: random, greedy or strong.
+"botarena play --help" lists the other kinds, and the games with their presets and options.
 
 Exit status:
   0  NEW is stronger (with a negative --elo0: it is not that much weaker)
@@ -45,11 +49,10 @@ Exit status:
 
 // comparison is the command line of compare.
 type comparison struct {
-	tournament      config.Tournament
-	options         runner.Options
-	settings, field []string
-	seed            int64
-	asJSON          bool
+	lineup
+	options runner.Options
+	field   []string
+	asJSON  bool
 }
 
 func compareCommand() *cobra.Command {
@@ -61,10 +64,9 @@ func compareCommand() *cobra.Command {
 		Example: `  botarena compare tron "python3 new.py" "python3 old.py"
   botarena compare snake ./new ./old --field greedy --field strong
   botarena compare tron ./tidied ./old --elo0 -20 --elo1 0`,
-		Args:              cobra.ExactArgs(3),
-		ValidArgsFunction: completePlay,
+		Args: cobra.ExactArgs(3),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if err := c.describe(cmd, args[0], args[1:]); err != nil {
+			if err := c.seat(cmd, args[0], args[1:]); err != nil {
 				return usageError{err}
 			}
 			status, err := c.run(cmd)
@@ -81,12 +83,10 @@ func compareCommand() *cobra.Command {
 func (c *comparison) register(cmd *cobra.Command) {
 	c.tournament.Format = format.Config{Kind: "sprt"}.WithDefaults(2, 2)
 	flags, game, test := cmd.Flags(), &c.tournament.Game, &c.tournament.Format
-	databaseFlag(cmd, &c.options.Database)
-	flags.StringVar(&game.Preset, "preset", "", "the game's preset")
-	flags.StringArrayVar(&c.settings, "set", nil, "an option of the game, as `key=value`; may be repeated")
+	flags.SortFlags = false
+	c.lineup.register(cmd)
 	flags.IntVar(&game.Players, "players", 0, "seats in a match (default: 2, and one for each --field)")
 	flags.StringArrayVar(&c.field, "field", nil, "a `bot` for the other seats; may be repeated (default: greedy)")
-	flags.DurationVar(&c.tournament.Limits.Move, "move", 0, "the time for each answer (default: the preset's, or 500ms)")
 	flags.Float64Var(&test.Elo0, "elo0", test.Elo0, "the lead that counts as no gain")
 	flags.Float64Var(&test.Elo1, "elo1", test.Elo1, "the smallest lead worth finding; half of it takes four times the matches")
 	choiceFlag(cmd, &test.Model, "model", "the kind of Elo in --elo0 and --elo1", string(sprt.Logistic), string(sprt.Normalized))
@@ -94,7 +94,7 @@ func (c *comparison) register(cmd *cobra.Command) {
 	flags.Float64Var(&test.Beta, "beta", test.Beta, "the chance of missing a gain of --elo1")
 	flags.BoolVar(&test.OneSided, "one-sided", false, "ask only about NEW's lead, which takes fewer matches")
 	flags.IntVar(&test.Budget, "budget", test.Budget, "the most `matches` to play")
-	flags.Int64Var(&c.seed, "seed", 0, "the master seed (default: drawn)")
+	databaseFlag(cmd, &c.options.Database)
 	flags.IntVar(&c.options.Concurrency, "concurrency", 0, "matches played at once (default: this machine's cores)")
 	flags.BoolVar(&c.options.Fresh, "fresh", false, "start a new comparison; the old ones are kept")
 	flags.BoolVar(&c.asJSON, "json", false, "print the sentence, the verdict and the LLR's path as JSON")
@@ -111,21 +111,17 @@ func (c *comparison) checkNumbers() error {
 		return fmt.Errorf("--players must be from 2 to the game's limit, not %d", players)
 	case players == 2 && len(c.field) > 0:
 		return errors.New("--field needs more than 2 --players")
-	case c.options.Concurrency < 0 || c.options.Concurrency > maxConcurrency:
-		return fmt.Errorf("--concurrency must be from 1 to %d, not %d", maxConcurrency, c.options.Concurrency)
 	}
 	return nil
 }
 
-func (c *comparison) describe(cmd *cobra.Command, game string, rivals []string) error {
+// seat fills in the tournament: the two rivals, and the field in the other seats.
+func (c *comparison) seat(cmd *cobra.Command, game string, rivals []string) error {
 	t := &c.tournament
 	if !cmd.Flags().Changed("players") {
 		t.Game.Players = 2 + len(c.field)
 	}
-	if cmd.Flags().Changed("seed") {
-		t.Seed = &c.seed
-	}
-	if err := c.checkNumbers(); err != nil {
+	if err := cmp.Or(c.checkNumbers(), checkCounts(cmd, 1, "concurrency")); err != nil {
 		return err
 	}
 	words, filler := slices.Concat(rivals, c.field), c.field
@@ -135,7 +131,7 @@ func (c *comparison) describe(cmd *cobra.Command, game string, rivals []string) 
 	for i := 0; len(words) < t.Game.Players; i++ {
 		words = append(words, filler[i%len(filler)])
 	}
-	if err := describeMatch(t, game, words, c.settings); err != nil {
+	if err := c.describe(game, words); err != nil {
 		return err
 	}
 	if hasGuests(*t) {
@@ -160,15 +156,15 @@ func nameRivals(bots []config.Bot, words []string) {
 }
 
 func (c *comparison) run(cmd *cobra.Command) (status int, err error) {
-	progress := newProgress(cmd.ErrOrStderr(), c.options.Database)
-	c.options.Notify = progress.notify
+	printer := progress.New(cmd.ErrOrStderr(), c.options.Database)
+	c.options.Notify = printer.Notify
 	standings, err := runner.Run(cmd.Context(), c.tournament, c.options)
 	if changed, ok := errors.AsType[*runner.ChangedError](err); ok {
-		progress.say("Starting again, since %s.", strings.Join(changed.Changes, "; "))
+		printer.Say("Starting again, since %s.", strings.Join(changed.Changes, "; "))
 		c.options.Fresh = true
 		standings, err = runner.Run(cmd.Context(), c.tournament, c.options)
 	}
-	progress.close(standings != nil)
+	printer.Close(standings != nil)
 	if bad, ok := errors.AsType[*config.Error](err); ok {
 		for i, problem := range bad.Problems {
 			bad.Problems[i].Key = strings.Replace(problem.Key, "format.", "--", 1)

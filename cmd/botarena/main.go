@@ -10,12 +10,11 @@ import (
 	"os"
 	"os/signal"
 	"runtime/debug"
-	"slices"
-	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
 
+	"github.com/botarena/botarena/arena/wasi"
 	"github.com/botarena/botarena/runner"
 	"github.com/botarena/botarena/runner/config"
 	"github.com/botarena/botarena/runner/report"
@@ -29,7 +28,8 @@ const (
 )
 
 func main() {
-	childEntry()
+	// A process that was started to run a WASI module goes no further.
+	wasi.Main()
 	signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
 	// Listening for it would undo nohup.
 	if !signal.Ignored(syscall.SIGHUP) {
@@ -41,23 +41,38 @@ func main() {
 	os.Exit(execute(ctx, os.Args[1:], os.Stdout, os.Stderr))
 }
 
-func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
-	// Cobra refuses bad flags and arguments before it calls this hook.
-	accepted := false
+func rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "botarena",
 		Short: "Run tournaments between bots that play tron, snake and brawl",
-		Example: `  botarena init                       write an example tournament
-  botarena run tron.toml              play it, or resume it
-  botarena play snake greedy strong   play one match`,
-		Version:          version(),
-		SilenceErrors:    true,
-		SilenceUsage:     true,
-		PersistentPreRun: func(*cobra.Command, []string) { accepted = true },
+		Example: `  botarena init                       # write an example tournament
+  botarena run tron.toml              # play it, or resume it
+  botarena serve                      # see the results, and play, in a browser
+  botarena bot new tron               # start a bot of your own`,
+		Version:       version(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
 	}
-	root.AddCommand(
-		initCommand(), runCommand(), playCommand(), compareCommand(), serveCommand(), joinCommand(), standingsCommand(), matchesCommand(),
-		replayCommand(), exportSiteCommand(), rateCommand(), botCommand(), workerCommand(), adminCommand(), versionCommand())
+	section := func(title string, commands ...*cobra.Command) {
+		root.AddGroup(&cobra.Group{ID: title, Title: title})
+		for _, cmd := range commands {
+			cmd.GroupID = title
+			root.AddCommand(cmd)
+		}
+	}
+	section("Playing:", initCommand(), runCommand(), playCommand(), joinCommand())
+	section("Writing bots:", botCommand(), compareCommand())
+	section("Reading results:", standingsCommand(), matchesCommand(), replayCommand(), exportCommand(), rateCommand())
+	section("Hosting:", serveCommand(), adminCommand(), workerCommand())
+	root.AddCommand(versionCommand())
+	return root
+}
+
+// execute runs a command line, and returns its exit status.
+func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
+	// Cobra refuses bad flags and arguments before it calls this hook.
+	root, accepted := rootCommand(), false
+	root.PersistentPreRun = func(*cobra.Command, []string) { accepted = true }
 	root.SetArgs(args)
 	root.SetOut(stdout)
 	root.SetErr(stderr)
@@ -100,8 +115,12 @@ type usageError struct{ error }
 func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
 
 // group returns a command that only holds others.
-func group(use, short string, commands ...*cobra.Command) *cobra.Command {
-	cmd := &cobra.Command{Use: use, Short: short, Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() }}
+func group(use, short, example string, commands ...*cobra.Command) *cobra.Command {
+	cmd := &cobra.Command{
+		Use: use, Short: short, Example: example, Args: cobra.NoArgs,
+		// Without a RunE, cobra would take a misspelt command for a wish for help, and exit with 0.
+		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+	}
 	cmd.AddCommand(commands...)
 	return cmd
 }
@@ -115,38 +134,7 @@ func version() string {
 
 func versionCommand() *cobra.Command {
 	return &cobra.Command{
-		Use: "version", Short: "Print the version", Args: cobra.NoArgs,
+		Use: "version", Short: "Print the version", Example: "  botarena version", Args: cobra.NoArgs,
 		Run: func(cmd *cobra.Command, _ []string) { fmt.Fprintln(cmd.OutOrStdout(), "botarena", version()) },
 	}
-}
-
-// choice is a flag that takes one of a few words, in any letter case.
-type choice[T ~string] struct {
-	value   *T
-	choices []string
-}
-
-// choiceFlag adds a flag whose default is what value holds.
-func choiceFlag[T ~string](cmd *cobra.Command, value *T, name, usage string, choices ...T) {
-	flag := choice[T]{value: value}
-	for _, word := range choices {
-		flag.choices = append(flag.choices, string(word))
-	}
-	cmd.Flags().Var(flag, name, usage+": "+strings.Join(flag.choices, ", "))
-	_ = cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(flag.choices, cobra.ShellCompDirectiveNoFileComp))
-}
-
-func (c choice[T]) String() string { return string(*c.value) }
-func (c choice[T]) Type() string   { return "word" }
-
-func (c choice[T]) Set(word string) error {
-	if word = strings.ToLower(word); !slices.Contains(c.choices, word) {
-		return fmt.Errorf("use one of: %s", strings.Join(c.choices, ", "))
-	}
-	*c.value = T(word)
-	return nil
-}
-
-func databaseFlag(cmd *cobra.Command, path *string) {
-	cmd.Flags().StringVar(path, "db", runner.DefaultDatabase, "the SQLite `file` that holds the results")
 }

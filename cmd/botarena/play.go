@@ -2,35 +2,21 @@ package main
 
 import (
 	"fmt"
-	"maps"
+	"os"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/botarena/botarena/arena"
 	"github.com/botarena/botarena/arena/replay"
-	"github.com/botarena/botarena/rules"
-	"github.com/botarena/botarena/rules/builtin"
 	"github.com/botarena/botarena/runner"
 	"github.com/botarena/botarena/runner/config"
+	"github.com/botarena/botarena/runner/progress"
 	"github.com/botarena/botarena/runner/report"
 )
 
-func playCommand() *cobra.Command {
-	var (
-		tournament = config.Tournament{Name: "play"}
-		settings   []string
-		seed       int64
-		saveTo     string
-		site       siteFlags
-		debug      bool
-	)
-	cmd := &cobra.Command{
-		Use:   "play GAME BOT...",
-		Short: "Play one match, with no config",
-		Long: `Play one match and print its result. Nothing is stored or rated.
+const playHelp = `Play one match and print its result. Nothing is stored or rated.
 
 GAME is tron, snake or brawl, or referee:COMMAND for a game that a program of yours runs.
 Each BOT takes a seat, and is one of:
@@ -41,44 +27,62 @@ Each BOT takes a seat, and is one of:
   http://localhost:8000   a Battlesnake server
   codingame:COMMAND       a program written for CodinGame's Tron
   google2010:COMMAND      a program written for the 2010 Google AI Challenge
-  human                   you, in a browser or a terminal`,
+  human                   you, in a browser or a terminal
+
+`
+
+// singleMatch is the command line of play.
+type singleMatch struct {
+	lineup
+	site   siteFlags
+	saveTo string
+	debug  bool
+}
+
+func playCommand() *cobra.Command {
+	var m singleMatch
+	cmd := &cobra.Command{
+		Use:   "play GAME BOT...",
+		Short: "Play one match, with no config",
+		Long:  playHelp + presetsHelp() + "\n\n" + optionsHelp(),
 		Example: `  botarena play tron "python3 bot.py" strong
   botarena play brawl human greedy greedy
-  botarena play snake random greedy strong --set width=11 --set height=11 --save match.json`,
-		Args:              cobra.MinimumNArgs(2),
-		ValidArgsFunction: completePlay,
-		RunE: func(cmd *cobra.Command, args []string) error {
-			if err := describeMatch(&tournament, args[0], args[1:], settings); err != nil {
-				return usageError{err}
-			}
-			if cmd.Flags().Changed("seed") {
-				tournament.Seed = &seed
-			}
-			if debug {
-				if err := stopClock(cmd, &tournament); err != nil {
-					return err
-				}
-			}
-			match, err := playMatch(cmd, tournament, &site)
-			if err != nil {
-				return err
-			}
-			if err := report.Replay(cmd.OutOrStdout(), match); err != nil || saveTo == "" {
-				return err
-			}
-			return writeNewFile(saveTo, match.Write)
-		},
+  botarena play snake random greedy strong --set width=11 --set height=11 --save match.replay`,
+		Args: cobra.MinimumNArgs(2),
+		RunE: m.run,
 	}
+	m.register(cmd)
 	flags := cmd.Flags()
-	flags.StringVar(&tournament.Game.Preset, "preset", "", "the game's preset")
-	flags.StringArrayVar(&settings, "set", nil, "an option of the game, as `key=value`; may be repeated")
-	flags.Int64Var(&seed, "seed", 0, "the match's seed (default: drawn)")
-	flags.DurationVar(&tournament.Limits.Move, "move", 0, "the time for each answer (default: the preset's, or 500ms)")
-	flags.StringVar(&saveTo, "save", "", "save the replay to this new `file`")
-	flags.BoolVar(&site.Paced, "watch", false, "show the match in a browser: wait for a viewer, and play at the game's own speed")
-	flags.BoolVar(&debug, "debug", false, "stop the clock, for a debugger, and print what bots log as it comes")
-	site.register(cmd)
+	flags.SortFlags = false
+	flags.StringVar(&m.saveTo, "save", "", "save the replay to this new `file`")
+	flags.BoolVar(&m.debug, "debug", false, "stop the clock, for a debugger, and print what bots log as it comes")
+	flags.BoolVar(&m.site.Paced, "watch", false, "show the match in a browser: wait for a viewer, and play at the game's own speed")
+	m.site.register(cmd)
 	return cmd
+}
+
+func (m *singleMatch) run(cmd *cobra.Command, args []string) error {
+	m.tournament.Name = "play"
+	if err := m.describe(args[0], args[1:]); err != nil {
+		return usageError{err}
+	}
+	// A match that a person has played cannot be had again.
+	if _, err := os.Lstat(m.saveTo); err == nil {
+		return errExists(m.saveTo)
+	}
+	if m.debug {
+		if err := stopClock(cmd, &m.tournament); err != nil {
+			return err
+		}
+	}
+	match, err := playMatch(cmd, m.tournament, &m.site)
+	if err != nil {
+		return err
+	}
+	if err := report.Replay(cmd.OutOrStdout(), match); err != nil || m.saveTo == "" {
+		return err
+	}
+	return writeNewFile(m.saveTo, match.Write)
 }
 
 // stopClock gives bots a day for everything, while they are told the usual time.
@@ -115,28 +119,5 @@ func playMatch(cmd *cobra.Command, tournament config.Tournament, site *siteFlags
 	if site.Paced {
 		fmt.Fprintln(cmd.ErrOrStderr(), "Watch at", served.live(tournament))
 	}
-	return runner.Play(cmd.Context(), tournament, runner.Options{Host: served, Notify: newProgress(cmd.ErrOrStderr(), "").notify})
-}
-
-func gameNames() (names []string) {
-	for _, game := range builtin.Games() {
-		names = append(names, game.Info().Name)
-	}
-	return names
-}
-
-func findGame(name string) (rules.Ruleset, error) {
-	if i := slices.Index(gameNames(), strings.ToLower(name)); i >= 0 {
-		return builtin.Games()[i], nil
-	}
-	return nil, fmt.Errorf("there is no game %q; use one of: %s", name, strings.Join(gameNames(), ", "))
-}
-
-func completePlay(_ *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
-	if len(args) > 0 {
-		if game, err := findGame(args[0]); err == nil {
-			return slices.Sorted(maps.Keys(game.Info().Bots)), cobra.ShellCompDirectiveDefault
-		}
-	}
-	return gameNames(), cobra.ShellCompDirectiveNoFileComp
+	return runner.Play(cmd.Context(), tournament, runner.Options{Host: served, Notify: progress.New(cmd.ErrOrStderr(), "").Notify})
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/botarena/botarena/runner"
 	"github.com/botarena/botarena/runner/config"
 	"github.com/botarena/botarena/runner/contest"
+	"github.com/botarena/botarena/runner/progress"
 	"github.com/botarena/botarena/runner/report"
 )
 
@@ -30,7 +31,7 @@ Each CONFIG is a tournament to play, or resume, and show live. The site stays op
 they have finished, until it is interrupted. One that has a [contest] table takes bots from
 people with accounts; "botarena init contest" writes such a config.`,
 		Example: `  botarena serve
-  botarena serve tron.toml --listen :7070    for others on the network too`,
+  botarena serve tron.toml --listen :7070    # for others on the network too`,
 		ValidArgsFunction: cobra.FixedCompletions([]string{"toml"}, cobra.ShellCompDirectiveFilterFileExt),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			tournaments, err := loadAll(args)
@@ -47,10 +48,11 @@ people with accounts; "botarena init contest" writes such a config.`,
 			return served.host(cmd.Context(), tournaments, database, cmd.ErrOrStderr())
 		},
 	}
+	cmd.Flags().SortFlags = false
 	databaseFlag(cmd, &database)
-	site.register(cmd)
 	cmd.Flags().IntVar(&site.Limits.Rooms, "max-rooms", 0, "the most rooms, of which one address may make half (default 1000)")
 	cmd.Flags().IntVar(&site.Limits.Connections, "max-connections", 0, "the most connections, of which one address may have half (default 10000)")
+	site.register(cmd)
 	return cmd
 }
 
@@ -82,19 +84,14 @@ func (s *servedSite) host(ctx context.Context, tournaments []config.Tournament, 
 	var running sync.WaitGroup
 	for i, tournament := range tournaments {
 		running.Go(func() {
-			progress := newProgress(log, database)
+			printer := progress.New(log, database)
+			// The site shows how far each has got.
+			printer.HideCount = true
 			finished, err := s.play(ctx, tournament, log, s.hosting(runner.Options{
 				Database: database, Cores: max(1, runtime.GOMAXPROCS(0)/len(tournaments)),
-				Notify: func(event runner.Event) {
-					// The site shows how far each has got.
-					if stored, ok := event.(runner.Stored); ok {
-						progress.played, progress.planned = stored.Played, stored.Planned
-					} else {
-						progress.notify(event)
-					}
-				},
+				Notify: printer.Notify,
 			}))
-			progress.close(finished)
+			printer.Close(finished)
 			if err == nil {
 				fmt.Fprintln(log, report.Printable(tournament.Name), "is finished.")
 			} else if ctx.Err() == nil {

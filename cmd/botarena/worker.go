@@ -8,6 +8,7 @@ import (
 	"github.com/nats-io/nats.go"
 	"github.com/spf13/cobra"
 
+	"github.com/botarena/botarena/arena/wasi"
 	"github.com/botarena/botarena/rules/builtin"
 	"github.com/botarena/botarena/runner/workers"
 )
@@ -41,7 +42,7 @@ The coordinator's command bots run here as they do there: with no sandbox, as th
 				}
 				options.Cache = filepath.Join(dir, "botarena", "worker")
 			}
-			options.Games, options.Engine = builtin.Games(), moduleEngine()
+			options.Games, options.Engine = builtin.Games(), wasi.Main()
 			return workers.Work(cmd.Context(), options)
 		},
 	}

@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"os"
 	"strings"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/botarena/botarena/leaderboard"
 	"github.com/botarena/botarena/runner/contest"
+	"github.com/botarena/botarena/runner/progress"
 	"github.com/botarena/botarena/runner/report"
 	"github.com/botarena/botarena/runner/upload"
 	"github.com/botarena/botarena/runner/web/contest/client"
@@ -17,7 +19,7 @@ import (
 
 const tokenVariable = "BOTARENA_TOKEN"
 
-func submitCommand() *cobra.Command {
+func botSubmitCommand() *cobra.Command {
 	var entry contest.Entry
 	var token string
 	cmd := &cobra.Command{
@@ -56,7 +58,7 @@ With --connect the bot stays on your machine, and the address for "bot connect" 
 func fillEntry(entry *contest.Entry, bot string) error {
 	switch {
 	case entry.Connect == (bot != ""):
-		return fmt.Errorf(`name a BOT, such as "." for this folder, or else give --connect`)
+		return errors.New(`name a BOT, such as "." for this folder, or else give --connect`)
 	case isURL(bot):
 		entry.URL = bot
 	case bot != "":
@@ -68,9 +70,7 @@ func fillEntry(entry *contest.Entry, bot string) error {
 }
 
 func submit(cmd *cobra.Command, site *client.Client, entry contest.Entry) error {
-	say := func(format string, args ...any) {
-		fmt.Fprintln(cmd.ErrOrStderr(), report.Printable(fmt.Sprintf(format, args...)))
-	}
+	say := progress.New(cmd.ErrOrStderr(), "").Say
 	receipt, err := site.Submit(cmd.Context(), entry)
 	if err != nil {
 		return err

@@ -22,13 +22,14 @@ import (
 	"github.com/botarena/botarena/runner/report"
 )
 
+// feeder is the command line of "replay feed".
 type feeder struct {
 	matchFinder
 	seat string
 	move time.Duration
 }
 
-func feedCommand() *cobra.Command {
+func replayFeedCommand() *cobra.Command {
 	var f feeder
 	cmd := &cobra.Command{
 		Use:   "feed [MATCH] --seat BOT -- COMMAND...",

@@ -20,19 +20,16 @@ func backupCommand() *cobra.Command {
 		Long: `Write the database, as it is at one moment, to a new file. Play goes on meanwhile.
 
 The copy is a database like any other. To restore it, back it up to where it is wanted.`,
-		Example: "  botarena admin backup monday.db\n  botarena admin backup botarena.db --db monday.db    restore it",
+		Example: "  botarena admin backup monday.db\n  botarena admin backup botarena.db --db monday.db    # restore it",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			ledger, err := leaderboard.OpenExisting(cmd.Context(), database)
-			if err != nil {
-				return err
-			}
-			defer ledger.Close()
-			if err := ledger.Backup(cmd.Context(), args[0]); err != nil {
-				return err
-			}
-			fmt.Fprintln(cmd.OutOrStdout(), report.Printable("Wrote "+args[0]+"."))
-			return nil
+			return withLedger(cmd.Context(), database, func(ledger *leaderboard.Ledger) error {
+				if err := ledger.Backup(cmd.Context(), args[0]); err != nil {
+					return err
+				}
+				fmt.Fprintln(cmd.OutOrStdout(), report.Printable("Wrote "+args[0]+"."))
+				return nil
+			})
 		},
 	}
 	databaseFlag(cmd, &database)
@@ -53,7 +50,9 @@ func pruneCommand() *cobra.Command {
 		Use:   "prune [TOURNAMENT]",
 		Short: "Remove old replays and logs; results and ratings stay",
 		Long: `Remove the replays and the bots' logs of old matches, in one tournament or in all.
-Results and ratings stay. It is safe while a server runs, and cannot be undone.`,
+Results and ratings stay. It is safe while a server runs, and cannot be undone.
+
+Say what is old with --days, --keep or both.`,
 		Example: "  botarena admin prune --days 90\n  botarena admin prune ladder --keep 100000 --logs-only",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -62,12 +61,9 @@ Results and ratings stay. It is safe while a server runs, and cannot be undone.`
 			} else if !flags.Changed("days") {
 				p.days = -1
 			}
-			ledger, err := leaderboard.OpenExisting(cmd.Context(), database)
-			if err != nil {
-				return err
-			}
-			defer ledger.Close()
-			return p.run(cmd.Context(), ledger, optional(args), cmd.OutOrStdout())
+			return withLedger(cmd.Context(), database, func(ledger *leaderboard.Ledger) error {
+				return p.run(cmd.Context(), ledger, optional(args), cmd.OutOrStdout())
+			})
 		},
 	}
 	databaseFlag(cmd, &database)

@@ -3,27 +3,47 @@ package main
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/spf13/cobra"
+
 	"github.com/botarena/botarena/arena/referee"
+	"github.com/botarena/botarena/arena/wasi"
 	"github.com/botarena/botarena/rules"
 	"github.com/botarena/botarena/runner/config"
 )
 
-// describeMatch fills in a tournament from the words of a command line.
-func describeMatch(t *config.Tournament, game string, bots, settings []string) (err error) {
+// lineup is a tournament that the command line describes, for play and compare.
+type lineup struct {
+	tournament config.Tournament
+	settings   []string
+}
+
+func (l *lineup) register(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.StringVar(&l.tournament.Game.Preset, "preset", "", "the `name` of one of the game's presets")
+	flags.StringArrayVar(&l.settings, "set", nil, "an option of the game, as `key=value`; may be repeated")
+	flags.DurationVar(&l.tournament.Limits.Move, "move", 0, "the time for each answer (default: the preset's, or 500ms)")
+	seedFlag(cmd, &l.tournament.Seed, "the `number` from which all chance follows (default: drawn)")
+	cmd.ValidArgsFunction = completeLineup
+}
+
+// describe fills in the game and the bots.
+func (l *lineup) describe(game string, bots []string) (err error) {
+	t := &l.tournament
 	if t.Game.Rules, t.Game.Referee, err = describeGame(game); err != nil {
 		return err
 	}
 	if t.Game.Referee != nil && t.Limits.Move != 0 {
 		return errors.New("--move: the referee keeps the bots' clocks; leave it out")
 	}
-	t.Engine, t.Game.Options = moduleEngine(), map[string]any{}
-	for _, setting := range settings {
+	t.Engine, t.Game.Options = wasi.Main(), map[string]any{}
+	for _, setting := range l.settings {
 		key, value, err := config.ParseOption(setting)
 		if err != nil {
 			return fmt.Errorf("--set: %w", err)
@@ -107,4 +127,13 @@ func nameOr(name, fallback string) string {
 		return fallback
 	}
 	return name
+}
+
+func completeLineup(_ *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
+	if len(args) > 0 {
+		if game, err := findGame(args[0]); err == nil {
+			return slices.Sorted(maps.Keys(game.Info().Bots)), cobra.ShellCompDirectiveDefault
+		}
+	}
+	return gameNames(), cobra.ShellCompDirectiveNoFileComp
 }

@@ -1,4 +1,5 @@
-package main
+// Package progress tells a person how a run is going: with a bar on a terminal, and otherwise in plain lines.
+package progress
 
 import (
 	"fmt"
@@ -17,13 +18,17 @@ import (
 // plainEvery is the least time between two lines of progress in a pipe.
 const plainEvery = time.Second
 
-func isTerminal(w io.Writer) bool {
+// IsTerminal says whether w is a terminal.
+func IsTerminal(w io.Writer) bool {
 	file, ok := w.(*os.File)
 	return ok && term.IsTerminal(int(file.Fd()))
 }
 
-// progress shows a run's events: under a bar on a terminal, and otherwise as plain lines.
-type progress struct {
+// Printer shows the events of one run.
+type Printer struct {
+	// HideCount leaves out the bar and the running count of matches.
+	HideCount bool
+
 	out      io.Writer
 	database string
 	// ref names the run once it has begun.
@@ -38,43 +43,45 @@ type progress struct {
 	lastLine  time.Time
 }
 
-func newProgress(out io.Writer, database string) *progress {
-	return &progress{out: out, database: database}
+// New returns a printer. The commands that it suggests name the database.
+func New(out io.Writer, database string) *Printer {
+	return &Printer{out: out, database: database}
 }
 
-func (p *progress) notify(event runner.Event) {
+// Notify is for [runner.Options].
+func (p *Printer) Notify(event runner.Event) {
 	switch e := event.(type) {
 	case runner.Began:
 		p.begin(e)
 	case runner.Invited:
-		p.say("Waiting up to %v for %s to connect to %s", e.Wait, e.Bot, e.URL)
+		p.Say("Waiting up to %v for %s to connect to %s", e.Wait, e.Bot, e.URL)
 	case runner.Presence:
 		if e.Connected {
-			p.say("%s has connected.", e.Bot)
+			p.Say("%s has connected.", e.Bot)
 		} else {
-			p.say("%s has disconnected.", e.Bot)
+			p.Say("%s has disconnected.", e.Bot)
 		}
 	case runner.Faulted:
-		p.say("%s, match %d, tick %d: %s\n  See: %s", e.Bot, e.Match, e.Fault.Tick, report.Fault(e.Fault), p.showCommand(e.Match))
+		p.Say("%s, match %d, tick %d: %s\n  See: %s", e.Bot, e.Match, e.Fault.Tick, report.Fault(e.Fault), p.showCommand(e.Match))
 	case runner.Voided:
-		p.say("Match %d is void: %v\n%s", e.Match, e.Cause, e.Detail)
+		p.Say("Match %d is void: %v\n%s", e.Match, e.Cause, e.Detail)
 	case runner.Stored:
 		p.advance(e)
 	}
 }
 
-func (p *progress) begin(e runner.Began) {
+func (p *Printer) begin(e runner.Began) {
 	t := e.Tournament
 	if !t.Finished.IsZero() {
-		p.say("%s is finished and nothing has changed, so these are its stored standings. --fresh plays it again.", t.Ref())
+		p.Say("%s is finished and nothing has changed, so these are its stored standings. --fresh plays it again.", t.Ref())
 		return
 	}
 	p.ref, p.played, p.planned, p.resumedAt, p.lastLine = t.Ref(), t.Played, t.Planned, t.Played, time.Now()
 	if len(e.Changes) > 0 {
-		p.say("A new run, since %s.", strings.Join(e.Changes, "; "))
+		p.Say("A new run, since %s.", strings.Join(e.Changes, "; "))
 	}
 	if p.endless = e.Endless; p.endless {
-		p.say("Playing the ladder %s until it is stopped. \"botarena standings\" shows it.", t.Ref())
+		p.Say("Playing the ladder %s until it is stopped. \"botarena standings\" shows it.", t.Ref())
 		return
 	}
 	upTo, barWidth := "", 30
@@ -83,19 +90,19 @@ func (p *progress) begin(e runner.Began) {
 		upTo, barWidth = "up to ", 1
 	}
 	if t.Played > 0 {
-		p.say("Resuming %s: %d of %s%d matches are played.", t.Ref(), t.Played, upTo, t.Planned)
+		p.Say("Resuming %s: %d of %s%d matches are played.", t.Ref(), t.Played, upTo, t.Planned)
 	} else {
-		p.say("Playing %s: %s%s of %s between %s.", t.Ref(), upTo, report.Count(t.Planned, "match", "matches"),
+		p.Say("Playing %s: %s%s of %s between %s.", t.Ref(), upTo, report.Count(t.Planned, "match", "matches"),
 			t.Pool.Game, report.Count(len(t.Entrants), "bot", "bots"))
 	}
-	if isTerminal(p.out) && t.Planned > t.Played {
+	if !p.HideCount && IsTerminal(p.out) && t.Planned > t.Played {
 		p.bar = progressbar.NewOptions64(t.Planned-t.Played, progressbar.OptionSetWriter(p.out), progressbar.OptionSetWidth(barWidth),
 			progressbar.OptionSetDescription(p.count()), progressbar.OptionSetRenderBlankState(true),
 			progressbar.OptionSetPredictTime(!e.MayStop), progressbar.OptionClearOnFinish())
 	}
 }
 
-func (p *progress) count() string {
+func (p *Printer) count() string {
 	if p.endless {
 		return fmt.Sprintf("%d matches, %s", p.played, p.status)
 	}
@@ -106,21 +113,25 @@ func (p *progress) count() string {
 	return count
 }
 
-func (p *progress) advance(e runner.Stored) {
+func (p *Printer) advance(e runner.Stored) {
 	if p.bar != nil && e.Planned != p.planned {
 		p.bar.ChangeMax64(max(e.Planned-p.resumedAt, 1))
 	}
 	p.played, p.planned, p.status = e.Played, e.Planned, e.Status
+	if p.HideCount {
+		return
+	}
 	if p.bar != nil {
 		p.bar.Describe(p.count())
 		_ = p.bar.Set64(p.played - p.resumedAt)
 	} else if time.Since(p.lastLine) >= plainEvery || p.endless && p.played == p.planned {
 		p.lastLine = time.Now()
-		p.say("%s", p.count())
+		p.Say("%s", p.count())
 	}
 }
 
-func (p *progress) say(format string, args ...any) {
+// Say prints a line, above the bar if there is one, with control characters made harmless.
+func (p *Printer) Say(format string, args ...any) {
 	if p.bar != nil {
 		_ = p.bar.Clear()
 		defer p.bar.RenderBlank() //nolint:errcheck // a bar that cannot be drawn does no harm
@@ -128,7 +139,7 @@ func (p *progress) say(format string, args ...any) {
 	fmt.Fprintln(p.out, report.Printable(fmt.Sprintf(format, args...)))
 }
 
-func (p *progress) showCommand(match int64) string {
+func (p *Printer) showCommand(match int64) string {
 	command := "botarena replay show " + shellWord(fmt.Sprintf("%s/%d", p.ref, match))
 	if p.database != runner.DefaultDatabase {
 		command += " --db " + shellWord(p.database)
@@ -144,7 +155,8 @@ func shellWord(word string) string {
 	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 }
 
-func (p *progress) close(finished bool) {
+// Close removes the bar, and says how to resume a run that has not finished.
+func (p *Printer) Close(finished bool) {
 	if p.bar != nil {
 		_ = p.bar.Clear()
 		p.bar = nil
@@ -154,6 +166,6 @@ func (p *progress) close(finished bool) {
 		if p.planned > 0 {
 			stored = fmt.Sprintf("%d of %d matches", p.played, p.planned)
 		}
-		p.say("%s has stopped, with %s stored. The same command resumes it.", p.ref, stored)
+		p.Say("%s has stopped, with %s stored. The same command resumes it.", p.ref, stored)
 	}
 }

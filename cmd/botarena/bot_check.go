@@ -23,7 +23,9 @@ func botCheckCommand() *cobra.Command {
 		Use:   "check [GAME] -- COMMAND...",
 		Short: "Walk a bot through the protocol, and say what is wrong",
 		Long: `Play COMMAND in three matches of GAME, which is tron unless you name another, and report
-on each part of the protocol. The exit status is 1 if a check fails.`,
+on each part of the protocol. The exit status is 1 if a check fails.
+
+` + presetsHelp(),
 		Example:   "  botarena bot check snake -- python3 bot.py",
 		Args:      argsAndCommand,
 		ValidArgs: gameNames(),
@@ -50,18 +52,10 @@ on each part of the protocol. The exit status is 1 if a check fails.`,
 			return printFindings(cmd.OutOrStdout(), findings, stderr)
 		},
 	}
-	cmd.Flags().StringVar(&settings.Preset, "preset", "", "the game's preset")
+	cmd.Flags().StringVar(&settings.Preset, "preset", "", "the `name` of one of the game's presets")
 	cmd.Flags().DurationVar(&subject.Limits.Move, "move", 500*time.Millisecond, "the time for each answer")
 	cmd.Flags().DurationVar(&subject.Limits.Start, "start", 10*time.Second, "the time to get ready")
 	return cmd
-}
-
-// argsAndCommand accepts at most one argument, then "--" and a command.
-func argsAndCommand(cmd *cobra.Command, args []string) error {
-	if dash := cmd.ArgsLenAtDash(); dash < 0 || dash > 1 || dash == len(args) {
-		return errors.New(`put the bot's command last, after "--"`)
-	}
-	return nil
 }
 
 func printFindings(w io.Writer, findings []inspect.Finding, stderr string) error {

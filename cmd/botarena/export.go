@@ -13,7 +13,7 @@ import (
 	"github.com/botarena/botarena/runner/web/export"
 )
 
-func exportSiteCommand() *cobra.Command {
+func exportCommand() *cobra.Command {
 	var database, dir string
 	cmd := &cobra.Command{
 		Use:   "export [TOURNAMENT] --to DIR",
@@ -22,8 +22,7 @@ func exportSiteCommand() *cobra.Command {
 disk and from any web server. It publishes the seeds, the bots' hashes and what the bots
 logged, so that anyone can check the results. It holds at most %d matches.
 
-TOURNAMENT is a name, for its latest run, or NAME@2 for its second. The default is the
-one played last.`, export.MaxMatches),
+%s`, export.MaxMatches, tournamentHelp),
 		Example: "  botarena export spring-cup --to site",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {

@@ -15,8 +15,8 @@ func botNewCommand() *cobra.Command {
 		Use:   "new GAME",
 		Short: "Write a bot to start from into this folder",
 		Long: `Write a small bot that works at once, and a config in which it plays the built-in bots,
-into this folder. Nothing is overwritten.`,
-		Example:   "  botarena bot new snake --lang js",
+into this folder. Nothing is overwritten. GAME is tron, snake or brawl.`,
+		Example:   "  botarena bot new tron\n  botarena bot new snake --lang js",
 		Args:      cobra.ExactArgs(1),
 		ValidArgs: gameNames(),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -24,7 +24,7 @@ into this folder. Nothing is overwritten.`,
 			if err != nil {
 				return usageError{err}
 			}
-			written, err := writeExample(starter.Files)
+			written, err := writeNewFiles(starter.Files)
 			if err != nil {
 				return err
 			}
