@@ -72,7 +72,8 @@ func (w *walk) visit(dir string) error {
 		case kind.IsRegular():
 			w.files = append(w.files, path)
 		case kind.IsDir() && !isSkipped(path):
-			if err := w.visit(path); err != nil {
+			// A running bot's scratch folder may go while we look.
+			if err := w.visit(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
 				return err
 			}
 		}
