@@ -97,7 +97,7 @@ func (o *Office) Join(ctx context.Context, link, name string) (account leaderboa
 
 // Identify returns the account that a token or a session belongs to, or [leaderboard.ErrNotFound].
 func (o *Office) Identify(ctx context.Context, kind, secret string) (leaderboard.Account, error) {
-	credential, err := o.Ledger.Credential(ctx, kind, strings.TrimSpace(secret))
+	credential, err := o.Ledger.Credential(ctx, kind, secret)
 	if err != nil {
 		return leaderboard.Account{}, err
 	}
@@ -139,7 +139,8 @@ func (o *Office) links(ctx context.Context, account leaderboard.Account, count i
 	return links, err
 }
 
-// Revoke ends an account's token, link, sessions and connected bot. Its uploaded bot plays on.
+// Revoke ends an account's token, link, sessions and connected bot, and calls off a match
+// that its owner is playing. Its uploaded bot plays on.
 func (o *Office) Revoke(ctx context.Context, name string) error {
 	account, err := o.Account(ctx, name)
 	if err != nil {

@@ -82,9 +82,9 @@ type Contest struct {
 	mu sync.Mutex
 	// busy holds the accounts whose submission is being received or checked.
 	busy map[int64]bool
-	// guests are by submission, and rooms, where people are playing, by account.
-	guests map[int64]*guest
-	rooms  map[int64]string
+	// guests are by submission, and sittings by account.
+	guests   map[int64]*guest
+	sittings map[int64]sitting
 	// spoilt holds artifacts that failed their trial.
 	spoilt []string
 }
@@ -106,13 +106,12 @@ func Start(ctx context.Context, tournament config.Tournament, options Options) (
 	c := &Contest{
 		Rules: *plan.Contest, Plan: plan, tournament: tournament, options: options,
 		checks: make(chan struct{}, maxChecks), wake: make(chan struct{}, 1), stopped: make(chan struct{}),
-		busy: map[int64]bool{}, guests: map[int64]*guest{}, rooms: map[int64]string{},
+		busy: map[int64]bool{}, guests: map[int64]*guest{}, sittings: map[int64]sitting{},
 	}
 	c.Office = Office{Ledger: options.Ledger, changed: c.poke}
 	if c.store, err = upload.Open(options.Database+cacheSuffix, c.Rules.Uploads, options.Engine); err != nil {
 		return nil, err
 	}
-	c.options.Uploads = c.store
 	c.options.Uploads = c.store
 	c.ctx, c.stop = context.WithCancelCause(ctx)
 	err = c.open()
@@ -248,7 +247,7 @@ func (c *Contest) look(seen *sighting) error {
 	}
 	revised, comings := stored.Revision != seen.revision, c.comings.Swap(false)
 	if revised || comings {
-		err = errors.Join(c.reviewGuests(), c.applyRulings(stored.Paused))
+		err = errors.Join(c.reviewGuests(), c.reviewSittings(), c.applyRulings(stored.Paused))
 	}
 	if ending := c.ending(deadlineOf(stored)); err == nil && ending != seen.ending {
 		seen.ending, err = ending, c.ladder.End(c.ctx, ending)

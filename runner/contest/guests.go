@@ -1,18 +1,15 @@
 package contest
 
 import (
-	"context"
 	"errors"
 	"net/http"
 	"slices"
 	"strconv"
-	"strings"
 	"sync"
 	"sync/atomic"
 
 	"github.com/botarena/botarena/arena/socket"
 	"github.com/botarena/botarena/leaderboard"
-	"github.com/botarena/botarena/runner"
 )
 
 // guest is a version that connects to us. It is a [config.Guest].
@@ -47,7 +44,8 @@ func (c *Contest) expect(v leaderboard.Submission) {
 	c.guest(v).waiting.Store(v.Status == leaderboard.StatusWaiting)
 }
 
-// Connect takes a bot's WebSocket. It returns [leaderboard.ErrNotFound] for a wrong token, and has then not answered.
+// Connect takes a bot's WebSocket. On an error, which is [leaderboard.ErrNotFound] for a wrong
+// token, it has not answered.
 func (c *Contest) Connect(w http.ResponseWriter, r *http.Request, token string) error {
 	credential, err := c.Ledger.Credential(r.Context(), leaderboard.BotToken, token)
 	if err != nil {
@@ -137,42 +135,3 @@ func (c *Contest) dismiss(guests []*guest, code int, reason string) {
 		})
 	}
 }
-
-// Play finds opponents for an account's owner, and returns the path from the site's root to
-// the room where the rated match waits. Until it has been played, that is the same room.
-func (c *Contest) Play(ctx context.Context, account leaderboard.Account) (room string, err error) {
-	if c.Rules.BotsOnly || c.options.Host == nil {
-		return "", refuse(NotNow, "Rooms in the lobby are open to all.", "Only bots play in this contest")
-	}
-	if err := c.mayEnter(ctx, account); err != nil {
-		return "", err
-	}
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if room := c.rooms[account.ID]; room != "" || c.ctx.Err() != nil {
-		return room, c.ctx.Err()
-	}
-	const advice = "Try again later."
-	if len(c.rooms) >= maxPeople {
-		return "", refuse(TooOften, advice, "%d people are playing already", maxPeople)
-	}
-	challenge, err := c.ladder.Challenge(account.Name + inPerson)
-	if errors.Is(err, runner.ErrNoMatch) {
-		return "", refuse(NotNow, advice, "There is %v", err)
-	} else if err != nil {
-		return "", err
-	}
-	c.rooms[account.ID] = challenge.URL[strings.LastIndex(challenge.URL, "rooms/"):]
-	c.tasks.Go(func() {
-		if err := challenge.Play(c.ctx); !errors.Is(err, runner.ErrAway) && !errors.Is(err, runner.ErrStopped) {
-			c.report("a match with "+account.Name, err)
-		}
-		c.mu.Lock()
-		defer c.mu.Unlock()
-		delete(c.rooms, account.ID)
-	})
-	return c.rooms[account.ID], nil
-}
-
-// maxPeople is how many people's matches may be open at once, beside the ladder's own.
-const maxPeople = 8

@@ -10,7 +10,6 @@ import (
 	"net/http"
 	"slices"
 	"strings"
-	"time"
 	"unicode"
 
 	"github.com/botarena/botarena/arena/socket"
@@ -22,8 +21,6 @@ const (
 	maxTitle = 60
 	// idLength characters are 60 bits, so the link to a private room cannot be guessed.
 	idLength = 12
-	// bodyWait is the time to send the body of a request.
-	bodyWait = 10 * time.Second
 	// quickBot is who a quick room is filled with, if the game has it.
 	quickBot = "greedy"
 )
@@ -81,7 +78,6 @@ func (h *Hub) serveInfo(w http.ResponseWriter, r *http.Request) error {
 }
 
 func (h *Hub) serveCreate(w http.ResponseWriter, r *http.Request) error {
-	_ = http.NewResponseController(w).SetReadDeadline(time.Now().Add(bodyWait))
 	var create wire.Create
 	decoder := json.NewDecoder(http.MaxBytesReader(w, r.Body, wire.MaxRequest))
 	decoder.DisallowUnknownFields()

@@ -21,7 +21,6 @@ const (
 	// Each may be saved up for burstSeconds, so that a stalled line is not punished.
 	messageRate, commandRate = 250, 20
 	burstSeconds             = 4
-	helloWait                = 10 * time.Second
 	// sendBuffer is what the system may hold for a client. More would only be lag.
 	sendBuffer = 16 << 10
 	// retryEvery is how often a client that is behind is looked at.
@@ -61,7 +60,7 @@ func (r *room) serve(conn *socket.Conn) {
 	messages, commands := newMessageLimit(), rate.NewLimiter(commandRate, burstSeconds*commandRate)
 
 	var request wire.Request
-	impatience := time.AfterFunc(helloWait, func() { c.shut(wire.CloseRefused, errNoHello.Error()) })
+	impatience := time.AfterFunc(r.hub.options.Timing.Request, func() { c.shut(wire.CloseRefused, errNoHello.Error()) })
 	greeted := c.next(&request, messages) && c.greets(&request)
 	impatience.Stop()
 	if greeted {

@@ -46,7 +46,13 @@ type Timing struct {
 	Empty time.Duration
 	// Stuck is how long a client may read nothing before it is closed, and defaults to 10 s.
 	Stuck time.Duration
+	// Request is how long a visitor has to send "hello" on a socket or, on a site, the
+	// body of a request. It defaults to [DefaultRequest].
+	Request time.Duration
 }
+
+// DefaultRequest is the default of [Timing].Request.
+const DefaultRequest = 10 * time.Second
 
 func (o Options) withDefaults() Options {
 	o.Limits.Rooms = cmp.Or(o.Limits.Rooms, 1000)
@@ -56,6 +62,7 @@ func (o Options) withDefaults() Options {
 	o.Timing.Away = cmp.Or(o.Timing.Away, 15*time.Second)
 	o.Timing.Empty = cmp.Or(o.Timing.Empty, 2*time.Minute)
 	o.Timing.Stuck = cmp.Or(o.Timing.Stuck, 10*time.Second)
+	o.Timing.Request = cmp.Or(o.Timing.Request, DefaultRequest)
 	return o
 }
 

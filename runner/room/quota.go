@@ -18,7 +18,7 @@ type quota struct {
 
 // take counts one against the sender of a request, until release is first called.
 func (q *quota) take(r *http.Request) (release func(), err error) {
-	from, share := network(r.RemoteAddr), (q.limit+1)/2
+	from, share := Network(r), (q.limit+1)/2
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	switch {
@@ -41,9 +41,10 @@ func (q *quota) take(r *http.Request) (release func(), err error) {
 	}), nil
 }
 
-// network returns an IPv4 address whole, and of an IPv6 address the part that its owner cannot choose.
-func network(remote string) netip.Prefix {
-	parsed, _ := netip.ParseAddrPort(remote)
+// Network returns what a request's sender counts as in limits: an IPv4 address whole, and
+// of an IPv6 address the part that its owner cannot choose.
+func Network(r *http.Request) netip.Prefix {
+	parsed, _ := netip.ParseAddrPort(r.RemoteAddr)
 	address := parsed.Addr().Unmap()
 	prefix, _ := address.Prefix(min(address.BitLen(), 64))
 	return prefix

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"fmt"
 	"net"
 	"net/http"
@@ -8,16 +9,19 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"time"
 
+	"github.com/botarena/botarena/runner/room"
 	"github.com/botarena/botarena/runner/web/layout"
 )
 
-// guard keeps the pages of other sites from acting for a visitor.
+// guard keeps the pages of other sites from acting for a visitor, and a request from arriving for ever.
 type guard struct {
 	next           http.Handler
 	pages          *layout.Site
 	hosts, origins []string
 	protection     http.CrossOriginProtection
+	bodyWait       time.Duration
 }
 
 func newGuard(next http.Handler, pages *layout.Site, options Options) (*guard, error) {
@@ -26,6 +30,7 @@ func newGuard(next http.Handler, pages *layout.Site, options Options) (*guard, e
 		return nil, fmt.Errorf("the site's URL must be like https://example.org/arena/, not %q", options.URL)
 	}
 	g := &guard{next: next, pages: pages, origins: options.Origins, hosts: []string{"localhost", hostName(root.Host)}}
+	g.bodyWait = cmp.Or(options.Timing.Request, room.DefaultRequest)
 	for _, host := range options.Hosts {
 		g.hosts = append(g.hosts, hostName(host))
 	}
@@ -42,6 +47,10 @@ func hostName(hostAndPort string) string {
 }
 
 func (g *guard) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	if r.ContentLength != 0 {
+		// A server that has no deadlines has its own way to end slow requests.
+		_ = http.NewResponseController(w).SetReadDeadline(time.Now().Add(g.bodyWait))
+	}
 	switch {
 	case g.borrowsHost(r):
 		g.pages.Error(w, r, http.StatusForbidden, "This server does not answer to that name",

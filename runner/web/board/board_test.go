@@ -54,8 +54,8 @@ func TestPagesAndData(t *testing.T) {
 	s.expect(t, []request{
 		{"/leaderboards", 200, words{`href="./games/1"`, `href="./tournaments/cup@1"`, `href="./rooms/hall"`, "7 matches in 1 tournament"}, words{"No tournaments yet"}},
 		{"/games/1", 200, words{"3 bot versions", `"../tournaments/cup@1/matches?bot=ann&amp;opponent=bob"`, "width"}, nil},
-		{"/tournaments/cup", 200, words{"7 of 100 matches", `"../rooms/hall"`, "live.js", "2–0–1", `"../tournaments/cup@1/matches/6"`, "Not yet", "the &lt;game&gt; panicked"},
-			words{private, "matches/7", "matches/5", "Check these results"}},
+		{"/tournaments/cup", 200, words{"7 of 100 matches", `"../rooms/hall"`, "live.js", "2–0–1", `"../tournaments/cup@1/matches/6"`, "Not yet", "Void: it could not be played"},
+			words{private, "panicked", "matches/7", "matches/5", "Check these results"}},
 		{"/tournaments/cup@1/bots/ann", 200, words{"4–0–1", "<polyline", "1.6 ms", "7.0 ms", "limit of 100ms", "No faults"}, words{private, "matches/6"}},
 		{"/tournaments/cup@1/bots/ann?result=loss", 200, words{`"../../../tournaments/cup@1/matches/2"`}, words{"matches/1", "matches/3"}},
 		{"/tournaments/cup@1/matches?fault=crash", 200, words{"matches/3"}, words{"matches/4"}},

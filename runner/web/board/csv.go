@@ -30,7 +30,7 @@ func (b *board) sendCSV(w http.ResponseWriter, r *http.Request, name string, wri
 // writeMatchesCSV leaves out the matches whose seeds are still private.
 func (t *tournament) writeMatchesCSV(ctx context.Context, w io.Writer, ledger *leaderboard.Ledger, filter leaderboard.Filter) error {
 	public := func(yield func(leaderboard.Match, error) bool) {
-		for m, err := range ledger.Matches(ctx, t.stored, filter) {
+		for m, err := range t.matches(ctx, ledger, filter) {
 			if (err != nil || t.seedIsPublic(&m)) && !yield(m, err) {
 				return
 			}

@@ -3,6 +3,7 @@ package board
 import (
 	"cmp"
 	"context"
+	"iter"
 	"maps"
 	"slices"
 
@@ -102,9 +103,26 @@ func (v visit) readMatches(ctx context.Context, p place, limit int) (rows []matc
 	return rows, next, err
 }
 
+// voidReason stands in for the stored one, which may quote a referee, a panic or a worker's paths.
+const voidReason = "it could not be played, and the organiser can see why"
+
+// matches yields what the ledger does, but for why a match is void.
+func (t *tournament) matches(ctx context.Context, ledger *leaderboard.Ledger, filter leaderboard.Filter) iter.Seq2[leaderboard.Match, error] {
+	return func(yield func(leaderboard.Match, error) bool) {
+		for m, err := range ledger.Matches(ctx, t.stored, filter) {
+			if m.Void != "" {
+				m.Void = voidReason
+			}
+			if !yield(m, err) {
+				return
+			}
+		}
+	}
+}
+
 // readMatches returns a page of matches, newest first. If there are more, next continues the list.
 func (t *tournament) readMatches(ctx context.Context, ledger *leaderboard.Ledger, p place, limit int) (matches []leaderboard.Match, next int64, err error) {
-	for m, err := range ledger.Matches(ctx, t.stored, p.filter(limit+1)) {
+	for m, err := range t.matches(ctx, ledger, p.filter(limit+1)) {
 		if err != nil {
 			return nil, 0, err
 		}

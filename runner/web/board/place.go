@@ -131,12 +131,15 @@ func (l links) Matches(bot, opponent string) string {
 	return l.to(place{view: matchList, Bot: bot, Opponent: opponent})
 }
 
-// Replay returns the link to a match's replay.
+// Replay returns the link to a match's replay, or "" if an export lacks it.
 func (l links) Replay(number int64) string {
-	if l.static != nil {
-		return l.root + l.static.ReplayPage(number)
+	if l.static == nil {
+		return fmt.Sprintf("%s/%d", l.Matches("", ""), number)
 	}
-	return fmt.Sprintf("%s/%d", l.Matches("", ""), number)
+	if page, saved := l.static.ReplayPages[number]; saved {
+		return l.root + page
+	}
+	return ""
 }
 
 // download is a link to a page's data.

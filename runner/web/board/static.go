@@ -15,8 +15,10 @@ const FrontPage = "index.html"
 
 // Export describes a tournament's pages as files. Paths are from the export's root.
 type Export struct {
-	// ReplayPage returns the page that plays a match, which the caller writes.
-	ReplayPage func(number int64) string
+	// ReplayPages holds, by match, the page that plays it, which the caller writes.
+	ReplayPages map[int64]string
+	// Pruned counts the matches that have lost their replays.
+	Pruned int
 	// ReplayFiles is a pattern that matches the replay files, which the caller writes
 	// too. It is empty if there are none.
 	ReplayFiles string
@@ -86,6 +88,7 @@ type proof struct {
 	Seed        int64
 	Entrants    []leaderboard.Entrant
 	ReplayFiles string
+	Pruned      int
 }
 
 // Proof returns nil unless the page is part of an export.
@@ -93,5 +96,5 @@ func (v visit) Proof() *proof {
 	if v.Links.static == nil {
 		return nil
 	}
-	return &proof{v.Tournament.stored.Seed, v.Tournament.stored.Entrants, v.Links.static.ReplayFiles}
+	return &proof{v.Tournament.stored.Seed, v.Tournament.stored.Entrants, v.Links.static.ReplayFiles, v.Links.static.Pruned}
 }

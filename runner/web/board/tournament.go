@@ -46,7 +46,7 @@ func (t *tournament) weight() int { return len(t.rowOf) * len(t.rowOf) }
 
 // seedIsPublic reports whether no match that is still to be played has this one's seed.
 func (t *tournament) seedIsPublic(m *leaderboard.Match) bool {
-	return t.Finished || t.stored.Settled >= m.SeedSharedUntil
+	return t.stored.Settled >= m.SeedSharedUntil
 }
 
 func loadTournament(ctx context.Context, ledger *leaderboard.Ledger, summary progress) (t *tournament, err error) {

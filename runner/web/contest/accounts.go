@@ -12,20 +12,27 @@ import (
 
 	"github.com/botarena/botarena/leaderboard"
 	"github.com/botarena/botarena/runner/contest"
+	"github.com/botarena/botarena/runner/room"
 )
 
 const cookieName = "botarena_session"
 
-// identify returns the account of a request's bearer token or cookie, or none.
+// secretOf returns a request's bearer token or session cookie, if it has one.
+func secretOf(r *http.Request) (kind, secret string) {
+	if token, bearer := strings.CutPrefix(r.Header.Get("Authorization"), "Bearer "); bearer {
+		return leaderboard.Token, strings.TrimSpace(token)
+	}
+	if cookie, err := r.Cookie(cookieName); err == nil {
+		return leaderboard.Session, cookie.Value
+	}
+	return "", ""
+}
+
+// identify returns the account that sent a request, or none.
 func identify(c *contest.Contest, r *http.Request) (leaderboard.Account, error) {
-	kind := leaderboard.Token
-	secret, bearer := strings.CutPrefix(r.Header.Get("Authorization"), "Bearer ")
-	if !bearer {
-		cookie, _ := r.Cookie(cookieName)
-		if cookie == nil {
-			return leaderboard.Account{}, nil
-		}
-		kind, secret = leaderboard.Session, cookie.Value
+	kind, secret := secretOf(r)
+	if secret == "" {
+		return leaderboard.Account{}, nil
 	}
 	account, err := c.Identify(r.Context(), kind, secret)
 	if errors.Is(err, leaderboard.ErrNotFound) {
@@ -57,45 +64,53 @@ func (v *visit) setCookie(value string, life time.Duration) {
 	})
 }
 
-func (v *visit) issue(kind string, expires time.Time) (string, error) {
-	secrets, err := v.contest.Ledger.Issue(v.r.Context(), leaderboard.Credential{Kind: kind, Account: v.account.ID, Expires: expires})
+// issue gives the account a new secret, provided that the proof, if there is one, has not ended meanwhile.
+func (v *visit) issue(kind, proof string, expires time.Time) (string, error) {
+	secrets, err := v.contest.Ledger.Issue(v.r.Context(), leaderboard.Credential{Kind: kind, Account: v.account.ID, Expires: expires, Proof: proof})
 	if err != nil {
 		return "", err
 	}
 	return secrets[0], nil
 }
 
-// welcome signs a browser in, and shows the account's token if it is new. The API always gets a token.
-func (v *visit) welcome(account leaderboard.Account, token string, err error) error {
-	if v.account = account; err != nil {
-		return err
-	}
-	if !v.isAPI() {
-		session, err := v.issue(leaderboard.Session, time.Now().Add(contest.SessionLife))
-		if err != nil {
-			return err
-		}
+func (v *visit) startSession(proof string) error {
+	session, err := v.issue(leaderboard.Session, proof, time.Now().Add(contest.SessionLife))
+	if err == nil {
 		v.setCookie(session, contest.SessionLife)
 	}
-	switch {
-	case token != "":
-		return v.showToken(token)
-	case v.isAPI():
-		return v.newToken()
-	}
-	return v.done("contest", nil)
+	return err
 }
 
+// showToken shows a token that is new, and signs a browser in with it.
 func (v *visit) showToken(token string) error {
+	if !v.isAPI() {
+		if err := v.startSession(token); err != nil {
+			return err
+		}
+	}
 	return v.show("token", "Your token", &contest.Issued{Name: v.account.Name, Secret: token})
 }
 
-func (v *visit) newToken() error {
-	token, err := v.issue(leaderboard.Token, time.Time{})
+// replaceToken also signs out every browser but this one.
+func (v *visit) replaceToken(proof string) error {
+	token, err := v.issue(leaderboard.Token, proof, time.Time{})
 	if err != nil {
 		return err
 	}
 	return v.showToken(token)
+}
+
+func (v *visit) newToken() error {
+	_, secret := secretOf(v.r)
+	return v.replaceToken(secret)
+}
+
+// enter signs a browser in, and sends it to the contest's page.
+func (v *visit) enter(proof string) error {
+	if err := v.startSession(proof); err != nil {
+		return err
+	}
+	return v.done("contest", nil)
 }
 
 // showLink spends nothing, since mail and chat programs open links to preview them.
@@ -111,28 +126,44 @@ func (v *visit) showLink() error {
 	return v.show("link", "Join "+v.contest.Plan.Name, &account)
 }
 
-func (v *visit) join() error {
-	return v.welcome(v.contest.Join(v.r.Context(), v.r.PathValue("link"), v.field("name")))
+func (v *visit) join() (err error) {
+	var token string
+	switch v.account, token, err = v.contest.Join(v.r.Context(), v.r.PathValue("link"), v.field("name")); {
+	case err != nil:
+		return err
+	case token != "":
+		return v.showToken(token)
+	case v.isAPI():
+		return v.replaceToken("")
+	}
+	return v.enter("")
 }
 
-func (v *visit) signUp() error {
-	if most := v.contest.Rules.SignUpsPerHour; !v.signUps.take(v.r.RemoteAddr, most) {
+func (v *visit) signUp() (err error) {
+	if most := v.contest.Rules.SignUpsPerHour; v.contest.Rules.OpenSignUp && !v.signUps.take(v.r, most) {
 		return &contest.Refusal{
 			Cause: contest.TooOften, Message: fmt.Sprintf("Your address has tried to sign up %d times within the hour", most),
 			Advice: "Try again later, or ask the organiser for an invitation.",
 		}
 	}
-	return v.welcome(v.contest.SignUp(v.r.Context(), v.field("name")))
+	var token string
+	if v.account, token, err = v.contest.SignUp(v.r.Context(), v.field("name")); err != nil {
+		return err
+	}
+	return v.showToken(token)
 }
 
-func (v *visit) signIn() error {
-	account, err := v.contest.Identify(v.r.Context(), leaderboard.Token, v.field("token"))
-	return v.welcome(account, "", err)
+func (v *visit) signIn() (err error) {
+	token := strings.TrimSpace(v.field("token"))
+	if v.account, err = v.contest.Identify(v.r.Context(), leaderboard.Token, token); err != nil {
+		return err
+	}
+	return v.enter(token)
 }
 
 func (v *visit) signOut() error {
-	if cookie, err := v.r.Cookie(cookieName); err == nil && v.account.ID != 0 {
-		if err := v.contest.Ledger.Spend(v.r.Context(), cookie.Value); err != nil {
+	if kind, secret := secretOf(v.r); kind == leaderboard.Session && v.account.ID != 0 {
+		if err := v.contest.Ledger.Spend(v.r.Context(), secret); err != nil {
 			return err
 		}
 	}
@@ -150,10 +181,8 @@ type allowance struct {
 // maxNetworks bounds an allowance's memory. Any more wait for the next hour.
 const maxNetworks = 100_000
 
-func (a *allowance) take(remote string, most int) bool {
-	from, _ := netip.ParseAddrPort(remote)
-	// The owner of an IPv6 address can choose its second half.
-	network, _ := from.Addr().Unmap().Prefix(min(from.Addr().Unmap().BitLen(), 64))
+func (a *allowance) take(r *http.Request, most int) bool {
+	network := room.Network(r)
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	if time.Since(a.since) >= time.Hour {

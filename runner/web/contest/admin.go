@@ -30,8 +30,6 @@ func (v *visit) order() error {
 		return v.showIssued(v.contest.Invite(ctx, count))
 	case "link":
 		return v.showIssued(v.contest.Link(ctx, v.field("name")))
-	case "roster":
-		return v.enrol()
 	}
 	for _, order := range contest.Orders() {
 		if order.Name != name {

@@ -1,6 +1,7 @@
 package contest
 
 import (
+	"errors"
 	"fmt"
 	"mime"
 	"net/http"
@@ -98,7 +99,7 @@ func (v *visit) download(name string) {
 }
 
 func (v *visit) submit() error {
-	receipt, err := v.contest.Submit(v.r.Context(), v.account, v.receiveEntry)
+	receipt, err := v.contest.Submit(v.r.Context(), v.account, v.readEntry)
 	if err != nil {
 		return err
 	}
@@ -108,25 +109,16 @@ func (v *visit) submit() error {
 	return v.done(fmt.Sprintf("contest/bots/%s/%d", layout.Segment(receipt.Bot), receipt.Number), &receipt)
 }
 
-// receiveEntry asks again who is sending, since a secret may be revoked while an upload arrives.
-func (v *visit) receiveEntry() (contest.Entry, error) {
-	entry, err := v.readEntry()
-	if err != nil {
-		return entry, err
-	}
-	sender, err := identify(v.contest, v.r)
-	if err == nil && sender.ID != v.account.ID {
-		err = &contest.Refusal{
-			Cause: contest.NotAllowed, Message: "Your token or session ended while this was being sent", Advice: "Sign in again, or ask the organiser for a new link.",
-		}
-	}
-	return entry, err
-}
-
+// connect answers in plain text, which a bot shows to its author as it is.
 func (v *visit) connect() error {
-	// A bot shows the answer to its author as it is.
-	if err := v.contest.Connect(v.w, v.r, v.r.PathValue("token")); err != nil {
-		http.Error(v.w, "this token's version was refused, replaced or revoked, or the contest is over; see the contest's page", http.StatusUnauthorized)
+	err := v.contest.Connect(v.w, v.r, v.r.PathValue("token"))
+	if errors.Is(err, leaderboard.ErrNotFound) {
+		http.Error(v.w, "this token is wrong, or its version was refused, replaced or revoked; see the contest's page", http.StatusUnauthorized)
+	} else if _, refused := errors.AsType[*contest.Refusal](err); refused {
+		http.Error(v.w, "the contest is over, and its table is final", http.StatusGone)
+	} else {
+		// On a failure of ours, a bot tries again.
+		return err
 	}
 	return nil
 }

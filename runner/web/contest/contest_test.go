@@ -2,7 +2,6 @@ package contest_test
 
 import (
 	"bytes"
-	"encoding/json"
 	"fmt"
 	"math"
 	"net/http"
@@ -17,15 +16,14 @@ import (
 
 	"github.com/botarena/botarena/arena/replay"
 	"github.com/botarena/botarena/arena/socket"
-	"github.com/botarena/botarena/internal/testenv"
 	"github.com/botarena/botarena/internal/testsandbox"
 	"github.com/botarena/botarena/leaderboard"
 	"github.com/botarena/botarena/rules"
 	"github.com/botarena/botarena/rules/snake"
 	"github.com/botarena/botarena/runner/config"
 	"github.com/botarena/botarena/runner/contest"
+	"github.com/botarena/botarena/runner/room/wire"
 	"github.com/botarena/botarena/runner/upload"
-	"github.com/botarena/botarena/runner/web/export"
 )
 
 func TestVersionsFromUploadToAFinalTableAcrossRestarts(t *testing.T) {
@@ -92,86 +90,6 @@ func TestTheDeadlineEndsTheContest(t *testing.T) {
 	}
 }
 
-func TestEachRouteShowsEachVisitorOnlyWhatIsTheirs(t *testing.T) {
-	s := serve(t, cup(config.Contest{}))
-	link := s.invitation()
-	admin, ada, bea := s.join(s.AdminLink, ""), s.join(link, "ada"), s.join(s.invitation(), "bea")
-	s.submit(ada, contest.Entry{Upload: upload.Upload{Name: private + ".wasm", Data: testsandbox.Module(testsandbox.Trap)}})
-	s.submit(ada, contest.Entry{Upload: upload.Upload{Name: private + ".wasm", Data: testsandbox.Module("")}})
-	receipt, err := s.client(ada).Submit(t.Context(), contest.Entry{Connect: true})
-	s.must(err)
-	s.connect(receipt.ConnectURL)
-	s.verdict(ada, receipt)
-	s.awaitRating("ada")
-	s.expect(http.StatusOK, admin, "POST api/contest/admin/close")
-	s.awaitFinal()
-	var match string
-	for m, err := range s.Ledger.Matches(t.Context(), s.ladder(), leaderboard.Filter{Bot: "ada", Limit: 1}) {
-		s.must(err)
-		match = fmt.Sprint("tournaments/cup/matches/", m.Number)
-	}
-
-	secrets := []string{admin, ada, bea, filepath.Base(link), filepath.Base(s.AdminLink), filepath.Base(receipt.ConnectURL)}
-	open, signedIn, own, admins := [4]int{200, 200, 200, 200}, [4]int{401, 409, 409, 409}, [4]int{401, 200, 403, 200}, [4]int{401, 403, 403, 200}
-	for _, route := range []struct {
-		request string
-		// want is for a guest, the author, another entrant and an admin.
-		want [4]int
-		// reveals says that the author and the admin must see the private text.
-		reveals bool
-	}{
-		{"GET contest", open, false}, {"GET api/contest", open, false}, {"GET tournaments/cup/bots/ada", open, false},
-		{"GET api/tournaments/cup/matches", open, false}, {"GET " + match, open, false},
-		{"GET api/" + match, open, true}, {"GET api/" + match + "?format=replay", open, true}, {"GET api/" + match + "?format=html", open, true},
-		{"GET contest/bots/ada", own, false}, {"GET api/contest/bots/ada", own, true},
-		{"GET contest/bots/ada/3", own, true}, {"GET api/contest/bots/ada/3", own, true},
-		{"GET contest/bots/ada/2/code", own, false}, {"GET api/contest/bots/ada/2/code", own, false},
-		{"GET contest/bots/nobody", [4]int{401, 403, 403, 404}, false}, {"GET contest/bots/ada/x", [4]int{401, 404, 403, 404}, false},
-		{"POST api/contest/submit", signedIn, false}, {"POST contest/play", signedIn, false},
-		{"POST contest/signup", [4]int{403, 403, 403, 403}, false}, {"GET contest/bot/" + ada, [4]int{401, 401, 401, 401}, false},
-		{"GET contest/admin", admins, false}, {"GET api/contest/admin", admins, false},
-		{"POST contest/admin/enable", admins, false}, {"POST api/contest/admin/invite", admins, false},
-		{"POST contest/admin/link", admins, false}, {"POST api/contest/admin/demote", admins, false},
-		{"POST contest/admin/roster", [4]int{401, 403, 403, 400}, false}, {"POST contest/admin/dance", [4]int{401, 403, 403, 404}, false},
-	} {
-		for i, token := range []string{"", ada, bea, admin} {
-			status, body := s.ask(token, route.request, "name", "ada", "count", "1")
-			if strings.HasSuffix(route.request, "=replay") {
-				body = s.records([]byte(body))
-			}
-			entitled, shown := token == ada || token == admin, strings.Contains(body, private)
-			if status != route.want[i] || shown && !entitled || route.reveals && entitled && !shown {
-				t.Errorf("%s as visitor %d: status %d, private text shown: %v", route.request, i, status, shown)
-			}
-			assertAbsent(t, route.request, []byte(body), secrets...)
-		}
-	}
-
-	dir := filepath.Join(t.TempDir(), "site")
-	s.must(export.Site(t.Context(), dir, export.Options{Ledger: s.Ledger, Tournament: s.ladder(), Games: []rules.Ruleset{s.tournament.Game.Rules}}))
-	s.stop()
-	replays, _ := filepath.Glob(filepath.Join(dir, "replays", "*"))
-	if len(replays) == 0 {
-		t.Error("no replay was exported")
-	}
-	for _, path := range replays {
-		content, err := os.ReadFile(path)
-		s.must(err)
-		assertAbsent(t, path, []byte(s.records(content)), private)
-	}
-	s.must(filepath.WalkDir(dir, func(path string, entry os.DirEntry, err error) error {
-		if err != nil || entry.IsDir() {
-			return err
-		}
-		content, err := os.ReadFile(path)
-		assertAbsent(t, path, content, append(secrets, private)...)
-		return err
-	}))
-	content, err := os.ReadFile(s.database)
-	s.must(err)
-	assertAbsent(t, "the database", content, secrets...)
-}
-
 // records unpacks what a replay's file says of its bots.
 func (s *served) records(file []byte) string {
 	match, err := replay.Read(bytes.NewReader(file), []rules.Ruleset{s.tournament.Game.Rules})
@@ -191,15 +109,13 @@ func assertAbsent(t *testing.T, where string, content []byte, texts ...string) {
 func TestAConnectingBotPlaysOnlyWhileItIsThere(t *testing.T) {
 	s := serve(t, cup(config.Contest{}))
 	ada := s.join(s.invitation(), "ada")
-	receipt, err := s.client(ada).Submit(t.Context(), contest.Entry{Connect: true})
-	s.must(err)
-	s.connect(receipt.ConnectURL)
+	first := s.enter(ada)
 	s.awaitRating("ada")
 	s.must(s.Pause(t.Context(), true))
 	s.stop()
 	s.start()
 	s.must(s.Pause(t.Context(), false))
-	s.submit(s.join(s.invitation(), "bea"), module(""))
+	s.enter(s.join(s.invitation(), "bea"))
 	s.awaitRating("bea")
 
 	// It is all that the newcomer could play.
@@ -207,7 +123,7 @@ func TestAConnectingBotPlaysOnlyWhileItIsThere(t *testing.T) {
 		s.must(s.Rule(t.Context(), bot, leaderboard.Disabled))
 	}
 	s.submit(s.join(s.invitation(), "cy"), module(""))
-	address := strings.Replace(s.URL(), "http", "ws", 1) + contest.BotPath + filepath.Base(receipt.ConnectURL)
+	address := strings.Replace(s.URL(), "http", "ws", 1) + contest.BotPath + filepath.Base(first)
 	gone := s.connect(address)
 	if cy, ada := s.awaitRating("cy"), s.table()["ada"]; cy.Losses == 0 || ada.NoShows > 0 {
 		t.Errorf("%+v\n%+v", cy, ada)
@@ -223,48 +139,51 @@ func TestAConnectingBotPlaysOnlyWhileItIsThere(t *testing.T) {
 func TestAPersonPlaysARatedMatchAndHoldsNobodyUp(t *testing.T) {
 	s := serve(t, cup(config.Contest{}))
 	ada := s.join(s.invitation(), "ada")
-	var answer struct{ Room string }
-	s.must(json.Unmarshal([]byte(s.expect(http.StatusOK, ada, "POST api/contest/play")), &answer))
-	if again := s.expect(http.StatusOK, ada, "POST api/contest/play"); !strings.Contains(again, answer.Room) {
+	room := s.play(ada)
+	if again := s.play(ada); again != room {
 		t.Errorf("a second room: %s", again)
 	}
-	s.submit(ada, module(""))
+	s.enter(ada)
 	s.awaitRating("ada")
-	conn, err := socket.Dial(t.Context(), strings.Replace(s.URL(), "http", "ws", 1)+"api/"+answer.Room+"/socket", rules.JSON)
-	s.must(err)
-	defer conn.Close()
-	s.must(conn.Write([]byte(`{"type":"hello"}`)))
-	s.must(conn.Write([]byte(`{"type":"ready"}`)))
-	testenv.Await(t, "the person's line", func() bool { return s.table()["ada (in person)"].Losses == 1 })
+	s.visit("", room, wire.Request{}).send(wire.Request{Type: wire.TypeReady})
+	s.await("the person's line", func() bool { return s.table()["ada (in person)"].Losses == 1 })
 	for m, err := range s.Ledger.Matches(t.Context(), s.ladder(), leaderboard.Filter{Bot: "ada (in person)"}) {
 		s.must(err)
-		testenv.Await(t, "the replay", func() bool {
+		s.await("the replay", func() bool {
 			status, _ := s.ask("", fmt.Sprint("GET api/tournaments/cup/matches/", m.Number))
 			return status == http.StatusOK
 		})
 	}
 }
 
-func TestASubmittedURLIsGuardedUnlessTheConfigSaysOtherwise(t *testing.T) {
+// offerURL submits a Battlesnake server on this machine, and counts the requests that it gets.
+func offerURL(t *testing.T, settings config.Contest) (*served, leaderboard.Submission, *atomic.Int32) {
+	tournament := cup(settings)
+	tournament.Game, tournament.Bots = config.Game{Rules: snake.Game, Preset: "battlesnake", Players: 2}, []config.Bot{{Builtin: "random"}}
 	var requests atomic.Int32
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 		requests.Add(1)
 		fmt.Fprint(w, `{"apiversion":"1","move":"up"}`)
 	}))
-	defer server.Close()
-	for _, allowed := range []bool{false, true} {
-		tournament := cup(config.Contest{PrivateURLs: allowed})
-		tournament.Game, tournament.Bots = config.Game{Rules: snake.Game, Preset: "battlesnake", Players: 2}, []config.Bot{{Builtin: "random"}}
-		s := serve(t, tournament)
-		ada := s.join(s.invitation(), "ada")
-		s.refused(ada, contest.Entry{URL: "file:///bot"}, "URL cannot be used")
-		v := s.submit(ada, contest.Entry{URL: server.URL})
-		if allowed {
-			s.awaitRating("ada")
-		} else if !strings.Contains(v.Verdict, "not a public one") || requests.Load() > 0 {
-			t.Errorf("after %d requests: %+v", requests.Load(), v)
-		}
-		s.stop()
+	t.Cleanup(server.Close)
+	s := serve(t, tournament)
+	ada := s.join(s.invitation(), "ada")
+	s.refused(ada, contest.Entry{URL: "file:///bot"}, "URL cannot be used")
+	return s, s.submit(ada, contest.Entry{URL: server.URL + "/" + private}), &requests
+}
+
+func TestASubmittedURLMustBePublic(t *testing.T) {
+	if _, v, requests := offerURL(t, config.Contest{}); !strings.Contains(v.Verdict, "not a public one") || requests.Load() > 0 {
+		t.Errorf("after %d requests: %+v", requests.Load(), v)
+	}
+}
+
+func TestAURLPlaysAndStaysPrivate(t *testing.T) {
+	s, _, _ := offerURL(t, config.Contest{PrivateURLs: true})
+	s.awaitRating("ada")
+	match := s.publicMatchOf("ada")
+	for _, path := range []string{"tournaments/cup", "api/tournaments/cup", "tournaments/cup/bots/ada", "api/games/1", "api/" + match, "api/" + match + "?format=replay"} {
+		assertAbsent(t, path, []byte(s.expect(http.StatusOK, "", "GET "+path)), private)
 	}
 }
 
@@ -287,8 +206,9 @@ func TestLimitsAndNames(t *testing.T) {
 	}
 	s.refused(token, contest.Entry{Upload: upload.Upload{Name: "empty.py"}}, "exactly one")
 	s.refused("wrong", module(""), "not signed in")
-	s.submit(token, module(testsandbox.Trap))
-	s.submit(token, module(testsandbox.Trap))
+	for range 2 {
+		s.submit(token, contest.Entry{Upload: upload.Upload{Name: "bot.zip", Data: []byte("PK\x03\x04 cut short")}})
+	}
 	s.refused(token, module(""), "2 submissions")
 	assertAbsent(t, "the page", []byte(s.expect(http.StatusOK, token, "GET contest")), odd)
 }

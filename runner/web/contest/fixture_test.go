@@ -10,6 +10,7 @@ import (
 	"net/http/httptest"
 	"net/url"
 	"os"
+	"path"
 	"path/filepath"
 	"strings"
 	"sync"
@@ -31,6 +32,7 @@ import (
 	"github.com/botarena/botarena/runner/upload"
 	"github.com/botarena/botarena/runner/web"
 	"github.com/botarena/botarena/runner/web/contest/client"
+	"github.com/botarena/botarena/runner/web/layout"
 )
 
 func TestMain(m *testing.M) {
@@ -47,6 +49,9 @@ type served struct {
 	tournament config.Tournament
 	database   string
 	stop       func()
+	site       *web.Site
+	// extend, if set, adds to the site.
+	extend func(*http.ServeMux, *layout.Site)
 }
 
 func cup(contest config.Contest) config.Tournament {
@@ -56,7 +61,9 @@ func cup(contest config.Contest) config.Tournament {
 	}
 }
 
+// serve starts a contest. Its test runs in parallel, since much of it is waiting for bots.
 func serve(t *testing.T, tournament config.Tournament) *served {
+	t.Parallel()
 	s := &served{t: t, tournament: tournament, database: filepath.Join(t.TempDir(), "cup.db")}
 	s.start()
 	return s
@@ -68,8 +75,8 @@ func (s *served) start() {
 	routes := http.NewServeMux()
 	server := httptest.NewServer(routes)
 	root := server.URL + "/arena/"
-	site, err := web.New(web.Options{Ledger: ledger, WithContest: true, Options: room.Options{
-		Games: []rules.Ruleset{s.tournament.Game.Rules}, URL: root, Timing: room.Timing{Countdown: time.Millisecond},
+	site, err := web.New(web.Options{Ledger: ledger, WithContest: true, Extend: s.extend, Drawings: map[string]string{"sums": "export default {}"}, Options: room.Options{
+		Games: []rules.Ruleset{s.tournament.Game.Rules, hands}, URL: root, Timing: room.Timing{Countdown: time.Millisecond, Pause: time.Hour, Request: time.Minute},
 	}})
 	s.must(err)
 	routes.Handle("/arena/", http.StripPrefix("/arena", site))
@@ -88,7 +95,7 @@ func (s *served) start() {
 	})
 	s.must(err)
 	s.t.Cleanup(s.stop)
-	s.Contest = started
+	s.Contest, s.site = started, site
 	site.Contest.Open(started)
 }
 
@@ -99,9 +106,8 @@ func (s *served) must(err error) {
 	}
 }
 
-// ask sends a request such as "GET contest", with a form if fields are given in pairs.
-func (s *served) ask(token, request string, fields ...string) (status int, body string) {
-	s.t.Helper()
+// request makes a request such as "GET contest", with a form if fields are given in pairs.
+func (s *served) request(request string, fields ...string) *http.Request {
 	method, path, _ := strings.Cut(request, " ")
 	form := url.Values{}
 	for i := 0; i < len(fields); i += 2 {
@@ -110,15 +116,56 @@ func (s *served) ask(token, request string, fields ...string) (status int, body 
 	r, err := http.NewRequestWithContext(s.t.Context(), method, s.URL()+path, strings.NewReader(form.Encode()))
 	s.must(err)
 	r.Header.Set("Content-Type", "application/x-www-form-urlencoded")
-	if token != "" {
-		r.Header.Set("Authorization", "Bearer "+token)
-	}
-	response, err := http.DefaultClient.Do(r)
+	return r
+}
+
+type answer struct {
+	status int
+	header http.Header
+	body   string
+}
+
+// send follows no redirect.
+func (s *served) send(r *http.Request) answer {
+	s.t.Helper()
+	response, err := (&http.Transport{ExpectContinueTimeout: time.Minute, DisableKeepAlives: true}).RoundTrip(r)
 	s.must(err)
 	defer response.Body.Close()
 	text, err := io.ReadAll(response.Body)
 	s.must(err)
-	return response.StatusCode, string(text)
+	return answer{response.StatusCode, response.Header, string(text)}
+}
+
+func bearing(token string, r *http.Request) *http.Request {
+	if token != "" {
+		r.Header.Set("Authorization", "Bearer "+token)
+	}
+	return r
+}
+
+func withCookie(session string, r *http.Request) *http.Request {
+	if session != "" {
+		r.AddCookie(&http.Cookie{Name: "botarena_session", Value: session})
+	}
+	return r
+}
+
+func (s *served) ask(token, request string, fields ...string) (status int, body string) {
+	s.t.Helper()
+	got := s.send(bearing(token, s.request(request, fields...)))
+	return got.status, got.body
+}
+
+// session returns the session that an answer starts.
+func (s *served) session(got answer) string {
+	s.t.Helper()
+	cookie, err := http.ParseSetCookie(got.header.Get("Set-Cookie"))
+	s.must(err)
+	return cookie.Value
+}
+
+func (s *served) signIn(token string) (session string) {
+	return s.session(s.send(s.request("POST contest/signin", "token", token)))
 }
 
 func (s *served) expect(want int, token, request string, fields ...string) string {
@@ -178,8 +225,47 @@ func module(instructions string) contest.Entry {
 	return contest.Entry{Upload: upload.Upload{Name: "mine.wasm", Data: testsandbox.Module(instructions)}}
 }
 
-// private is what a connecting bot logs, and sends in place of one answer.
-const private = "my-own-notes"
+// A connecting bot logs private, sends it in place of one answer, and draws marked.
+const private, marked = "my-own-notes", "my-own-marks"
+
+// enter submits a bot that connects, and returns its address once it has passed its trial.
+func (s *served) enter(token string) (address string) {
+	receipt, err := s.client(token).Submit(s.t.Context(), contest.Entry{Connect: true})
+	s.must(err)
+	s.connect(receipt.ConnectURL)
+	s.verdict(token, receipt)
+	return receipt.ConnectURL
+}
+
+// play asks for a rated match, and returns the ID of its room.
+func (s *served) play(token string) string {
+	var answer struct{ Room string }
+	s.must(json.Unmarshal([]byte(s.expect(http.StatusOK, token, "POST api/contest/play")), &answer))
+	return path.Base(answer.Room)
+}
+
+// await asks seldom, since each question takes the site some work.
+func (s *served) await(what string, holds func() bool) {
+	s.t.Helper()
+	testenv.Await(s.t, what, func() bool {
+		time.Sleep(50 * time.Millisecond)
+		return holds()
+	})
+}
+
+// publicMatchOf returns the path of a bot's first match, once its replay is public.
+func (s *served) publicMatchOf(bot string) (path string) {
+	s.await("a replay", func() bool {
+		t := s.ladder()
+		for m, err := range s.Ledger.Matches(s.t.Context(), t, leaderboard.Filter{Bot: bot, Limit: 1}) {
+			s.must(err)
+			path = fmt.Sprint("tournaments/cup/matches/", m.Number)
+			return t.Settled >= m.SeedSharedUntil
+		}
+		return false
+	})
+	return path
+}
 
 // connect plays until the connection ends, and then closes gone.
 func (s *served) connect(address string) (gone chan struct{}) {
@@ -200,7 +286,7 @@ func (s *served) connect(address string) (gone chan struct{}) {
 			case asked.Type == "turn" && asked.Tick == 1:
 				_ = conn.Write(fmt.Appendf(nil, `{"tick":1,"action":{"add":%q}}`, private))
 			case asked.Type == "turn":
-				_ = conn.Write(fmt.Appendf(nil, `{"tick":%d,"action":{"add":9},"log":%q}`, asked.Tick, private))
+				_ = conn.Write(fmt.Appendf(nil, `{"tick":%d,"action":{"add":9},"log":%q,"marks":[{"kind":"label","text":%q}]}`, asked.Tick, private, marked))
 			}
 		}
 	}()
@@ -222,13 +308,13 @@ func (s *served) table() (rows map[string]leaderboard.Row) {
 
 func (s *served) awaitRating(bot string) leaderboard.Row {
 	s.t.Helper()
-	testenv.Await(s.t, bot+"'s matches", func() bool { return s.table()[bot].Played >= budget })
+	s.await(bot+"'s matches", func() bool { return s.table()[bot].Played >= budget })
 	return s.table()[bot]
 }
 
 func (s *served) awaitFinal() {
 	s.t.Helper()
-	testenv.Await(s.t, "the final table", func() bool { return strings.Contains(s.expect(http.StatusOK, "", "GET api/contest"), `"final"`) })
+	s.await("the final table", func() bool { return strings.Contains(s.expect(http.StatusOK, "", "GET api/contest"), `"final"`) })
 }
 
 func (s *served) ladder() *leaderboard.Tournament {

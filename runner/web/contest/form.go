@@ -3,6 +3,7 @@ package contest
 import (
 	"archive/zip"
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -16,6 +17,8 @@ import (
 )
 
 const (
+	// maxForm bounds a request that holds no file.
+	maxForm = 16 << 10
 	// sendTime is how long an upload may take to arrive.
 	sendTime = 2 * time.Minute
 	// formOverhead allows for a form's own headers, of which a folder has some for each file.
@@ -24,6 +27,32 @@ const (
 	// at once. A browser also sends those that are left out, such as version control's.
 	spareFiles = 10
 )
+
+// readForm reads a form that holds no file.
+func (v *visit) readForm() error {
+	v.r.Body = http.MaxBytesReader(v.w, v.r.Body, maxForm)
+	// The second would hide the first's error.
+	err := cmp.Or(v.r.ParseForm(), v.r.ParseMultipartForm(maxForm))
+	if _, over := errors.AsType[*http.MaxBytesError](err); over {
+		return &contest.Refusal{Cause: contest.TooLarge, Message: fmt.Sprintf("The form is larger than %d KiB", maxForm>>10), Advice: "Send only its fields."}
+	} else if err != nil && !errors.Is(err, http.ErrNotMultipart) {
+		return &contest.Refusal{Message: "The form cannot be read", Advice: "Send it whole and at once, with its fields percent-encoded."}
+	}
+	return nil
+}
+
+func (v *visit) field(name string) string { return v.r.PostFormValue(name) }
+
+// confirmSender asks again who is sending, since rights may end while an upload arrives.
+func (v *visit) confirmSender() error {
+	sender, err := identify(v.contest, v.r)
+	if err == nil && sender != v.account {
+		return &contest.Refusal{
+			Cause: contest.NotAllowed, Message: "Your token, session or rights changed while this was being sent", Advice: "Sign in again, or ask the organiser for a new link.",
+		}
+	}
+	return err
+}
 
 // sentFile is a file of a form, with its path if it is part of a folder.
 type sentFile struct {
@@ -36,7 +65,6 @@ func (v *visit) readParts(limit int64, tooLarge error) (fields map[string]string
 	if v.r.ContentLength > limit+formOverhead {
 		return nil, nil, tooLarge
 	}
-	// A server that has no deadlines has its own way to end slow requests.
 	_ = http.NewResponseController(v.w).SetReadDeadline(time.Now().Add(sendTime))
 	v.r.Body = http.MaxBytesReader(v.w, v.r.Body, limit+formOverhead)
 	parts, err := v.r.MultipartReader()
@@ -44,7 +72,7 @@ func (v *visit) readParts(limit int64, tooLarge error) (fields map[string]string
 	for err == nil {
 		var part *multipart.Part
 		if part, err = parts.NextPart(); err == io.EOF { //nolint:errorlint // a wrapped one means that the form was cut short
-			return fields, files, nil
+			return fields, files, v.confirmSender()
 		} else if err != nil {
 			break
 		}
@@ -65,6 +93,9 @@ func (v *visit) readParts(limit int64, tooLarge error) (fields map[string]string
 
 func (v *visit) readEntry() (entry contest.Entry, err error) {
 	fields, files, err := v.readParts(int64(v.contest.Rules.Uploads.Limits.UploadMiB)<<20, v.contest.TooLarge())
+	if err != nil {
+		return entry, err
+	}
 	entry.Language, entry.Entry, entry.URL, entry.Connect = fields["language"], fields["entry"], fields["url"], fields["connect"] != ""
 	if most := v.contest.Rules.Uploads.Limits.Files; len(files) > most*spareFiles {
 		err = &contest.Refusal{

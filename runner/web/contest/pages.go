@@ -17,9 +17,6 @@ import (
 
 const section = "Contest"
 
-// maxForm bounds a request that holds no file.
-const maxForm = 16 << 10
-
 //go:embed pages.html
 var pagesText string
 
@@ -48,36 +45,46 @@ func (p *Pages) Open(c *contest.Contest) { p.opened.Store(c) }
 func Register(routes *http.ServeMux, site *layout.Site) *Pages {
 	p := &Pages{site: site}
 	site.Nav = append(site.Nav, layout.Link{Text: section, Path: "contest"})
-	for _, route := range []struct {
-		pattern string
-		role    role
-		serve   func(*visit) error
-		// api says that the route is also under /api, where it answers in JSON.
-		api bool
-	}{
-		{"GET /contest", anyone, (*visit).home, true},
-		{"GET /" + contest.JoinPath + "{link}", anyone, (*visit).showLink, false},
-		{"POST /" + contest.JoinPath + "{link}", anyone, (*visit).join, true},
-		{"POST /contest/signup", anyone, (*visit).signUp, true},
-		{"POST /contest/signin", anyone, (*visit).signIn, false},
-		{"POST /contest/signout", anyone, (*visit).signOut, false},
-		{"GET /" + contest.BotPath + "{token}", anyone, (*visit).connect, false},
-		{"POST /contest/token", entrant, (*visit).newToken, true},
-		{"POST /contest/submit", entrant, (*visit).submit, true},
-		{"POST /contest/play", entrant, (*visit).play, true},
-		{"GET /contest/bots/{name}", entrant, (*visit).versions, true},
-		{"GET /contest/bots/{name}/{version}", entrant, (*visit).version, true},
-		{"GET /contest/bots/{name}/{version}/code", entrant, (*visit).code, true},
-		{"GET /contest/admin", admin, (*visit).desk, true},
-		{"POST /contest/admin/{order}", admin, (*visit).order, true},
+	for _, route := range []route{
+		{"GET /contest", anyone, (*visit).home, alsoAPI},
+		{"GET /" + contest.JoinPath + "{link}", anyone, (*visit).showLink, 0},
+		{"POST /" + contest.JoinPath + "{link}", anyone, (*visit).join, alsoAPI},
+		{"POST /contest/signup", anyone, (*visit).signUp, alsoAPI},
+		{"POST /contest/signin", anyone, (*visit).signIn, 0},
+		{"POST /contest/signout", anyone, (*visit).signOut, 0},
+		{"GET /" + contest.BotPath + "{token}", anyone, (*visit).connect, 0},
+		{"POST /contest/token", entrant, (*visit).newToken, alsoAPI},
+		{"POST /contest/submit", entrant, (*visit).submit, alsoAPI | takesFiles},
+		{"POST /contest/play", entrant, (*visit).play, alsoAPI},
+		{"GET /contest/bots/{name}", entrant, (*visit).versions, alsoAPI},
+		{"GET /contest/bots/{name}/{version}", entrant, (*visit).version, alsoAPI},
+		{"GET /contest/bots/{name}/{version}/code", entrant, (*visit).code, alsoAPI},
+		{"GET /contest/admin", admin, (*visit).desk, alsoAPI},
+		{"POST /contest/admin/roster", admin, (*visit).enrol, alsoAPI | takesFiles},
+		{"POST /contest/admin/{order}", admin, (*visit).order, alsoAPI},
 	} {
-		routes.Handle(route.pattern, p.handler(route.role, route.serve))
-		if route.api {
-			routes.Handle(strings.Replace(route.pattern, " /", " /api/", 1), p.handler(route.role, route.serve))
+		routes.Handle(route.pattern, p.handler(route))
+		if route.traits&alsoAPI != 0 {
+			routes.Handle(strings.Replace(route.pattern, " /", " /api/", 1), p.handler(route))
 		}
 	}
 	return p
 }
+
+type route struct {
+	pattern string
+	needs   role
+	serve   func(*visit) error
+	traits  int
+}
+
+// The traits of a route.
+const (
+	// alsoAPI is also under /api, where it answers in JSON.
+	alsoAPI = 1 << iota
+	// takesFiles reads its own form.
+	takesFiles
+)
 
 // role is who may use a route.
 type role int
@@ -97,31 +104,38 @@ type visit struct {
 	account leaderboard.Account
 }
 
-func (p *Pages) handler(needs role, serve func(*visit) error) http.HandlerFunc {
+func (p *Pages) handler(route route) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Cache-Control", "no-store")
-		c := p.opened.Load()
-		if c == nil {
+		v := &visit{Pages: p, contest: p.opened.Load(), w: w, r: r}
+		if v.contest == nil {
 			p.site.Error(w, r, http.StatusServiceUnavailable, "The contest is starting", "Try again in a moment.")
-			return
-		}
-		account, err := identify(c, r)
-		v := &visit{p, c, w, r, account}
-		switch {
-		case err != nil:
-		case needs >= entrant && account.ID == 0:
-			w.Header().Set("WWW-Authenticate", "Bearer")
-			p.site.Error(w, r, http.StatusUnauthorized, "You are not signed in",
-				"Sign in on the contest's page, or send your token. If it is lost or revoked, ask the organiser for a new link.")
-		case needs == admin && !account.Admin:
-			p.site.Error(w, r, http.StatusForbidden, "This is for admins", "Ask the organiser.")
-		default:
-			err = serve(v)
-		}
-		if err != nil {
+		} else if err := v.follow(route); err != nil {
 			v.fail(err)
 		}
 	}
+}
+
+// follow serves a route to those who may use it.
+func (v *visit) follow(route route) (err error) {
+	// The form comes first, or one that is held back would outlast its sender's rights.
+	if v.r.Method == http.MethodPost && route.traits&takesFiles == 0 {
+		if err := v.readForm(); err != nil {
+			return err
+		}
+	}
+	switch v.account, err = identify(v.contest, v.r); {
+	case err != nil:
+		return err
+	case route.needs >= entrant && v.account.ID == 0:
+		v.w.Header().Set("WWW-Authenticate", "Bearer")
+		v.site.Error(v.w, v.r, http.StatusUnauthorized, "You are not signed in",
+			"Sign in on the contest's page, or send your token. If it is lost or revoked, ask the organiser for a new link.")
+		return nil
+	case route.needs == admin && !v.account.Admin:
+		return &contest.Refusal{Cause: contest.NotAllowed, Message: "This is for admins", Advice: "Ask the organiser."}
+	}
+	return route.serve(v)
 }
 
 func (v *visit) fail(err error) {
@@ -149,14 +163,6 @@ func sentence(err error) string {
 }
 
 func (v *visit) isAPI() bool { return strings.HasPrefix(v.r.URL.Path, "/api/") }
-
-// field returns a value of a small form. A larger form has none.
-func (v *visit) field(name string) string {
-	if v.r.Form == nil {
-		v.r.Body = http.MaxBytesReader(v.w, v.r.Body, maxForm)
-	}
-	return v.r.PostFormValue(name)
-}
 
 // show answers with data: as JSON under /api, and elsewhere through a template.
 func (v *visit) show(page, title string, data any) error {

@@ -2,14 +2,18 @@ package contest_test
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"io"
 	"mime/multipart"
 	"net/http"
+	"path"
 	"testing"
-	"time"
 
+	"github.com/botarena/botarena/leaderboard"
 	"github.com/botarena/botarena/runner/config"
+	"github.com/botarena/botarena/runner/contest"
+	"github.com/botarena/botarena/runner/room/wire"
 	"github.com/botarena/botarena/runner/upload"
 )
 
@@ -35,44 +39,132 @@ func (h *hooked) Read(p []byte) (int, error) {
 	return h.Reader.Read(p)
 }
 
-// post submits a form. It calls accepted once the site has asked for the form, and before sending it.
-func (s *served) post(token string, fill func(*multipart.Writer), accepted func()) (status int) {
+// hold sends a request, and calls accepted once the site has asked for its body and before sending that.
+func (s *served) hold(r *http.Request, accepted func()) (status int) {
+	r.Header.Set("Expect", "100-continue")
+	r.Body = io.NopCloser(&hooked{r.Body, accepted})
+	return s.send(r).status
+}
+
+// multipart makes a request with such a form.
+func (s *served) multipart(request string, fill func(*multipart.Writer)) *http.Request {
 	var body bytes.Buffer
 	form := multipart.NewWriter(&body)
 	fill(form)
 	s.must(form.Close())
-	r, err := http.NewRequestWithContext(s.t.Context(), http.MethodPost, s.URL()+"api/contest/submit", &hooked{&body, accepted})
-	s.must(err)
-	r.ContentLength = int64(body.Len())
-	r.Header = http.Header{"Authorization": {"Bearer " + token}, "Content-Type": {form.FormDataContentType()}, "Expect": {"100-continue"}}
-	response, err := (&http.Transport{ExpectContinueTimeout: time.Minute, DisableKeepAlives: true}).RoundTrip(r)
-	s.must(err)
-	defer response.Body.Close()
-	return response.StatusCode
+	r := s.request(request)
+	r.Body, r.GetBody, r.ContentLength = io.NopCloser(&body), nil, int64(body.Len())
+	r.Header.Set("Content-Type", form.FormDataContentType())
+	return r
 }
 
-func TestARevocationStopsASubmissionThatIsArriving(t *testing.T) {
-	s := serve(t, cup(config.Contest{}))
-	status := s.post(s.join(s.invitation(), "ada"), func(form *multipart.Writer) { s.must(form.WriteField("connect", "true")) }, func() {
-		if err := s.Revoke(t.Context(), "ada"); err != nil {
-			t.Error(err)
-		}
+func (s *served) roster(text string) *http.Request {
+	return s.multipart("POST api/contest/admin/roster", func(form *multipart.Writer) {
+		file, err := form.CreateFormFile("roster", "teams.csv")
+		s.must(err)
+		fmt.Fprint(file, text)
 	})
-	if stored, err := s.Ledger.CurrentSubmissions(t.Context()); status != http.StatusForbidden || len(stored) > 0 || err != nil {
-		t.Errorf("status %d, stored %+v, %v", status, stored, err)
+}
+
+func TestARequestThatIsHeldBackDoesNotOutlastItsSendersRights(t *testing.T) {
+	s := serve(t, cup(config.Contest{}))
+	revoke := func(name string) error { return s.Revoke(t.Context(), name) }
+	demote := func(name string) error { return s.Promote(t.Context(), name, false) }
+	connect := s.multipart("POST api/contest/submit", func(form *multipart.Writer) { s.must(form.WriteField("connect", "true")) })
+	for name, c := range map[string]struct {
+		request   *http.Request
+		meanwhile func(name string) error
+		want      int
+	}{
+		"ada": {connect, revoke, http.StatusForbidden},
+		"bea": {s.request("POST api/contest/admin/link", "name", "bea"), revoke, http.StatusUnauthorized},
+		"cy":  {s.request("POST api/contest/admin/promote", "name", "cy"), demote, http.StatusForbidden},
+		"di":  {s.roster("team\nnew\n"), demote, http.StatusForbidden},
+	} {
+		token := s.join(s.invitation(), name)
+		s.must(s.Promote(t.Context(), name, true))
+		status := s.hold(bearing(token, c.request), func() {
+			if err := c.meanwhile(name); err != nil {
+				t.Error(err)
+			}
+		})
+		if status != c.want {
+			t.Errorf("%s: status %d, want %d", c.request.URL.Path, status, c.want)
+		}
 	}
+	if stored, err := s.Ledger.CurrentSubmissions(t.Context()); len(stored) > 0 || err != nil {
+		t.Errorf("stored %+v, %v", stored, err)
+	}
+}
+
+func TestANewTokenSignsOutEveryOtherBrowser(t *testing.T) {
+	s := serve(t, cup(config.Contest{}))
+	token := s.join(s.invitation(), "ada")
+	other, mine := s.signIn(token), s.signIn(token)
+	renewed := s.session(s.send(withCookie(mine, s.request("POST contest/token"))))
+	for session, want := range map[string]int{other: http.StatusUnauthorized, mine: http.StatusUnauthorized, renewed: http.StatusOK} {
+		if got := s.send(withCookie(session, s.request("GET contest/bots/ada"))); got.status != want {
+			t.Errorf("status %d, want %d", got.status, want)
+		}
+	}
+	s.expect(http.StatusUnauthorized, token, "GET api/contest/bots/ada")
+
+	// A sign-in that was under way as the token ended gets no session.
+	account, err := s.Account(t.Context(), "ada")
+	s.must(err)
+	late := leaderboard.Credential{Kind: leaderboard.Session, Account: account.ID, Proof: token}
+	if _, err := s.Ledger.Issue(t.Context(), late); !errors.Is(err, leaderboard.ErrNotFound) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestOnlyARevocationCallsOffAPersonsMatch(t *testing.T) {
+	tournament := cup(config.Contest{})
+	tournament.Game.Options, tournament.Bots = map[string]any{"ticks": 100_000}, tournament.Bots[:1]
+	s := serve(t, tournament)
+	ada, bea := s.join(s.invitation(), "ada"), s.join(s.invitation(), "bea")
+	room := s.play(ada)
+	playing, waiting := s.visit("", room, wire.Request{}), s.visit("", s.play(bea), wire.Request{})
+	playing.send(wire.Request{Type: wire.TypeReady})
+	playing.next(wire.TypeFrame)
+
+	s.expect(http.StatusOK, ada, "POST api/contest/token")
+	// As from another process, which leaves the site to notice.
+	office := contest.Office{Ledger: s.Ledger}
+	s.must(office.Revoke(t.Context(), "bea"))
+	waiting.closed("called off")
+	playing.try(wire.Request{})
+
+	s.must(office.Revoke(t.Context(), "ada"))
+	playing.closed("called off")
+	s.expect(http.StatusNotFound, "", "GET api/rooms/"+room)
+	if row, rated := s.table()["ada (in person)"]; rated {
+		t.Errorf("it was rated: %+v", row)
+	}
+}
+
+func TestABotIsToldWhoseFaultARefusalIs(t *testing.T) {
+	s := serve(t, cup(config.Contest{}))
+	socket := s.enter(s.join(s.invitation(), "ada"))
+	address, dismissed := "GET "+contest.BotPath+path.Base(socket), s.connect(socket)
+	s.expect(http.StatusUnauthorized, "", address+"x")
+	s.must(s.Close(t.Context(), true))
+	<-dismissed
+	s.expect(http.StatusGone, "", address)
+	s.must(s.Ledger.Close())
+	s.expect(http.StatusInternalServerError, "", address)
 }
 
 func TestAFolderOfFarTooManyFilesIsRefusedAtOnce(t *testing.T) {
 	s := serve(t, cup(config.Contest{Uploads: upload.Config{Limits: upload.Limits{Files: 2}}}))
 	ada := s.join(s.invitation(), "ada")
 	for _, folder := range []struct{ files, want int }{{21, http.StatusRequestEntityTooLarge}, {20, http.StatusOK}} {
-		status := s.post(ada, func(form *multipart.Writer) {
+		status := s.send(bearing(ada, s.multipart("POST api/contest/submit", func(form *multipart.Writer) {
 			for i := range folder.files {
 				_, err := form.CreateFormFile("file", fmt.Sprint("bot/.git/", i))
 				s.must(err)
 			}
-		}, nil)
+		}))).status
 		if status != folder.want {
 			t.Errorf("%d files: status %d, want %d", folder.files, status, folder.want)
 		}

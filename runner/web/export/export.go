@@ -16,6 +16,7 @@ import (
 	"github.com/botarena/botarena/leaderboard"
 	"github.com/botarena/botarena/rules"
 	"github.com/botarena/botarena/runner"
+	"github.com/botarena/botarena/runner/report"
 	"github.com/botarena/botarena/runner/version"
 	"github.com/botarena/botarena/runner/web/board"
 	"github.com/botarena/botarena/runner/web/layout"
@@ -33,6 +34,8 @@ type Options struct {
 	Games []rules.Ruleset
 	// Drawing is the JavaScript module that draws a game which is not built in, or "".
 	Drawing string
+	// Warn, if set, is told in a sentence what the site lacks. Its front page says so too.
+	Warn func(string)
 }
 
 // Site writes the site into dir, which must not exist. If it fails, it leaves nothing behind.
@@ -46,38 +49,41 @@ func Site(ctx context.Context, dir string, options Options) error {
 	} else if err != nil {
 		return err
 	}
-	if err := (exporter{options, dir}).write(ctx); err != nil {
+	e := &exporter{Options: options, dir: dir}
+	if err := e.write(ctx); err != nil {
 		return errors.Join(err, os.RemoveAll(dir))
+	}
+	if e.pages.Pruned > 0 && options.Warn != nil {
+		options.Warn(fmt.Sprintf("The site lacks %s that had been pruned.", report.Count(e.pages.Pruned, "replay", "replays")))
 	}
 	return nil
 }
 
 type exporter struct {
 	Options
-	dir string
+	dir   string
+	pages board.Export
 }
 
-func (e exporter) write(ctx context.Context) error {
+func (e *exporter) write(ctx context.Context) error {
 	if err := os.WriteFile(filepath.Join(e.dir, version.OutputMark), nil, 0o666); err != nil {
 		return err
 	}
+	e.pages = board.Export{ReplayPages: map[int64]string{}, Create: e.create}
+	if !referee.Played(e.Tournament.Pool.Config) {
+		if err := e.writeReplays(ctx); err != nil {
+			return err
+		}
+	}
 	site := layout.New()
 	site.Nav = []layout.Link{{Text: layout.Leaderboards, Path: board.FrontPage}}
-	pages := board.Export{ReplayPage: replayPage, ReplayFiles: "replays/*.json", Create: e.create}
-	refereed := referee.Played(e.Tournament.Pool.Config)
-	if refereed {
-		pages.ReplayFiles = ""
-	}
-	if err := pages.Write(ctx, site, e.Ledger, e.Tournament.Ref()); err != nil {
+	if err := e.pages.Write(ctx, site, e.Ledger, e.Tournament.Ref()); err != nil {
 		return err
 	}
-	if err := errors.Join(os.CopyFS(e.dir, layout.Files()), os.CopyFS(e.dir, board.Files())); err != nil || refereed {
-		return err
-	}
-	return e.writeReplays(ctx)
+	return errors.Join(os.CopyFS(e.dir, layout.Files()), os.CopyFS(e.dir, board.Files()))
 }
 
-func (e exporter) writeReplays(ctx context.Context) error {
+func (e *exporter) writeReplays(ctx context.Context) error {
 	replays, err := runner.NewReplays(e.Tournament, e.Games)
 	if err != nil {
 		return err
@@ -86,18 +92,18 @@ func (e exporter) writeReplays(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	shared := newPlayer(e, private)
+	shelf := viewer.Shelf{Create: e.create}
 	for match, err := range e.Ledger.Matches(ctx, e.Tournament, leaderboard.Filter{WithReplay: true}) {
 		if err != nil {
 			return err
-		}
-		if match.Void != "" {
+		} else if match.Void != "" {
+			continue
+		} else if match.Pruned() {
+			e.pages.Pruned++
 			continue
 		}
 		played, err := replays.Of(match)
-		if errors.Is(err, runner.ErrPruned) {
-			return fmt.Errorf("%w; a static site needs every replay, so export a backup from before the pruning", err)
-		} else if err != nil {
+		if err != nil {
 			return err
 		}
 		for seat := 0; private && seat < len(played.Records); seat++ {
@@ -106,15 +112,19 @@ func (e exporter) writeReplays(ctx context.Context) error {
 		if err := e.create(fmt.Sprintf("replays/%d.json", match.Number), played.Write); err != nil {
 			return err
 		}
-		if err := shared.add(ctx, match.Number, played); err != nil {
+		if e.pages.ReplayPages[match.Number], err = shelf.Add(match.Number, played); err != nil {
 			return err
 		}
 	}
-	return nil
+	if len(e.pages.ReplayPages) == 0 {
+		return nil
+	}
+	e.pages.ReplayFiles = "replays/*.json"
+	return shelf.Finish(e.Drawing)
 }
 
 // create writes a file of the site. Its path holds none of the users' names.
-func (e exporter) create(path string, write func(io.Writer) error) error {
+func (e *exporter) create(path string, write func(io.Writer) error) error {
 	path = filepath.Join(e.dir, filepath.FromSlash(path))
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return err

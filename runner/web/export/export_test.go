@@ -107,12 +107,28 @@ func TestSite(t *testing.T) {
 		match := must(options.Ledger.Match(t.Context(), options.Tournament, number))
 		tab.Click(".matches a", "Replay")
 		tab.Await(fmt.Sprintf(`document.querySelector("#scrubber").max == %d`, match.Ticks))
-		if got, want := tab.Text("aside h1"), match.Seats[0].Bot+" v "+match.Seats[1].Bot; got != want || number == 1 {
-			t.Errorf("match %d is headed %q, want %q and a match other than the page's own", number, got, want)
+		if got, want := tab.Text("aside h1"), match.Seats[0].Bot+" v "+match.Seats[1].Bot; got != want {
+			t.Errorf("match %d is headed %q, want %q", number, got, want)
 		}
 		tab.Click("a", "Back to the tournament")
 		tab.AwaitText("h2", "Check these results")
 	})
+}
+
+func TestAPrunedTournamentIsExportedWithWhatIsLeft(t *testing.T) {
+	options := played(t)
+	for _, kept := range []int{2, 0} {
+		_, _, err := options.Ledger.Prune(t.Context(), options.Tournament, leaderboard.Pruning{Keep: int64(kept)})
+		check(err)
+		dir := filepath.Join(t.TempDir(), "site")
+		pruned, warning := cupMatches-kept, ""
+		options.Warn = func(text string) { warning = text }
+		check(export.Site(t.Context(), dir, options))
+		front, tapes := string(must(os.ReadFile(filepath.Join(dir, "index.html")))), must(filepath.Glob(filepath.Join(dir, "tapes", "*")))
+		if !strings.Contains(warning, fmt.Sprint(pruned, " replays")) || len(tapes) != kept || strings.Count(front, "replay.html") != kept || !strings.Contains(front, fmt.Sprint("replays of ", pruned)) {
+			t.Errorf("with %d kept: the warning %q, tapes %v, and the page %s", kept, warning, tapes, front)
+		}
+	}
 }
 
 func TestRefusalsLeaveTheDiskAlone(t *testing.T) {

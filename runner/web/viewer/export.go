@@ -4,6 +4,7 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"html/template"
 	"io"
 	"io/fs"
@@ -21,13 +22,53 @@ func WriteHTML(w io.Writer, match *replay.Replay, drawing string) error {
 	if err != nil {
 		return err
 	}
-	var files inliner
-	data := pageData{Match: headingOf(match), Setup: setup{Tape: played, Drawings: map[string]string{}}}
-	if drawing != "" {
-		data.Setup.Drawings[played.Game] = dataURL("text/javascript", []byte(drawing))
+	return savedPage{pageData: pageData{Match: headingOf(match), Setup: setup{Tape: played}}, needsRules: played.Frames == nil}.write(w, drawing)
+}
+
+// Shelf saves many replays of one game, and one page that plays them all with no server. A
+// page on the disk may load neither modules nor data, so each replay is a classic script.
+type Shelf struct {
+	// Create stores what write writes as a new file, at a path from the shelf's root.
+	Create func(path string, write func(io.Writer) error) error
+	page   savedPage
+}
+
+// Add saves a replay, and returns the address at which it will play.
+func (s *Shelf) Add(number int64, match *replay.Replay) (address string, err error) {
+	played, err := newTape(match)
+	if err != nil {
+		return "", fmt.Errorf("%s cannot be shown: %w", match.Match, err)
 	}
-	if played.Frames == nil {
-		data.Setup.Rules = files.url(assets, "rules.wasm.gz", "application/gzip")
+	text, err := json.Marshal(played)
+	if err != nil {
+		return "", err
+	}
+	s.page.Match.Game, s.page.needsRules = played.Game, s.page.needsRules || played.Frames == nil
+	return fmt.Sprintf("replay.html?match=%d", number), s.Create(fmt.Sprintf("tapes/%d.js", number), func(w io.Writer) error {
+		_, err := fmt.Fprintf(w, "playTape(%s);\n", text)
+		return err
+	})
+}
+
+// Finish saves the page, which links back to index.html. The drawing is as for [WriteHTML].
+func (s *Shelf) Finish(drawing string) error {
+	return s.Create("replay.html", func(w io.Writer) error { return s.page.write(w, drawing) })
+}
+
+// savedPage is the replay page with all its assets inside. Without a tape, it is a shelf's.
+type savedPage struct {
+	pageData
+	needsRules bool
+}
+
+func (p savedPage) write(w io.Writer, drawing string) error {
+	var files inliner
+	p.Setup.Drawings = map[string]string{}
+	if drawing != "" {
+		p.Setup.Drawings[p.Match.Game] = dataURL("text/javascript", []byte(drawing))
+	}
+	if p.needsRules {
+		p.Setup.Rules = files.url(assets, "rules.wasm.gz", "application/gzip")
 	}
 	modules := map[string]string{}
 	files.addModule(modules, "replay-page.js")
@@ -38,11 +79,11 @@ func WriteHTML(w io.Writer, match *replay.Replay, drawing string) error {
 	}
 	page := struct {
 		layout.View
-		Icon, Theme template.URL
-		Styles      []template.URL
-		ImportMap   template.HTML
+		Icon, Theme, Loader template.URL
+		Styles              []template.URL
+		ImportMap           template.HTML
 	}{
-		View:  layout.View{Data: &data},
+		View:  layout.View{Data: &p.pageData},
 		Icon:  template.URL(files.url(layout.Files(), "assets/icon.svg", "image/svg+xml")),
 		Theme: template.URL(files.url(layout.Files(), "assets/theme.js", "text/javascript")),
 		Styles: []template.URL{
@@ -50,6 +91,9 @@ func WriteHTML(w io.Writer, match *replay.Replay, drawing string) error {
 			template.URL(files.url(assets, "viewer.css", "text/css")),
 		},
 		ImportMap: template.HTML(importMap),
+	}
+	if p.Setup.Tape == nil {
+		page.Loader = template.URL(files.url(assets, "shelf.js", "text/javascript"))
 	}
 	if files.err != nil {
 		return files.err

@@ -1,5 +1,5 @@
 // @ts-check
-// Gives the player the match that the address names. This and the tape are classic scripts,
+// Gives a shelf's page the match that the address names. This and the tape are classic scripts,
 // so both have run before the player's modules start.
 (() => {
   const number = Number(new URLSearchParams(location.search).get("match"));
@@ -7,7 +7,7 @@
   const page = [...main.childNodes];
   const back = Object.assign(document.createElement("a"), { href: "index.html", textContent: "Back to the tournament" });
 
-  // The page holds some other match, which must not play if this one is missing.
+  // This stays if the tape is missing.
   const notice = Object.assign(document.createElement("p"), { className: "empty" });
   notice.append("This site has no such match.", back);
   main.replaceChildren(notice);
