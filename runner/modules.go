@@ -4,8 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
+	"path/filepath"
 	"sync"
+
+	"github.com/gofrs/flock"
 
 	"github.com/botarena/botarena/arena"
 	"github.com/botarena/botarena/runner/config"
@@ -15,10 +19,15 @@ import (
 // modules keeps a run's own WASI modules, compiled, in a temporary folder. An edit to a
 // module's file therefore changes nothing in a run that has begun.
 type modules struct {
-	mu    sync.Mutex
-	dir   string
+	mu  sync.Mutex
+	dir string
+	// held is locked for as long as the folder is in use.
+	held  *flock.Flock
 	store *upload.Store
 }
+
+// A folder of modules has this prefix. Its store is made only once its lock is held.
+const modulesPrefix, modulesLock, modulesStore = "botarena-modules-", "lock", "store"
 
 // load returns a [*StartError] for a file that is no fit module.
 func (m *modules) load(ctx context.Context, plan *config.Plan, bot config.Bot) (*config.Upload, error) {
@@ -52,19 +61,40 @@ func (m *modules) open(engine upload.Engine) (_ *upload.Store, err error) {
 	} else if engine == nil {
 		return nil, errors.New("a WASI module needs a runtime; set the tournament's Engine to what wasi.Main returns")
 	}
-	if m.dir, err = os.MkdirTemp("", "botarena-modules"); err != nil {
+	sweepModules()
+	if m.dir, err = os.MkdirTemp("", modulesPrefix); err != nil {
+		return nil, err
+	}
+	m.held = flock.New(filepath.Join(m.dir, modulesLock))
+	if err := m.held.Lock(); err != nil {
 		return nil, err
 	}
 	const largest = 256
-	m.store, err = upload.Open(m.dir, upload.Config{Limits: upload.Limits{UploadMiB: largest, UnpackedMiB: largest}}, engine)
+	m.store, err = upload.Open(filepath.Join(m.dir, modulesStore), upload.Config{Limits: upload.Limits{UploadMiB: largest, UnpackedMiB: largest}}, engine)
 	return m.store, err
+}
+
+// sweepModules removes the folders of runs that were killed.
+func sweepModules() {
+	stores, _ := fs.Glob(os.DirFS(os.TempDir()), modulesPrefix+"*/"+modulesStore)
+	for _, store := range stores {
+		dir := filepath.Join(os.TempDir(), filepath.Dir(store))
+		lock := flock.New(filepath.Join(dir, modulesLock), flock.SetFlag(os.O_RDWR))
+		if free, _ := lock.TryLock(); free {
+			_ = lock.Unlock()
+			_ = os.RemoveAll(dir)
+		}
+	}
 }
 
 func (m *modules) close() {
 	if m.store != nil {
 		m.store.Close()
 	}
-	_ = os.RemoveAll(m.dir)
+	if m.held != nil {
+		_ = m.held.Unlock()
+		_ = os.RemoveAll(m.dir)
+	}
 }
 
 // loadModules makes the plan's modules ready to play.
