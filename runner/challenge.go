@@ -81,7 +81,7 @@ func (l *Ladder) Challenge(name string) (*Challenge, error) {
 	return c, nil
 }
 
-// Play plays the match and gives it to the ladder. It returns [ErrAway] if the person did
+// Play plays the match and has the ladder store it. It returns [ErrAway] if the person did
 // not get ready in time. Once they have, the match counts even if they leave.
 func (c *Challenge) Play(ctx context.Context) error {
 	r, farewell := c.table.roster, "the match was called off, and is not rated"
@@ -101,11 +101,30 @@ func (c *Challenge) Play(ctx context.Context) error {
 	} else if played.Match.Seats[c.seat].Fault == string(arena.NoShow) {
 		return ErrAway
 	}
-	if err := c.ladder.change(ctx, c.enter, func() { c.hand(played) }); err != nil {
+	if err := c.store(ctx, played); err != nil {
 		return err
 	}
 	farewell = fmt.Sprintf("the match is over, and you took place %d of %d; the contest's page has your next", played.Match.Seats[c.seat].Rank, len(seats))
 	return nil
+}
+
+// store returns once the match is on disk, where it goes after those that the ladder has planned.
+func (c *Challenge) store(ctx context.Context, played Report) error {
+	played.stored = make(chan struct{})
+	if err := c.ladder.change(ctx, c.enter, func() { c.hand(played) }); err != nil {
+		return err
+	}
+	select {
+	case <-played.stored:
+	case <-c.ladder.stopped:
+	}
+	// The ladder's last act may have been to store it.
+	select {
+	case <-played.stored:
+		return nil
+	default:
+		return ErrStopped
+	}
 }
 
 // enter is an [edit] that gives the person a line.

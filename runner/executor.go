@@ -24,6 +24,8 @@ type Job struct {
 type Report struct {
 	Match leaderboard.Match
 	News  []Event
+	// stored, if set, is closed once the match is on disk.
+	stored chan struct{}
 }
 
 // Executor plays matches. It may lose, repeat, delay and reorder them: a job is sent again

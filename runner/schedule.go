@@ -187,6 +187,9 @@ func (s *schedule) commit(ctx context.Context) error {
 		if s.recorder.Has(played.Match.Number) {
 			s.played++
 			s.reportOnce(played.News)
+			if played.stored != nil {
+				close(played.stored)
+			}
 		}
 	}
 	s.options.Notify(Stored{Played: s.played, Planned: s.planner.Matches(), Status: s.planner.Status()})

@@ -42,15 +42,15 @@ func (s *schedule) outcome(next Job, seed uint64, result arena.Result, err error
 	}
 	if panicked, ok := errors.AsType[*arena.PanicError](err); ok {
 		stored.Void = panicked.Error()
-		return Report{stored, []Event{Voided{Match: next.Number, Cause: panicked, Detail: string(panicked.Stack)}}}, nil
+		return Report{Match: stored, News: []Event{Voided{Match: next.Number, Cause: panicked, Detail: string(panicked.Stack)}}}, nil
 	} else if failure, ok := errors.AsType[*referee.Failure](err); ok {
 		records := make([]arena.Record, len(next.Seats))
 		records[0].Log = failure.Output
 		stored.Void, stored.Journal = failure.Error(), replay.PackRecords(records)
-		return Report{stored, []Event{Voided{Match: next.Number, Cause: failure, Detail: ending(describeOutput(failure.Output))}}}, nil
+		return Report{Match: stored, News: []Event{Voided{Match: next.Number, Cause: failure, Detail: ending(describeOutput(failure.Output))}}}, nil
 	} else if givenUp, ok := errors.AsType[*GivenUpError](err); ok {
 		stored.Void = givenUp.Reason
-		return Report{stored, []Event{Voided{Match: next.Number, Cause: givenUp}}}, nil
+		return Report{Match: stored, News: []Event{Voided{Match: next.Number, Cause: givenUp}}}, nil
 	} else if err != nil {
 		return Report{}, err
 	}
@@ -68,7 +68,7 @@ func (s *schedule) outcome(next Job, seed uint64, result arena.Result, err error
 			news = append(news, Faulted{Match: next.Number, Bot: s.tournament.Entrants[seat.Entrant].Name, Fault: *fault})
 		}
 	}
-	return Report{stored, news}, nil
+	return Report{Match: stored, News: news}, nil
 }
 
 // Replays turns one tournament's stored matches into replays.
