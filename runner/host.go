@@ -11,8 +11,8 @@ import (
 // Host is a server through which connecting bots and people join a run, and on which
 // its matches are shown.
 type Host interface {
-	// Open announces a run. One that has no invitations may begin with Stage instead. Close
-	// is called when the run ends, however early. A run's plans all have the same Variant.
+	// Open announces a run, and Close is called when it ends, however early. A run's plans
+	// all have the same Variant.
 	Open(plan *config.Plan) error
 	Close(plan *config.Plan, finished bool)
 	// Invite lets in whoever has the token, and returns the URL to give them.

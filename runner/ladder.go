@@ -110,6 +110,11 @@ func (l *Ladder) open(ctx context.Context, wanted *description, roster *roster, 
 	if err := l.amend(ctx, first.enter, nil); err != nil {
 		return err
 	}
+	if options.Host != nil {
+		if err := options.Host.Open(roster.plan); err != nil {
+			return err
+		}
+	}
 	began.Tournament, began.Endless = l.Tournament(), true
 	options.Notify(began)
 	return nil
