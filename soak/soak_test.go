@@ -1,0 +1,85 @@
+//go:build linux
+
+// Package soak puts one real server through use, abuse and kill -9, and then checks that
+// nothing was lost, doubled or leaked. See "The soak" in docs/operations.md.
+package soak
+
+import (
+	"flag"
+	"maps"
+	"math/rand/v2"
+	"slices"
+	"sync"
+	"testing"
+	"time"
+)
+
+var (
+	length = flag.Duration("soak", 0, "soak for at least this long, half of it without a kill")
+	seed   = flag.Uint64("seed", 1, "decides what the visitors do, and when the server is killed")
+	binary = flag.String("binary", "", "the absolute `path` of a botarena to soak, in place of one built now")
+)
+
+// The least that a soak does, however long that takes.
+const (
+	minKills      = 5
+	minCalmRounds = 2
+)
+
+// soak is one folder, and the servers that follow each other in it.
+type soak struct {
+	*testing.T
+	binary, dir string
+	dice        *rand.Rand
+	server      *server
+	// cups counts the cups that have been begun, and tokens has each team's.
+	cups   int
+	tokens map[string]string
+
+	mu sync.Mutex
+	// shown holds all that a server has shown or acknowledged, and tally counts what was done.
+	shown facts
+	tally map[string]int
+}
+
+func TestSoak(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it builds the program, and takes a quarter of a minute")
+	}
+	s := newSoak(t)
+	began := time.Now()
+	for kills := 0; kills < minKills || time.Since(began) < *length/2; kills++ {
+		s.start()
+		for range s.dice.IntN(1 + int(length.Minutes())/4) {
+			s.round(never)
+		}
+		s.round(s.dice.IntN(visitsInRound()))
+	}
+
+	// A restart would hide a leak, so one server now carries on. Its first round fills its caches.
+	s.start()
+	readings := []reading{}
+	for len(readings) < minCalmRounds || time.Since(began) < *length {
+		for range 1 + int(length.Minutes())/2 {
+			s.round(never)
+		}
+		readings = append(readings, s.atRest())
+		t.Logf("at rest after %v: %v", time.Since(began).Round(time.Second), readings[len(readings)-1])
+	}
+	s.checkFlat(readings[0])
+
+	s.kill()
+	s.start()
+	s.auditSite()
+	s.stop()
+	s.auditDatabase()
+	for _, what := range slices.Sorted(maps.Keys(s.tally)) {
+		t.Logf("%7d %s", s.tally[what], what)
+	}
+}
+
+func (s *soak) count(what string, n int) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.tally[what] += n
+}
