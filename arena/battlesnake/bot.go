@@ -3,6 +3,7 @@ package battlesnake
 import (
 	"bytes"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
@@ -24,7 +25,7 @@ type Bot struct {
 	URL string
 	// Program, if set, is the server, which we start and stop. Its PORT is the URL's.
 	Program *process.Program
-	// PublicOnly refuses to connect to any address but one that [IsPublic]. It is for
+	// PublicOnly refuses to connect to an address that is not on the open internet. It is for
 	// URLs that strangers submit.
 	PublicOnly bool
 
@@ -56,16 +57,22 @@ func (b *Bot) introduce(ctx context.Context, c *client) *arena.Fault {
 	} else if fault != nil {
 		return fault
 	}
-	var details map[string]any
-	if rules.JSON.Decode(body.Bytes(), &details) != nil {
+	look, err := readLook(body.Bytes())
+	if err != nil {
 		return arena.Faultf(arena.Invalid, `answered a GET of its URL with status %d and %.100q, not with JSON such as {"apiversion":"1"}`, status, &body)
 	}
+	b.look.Store(&look)
+	return nil
+}
+
+func readLook(body []byte) (look, error) {
+	var details map[string]any
+	err := json.Unmarshal(body, &details)
 	valid := func(key string, pattern *regexp.Regexp) string {
 		text, _ := details[key].(string)
 		return pattern.FindString(text)
 	}
-	b.look.Store(&look{valid("color", colourPattern), valid("head", artworkPattern), valid("tail", artworkPattern)})
-	return nil
+	return look{valid("color", colourPattern), valid("head", artworkPattern), valid("tail", artworkPattern)}, err
 }
 
 // maxShout is the most characters of a shout that are kept.

@@ -108,17 +108,19 @@ func (c *client) finish(ctx context.Context, conn *connection, request []byte, b
 		}
 		stop := context.AfterFunc(ctx, conn.close)
 		response, err := conn.receive(body) //nolint:bodyclose // it has been read, and the connection is ours
-		if stop() && err == nil && !response.Close && conn.reader.Buffered() == 0 && conn.outbox.Backlog() <= len(request) {
+		// A server may close a kept connection at any time, which is no fault. Some first say why.
+		expired := kept && (err != nil && !conn.heard() || err == nil && response.StatusCode == http.StatusRequestTimeout)
+		if stop() && err == nil && !expired && !response.Close && conn.reader.Buffered() == 0 && conn.outbox.Backlog() <= len(request) {
 			c.put(conn)
 		} else {
 			conn.close()
 		}
-		if err == nil {
-			return response.StatusCode, nil
-		}
-		// A server may close a kept connection at any time, which is no fault.
-		if !kept || conn.heard() || ctx.Err() != nil {
+		switch {
+		case expired && ctx.Err() == nil:
+		case err != nil:
 			return 0, conn.blame(err)
+		default:
+			return response.StatusCode, nil
 		}
 	}
 }

@@ -7,8 +7,8 @@ import (
 	"syscall"
 )
 
-// ErrNotPublic is the refusal of an address that a stranger's URL may not lead to.
-var ErrNotPublic = errors.New("its address is not a public one")
+// errNotPublic is the refusal of an address that a stranger's URL may not lead to.
+var errNotPublic = errors.New("its address is not a public one")
 
 // globalIPv6 leaves out the forms that embed an IPv4 address, such as NAT64's.
 var globalIPv6 = netip.MustParsePrefix("2000::/3")
@@ -31,9 +31,9 @@ var reserved = []netip.Prefix{
 	netip.MustParsePrefix("3fff::/20"),        // documentation
 }
 
-// IsPublic says whether an address is on the open internet: not loopback, private,
+// isPublic says whether an address is on the open internet: not loopback, private,
 // link-local, multicast or reserved.
-func IsPublic(address netip.Addr) bool {
+func isPublic(address netip.Addr) bool {
 	address = address.Unmap().WithZone("")
 	if !address.IsGlobalUnicast() || address.IsPrivate() || address.Is6() && !globalIPv6.Contains(address) {
 		return false
@@ -44,8 +44,8 @@ func IsPublic(address netip.Addr) bool {
 // refuseNonPublic is a dialer's Control. It sees the address that is about to be
 // connected to, so a name that resolves anew gains nothing.
 func refuseNonPublic(_, address string, _ syscall.RawConn) error {
-	if to, err := netip.ParseAddrPort(address); err != nil || !IsPublic(to.Addr()) {
-		return ErrNotPublic
+	if to, err := netip.ParseAddrPort(address); err != nil || !isPublic(to.Addr()) {
+		return errNotPublic
 	}
 	return nil
 }

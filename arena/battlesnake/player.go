@@ -102,6 +102,8 @@ type player struct {
 	table *table
 	index int
 
+	// match is done once the match is cancelled.
+	match   context.Context
 	seat    *arena.Seat
 	server  *server
 	process *process.Process
@@ -155,7 +157,8 @@ func (p *player) Start(ctx context.Context, seat *arena.Seat) error {
 	if err := p.table.open(p.timeout); err != nil {
 		return err
 	}
-	p.announce(ctx, p.server.client.start, 0)
+	p.match = ctx
+	p.announce(p.server.client.start, 0)
 	seat.Heard()
 	p.moves = make(chan move, 1)
 	p.patience, p.giveUp = context.WithCancel(context.Background())
@@ -174,9 +177,9 @@ func (p *player) prepare(head []byte, tick int) {
 }
 
 // announce posts to /start or /end, whose answers and failures the API ignores.
-func (p *player) announce(ctx context.Context, head []byte, tick int) {
+func (p *player) announce(head []byte, tick int) {
 	limits := p.table.match.Limits
-	ctx, cancel := context.WithTimeout(ctx, max(limits.Move, limits.FirstMove))
+	ctx, cancel := context.WithTimeout(p.match, max(limits.Move, limits.FirstMove))
 	defer cancel()
 	p.prepare(head, tick)
 	_, _ = p.server.client.do(ctx, p.request, &p.response)
@@ -240,7 +243,7 @@ func (p *player) End(standings []rules.Standing) {
 		p.hangUp()
 		close(p.moves)
 		if standings != nil {
-			p.announce(context.Background(), p.server.client.end, finalTick)
+			p.announce(p.server.client.end, finalTick)
 		}
 	}
 	if p.process != nil {

@@ -2,6 +2,7 @@ package battlesnake
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -281,6 +282,42 @@ func TestAServerMayCloseItsConnections(t *testing.T) {
 	}
 }
 
+func TestAnIdleConnectionThatIsClosedWithA408IsNoFault(t *testing.T) {
+	m := &mock{onMove: func(w http.ResponseWriter, _ *http.Request, _ int) bool {
+		conn, buffered, _ := http.NewResponseController(w).Hijack()
+		defer conn.Close()
+		fmt.Fprint(conn, "HTTP/1.1 200 OK\r\nContent-Length: 13\r\n\r\n{\"move\":\"up\"}")
+		// To a client, this is the same as a farewell that has crossed its next request.
+		if request, err := http.ReadRequest(buffered.Reader); err == nil {
+			_, _ = io.Copy(io.Discard, request.Body)
+			fmt.Fprint(conn, "HTTP/1.1 408 Request Timeout\r\nContent-Length: 0\r\n\r\n")
+		}
+		return true
+	}}
+	if record := play(t, newMatch(t, newPool(t), 2, m.serve(t))).Records[0]; record.Faults != nil || record.Moves != 2 {
+		t.Errorf("%+v", record)
+	}
+}
+
+func TestCancellingDoesNotWaitForAnAnswerToTheEnd(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	m := new(mock)
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if m.ServeHTTP(w, r); r.URL.Path == "/end" {
+			cancel()
+			select {
+			case <-r.Context().Done():
+			case <-time.After(30 * time.Second):
+				t.Error("the match is still waiting")
+			}
+		}
+	}))
+	defer server.Close()
+	if result, err := arena.Run(ctx, newMatch(t, newPool(t), 2, &Bot{URL: server.URL})); err != nil || result.Ticks != 2 {
+		t.Errorf("%d ticks, %v", result.Ticks, err)
+	}
+}
+
 func TestALongShoutIsCutAtACharacter(t *testing.T) {
 	_, shout, fault := readMove(http.StatusOK, []byte(`{"Move":"up","shout":"`+strings.Repeat("é", 300)+`"}`))
 	if fault != nil || shout != strings.Repeat("é", maxShout) {
@@ -306,8 +343,8 @@ func TestOnlyPublicAddressesPassTheGuard(t *testing.T) {
 			:: ::1 ::ffff:127.0.0.1 ::127.0.0.1 fe80::1%eth0 fc00::1 fec0::1 ff02::1 64:ff9b::7f00:1 2002:7f00:1:: 2002:7f00:1::%eth0 2001::1`,
 	} {
 		for address := range strings.FieldsSeq(addresses) {
-			if IsPublic(netip.MustParseAddr(address)) != want {
-				t.Errorf("IsPublic(%s) is not %v", address, want)
+			if isPublic(netip.MustParseAddr(address)) != want {
+				t.Errorf("isPublic(%s) is not %v", address, want)
 			}
 		}
 	}
@@ -321,7 +358,7 @@ func TestAGuardedBotIsNeverDialledOnLoopback(t *testing.T) {
 		match := newMatch(t, pool, 2, bot)
 		match.Players[0] = pool.Trial(bot, match)
 		_, err := arena.Greet(t.Context(), match)
-		if _, ok := errors.AsType[*arena.Fault](err); !ok || !strings.Contains(err.Error(), ErrNotPublic.Error()) || m.connections > 0 {
+		if _, ok := errors.AsType[*arena.Fault](err); !ok || !strings.Contains(err.Error(), errNotPublic.Error()) || m.connections > 0 {
 			t.Errorf("%s: %v, after %d connections", url, err, m.connections)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/botarena/botarena/arena/protocol"
 	"github.com/botarena/botarena/rules/grid"
 	"github.com/botarena/botarena/rules/tron"
 )
@@ -38,7 +39,7 @@ func appendHeads(dst []byte, view *tron.View) []byte {
 
 // firstWord passes over the message that many bots put after their move.
 func firstWord(reply []byte) (dir grid.Dir, err error) {
-	words := bytes.Fields(bytes.TrimPrefix(reply, []byte("\ufeff")))
+	words := bytes.Fields(protocol.Trim(reply))
 	if len(words) == 0 || dir.UnmarshalText(words[0]) != nil {
 		return grid.None, errors.New("sent a line that does not begin with UP, DOWN, LEFT or RIGHT; debug output belongs on stderr")
 	}

@@ -5,7 +5,10 @@
 // client can read them all as one message type.
 package protocol
 
-import "encoding/json"
+import (
+	"bytes"
+	"encoding/json"
+)
 
 // The WebSocket subprotocols. JSON is the default.
 const (
@@ -24,6 +27,9 @@ const (
 	TypeMiss  = "miss"
 	TypeEnd   = "end"
 )
+
+// Trim returns a program's text without the byte order mark and the white space that may surround it.
+func Trim(text []byte) []byte { return bytes.TrimSpace(bytes.TrimPrefix(text, []byte("\ufeff"))) }
 
 // Header is what every message to a bot begins with.
 type Header struct {

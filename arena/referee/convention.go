@@ -13,6 +13,7 @@ import (
 	"unicode"
 
 	"github.com/botarena/botarena/arena"
+	"github.com/botarena/botarena/arena/protocol"
 	"github.com/botarena/botarena/rules"
 )
 
@@ -102,7 +103,7 @@ func readVerdict(command []string, stdout []byte, players int) (arena.Result, er
 		read = readRanks
 	}
 	verdicts := make([]verdict, players)
-	if err := read(bytes.TrimSpace(bytes.TrimPrefix(stdout, []byte("\ufeff"))), verdicts); err != nil {
+	if err := read(protocol.Trim(stdout), verdicts); err != nil {
 		return arena.Result{}, err
 	}
 	result := arena.Result{Standings: make([]rules.Standing, players), Records: make([]arena.Record, players)}
@@ -134,7 +135,7 @@ func readScores(stdout []byte, verdicts []verdict) error {
 
 // readRanks reads one game, or a list of games whose ranks it adds up.
 func readRanks(stdout []byte, verdicts []verdict) error {
-	if !bytes.HasPrefix(stdout, []byte("[")) {
+	if json.Valid(stdout) && stdout[0] != '[' {
 		stdout = slices.Concat([]byte("["), stdout, []byte("]"))
 	}
 	var games []struct {

@@ -1,0 +1,69 @@
+package referee
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/botarena/botarena/rules"
+)
+
+// wantOrder checks that standings are the ranks that merits give.
+func wantOrder(t *testing.T, standings []rules.Standing, merits []int64) {
+	for seat, standing := range standings {
+		rank := 1
+		for _, merit := range merits {
+			rank += max(0, cmp.Compare(merit, merits[seat]))
+		}
+		if standing.Rank != rank {
+			t.Errorf("the merits %v give %v", merits, standings)
+		}
+	}
+}
+
+func FuzzScores(f *testing.F) {
+	f.Add("\ufeff3\r\n-1\r\n+3\r\nseed=4")
+	f.Add("1\n2.5\n3")
+	f.Fuzz(func(t *testing.T, stdout string) {
+		result, err := readVerdict([]string{"ref"}, []byte(stdout), 3)
+		if err != nil {
+			return
+		}
+		scores := make([]int64, 3)
+		if _, err := fmt.Sscanf(strings.Join(strings.Fields(strings.TrimPrefix(stdout, "\ufeff")), " ")+" |", "%d %d %d ", &scores[0], &scores[1], &scores[2]); err != nil {
+			t.Fatalf("%v was read from less than three scores: %v", result.Standings, err)
+		}
+		wantOrder(t, result.Standings, scores)
+		for seat, score := range scores {
+			if result.Standings[seat].Score != score || (result.Records[seat].Verdict() != nil) != (score < 0) {
+				t.Errorf("the scores %v give %+v", scores, result)
+			}
+		}
+	})
+}
+
+func FuzzRanks(f *testing.F) {
+	f.Add(`{"ranks":[1,0,1],"errors":[1,false,null],"test_data":{}}`)
+	f.Add(`[{"ranks":[1,0,2],"errors":[0,0,0]},{"ranks":[0,2147483647,-1],"errors":[0,[],0]}]`)
+	f.Add(`{"ranks":[0,1,2],"errors":[0,0,0]},{"ranks":[2,1,0],"errors":[0,0,0]}`)
+	f.Fuzz(func(t *testing.T, stdout string) {
+		result, err := readVerdict([]string{"ref", allCommands}, []byte(stdout), 3)
+		if err != nil {
+			return
+		}
+		text := []byte(strings.TrimSpace(strings.TrimPrefix(stdout, "\ufeff")))
+		games := make([]struct{ Ranks []int64 }, 1)
+		if json.Unmarshal(text, &games[0]) != nil && json.Unmarshal(text, &games) != nil {
+			t.Fatalf("%v was read from what is not JSON", result.Standings)
+		}
+		merits := make([]int64, 3)
+		for _, game := range games {
+			for seat := range merits {
+				merits[seat] -= game.Ranks[seat]
+			}
+		}
+		wantOrder(t, result.Standings, merits)
+	})
+}
