@@ -76,15 +76,18 @@ func Read(source io.Reader, games []rules.Ruleset) (*Replay, error) {
 	if r.Variant, err = Variant(games, f.Game, f.Version, f.Config, len(f.Bots)); err != nil {
 		return nil, err
 	}
-	if r.Vacant != 0 && !r.Variant.Spec.DropIn {
+	if r.Vacant != 0 && !r.Variant.Spec.DropIn || r.Vacant&^rules.FirstSeats(len(f.Bots)) != 0 {
 		return nil, errors.New("the replay is damaged: it has empty seats, which its game does not allow")
 	}
-	return r, r.Unpack(f.Inputs, f.Journal)
+	if err := r.Unpack(f.Inputs, f.Journal); err != nil {
+		return nil, err
+	}
+	return r, nil
 }
 
 // Unpack sets the inputs and records from their stored forms.
 func (r *Replay) Unpack(inputs, journal []byte) (err error) {
-	if r.Inputs, err = UnpackInputs(inputs); err == nil {
+	if r.Inputs, err = unpack("input log", inputs); err == nil {
 		r.Records, err = UnpackRecords(journal, r.Variant.Players)
 	}
 	return err

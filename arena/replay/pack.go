@@ -1,6 +1,7 @@
 package replay
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"sync"
@@ -31,13 +32,14 @@ func PackInputs(inputs []byte) []byte {
 	return packer().EncodeAll(inputs, make([]byte, 0, 64+len(inputs)/4))
 }
 
-// UnpackInputs is the reverse of [PackInputs].
-func UnpackInputs(packed []byte) ([]byte, error) {
-	inputs, err := unpacker().DecodeAll(packed, nil)
-	if err != nil {
-		return nil, fmt.Errorf("the input log is damaged: %w", err)
+func unpack(what string, packed []byte) ([]byte, error) {
+	data, err := unpacker().DecodeAll(packed, nil)
+	if errors.Is(err, zstd.ErrDecoderSizeExceeded) {
+		return nil, fmt.Errorf("the %s unpacks to over %d MiB, which is more than a replay may have", what, maxUnpacked>>20)
+	} else if err != nil {
+		return nil, fmt.Errorf("the %s is damaged: %w", what, err)
 	}
-	return inputs, nil
+	return data, nil
 }
 
 // PackRecords compresses the records of a match's seats into its journal. That is
@@ -54,9 +56,12 @@ func UnpackRecords(journal []byte, seats int) ([]arena.Record, error) {
 	if len(journal) == 0 {
 		return make([]arena.Record, seats), nil
 	}
+	encoded, err := unpack("journal", journal)
+	if err != nil {
+		return nil, err
+	}
 	var records []arena.Record
-	encoded, err := unpacker().DecodeAll(journal, nil)
-	if err == nil {
+	if err = checkShape(encoded, seats); err == nil {
 		err = rules.JSON.Decode(encoded, &records)
 	}
 	if err == nil && len(records) != seats {
@@ -66,4 +71,31 @@ func UnpackRecords(journal []byte, seats int) ([]arena.Record, error) {
 		return nil, fmt.Errorf("the journal is damaged: %w", err)
 	}
 	return records, nil
+}
+
+// checkShape refuses JSON that is deeper or has more entries than any journal. The decoder
+// bounds neither, so a file of a few kilobytes could use up the stack or the memory.
+func checkShape(encoded []byte, seats int) error {
+	// A journal is a list of records, which hold lists of faults and of log entries.
+	const deepest, entriesPerSeat = 4, 1 << 15
+	depth, entries, quoted := 0, 0, false
+	for i := 0; i < len(encoded); i++ {
+		switch c := encoded[i]; {
+		case c == '"':
+			quoted = !quoted
+		case c == '\\':
+			i++
+		case quoted:
+		case c == '[' || c == '{':
+			depth, entries = depth+1, entries+1
+		case c == ']' || c == '}':
+			depth--
+		case c == 'n': // null
+			entries++
+		}
+		if depth > deepest || entries > seats*entriesPerSeat {
+			return errors.New("it holds more than a match can leave")
+		}
+	}
+	return nil
 }

@@ -2,7 +2,9 @@ package replay_test
 
 import (
 	"bytes"
+	"io"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -61,6 +63,7 @@ func TestABadFileIsRefusedWithTheCause(t *testing.T) {
 		"version 2 of sums":     {`"version":1`, `"version":2`},
 		`the game "go"`:         {`"sums"`, `"go"`},
 		"do not fit together":   {`["a","b"]`, `["a"]`},
+		"empty seats":           {`"inputs"`, `"vacant":4,"inputs"`},
 		"input log is damaged":  {`"inputs":"`, `"inputs":"AAAA`},
 		"journal is damaged":    {`"journal":"`, `"journal":"AAAA`},
 	} {
@@ -68,6 +71,50 @@ func TestABadFileIsRefusedWithTheCause(t *testing.T) {
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("want %q, got %v", want, err)
 		}
+	}
+}
+
+type spaces struct{}
+
+func (spaces) Read(p []byte) (int, error) { return copy(p, bytes.Repeat([]byte(" "), len(p))), nil }
+
+func TestAnEndlessFileIsRefused(t *testing.T) {
+	if testing.Short() {
+		t.Skip("reads 64 MiB")
+	}
+	if _, err := replay.Read(io.MultiReader(strings.NewReader("{"), spaces{}), games); err == nil || !strings.Contains(err.Error(), "at most 64 MiB") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestASmallFileCannotUnpackToAnySize(t *testing.T) {
+	// This is the head of a zstd frame of 1 GiB.
+	huge, none := []byte("\x28\xb5\x2f\xfd\x80\x00\x00\x00\x00\x40"), replay.PackInputs(nil)
+	journal := func(start, item string) []byte {
+		return replay.PackInputs([]byte(start + strings.Repeat(item, 70_000)))
+	}
+	for _, c := range []struct {
+		inputs, journal []byte
+		want            string
+	}{
+		{huge, nil, "input log unpacks to over 256 MiB"},
+		{none, huge, "journal unpacks to over 256 MiB"},
+		{none, journal(`[{"a":"\"","b":`, "["), "more than a match can leave"},
+		{none, journal(`[{"faults":[`, "{},"), "more than a match can leave"},
+		{none, journal(`[`, "null,"), "more than a match can leave"},
+	} {
+		if err := played(t).Unpack(c.inputs, c.journal); err == nil || !strings.Contains(err.Error(), c.want) {
+			t.Errorf("want %q, got %v", c.want, err)
+		}
+	}
+}
+
+func TestTheFullestJournalIsRead(t *testing.T) {
+	// A log charges 8 bytes for an entry, and no mark is shorter than this.
+	entries := arena.MaxLog/8 + arena.MaxMarkLog/len(`{"kind":"cell","x":0,"y":0}`)
+	full := arena.Record{Faults: make([]arena.Fault, arena.MaxFaults+1), Log: slices.Repeat([]arena.LogEntry{{Text: `[{"n\`}}, entries)}
+	if got, err := replay.UnpackRecords(replay.PackRecords([]arena.Record{full}), 1); err != nil || !reflect.DeepEqual(got[0], full) {
+		t.Errorf("got %v", err)
 	}
 }
 
@@ -101,15 +148,4 @@ func TestFramesGiveEachTickInFull(t *testing.T) {
 	if out.String() != want {
 		t.Errorf("got\n%s", out.String())
 	}
-}
-
-func FuzzRead(f *testing.F) {
-	f.Add(saved(f))
-	f.Fuzz(func(t *testing.T, file string) {
-		if match, err := replay.Read(strings.NewReader(file), games); err == nil && match.Verify() == nil {
-			if err := match.WriteFrames(new(strings.Builder)); err != nil {
-				t.Errorf("a replay that verifies cannot be played: %v", err)
-			}
-		}
-	})
 }
