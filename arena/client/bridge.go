@@ -3,6 +3,7 @@
 package client
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"io"
@@ -160,7 +161,8 @@ func (r *relay) answer(bot *process.Process) bool {
 	}
 	if err == nil {
 		r.ready = r.ready || isReady(line)
-		_ = r.conn.Write(line)
+		// A text frame must be UTF-8, or a proxy may close the connection.
+		_ = r.conn.Write(bytes.ToValidUTF8(line, []byte("\ufffd")))
 		return true
 	}
 	r.bot = nil
@@ -180,5 +182,5 @@ func (r *relay) answer(bot *process.Process) bool {
 
 func isReady(line []byte) bool {
 	var header protocol.Header
-	return rules.JSON.Decode(line, &header) == nil && header.Type == protocol.TypeReady
+	return rules.JSON.Decode(protocol.Trim(line), &header) == nil && header.Type == protocol.TypeReady
 }

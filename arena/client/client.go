@@ -57,6 +57,10 @@ func (c *Client[C, V, A]) Connect(ctx context.Context, url string) error {
 	return stayConnected(ctx, url, c.Patience, c.Report, func(conn *socket.Conn) (lost, broken error) {
 		if lost, broken = c.converse(conn.Read, conn.Write); broken != nil {
 			conn.Shutdown(socket.CloseCrashed, broken.Error())
+			// Closing before the server has confirmed could lose the reason.
+			for lost == nil {
+				_, lost = conn.Read()
+			}
 		}
 		return lost, broken
 	})

@@ -2,10 +2,13 @@ package client
 
 import (
 	"context"
+	"crypto/tls"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
+	"github.com/botarena/botarena/arena"
 	"github.com/botarena/botarena/arena/socket"
 	"github.com/botarena/botarena/rules"
 )
@@ -21,19 +24,27 @@ func Dial(ctx context.Context, url string, encoding rules.Encoding, patience tim
 // dial also outlasts refusals for a URL that has worked: a server that is stopping or
 // starting does not know its tokens.
 func dial(ctx context.Context, url string, encoding rules.Encoding, patience time.Duration, hasWorked bool) (*socket.Conn, error) {
+	if scheme, _, _ := strings.Cut(strings.ToLower(url), "://"); scheme != "ws" && scheme != "wss" {
+		return nil, errors.New("the URL must begin with ws:// or wss://")
+	}
 	for began := time.Now(); ; {
 		conn, err := socket.Dial(ctx, url, encoding)
-		if _, refused := errors.AsType[*socket.RefusedError](err); err == nil || refused && !hasWorked {
+		_, refused := errors.AsType[*socket.RefusedError](err)
+		_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
+		if err == nil || ctx.Err() != nil || (refused || untrusted) && !hasWorked {
 			return conn, err
 		}
 		if time.Since(began) >= patience {
 			return nil, fmt.Errorf("no server within %v: %w", patience, err)
 		}
-		select {
-		case <-time.After(redialEvery):
-		case <-ctx.Done():
-			return nil, ctx.Err()
-		}
+		pause(ctx, redialEvery)
+	}
+}
+
+func pause(ctx context.Context, length time.Duration) {
+	select {
+	case <-time.After(length):
+	case <-ctx.Done():
 	}
 }
 
@@ -46,10 +57,12 @@ func stayConnected(ctx context.Context, url string, patience time.Duration, repo
 			return err
 		}
 		report("connected")
+		began := time.Now()
 		stop := context.AfterFunc(ctx, func() { _ = conn.Close() })
 		lost, broken := use(conn)
 		stop()
 		_ = conn.Close()
+		fault, _ := errors.AsType[*arena.Fault](lost)
 		switch code, reason := socket.CloseCode(lost); {
 		case ctx.Err() != nil:
 			return ctx.Err()
@@ -62,7 +75,13 @@ func stayConnected(ctx context.Context, url string, patience time.Duration, repo
 			return errors.New(reason)
 		case code == socket.CloseNotReady:
 			return fmt.Errorf("the bot %s", reason)
+		case fault != nil && fault.Kind == arena.Invalid:
+			return fmt.Errorf("the server %s", fault.Reason)
 		}
 		report("disconnected; trying again")
+		// Unless the bot itself hung up, the next connection may be dropped as quickly.
+		if lost != nil && fault == nil {
+			pause(ctx, redialEvery-time.Since(began))
+		}
 	}
 }

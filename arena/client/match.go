@@ -40,6 +40,9 @@ func newMatch[C, V, A any](game *rules.Game[C, V, A], message []byte) (*Match[C,
 	if err != nil {
 		return nil, fmt.Errorf("%w; build the bot with the server's version of botarena", err)
 	}
+	if start.Seat < 0 || start.Seat >= start.Players {
+		return nil, fmt.Errorf("the server gave this bot seat %d in a match of %d players", start.Seat, start.Players)
+	}
 	m := &Match[C, V, A]{
 		Seating: rules.Seating[C]{Config: new(C), Seat: start.Seat, Players: start.Players, Seed: start.BotSeed},
 		ID:      start.Match, Move: time.Duration(start.MoveMS) * time.Millisecond, game: game, spec: variant.Spec,

@@ -3,15 +3,11 @@
 package socket
 
 import (
-	"bufio"
-	"bytes"
-	"context"
+	"cmp"
 	"crypto/tls"
 	"errors"
-	"fmt"
 	"io"
 	"net"
-	"net/http"
 	"slices"
 	"strings"
 	"sync"
@@ -47,72 +43,24 @@ const closeWait = time.Second
 type Conn struct {
 	ws *websocket.Conn
 	// under is the connection that ws was given.
-	under   eagerConn
-	message []byte
-	writing sync.Mutex
+	under     eagerConn
+	readLimit int64
+	message   []byte
+	writing   sync.Mutex
 }
 
-var upgrader = websocket.Upgrader{
-	Subprotocols:    []string{protocol.SubprotocolJSON, protocol.SubprotocolProto},
-	ReadBufferSize:  512,
-	WriteBufferPool: new(sync.Pool),
-}
-
-// Accept upgrades a request. On an error it has already replied.
-func Accept(w http.ResponseWriter, r *http.Request) (*Conn, error) {
-	ws, err := upgrader.Upgrade(hijacker{w}, r, nil)
-	if err != nil {
-		return nil, err
-	}
+func newConn(ws *websocket.Conn, under eagerConn, readLimit int64) *Conn {
 	// Compression stays off, since this limit would count compressed bytes.
-	ws.SetReadLimit(protocol.MaxReply)
-	c, pong := &Conn{ws: ws, under: ws.NetConn().(eagerConn)}, ws.PingHandler()
-	// Or a client that pings and never reads could fill its outbox.
+	ws.SetReadLimit(readLimit)
+	c, pong := &Conn{ws: ws, under: under, readLimit: readLimit}, ws.PingHandler()
+	// Or a peer that pings and never reads could fill the outbox.
 	ws.SetPingHandler(func(data string) error {
 		if c.Backlog() > 0 {
 			return nil
 		}
 		return pong(data)
 	})
-	return c, nil
-}
-
-// RefusedError is a server's refusal of a connection, which trying again will not change.
-type RefusedError struct{ Reason string }
-
-func (e *RefusedError) Error() string { return "the server refused the connection: " + e.Reason }
-
-// Dial connects to a ws:// or wss:// URL.
-func Dial(ctx context.Context, url string, encoding rules.Encoding) (*Conn, error) {
-	var under eagerConn
-	dialer := websocket.Dialer{
-		Subprotocols:     []string{protocol.SubprotocolJSON},
-		HandshakeTimeout: 10 * time.Second,
-		NetDialContext: func(ctx context.Context, network, address string) (net.Conn, error) {
-			conn, err := new(net.Dialer).DialContext(ctx, network, address)
-			if err != nil {
-				return nil, err
-			}
-			under = newEagerConn(conn)
-			return under, nil
-		},
-	}
-	if encoding == rules.Proto {
-		dialer.Subprotocols[0] = protocol.SubprotocolProto
-	}
-	ws, response, err := dialer.DialContext(ctx, url, nil)
-	if response != nil {
-		defer response.Body.Close()
-	}
-	if err != nil && response != nil && response.StatusCode < http.StatusInternalServerError {
-		reason, _ := io.ReadAll(response.Body)
-		return nil, &RefusedError{Reason: fmt.Sprintf("%s: %.200s", response.Status, bytes.TrimSpace(reason))}
-	}
-	if err != nil {
-		return nil, err
-	}
-	ws.SetReadLimit(outbox.Limit)
-	return &Conn{ws: ws, under: under}, nil
+	return c
 }
 
 // Encoding returns the encoding that the two ends agreed on.
@@ -131,10 +79,10 @@ func (c *Conn) Read() ([]byte, error) {
 		err = c.fill(reader)
 	}
 	if errors.Is(err, websocket.ErrReadLimit) {
-		return nil, arena.Faultf(arena.Invalid, "sent a message of over %d KiB", protocol.MaxReply>>10)
+		return nil, arena.Faultf(arena.Invalid, "sent a message of over %d KiB", c.readLimit>>10)
 	}
 	if code, reason := CloseCode(err); code == CloseCrashed {
-		return nil, arena.Faultf(arena.Crash, "%s", reason)
+		return nil, arena.Faultf(arena.Crash, "%s", cmp.Or(reason, "closed its connection as crashed"))
 	}
 	return c.message, err
 }
@@ -219,14 +167,3 @@ func newEagerConn(conn net.Conn) eagerConn {
 func (c eagerConn) Read(p []byte) (int, error)     { return c.reader.Read(p) }
 func (c eagerConn) Write(p []byte) (int, error)    { return c.outbox.Write(p) }
 func (eagerConn) SetWriteDeadline(time.Time) error { return nil }
-
-// hijacker hands the upgrader an eagerConn.
-type hijacker struct{ http.ResponseWriter }
-
-func (h hijacker) Hijack() (net.Conn, *bufio.ReadWriter, error) {
-	conn, buffered, err := http.NewResponseController(h.ResponseWriter).Hijack()
-	if err != nil {
-		return nil, nil, err
-	}
-	return newEagerConn(conn), buffered, nil
-}
