@@ -47,7 +47,7 @@ func forbidden() []uint32 {
 // syscallFilter returns a seccomp program.
 func syscallFilter() []byte {
 	// Offsets in struct seccomp_data. An argument's low half comes first.
-	const number, architecture, firstArgument, fourthArgument = 0, 4, 16, 40
+	const number, architecture, firstArgument, secondArgument, fourthArgument = 0, 4, 16, 24, 40
 	native := map[string]uint32{"amd64": unix.AUDIT_ARCH_X86_64, "arm64": unix.AUDIT_ARCH_AARCH64}[runtime.GOARCH]
 	load := func(offset uint32) unix.SockFilter {
 		return unix.SockFilter{Code: unix.BPF_LD | unix.BPF_W | unix.BPF_ABS, K: offset}
@@ -70,6 +70,9 @@ func syscallFilter() []byte {
 		// In a new user namespace a bot could mount a tmpfs of any size.
 		jump(unix.BPF_JEQ, unix.SYS_CLONE, 0, 4),
 		load(firstArgument), jump(unix.BPF_JSET, unix.CLONE_NEWUSER, 0, 1), refuse, allow,
+		// A sandbox stays in our session, where these would type on our terminal.
+		jump(unix.BPF_JEQ, unix.SYS_IOCTL, 0, 5),
+		load(secondArgument), jump(unix.BPF_JEQ, unix.TIOCSTI, 1, 0), jump(unix.BPF_JEQ, unix.TIOCLINUX, 0, 1), refuse, allow,
 		// Shared memory without a file can be hidden from the count. A file in /tmp serves instead.
 		jump(unix.BPF_JEQ, unix.SYS_MMAP, 0, 4),
 		load(fourthArgument), jump(unix.BPF_JSET, unix.MAP_SHARED, 0, 2), jump(unix.BPF_JSET, unix.MAP_ANONYMOUS, 0, 1), refuse,

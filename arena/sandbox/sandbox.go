@@ -55,7 +55,7 @@ func New(ctx context.Context, pool *process.Pool) (*Sandbox, error) {
 	}
 	s := &Sandbox{pool: pool, launcher: launcher(bwrap, filter)}
 	if err := s.probe(ctx); err != nil {
-		return nil, fmt.Errorf("the sandbox does not work here (a container or AppArmor may forbid namespaces): %w", err)
+		return nil, fmt.Errorf("the sandbox does not work here (it needs bubblewrap 0.7 or later, and a container or AppArmor may forbid namespaces): %w", err)
 	}
 	return s, nil
 }

@@ -10,6 +10,7 @@ import (
 	"sync/atomic"
 	"syscall"
 
+	"github.com/botarena/botarena/arena"
 	"github.com/botarena/botarena/arena/sandbox/cell"
 )
 
@@ -74,10 +75,10 @@ func (b *box) attach() error {
 }
 
 // explainSignal undoes bubblewrap's way of reporting a signal.
-func explainSignal(status int) string {
+func explainSignal(status int) error {
 	const signalled, lastSignal = 128, 31
 	if status <= signalled || status > signalled+lastSignal {
-		return ""
+		return nil
 	}
-	return fmt.Sprintf("ended with signal: %v", syscall.Signal(status-signalled))
+	return arena.Faultf(arena.Crash, "ended with signal: %v", syscall.Signal(status-signalled))
 }

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"math/rand/v2"
 	"os"
 	"runtime/debug"
@@ -26,6 +27,8 @@ const (
 	statusUnfit = 121 + iota
 	statusTrapped
 	statusMemory
+	// statusNoFiles is our failure, not the module's.
+	statusNoFiles
 )
 
 // overhead is the memory that the child may use beyond the module's own: for the
@@ -60,11 +63,17 @@ func child(argument string) (status int) {
 		return int(min(exit.ExitCode(), statusUnfit-1))
 	}
 	fmt.Fprintln(os.Stderr, err)
-	if work.Play {
+	_, noFiles := errors.AsType[*fs.PathError](err)
+	switch {
+	case noFiles || errors.Is(err, errNoCache):
+		return statusNoFiles
+	case work.Play:
 		return statusTrapped
 	}
 	return statusUnfit
 }
+
+var errNoCache = errors.New("no cache")
 
 func (j job) run(ctx context.Context) error {
 	code, err := os.ReadFile(j.Module)
@@ -73,43 +82,49 @@ func (j job) run(ctx context.Context) error {
 	}
 	cache, err := wazero.NewCompilationCacheWithDir(j.Cache)
 	if err != nil {
-		return err
+		return errors.Join(errNoCache, err)
 	}
 	engine := wazero.NewRuntimeWithConfig(ctx, wazero.NewRuntimeConfig().WithCompilationCache(cache))
 	module, err := engine.CompileModule(ctx, code)
 	if err != nil {
 		return err
 	}
-	if !j.Play {
-		return checkInterface(module)
-	}
 	if _, err := wasi_snapshot_preview1.Instantiate(ctx, engine); err != nil {
 		return err
 	}
+	if j.Play {
+		return j.play(ctx, engine, module)
+	}
+	if err := link(ctx, engine, module); err != nil {
+		return fmt.Errorf("%w; build it as a command for WASI preview 1, such as with GOOS=wasip1 or --target wasm32-wasip1", err)
+	}
+	return nil
+}
+
+// link finds what compiling does not: imports that are unknown or of the wrong type, and data that does not fit.
+func link(ctx context.Context, engine wazero.Runtime, module wazero.CompiledModule) error {
+	if start := module.ExportedFunctions()["_start"]; start == nil || len(start.ParamTypes()) > 0 {
+		return errors.New("the module has no _start function that takes no arguments")
+	}
+	if _, err := engine.InstantiateModule(ctx, module, wazero.NewModuleConfig().WithName("").WithStartFunctions()); err != nil {
+		// Only its text, so that an exit of the module is not passed on as ours.
+		return fmt.Errorf("%.500s", err.Error())
+	}
+	return nil
+}
+
+func (j job) play(ctx context.Context, engine wazero.Runtime, module wazero.CompiledModule) error {
 	var seed [32]byte
 	binary.LittleEndian.PutUint64(seed[:], j.Seed)
 	// The wrappers keep the module from the descriptors themselves.
-	config := wazero.NewModuleConfig().WithArgs("bot").WithRandSource(rand.NewChaCha8(seed)).
+	config := wazero.NewModuleConfig().WithName("").WithArgs("bot").WithRandSource(rand.NewChaCha8(seed)).
 		WithStdin(struct{ io.Reader }{os.Stdin}).WithStdout(struct{ io.Writer }{os.Stdout}).WithStderr(struct{ io.Writer }{os.Stderr}).
 		WithSysWalltime().WithSysNanotime().WithSysNanosleep()
-	ctx = experimental.WithMemoryAllocator(ctx, experimental.MemoryAllocatorFunc(func(_, _ uint64) experimental.LinearMemory {
-		return make(linearMemory, j.Memory)
+	ctx = experimental.WithMemoryAllocator(ctx, experimental.MemoryAllocatorFunc(func(_, most uint64) experimental.LinearMemory {
+		return make(linearMemory, min(uint64(j.Memory), most))
 	}))
-	_, err = engine.InstantiateModule(ctx, module, config)
+	_, err := engine.InstantiateModule(ctx, module, config)
 	return err
-}
-
-func checkInterface(module wazero.CompiledModule) error {
-	const advice = "build it as a command for WASI preview 1, such as with GOOS=wasip1 or --target wasm32-wasip1"
-	for _, function := range module.ImportedFunctions() {
-		if from, name, _ := function.Import(); from != wasi_snapshot_preview1.ModuleName {
-			return fmt.Errorf("the module imports %.80q from %.80q; %s", name, from, advice)
-		}
-	}
-	if module.ExportedFunctions()["_start"] == nil {
-		return errors.New("the module has no _start function; " + advice)
-	}
-	return nil
 }
 
 // linearMemory is all that a module may have. The system backs only what gets touched.

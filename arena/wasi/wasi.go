@@ -64,11 +64,12 @@ func (e Engine) start(pool *process.Pool, work job, limits cell.Limits, stderr f
 	if err != nil {
 		return nil, err
 	}
-	started.Explain = func(status int) string {
-		return map[int]string{
-			statusUnfit:   "is no WASI program that can run here",
-			statusTrapped: "crashed; the end of its log says how",
-			statusMemory:  limits.TooMuchMemory().Reason,
+	started.Explain = func(status int) error {
+		return map[int]error{
+			statusUnfit:   arena.Faultf(arena.Crash, "is no WASI program that can run here"),
+			statusTrapped: arena.Faultf(arena.Crash, "crashed; the end of its log says how"),
+			statusMemory:  limits.TooMuchMemory(),
+			statusNoFiles: fmt.Errorf("cannot read the module %s, or use the folder %s for its machine code; is the disk full?", work.Module, work.Cache),
 		}[status]
 	}
 	var meter *cell.Meter

@@ -91,12 +91,53 @@ func TestUnfitModulesAreRefused(t *testing.T) {
 	good := testsandbox.Module("")
 	for want, code := range map[string][]byte{
 		"no _start function": bytes.Replace(good, []byte("_start"), []byte("_other"), 1),
-		`imports "fd_read"`:  bytes.Replace(good, []byte("preview1"), []byte("preview9"), 1),
+		"preview9":           bytes.Replace(good, []byte("preview1"), []byte("preview9"), 1),
+		"fd_reap":            bytes.Replace(good, []byte("fd_read"), []byte("fd_reap"), 1),
+		"signature mismatch": bytes.Replace(good, []byte("random_get"), []byte("fd_readdir"), 1),
 		"section":            good[:len(good)/2],
 	} {
 		_, log, err := compile(t, engine, code)
 		if _, fault := errors.AsType[*arena.Fault](err); !fault || !strings.Contains(log, want) {
 			t.Errorf("got %v and %q, want %q", err, log, want)
+		}
+	}
+}
+
+// FuzzCompile checks that any file is either refused as unfit, or is a module that can start.
+func FuzzCompile(f *testing.F) {
+	f.Add(testsandbox.Module(testsandbox.NoFolder))
+	f.Add([]byte("\x00asm\x01\x00\x00\x00\x01\x05\xff\xff\xff\xff\x0f")) // four billion types
+	f.Fuzz(func(t *testing.T, code []byte) {
+		next, log, err := compile(t, engine, code)
+		if _, refused := errors.AsType[*arena.Fault](err); refused {
+			return
+		} else if err != nil {
+			t.Fatal(err, log)
+		}
+		match := next()
+		match.Limits.Start, match.Limits.Move = time.Second, time.Second
+		result, err := arena.Run(t.Context(), match)
+		if err != nil {
+			t.Fatal(err)
+		}
+		record := result.Records[0]
+		if fault, log := record.Verdict(), arena.LogText(record.Log); fault != nil && strings.HasPrefix(fault.Reason, "crashed") && !strings.Contains(log, "wasm stack trace") && !strings.Contains(log, "stack overflow") {
+			t.Errorf("it failed before it ran: %s", log)
+		}
+	})
+}
+
+func TestOurOwnFilesAreNotTheModulesFault(t *testing.T) {
+	pool, dir := testsandbox.Pool(t), t.TempDir()
+	module := filepath.Join(dir, "bot.wasm")
+	_, missing := arena.Run(t.Context(), testsandbox.Match(engine.Player(pool, module, dir, limits)))
+	if err := os.WriteFile(module, testsandbox.Module(""), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	noCache := engine.Compile(t.Context(), pool, module, module, limits, func([]byte) {})
+	for _, err := range []error{missing, noCache} {
+		if _, fault := errors.AsType[*arena.Fault](err); err == nil || fault || !strings.Contains(err.Error(), module) {
+			t.Errorf("got %v", err)
 		}
 	}
 }

@@ -4,6 +4,7 @@
 package cell
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"sync"
@@ -25,8 +26,9 @@ type Limits struct {
 
 // Cell is a running process under watch. It is an [arena.Conn].
 type Cell struct {
-	// Explain, if set, gives the reason for an exit status, or "" if it knows none.
-	Explain func(status int) string
+	// Explain, if set, says what an exit status means, or returns nil if it does not know. An
+	// error that is no [arena.Fault] is our own failure, and may come only before "ready".
+	Explain func(status int) error
 
 	process *process.Process
 	limits  Limits
@@ -83,9 +85,7 @@ func (c *Cell) Read() ([]byte, error) {
 		return nil, c.breach
 	}
 	if c.Explain != nil {
-		if reason := c.Explain(c.process.ExitCode()); reason != "" {
-			return nil, arena.Faultf(arena.Crash, "%s", reason)
-		}
+		err = cmp.Or(c.Explain(c.process.ExitCode()), err)
 	}
 	return nil, err
 }
@@ -101,7 +101,7 @@ func (c *Cell) Close() error {
 }
 
 // Wait lets the process run to its end, and closes the cell. Unless the process
-// succeeded, the error is an [arena.Fault] or the cause of the context's end.
+// succeeded, the error is that of Read or the cause of the context's end.
 func (c *Cell) Wait(ctx context.Context) error {
 	defer c.Close()
 	defer context.AfterFunc(ctx, func() { _ = c.Close() })()

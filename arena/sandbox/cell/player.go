@@ -1,7 +1,6 @@
 package cell
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"sync"
@@ -56,7 +55,7 @@ func (p *player) Start(ctx context.Context, seat *arena.Seat) (err error) {
 func (p *player) Read() ([]byte, error) {
 	line, err := p.Cell.Read()
 	p.reply = protocol.Reply{}
-	if err == nil && rules.JSON.Decode(bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff"))), &p.reply) == nil {
+	if err == nil && rules.JSON.Decode(protocol.Trim(line), &p.reply) == nil {
 		p.turn.Lock()
 		defer p.turn.Unlock()
 		if p.asked == beforeFirstTurn && p.reply.Type == protocol.TypeReady || p.reply.Action != nil && p.reply.Tick == p.asked {

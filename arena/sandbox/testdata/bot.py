@@ -8,6 +8,7 @@ import pathlib
 import signal
 import socket
 import sys
+import termios
 import threading
 import time
 
@@ -137,6 +138,8 @@ def look_around(secret, port):
     assert refused(os.setsid) and refused(lambda: os.memfd_create("x")) and refused(lambda: mmap.mmap(-1, MIB))
     libc = ctypes.CDLL(None, use_errno=True)
     assert libc.shmget(0, MIB, 0o600) == -1 and ctypes.get_errno() == errno.EPERM
+    for request, error in (termios.TIOCSTI, errno.EPERM), (termios.TIOCLINUX, errno.EPERM), (termios.TCGETS, errno.ENOTTY):
+        assert libc.ioctl(0, request, None) == -1 and ctypes.get_errno() == error  # on its own pipe
     assert os.system("unshare --user true 2>/dev/null") != 0
     assert os.listdir("/tmp") == []
     fill("/tmp/kept", 1)
