@@ -9,6 +9,9 @@ import (
 	"path"
 	"strings"
 	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/charmap"
 )
 
 // maxPath is the longest path in an upload, in bytes.
@@ -38,9 +41,9 @@ func (r *reader) readZip(data []byte) (tree, error) {
 	if err != nil && !errors.Is(err, zip.ErrInsecurePath) {
 		return nil, refuse("the zip cannot be read (%v); make it again", err)
 	}
+	unread := uint64(len(data))
 	for _, entry := range archive.File {
-		// Windows tools write backslashes.
-		name := strings.ReplaceAll(entry.Name, `\`, "/")
+		name := pathOf(entry)
 		if strings.HasSuffix(name, "/") || entry.Mode().IsDir() || r.skip(name) {
 			continue
 		}
@@ -48,11 +51,25 @@ func (r *reader) readZip(data []byte) (tree, error) {
 		if entry.Flags&encrypted != 0 {
 			return nil, refuse("the zip has a password; make it again without one")
 		}
+		// Entries that share their data would have us inflate it once for each.
+		if entry.CompressedSize64 > unread {
+			return nil, refuse("the zip cannot be read (its files overlap); make it again")
+		}
+		unread -= entry.CompressedSize64
 		if err := r.add(path.Clean(name), int64(entry.UncompressedSize64), entry.Mode(), entry.Open); err != nil {
 			return nil, err
 		}
 	}
 	return r.files, nil
+}
+
+// pathOf undoes what Windows tools do to a path: backslashes, and the format's old code page.
+func pathOf(entry *zip.File) string {
+	name := entry.Name
+	if !utf8.ValidString(name) {
+		name, _ = charmap.CodePage437.NewDecoder().String(name) // every byte has a meaning
+	}
+	return strings.ReplaceAll(name, `\`, "/")
 }
 
 func (r *reader) readFolder(folder fs.FS) (tree, error) {

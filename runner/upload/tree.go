@@ -32,6 +32,16 @@ func (f file) mode() fs.FileMode {
 	return 0o644
 }
 
+// write waits for the disk, since the database may next say that the file is there.
+func (f file) write(root *os.Root, name string) error {
+	out, err := root.Create(name)
+	if err != nil {
+		return err
+	}
+	_, err = out.Write(f.data)
+	return errors.Join(err, out.Sync(), out.Close())
+}
+
 func (t tree) names() []string { return slices.Sorted(maps.Keys(t)) }
 
 // under returns what is in a folder.
@@ -65,7 +75,7 @@ func (t tree) write(dir string) error {
 	}
 	defer root.Close()
 	for name, f := range t {
-		if err := errors.Join(root.MkdirAll(path.Dir(name), 0o755), root.WriteFile(name, f.data, f.mode())); err != nil {
+		if err := errors.Join(root.MkdirAll(path.Dir(name), 0o755), f.write(root, name)); err != nil {
 			return err
 		}
 	}

@@ -39,6 +39,8 @@ func TestArchivesAsPeopleMakeThem(t *testing.T) {
 		{zipOf("my bot/", "", "my bot/v2/bot.py", "a", "my bot/v2/lib/x.py", "b", "__MACOSX/my bot/._bot.py", "c", ".DS_Store", "d"), "bot.py=a lib/x.py=b"},
 		{zipOf(`bot\main.py`, "a", `bot\lib\`, "", `bot\lib\x.py`, "b"), "lib/x.py=b main.py=a"},
 		{zipOf("./bot.py", "a", ".git/config", "b", ".venv/bin/python", "->/usr/bin/python3"), "bot.py=a"},
+		{zipOf("Jos\x82/bot.py", "a", "Jos\x82/\x81.txt", "b", "Jos\x82/.env.local", "c"), "bot.py=a ü.txt=b"},
+		{zipOf("机器人/bot.py", "a", "机器人/é è.txt", "b"), "bot.py=a é è.txt=b"},
 		{zipOf("run", "\ufeff#!/bin/sh\r\nx\r\n", "data.txt", "a\r\n"), "data.txt=a\r\n run=#!/bin/sh\nx\n"},
 		{Upload{Name: `C:\Users\me\bot.py`, Data: []byte("a")}, "bot.py=a"},
 		{Upload{Name: "blob", Data: []byte("\x00asm")}, "bot.wasm=\x00asm"},
@@ -54,6 +56,21 @@ func TestArchivesAsPeopleMakeThem(t *testing.T) {
 	}
 }
 
+// overlapping lists the same stored data twice, under two names.
+func overlapping() Upload {
+	var packed bytes.Buffer
+	archive := zip.NewWriter(&packed)
+	writer, _ := archive.CreateHeader(&zip.FileHeader{Name: "one"})
+	_, _ = writer.Write(make([]byte, 1000))
+	_ = archive.Close()
+	data := packed.Bytes()
+	const endSize, countAt = 22, 10
+	end := data[len(data)-endSize:]
+	entry := data[bytes.Index(data, []byte("PK\x01\x02")) : len(data)-endSize]
+	end[countAt], end[countAt+2] = 2, byte(2*len(entry))
+	return Upload{Data: slices.Concat(data[:len(data)-endSize], bytes.Replace(entry, []byte("one"), []byte("two"), 1), end)}
+}
+
 func badUploads() map[string][]Upload {
 	mib := strings.Repeat("x", 1<<20)
 	whole := zipOf("bot.py", "some text")
@@ -67,6 +84,7 @@ func badUploads() map[string][]Upload {
 		"larger than 1 MiB":   {{Name: "bot.py", Data: []byte(mib + "x")}},
 		"longer than 240":     {zipOf(mib[:241], "")},
 		"cannot be read":      {{Name: "bot.zip", Data: whole.Data[:40]}, {Data: bytes.Replace(whole.Data, whole.Data[38:42], []byte("oops"), 1)}},
+		"overlap":             {overlapping()},
 		"empty":               {{Name: "bot.py"}},
 		"no files":            {zipOf(), zipOf(".git/config", "")},
 	}
@@ -83,10 +101,16 @@ func TestBadUploadsAreRefused(t *testing.T) {
 	}
 }
 
+// FuzzUnpack takes the bytes of a zip or, since few changes to those leave it sound, its paths and contents.
 func FuzzUnpack(f *testing.F) {
 	f.Add(zipOf("a/bot.py", "#!x\r\n", `a\b/c`, "y").Data)
-	f.Add(zipOf("a", "->b", "../c", "").Data)
+	f.Add(overlapping().Data)
+	f.Add([]byte("a/./b|#!x\r\n|a\\c/../d|y"))
+	f.Add([]byte("a|->b|../c|"))
 	f.Fuzz(func(t *testing.T, data []byte) {
+		if pairs := strings.Split(string(data), "|"); !bytes.HasPrefix(data, []byte("PK")) && len(data) < 4096 {
+			data = zipOf(pairs[:len(pairs)/2*2]...).Data
+		}
 		files, err := Upload{Name: "bot.zip", Data: data}.unpack(small)
 		if _, refused := errors.AsType[refusal](err); refused {
 			return
@@ -98,6 +122,13 @@ func FuzzUnpack(f *testing.F) {
 		again, err := newReader(small.UnpackedMiB, small.Files).readFolder(os.DirFS(dir))
 		if err != nil || again.hash() != files.hash() {
 			t.Fatalf("wrote %q, read %q: %v", files.names(), again.names(), err)
+		}
+		if beside, _ := os.ReadDir(filepath.Dir(dir)); len(beside) != 1 {
+			t.Fatalf("wrote %q outside its folder", beside)
+		}
+		packed, _ := files.zip()
+		if again, err = artifactReader().readZip(packed); err != nil || again.hash() != files.hash() {
+			t.Fatalf("packed %q, and a worker reads %q: %v", files.names(), again.names(), err)
 		}
 	})
 }
@@ -139,6 +170,12 @@ func TestPackLeavesOutClutter(t *testing.T) {
 	files, err := artifactReader().readZip(folder.Data)
 	if err := errors.Join(folderErr, err); err != nil || files.hash() != bot.hash() {
 		t.Errorf("packed %q: %v", files.names(), err)
+	}
+	if err := os.Truncate(filepath.Join(dir, "lib/tool"), mebibytes(maxPackedMiB)+1); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := Pack(dir); err == nil || !strings.Contains(err.Error(), "more than 512 MiB") {
+		t.Errorf("got %v", err)
 	}
 	if one, err := Pack(filepath.Join(dir, "bot.py")); err != nil || one.Name != "bot.py" || string(one.Data) != "a" {
 		t.Errorf("packed %+v: %v", one, err)

@@ -59,15 +59,17 @@ func Pack(name string) (Upload, error) {
 	return Upload{Name: base + ".zip", Data: data}, err
 }
 
-// isClutter says whether a path is of the kind that ends up in a folder without being part of the bot.
+// isClutter says whether a path is of the kind that ends up in a folder without being part of
+// the bot, or that holds its author's secrets.
 func isClutter(name string) bool {
 	for part := range strings.SplitSeq(name, "/") {
 		switch part {
-		case ".git", ".hg", ".svn", ".jj", ".idea", ".vscode", ".env", ".venv", "venv", ".bin", ".cache",
-			"__pycache__", ".mypy_cache", ".pytest_cache", ".ruff_cache", "__MACOSX", ".DS_Store", "Thumbs.db":
+		case ".git", ".hg", ".svn", ".jj", ".idea", ".vscode", ".venv", "venv", ".bin", ".cache",
+			"__pycache__", ".mypy_cache", ".pytest_cache", ".ruff_cache", "__MACOSX", ".DS_Store", "Thumbs.db",
+			".env", ".envrc", ".netrc", ".npmrc", ".pypirc", ".ssh", ".aws":
 			return true
 		}
-		if strings.HasPrefix(part, "._") || strings.HasPrefix(part, "botarena.db") {
+		if strings.HasPrefix(part, "._") || strings.HasPrefix(part, ".env.") || strings.HasPrefix(part, "botarena.db") {
 			return true
 		}
 	}
