@@ -1,6 +1,8 @@
 package leaderboard
 
 import (
+	"database/sql"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -134,18 +136,18 @@ func (m *Match) appendSeats(dst []byte, elo []float64) []byte {
 	return append(dst, ']')
 }
 
-func (m *Match) decodeSeats(data []byte, t *Tournament) error {
+func (m *Match) decodeSeats(data []byte) error {
 	var stored []storedSeat
 	if err := json.Unmarshal(data, &stored); err != nil {
 		return fmt.Errorf("match %d is damaged: %w", m.Number, err)
 	}
 	m.Seats = make([]Seat, len(stored))
 	for i, s := range stored {
-		if uint64(s[0]) >= uint64(len(t.Entrants)) || uint64(s[4]) >= uint64(len(faultNames())) {
-			return fmt.Errorf("match %d is damaged: seat %d has an unknown bot or fault", m.Number, i)
+		if uint64(s[4]) >= uint64(len(faultNames())) {
+			return fmt.Errorf("match %d is damaged: seat %d has an unknown fault", m.Number, i)
 		}
 		m.Seats[i] = Seat{
-			Entrant: int(s[0]), Bot: t.Entrants[s[0]].Name, Rank: int(s[2]), Score: s[3],
+			Entrant: int(s[0]), Rank: int(s[2]), Score: s[3],
 			Fault: faultNames()[s[4]], Forfeit: s[5] != 0, Moves: int(s[6]), Misses: int(s[7]),
 			Think: time.Duration(s[8]), Slowest: time.Duration(s[9]), Elo: float64(s[10]) / 100,
 		}
@@ -166,7 +168,22 @@ func readMatch(s *statements, t *Tournament, number int64, withReplay bool) Matc
 		s.get(`SELECT replay, journal FROM replays WHERE id = ?`, id, &m.Replay, &m.Journal)
 	}
 	if s.err == nil {
-		s.err = m.decodeSeats(seats, t)
+		s.err = m.decodeSeats(seats)
+	}
+	for i := range m.Seats {
+		m.Seats[i].Bot = entrantName(s, t, m.Seats[i].Entrant)
 	}
 	return m
+}
+
+// entrantName also finds a bot that has entered a ladder since t was read.
+func entrantName(s *statements, t *Tournament, entrant int) (name string) {
+	if entrant >= 0 && entrant < len(t.Entrants) {
+		return t.Entrants[entrant].Name
+	}
+	s.get(`SELECT b.name FROM entrants e JOIN bots b ON b.id = e.bot WHERE e.tournament = ? AND e.entrant = ?`, []any{t.ID, entrant}, &name)
+	if errors.Is(s.err, sql.ErrNoRows) {
+		s.err = fmt.Errorf("a match is damaged: it has the unknown bot %d", entrant)
+	}
+	return name
 }
