@@ -107,6 +107,8 @@ func worstFault(match *replay.Replay) (worst *arena.Fault) {
 
 // Fault describes a fault in a line.
 func Fault(fault arena.Fault) string {
+	// The reason may quote the bot, which must not start a line of a log.
+	fault.Reason = strings.ReplaceAll(Printable(fault.Reason), "\n", `\n`)
 	if fault.Forfeit {
 		return fmt.Sprintf("%s, and forfeit: %s", fault.Kind, fault.Reason)
 	}
