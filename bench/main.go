@@ -86,6 +86,7 @@ var longRows = []row{
 	{"workers", (*bench).workerScaling},
 	{"intake", (*bench).workerIntake},
 	{"memory", (*bench).memory},
+	{"browser", (*bench).browser},
 }
 
 // roles are the other programs that this binary can be, by first argument.

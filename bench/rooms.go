@@ -107,21 +107,32 @@ func (s served) figures(label string) []figure {
 	}
 }
 
-// serveCrowd starts a server, which says on stderr where it is open, and the crowd in a process of its own.
-func (b *bench) serveCrowd(server *exec.Cmd, load crowdLoad) (seen served, err error) {
+// openServer starts a server, which says on stderr where it is open.
+func openServer(server *exec.Cmd) (url string, stop func(), err error) {
 	log, err := server.StderrPipe()
 	if err != nil {
-		return seen, err
+		return "", nil, err
 	}
 	if err := server.Start(); err != nil {
-		return seen, err
+		return "", nil, err
 	}
-	defer func() { _, _ = server.Process.Kill(), server.Wait() }()
+	stop = func() { _, _ = server.Process.Kill(), server.Wait() }
 	line, _ := bufio.NewReader(log).ReadString('\n')
 	_, url, open := strings.Cut(strings.TrimSpace(line), " open at ")
 	if !open {
-		return seen, fmt.Errorf("the server did not start: %s", line)
+		stop()
+		return "", nil, fmt.Errorf("the server did not start: %s", line)
 	}
+	return url, stop, nil
+}
+
+// serveCrowd starts a server, and the crowd in a process of its own.
+func (b *bench) serveCrowd(server *exec.Cmd, load crowdLoad) (seen served, err error) {
+	url, stop, err := openServer(server)
+	if err != nil {
+		return seen, err
+	}
+	defer stop()
 	load.URL, load.Server = url, server.Process.Pid
 	load.WarmFrames, load.Measure = b.size(roomHz), max(time.Duration(b.size(3000))*time.Millisecond, 200*time.Millisecond)
 	request, _ := json.Marshal(load)
