@@ -243,12 +243,12 @@ func TestAFailedMoveKeepsTheHeadingAndNamesItsFault(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			m := &mock{onMove: func(w http.ResponseWriter, r *http.Request, turn int) bool {
-				if turn == 0 {
+				if turn == 2 {
 					c.answer(w, r)
 				}
-				return turn == 0
+				return turn == 2
 			}}
-			match := newMatch(t, newPool(t), 2, m.serve(t))
+			match := newMatch(t, newPool(t), 3, m.serve(t))
 			if name == "no answer" {
 				match.Limits.Move = 2 * time.Second
 			}
@@ -260,8 +260,9 @@ func TestAFailedMoveKeepsTheHeadingAndNamesItsFault(t *testing.T) {
 				t.Errorf("a server is told that it %s", faults[0].Reason)
 			}
 			requests := m.heard()
-			next := requests[slices.IndexFunc(requests, func(r heard) bool { return r.Turn == 1 })].You
-			if next.Head.Y != requests[0].You.Head.Y+1 || name == "no answer" && next.Latency != "2000" {
+			// It went up and right, and must go right again.
+			from, next := requests[0].You.Head, requests[len(requests)-1].You
+			if next.Head != (grid.Point{X: from.X + 2, Y: from.Y + 1}) || name == "no answer" && next.Latency != "2000" {
 				t.Errorf("it went from %+v to %+v", requests[0].You, next)
 			}
 		})
