@@ -39,7 +39,7 @@ var showings = []showing{
 	{"tron, 2 on 25×25", 2, "name = 'tron'", 0.5},
 	{"tron, 8 on 200×200", 8, "name = 'tron', width = 200, height = 200", 0.8},
 	{"snake, 4 on 11×11", 4, "name = 'snake', preset = 'battlesnake'", 0.5},
-	{"snake, 16 on 100×100", 16, "name = 'snake', width = 100, height = 100, food = 100", 0.8},
+	{"snake, 16 on 100×100", 16, "name = 'snake', preset = 'battlesnake', width = 100, height = 100", 0.8},
 	{"brawl, 6 in 31×31", 6, "name = 'brawl'", 0.1},
 	{"brawl, 64 in 200×200", 64, "name = 'brawl', max_players = 64, half_size = 100, start_range = 90", 0.02},
 }

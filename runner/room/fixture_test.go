@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 	"time"
+	"unicode/utf8"
 
 	"go.uber.org/goleak"
 
@@ -49,13 +50,17 @@ func games() []rules.Ruleset {
 }
 
 type site struct {
-	*testing.T
+	testing.TB
 	*room.Hub
 	url string
 }
 
 func newSite(t *testing.T, options room.Options) *site {
 	t.Parallel()
+	return startSite(t, options)
+}
+
+func startSite(t testing.TB, options room.Options) *site {
 	routes := http.NewServeMux()
 	server := httptest.NewServer(routes)
 	options.Games, options.URL = games(), server.URL
@@ -100,7 +105,7 @@ func (s *site) socketURL(id, rest string) string {
 
 // visitor is a client that remembers the last room message and start that it has read.
 type visitor struct {
-	*testing.T
+	testing.TB
 	conn        *socket.Conn
 	room, start wire.Message
 }
@@ -116,7 +121,7 @@ func (s *site) dial(url string, encoding rules.Encoding) *visitor {
 		timeout.Stop()
 		_ = conn.Close()
 	})
-	return &visitor{T: s.T, conn: conn}
+	return &visitor{TB: s.TB, conn: conn}
 }
 
 func (s *site) joinIn(encoding rules.Encoding, id string, hello wire.Request) *visitor {
@@ -160,6 +165,10 @@ func (v *visitor) until(what string, holds func(wire.Message) bool) wire.Message
 		var message wire.Message
 		if err := v.conn.Encoding().Decode(bytes.Clone(data), &message); err != nil {
 			v.Fatal(err)
+		}
+		// Browsers and protobuf libraries refuse any other.
+		if !utf8.ValidString(message.Reason) || v.conn.Encoding() == rules.JSON && !utf8.Valid(data) {
+			v.Errorf("invalid UTF-8 in %q", data)
 		}
 		switch message.Type {
 		case wire.TypeRoom:

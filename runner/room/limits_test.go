@@ -2,9 +2,12 @@ package room_test
 
 import (
 	"net/http"
+	"net/http/httptest"
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/gorilla/websocket"
 
 	"github.com/botarena/botarena/arena/socket"
 	"github.com/botarena/botarena/internal/testenv"
@@ -38,6 +41,9 @@ func TestTheLobbyListsPublicRoomsWithTidyText(t *testing.T) {
 	s := newSite(t, room.Options{})
 	s.create(wire.Create{Game: "tron", Private: true})
 	s.create(wire.Create{Game: "snake"})
+	if long, _ := s.Room(s.create(wire.Create{Game: "tron", Private: true, Title: strings.Repeat("é", 61)})); long.Title != strings.Repeat("é", 60) {
+		t.Errorf("the title is %q", long.Title)
+	}
 	s.join(s.create(wire.Create{Game: "tron", Title: " a\x1b[2J\u202e\n<b> "}), strings.Repeat("é", 100))
 	rooms := s.Lobby().Rooms
 	if len(rooms) != 2 || rooms[0].Title != "a[2J <b>" || rooms[1].Title != "snake classic" || rooms[0].Seats[0].Name != strings.Repeat("é", wire.MaxName) {
@@ -56,6 +62,47 @@ func TestOneAddressHasHalfOfEachLimit(t *testing.T) {
 	s.watch(id)
 	if _, err := socket.Dial(t.Context(), s.socketURL(id, "socket"), rules.JSON); err == nil || !strings.Contains(err.Error(), "2 connections") {
 		t.Errorf("a third connection got %v", err)
+	}
+}
+
+func TestManyAddressesFillTheWholeLimit(t *testing.T) {
+	s := newSite(t, room.Options{Limits: room.Limits{Rooms: 2}})
+	routes := http.NewServeMux()
+	s.Register(routes)
+	for _, c := range []struct {
+		from   string
+		status int
+	}{
+		{"[2001:db8::1]:1", http.StatusCreated}, {"[2001:db8::2]:1", http.StatusTooManyRequests},
+		{"[2001:db8:0:1::1]:1", http.StatusCreated}, {"192.0.2.1:1", http.StatusServiceUnavailable},
+	} {
+		r, answer := httptest.NewRequest(http.MethodPost, "/api/rooms", strings.NewReader(`{"game":"tron"}`)), httptest.NewRecorder()
+		r.RemoteAddr = c.from
+		if routes.ServeHTTP(answer, r); answer.Code != c.status {
+			t.Errorf("%s got %d %s, want %d", c.from, answer.Code, answer.Body, c.status)
+		}
+	}
+}
+
+func TestOneWhoSaysNothingIsSentAway(t *testing.T) {
+	s := newSite(t, room.Options{Timing: room.Timing{Request: time.Millisecond}})
+	s.dial(s.socketURL(s.create(wire.Create{Game: "tron"}), "socket"), rules.JSON).closed(wire.CloseRefused, "hello")
+}
+
+func TestAHugeMessageIsRefusedByItsLengthAlone(t *testing.T) {
+	s := newSite(t, room.Options{})
+	for _, route := range []string{"socket", "bot"} {
+		conn, response, err := new(websocket.Dialer).Dial(s.socketURL(s.create(wire.Create{Game: "tron"}), route), nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer response.Body.Close()
+		defer conn.Close()
+		// The head of a masked text frame of 64 KiB and a byte.
+		_, _ = conn.NetConn().Write([]byte("\x81\xff\x00\x00\x00\x00\x00\x01\x00\x01mask"))
+		if _, _, err := conn.ReadMessage(); !websocket.IsCloseError(err, websocket.CloseMessageTooBig) {
+			t.Errorf("%s: got %v", route, err)
+		}
 	}
 }
 

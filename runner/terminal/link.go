@@ -11,8 +11,12 @@ import (
 	"github.com/botarena/botarena/runner/room/wire"
 )
 
-// redialPause keeps a server that drops each connection from being hammered.
-const redialPause = 250 * time.Millisecond
+const (
+	// redialPause keeps a server that drops each connection from being hammered.
+	redialPause = 250 * time.Millisecond
+	// leaveWait bounds the wait for a connection to end, since one that is being made cannot be cancelled.
+	leaveWait = time.Second
+)
 
 // arrival is news of the connection. It has one of its fields, or none if the connection
 // was lost and is being made again.
@@ -23,7 +27,25 @@ type arrival struct {
 	final error
 }
 
-// listen connects to a room, and again after each drop. While arrivals is full it does not
+// connect keeps a connection to a room until hangUp is called.
+func connect(url string, patience time.Duration) (_ <-chan arrival, hangUp func()) {
+	ctx, cancel := context.WithCancel(context.Background())
+	arrivals, left := make(chan arrival, 16), make(chan struct{})
+	go func() {
+		defer close(left)
+		listen(ctx, url, patience, arrivals)
+	}()
+	return arrivals, func() {
+		cancel()
+		select {
+		case <-left:
+		case <-time.After(leaveWait):
+		}
+	}
+}
+
+// listen connects to a room, and again after each drop. When ctx ends it closes with a
+// handshake, since a bare close with frames unread can lose what was last sent. While arrivals is full it does not
 // read, and the server then skips frames.
 func listen(ctx context.Context, url string, patience time.Duration, arrivals chan<- arrival) {
 	tell := func(news arrival) {
@@ -39,7 +61,7 @@ func listen(ctx context.Context, url string, patience time.Duration, arrivals ch
 			tell(arrival{final: err})
 			return
 		}
-		stop := context.AfterFunc(ctx, func() { _ = conn.Close() })
+		stop := context.AfterFunc(ctx, func() { conn.Shutdown(socket.CloseFinished, "") })
 		tell(arrival{conn: conn})
 		message, err := conn.Read()
 		for ; err == nil; message, err = conn.Read() {

@@ -63,11 +63,9 @@ type round struct {
 
 // visit shows a room until the person leaves or it closes.
 func (a *app) visit(ctx context.Context, address Address, watch bool) (farewell string, err error) {
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
 	defer a.screen.DisableMouse()
-	arrivals := make(chan arrival, 16)
-	go listen(ctx, address.socket(), a.Patience, arrivals)
+	arrivals, hangUp := connect(address.socket(), a.Patience)
+	defer hangUp()
 	ticker := time.NewTicker(beat)
 	defer ticker.Stop()
 

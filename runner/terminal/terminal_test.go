@@ -20,18 +20,20 @@ import (
 	"github.com/botarena/botarena/rules"
 	"github.com/botarena/botarena/rules/builtin"
 	"github.com/botarena/botarena/runner/room"
+	"github.com/botarena/botarena/runner/room/wire"
 	"github.com/botarena/botarena/runner/terminal"
 )
 
 // site is a real server, mounted under a path.
 type site struct {
+	hub     *room.Hub
 	url     string
 	sockets chan net.Conn
 }
 
 func serve(t *testing.T, countdown time.Duration) *site {
 	hub := room.NewHub(room.Options{Games: builtin.Games(), Timing: room.Timing{Countdown: countdown, Pause: time.Hour, Away: time.Hour}})
-	routes, s := http.NewServeMux(), &site{sockets: make(chan net.Conn, 100)}
+	routes, s := http.NewServeMux(), &site{hub: hub, sockets: make(chan net.Conn, 100)}
 	hub.Register(routes)
 	server := httptest.NewUnstartedServer(http.StripPrefix("/arena", routes))
 	server.Config.ConnState = func(conn net.Conn, state http.ConnState) {
@@ -252,6 +254,18 @@ func TestTheScreenIsRestoredOnEveryExit(t *testing.T) {
 		if err := <-p.ended; fmt.Sprint(err) != want || !p.restored.Load() {
 			t.Errorf("got %v, want %s; restored: %v", err, want, p.restored.Load())
 		}
+	}
+}
+
+func TestLeavingFreesTheSeatAtOnce(t *testing.T) {
+	s := serve(t, time.Hour)
+	for _, leave := range []func(*person){func(p *person) { p.press("\x03") }, func(p *person) { p.cancel() }} {
+		p := join(t, s.url, "ann")
+		p.choose("snake classic")
+		p.press("\n")
+		p.sees("Starting in")
+		leave(p)
+		testenv.Await(t, "a free seat", func() bool { return s.hub.Lobby().Rooms[0].Seats[0].Kind == wire.SeatEmpty })
 	}
 }
 

@@ -1,12 +1,15 @@
 package web_test
 
 import (
+	"fmt"
 	"io"
+	"net"
 	"net/http"
 	"net/http/httptest"
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"go.uber.org/goleak"
 
@@ -100,6 +103,28 @@ func fetch(t *testing.T, server *httptest.Server, method, path, headers string) 
 	}
 	text, _ := io.ReadAll(response.Body)
 	return response.StatusCode, string(text)
+}
+
+func TestABodyThatNeverComesEndsItsRequest(t *testing.T) {
+	site, err := web.New(web.Options{Options: room.Options{Timing: room.Timing{Request: time.Millisecond}}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer site.Stop()
+	server := httptest.NewServer(site)
+	defer server.Close()
+	for _, request := range []string{"POST /api/rooms", "GET /api/rooms"} {
+		conn, err := net.Dial("tcp", server.Listener.Addr().String())
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer conn.Close()
+		_ = conn.SetDeadline(time.Now().Add(time.Minute))
+		fmt.Fprintf(conn, "%s HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9\r\n\r\n{", request)
+		if answer, err := io.ReadAll(conn); err != nil || !strings.HasPrefix(string(answer), "HTTP/1.1 ") {
+			t.Errorf("%s got %q, %v", request, answer, err)
+		}
+	}
 }
 
 func TestBadOriginsAndURLsAreRefused(t *testing.T) {

@@ -43,8 +43,8 @@ func (t *tournament) bot(ctx context.Context, ledger *leaderboard.Ledger, name s
 	i := t.rowOf[name]
 	b := &bot{Row: &t.standings.Rows[i], Opponents: []opponent{}}
 	b.Answers = answers{b.Moves, b.Misses, milliseconds(b.Mean()), milliseconds(b.Slowest)}
-	for j, record := range t.standings.Cross[i] {
-		if record != (leaderboard.Record{}) {
+	for j := range t.standings.Rows {
+		if record, met := t.standings.Cross[i][j]; met {
 			b.Opponents = append(b.Opponents, opponent{t.standings.Rows[j].Name, recordScore(record)})
 		}
 	}

@@ -97,7 +97,7 @@ func (s *served) records(file []byte) string {
 	return fmt.Sprint(match.Records)
 }
 
-func assertAbsent(t *testing.T, where string, content []byte, texts ...string) {
+func assertAbsent(t testing.TB, where string, content []byte, texts ...string) {
 	t.Helper()
 	for _, text := range texts {
 		if bytes.Contains(content, []byte(text)) {
@@ -185,32 +185,6 @@ func TestAURLPlaysAndStaysPrivate(t *testing.T) {
 	for _, path := range []string{"tournaments/cup", "api/tournaments/cup", "tournaments/cup/bots/ada", "api/games/1", "api/" + match, "api/" + match + "?format=replay"} {
 		assertAbsent(t, path, []byte(s.expect(http.StatusOK, "", "GET "+path)), private)
 	}
-}
-
-func TestLimitsAndNames(t *testing.T) {
-	s := serve(t, cup(config.Contest{OpenSignUp: true, SignUpsPerHour: 1, UploadsPerHour: 2, Uploads: upload.Config{Limits: upload.Limits{UploadMiB: 1}}}))
-	link := s.invitation()
-	for name, status := range map[string]int{
-		"": 400, "=1+1": 400, "a\x1bb": 400, strings.Repeat("é", 41): 400, "ADMIN": 409, "One": 409, "ada (In Person)": 409,
-	} {
-		s.expect(status, "", s.joining(link), "name", name)
-	}
-	const odd = "../<b>é?"
-	token := s.join(link, odd)
-	s.expect(http.StatusNotFound, "", s.joining(link), "name", "again")
-	s.expect(http.StatusOK, "", "POST api/contest/signup", "name", "bea")
-	s.expect(http.StatusTooManyRequests, "", "POST api/contest/signup", "name", "cy")
-
-	for _, size := range []int{1<<20 + 1, 8 << 20} {
-		s.refused(token, contest.Entry{Upload: upload.Upload{Name: "bot.py", Data: make([]byte, size)}}, "larger than 1 MiB")
-	}
-	s.refused(token, contest.Entry{Upload: upload.Upload{Name: "empty.py"}}, "exactly one")
-	s.refused("wrong", module(""), "not signed in")
-	for range 2 {
-		s.submit(token, contest.Entry{Upload: upload.Upload{Name: "bot.zip", Data: []byte("PK\x03\x04 cut short")}})
-	}
-	s.refused(token, module(""), "2 submissions")
-	assertAbsent(t, "the page", []byte(s.expect(http.StatusOK, token, "GET contest")), odd)
 }
 
 func TestARosterMakesOneTokenForEachNewTeam(t *testing.T) {

@@ -45,7 +45,7 @@ const budget = 4
 // served is a contest on a site that is mounted under a path.
 type served struct {
 	*contest.Contest
-	t          *testing.T
+	t          testing.TB
 	tournament config.Tournament
 	database   string
 	stop       func()

@@ -23,6 +23,8 @@ const (
 	sendTime = 2 * time.Minute
 	// formOverhead allows for a form's own headers, of which a folder has some for each file.
 	formOverhead = 1 << 20
+	// uploadsAtOnce is how many uploads of the largest size there is memory for.
+	uploadsAtOnce = 8
 	// spareFiles is how many times the limit a folder's files may number before it is refused
 	// at once. A browser also sends those that are left out, such as version control's.
 	spareFiles = 10
@@ -66,7 +68,7 @@ func (v *visit) readParts(limit int64, tooLarge error) (fields map[string]string
 		return nil, nil, tooLarge
 	}
 	_ = http.NewResponseController(v.w).SetReadDeadline(time.Now().Add(sendTime))
-	v.r.Body = http.MaxBytesReader(v.w, v.r.Body, limit+formOverhead)
+	v.r.Body = &heldBody{http.MaxBytesReader(v.w, v.r.Body, limit+formOverhead), v, uploadsAtOnce * (max(limit, v.uploadLimit()) + formOverhead)}
 	parts, err := v.r.MultipartReader()
 	fields = map[string]string{}
 	for err == nil {
@@ -87,12 +89,34 @@ func (v *visit) readParts(limit int64, tooLarge error) (fields map[string]string
 	}
 	if _, over := errors.AsType[*http.MaxBytesError](err); over {
 		return nil, nil, tooLarge
+	} else if errors.Is(err, errCrowded) {
+		return nil, nil, errCrowded
 	}
 	return nil, nil, &contest.Refusal{Message: "The form did not arrive whole", Advice: fmt.Sprintf("Send it as multipart/form-data, within %v.", sendTime)}
 }
 
+var errCrowded = &contest.Refusal{Cause: contest.TooOften, Message: "Too many uploads are arriving at once", Advice: "Try again in a minute."}
+
+// heldBody counts what a visit reads against what the whole site may hold. Bytes are
+// counted, and not uploads, so that slow senders keep nobody out.
+type heldBody struct {
+	io.ReadCloser
+	visit *visit
+	most  int64
+}
+
+func (b *heldBody) Read(p []byte) (int, error) {
+	n, err := b.ReadCloser.Read(p)
+	if b.visit.held += int64(n); b.visit.allHeld.Add(int64(n)) > b.most {
+		return 0, errCrowded
+	}
+	return n, err
+}
+
+func (v *visit) uploadLimit() int64 { return int64(v.contest.Rules.Uploads.Limits.UploadMiB) << 20 }
+
 func (v *visit) readEntry() (entry contest.Entry, err error) {
-	fields, files, err := v.readParts(int64(v.contest.Rules.Uploads.Limits.UploadMiB)<<20, v.contest.TooLarge())
+	fields, files, err := v.readParts(v.uploadLimit(), v.contest.TooLarge())
 	if err != nil {
 		return entry, err
 	}

@@ -36,6 +36,8 @@ type Pages struct {
 	opened  atomic.Pointer[contest.Contest]
 	site    *layout.Site
 	signUps allowance
+	// allHeld counts the bytes of uploads that are in memory.
+	allHeld atomic.Int64
 }
 
 // Open gives the pages their contest, which starts after the site on which it plays.
@@ -102,12 +104,15 @@ type visit struct {
 	w       http.ResponseWriter
 	r       *http.Request
 	account leaderboard.Account
+	// held is this visit's part of allHeld.
+	held int64
 }
 
 func (p *Pages) handler(route route) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Cache-Control", "no-store")
 		v := &visit{Pages: p, contest: p.opened.Load(), w: w, r: r}
+		defer func() { p.allHeld.Add(-v.held) }()
 		if v.contest == nil {
 			p.site.Error(w, r, http.StatusServiceUnavailable, "The contest is starting", "Try again in a moment.")
 		} else if err := v.follow(route); err != nil {

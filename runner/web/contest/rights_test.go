@@ -14,7 +14,6 @@ import (
 	"github.com/botarena/botarena/runner/config"
 	"github.com/botarena/botarena/runner/contest"
 	"github.com/botarena/botarena/runner/room/wire"
-	"github.com/botarena/botarena/runner/upload"
 )
 
 func TestABotThatHasLeftTheConfigKeepsItsName(t *testing.T) {
@@ -153,20 +152,4 @@ func TestABotIsToldWhoseFaultARefusalIs(t *testing.T) {
 	s.expect(http.StatusGone, "", address)
 	s.must(s.Ledger.Close())
 	s.expect(http.StatusInternalServerError, "", address)
-}
-
-func TestAFolderOfFarTooManyFilesIsRefusedAtOnce(t *testing.T) {
-	s := serve(t, cup(config.Contest{Uploads: upload.Config{Limits: upload.Limits{Files: 2}}}))
-	ada := s.join(s.invitation(), "ada")
-	for _, folder := range []struct{ files, want int }{{21, http.StatusRequestEntityTooLarge}, {20, http.StatusOK}} {
-		status := s.send(bearing(ada, s.multipart("POST api/contest/submit", func(form *multipart.Writer) {
-			for i := range folder.files {
-				_, err := form.CreateFormFile("file", fmt.Sprint("bot/.git/", i))
-				s.must(err)
-			}
-		}))).status
-		if status != folder.want {
-			t.Errorf("%d files: status %d, want %d", folder.files, status, folder.want)
-		}
-	}
 }

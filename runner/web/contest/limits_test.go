@@ -1,0 +1,143 @@
+package contest_test
+
+import (
+	"fmt"
+	"io"
+	"mime/multipart"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/botarena/botarena/leaderboard"
+	"github.com/botarena/botarena/runner/config"
+	"github.com/botarena/botarena/runner/contest"
+	"github.com/botarena/botarena/runner/upload"
+)
+
+func TestLimitsAndNames(t *testing.T) {
+	s := serve(t, cup(config.Contest{OpenSignUp: true, SignUpsPerHour: 1, UploadsPerHour: 2, Uploads: upload.Config{Limits: upload.Limits{UploadMiB: 1}}}))
+	link := s.invitation()
+	for name, status := range map[string]int{
+		"": 400, "=1+1": 400, "a\x1bb": 400, strings.Repeat("é", 41): 400, "ADMIN": 409, "One": 409, "ada (In Person)": 409,
+	} {
+		s.expect(status, "", s.joining(link), "name", name)
+	}
+	const odd = "../<b>é?"
+	token := s.join(link, odd)
+	s.expect(http.StatusNotFound, "", s.joining(link), "name", "again")
+	s.expect(http.StatusOK, "", "POST api/contest/signup", "name", "bea")
+	s.expect(http.StatusTooManyRequests, "", "POST api/contest/signup", "name", "cy")
+
+	for _, size := range []int{1<<20 + 1, 8 << 20} {
+		s.refused(token, contest.Entry{Upload: upload.Upload{Name: "bot.py", Data: make([]byte, size)}}, "larger than 1 MiB")
+	}
+	s.refused(token, contest.Entry{Upload: upload.Upload{Name: "empty.py"}}, "exactly one")
+	s.refused("wrong", module(""), "not signed in")
+	for range 2 {
+		s.submit(token, contest.Entry{Upload: upload.Upload{Name: "bot.zip", Data: []byte("PK\x03\x04 cut short")}})
+	}
+	s.refused(token, module(""), "2 submissions")
+	assertAbsent(t, "the page", []byte(s.expect(http.StatusOK, token, "GET contest")), odd)
+}
+
+func TestAFolderOfFarTooManyFilesIsRefusedAtOnce(t *testing.T) {
+	s := serve(t, cup(config.Contest{Uploads: upload.Config{Limits: upload.Limits{Files: 2}}}))
+	ada := s.join(s.invitation(), "ada")
+	for _, folder := range []struct{ files, want int }{{21, http.StatusRequestEntityTooLarge}, {20, http.StatusOK}} {
+		status := s.send(bearing(ada, s.multipart("POST api/contest/submit", func(form *multipart.Writer) {
+			for i := range folder.files {
+				_, err := form.CreateFormFile("file", fmt.Sprint("bot/.git/", i))
+				s.must(err)
+			}
+		}))).status
+		if status != folder.want {
+			t.Errorf("%d files: status %d, want %d", folder.files, status, folder.want)
+		}
+	}
+}
+
+// teams makes accounts, and returns their tokens.
+func (s *served) teams(count int) []contest.Issued {
+	tokens, err := s.Enrol(s.t.Context(), strings.NewReader(rosterOf(count)))
+	s.must(err)
+	return tokens
+}
+
+func rosterOf(count int) string {
+	roster := []byte("team\n")
+	for i := range count {
+		roster = fmt.Appendln(roster, "team", i)
+	}
+	return string(roster)
+}
+
+func TestEachLimitIsNamedInItsRefusal(t *testing.T) {
+	s := serve(t, cup(config.Contest{}))
+	admin := s.join(s.AdminLink, "")
+	for _, person := range s.teams(8) {
+		s.play(person.Secret)
+	}
+	expired, err := s.Ledger.Issue(t.Context(), leaderboard.Credential{Kind: leaderboard.Link, Expires: time.Now().Add(-time.Second)})
+	s.must(err)
+	for _, c := range []struct {
+		request *http.Request
+		status  int
+		words   string
+	}{
+		{s.request("POST api/contest/play"), 429, "8 people"},
+		{s.request("POST api/contest/join/"+expired[0], "name", "late"), 404, "out of date"},
+		{s.request("POST api/contest/admin/link", "name", strings.Repeat("x", 16<<10)), 413, "16 KiB"},
+		{s.request("POST api/contest/admin/invite", "count", "901"), 400, "1 to 900"},
+		{s.roster(rosterOf(contest.MaxAccounts)), 409, "room for 900"},
+		{s.roster(strings.Repeat("x", contest.MaxRosterBytes+1)), 413, "4 MiB"},
+		{s.multipart("POST api/contest/submit", func(form *multipart.Writer) { s.must(form.WriteField("url", strings.Repeat("x", 501))) }), 400, "500 bytes"},
+	} {
+		if got := s.send(bearing(admin, c.request)); got.status != c.status || !strings.Contains(got.body, c.words) {
+			t.Errorf("%s got %d %.200s, want %d and %q", c.request.URL.Path, got.status, got.body, c.status, c.words)
+		}
+	}
+
+	oldest := s.signIn(admin)
+	for range leaderboard.MaxSessions {
+		s.signIn(admin)
+	}
+	if got := s.send(withCookie(oldest, s.request("GET contest/admin"))); got.status != http.StatusUnauthorized {
+		t.Errorf("the oldest of too many sessions got %d", got.status)
+	}
+}
+
+func TestUploadsThatAreArrivingAreBounded(t *testing.T) {
+	s := serve(t, cup(config.Contest{Uploads: upload.Config{Limits: upload.Limits{UploadMiB: 1}}}))
+	var senders sync.WaitGroup
+	// begin returns once the site has read most of what it allows of one upload, or has refused it.
+	begin := func(token string) (*httptest.ResponseRecorder, io.Closer) {
+		body, sender := io.Pipe()
+		r, answer := httptest.NewRequest(http.MethodPost, "/api/contest/submit", body), httptest.NewRecorder()
+		r.Header.Set("Content-Type", "multipart/form-data; boundary=b")
+		senders.Go(func() {
+			s.site.ServeHTTP(answer, bearing(token, r))
+			body.Close()
+		})
+		_, _ = sender.Write(append([]byte("--b\r\n\r\n"), make([]byte, 2_000_000)...))
+		return answer, sender
+	}
+	teams := s.teams(9)
+	var open []io.Closer
+	for _, team := range teams[:8] {
+		_, sender := begin(team.Secret)
+		open = append(open, sender)
+	}
+	again, _ := begin(teams[0].Secret)
+	last, sender := begin(teams[8].Secret)
+	for _, sender := range append(open, sender) {
+		sender.Close()
+	}
+	senders.Wait()
+	if again.Code != http.StatusConflict || last.Code != http.StatusTooManyRequests || !strings.Contains(last.Body.String(), "at once") {
+		t.Errorf("an account's second upload got %d, and the site's ninth %d %s", again.Code, last.Code, last.Body)
+	}
+	s.enter(teams[8].Secret)
+}
