@@ -3,8 +3,10 @@ package client_test
 import (
 	"log"
 	"os"
+	"strings"
 
 	"github.com/botarena/botarena/arena/client"
+	"github.com/botarena/botarena/rules"
 	"github.com/botarena/botarena/rules/grid"
 	"github.com/botarena/botarena/rules/snake"
 )
@@ -24,7 +26,17 @@ func Example() {
 			}
 		}
 	})
-	if err := bot.Serve(os.Stdin, os.Stdout); err != nil {
+
+	// A program would serve os.Stdin. This snake is in the top right corner, heading right.
+	variant, _ := snake.Game.Configure(rules.Settings{})
+	input := `{"type":"start","game":"snake","players":2,"config":` + string(variant.Config) + "}\n" +
+		`{"type":"turn","view":{"width":20,"height":20,"snakes":[` +
+		`{"alive":true,"seated":true,"heading":"right","body":[{"x":19},{"x":18},{"x":17}]},` +
+		`{"seat":1,"alive":true,"seated":true,"heading":"right","body":[{"x":2,"y":9},{"x":1,"y":9},{"y":9}]}]}}` + "\n"
+	if err := bot.Serve(strings.NewReader(input), os.Stdout); err != nil {
 		log.Fatal(err)
 	}
+	// Output:
+	// {"type":"ready","tick":0}
+	// {"tick":0,"action":{"dir":"down"}}
 }

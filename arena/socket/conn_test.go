@@ -7,12 +7,14 @@ import (
 	"net/http/httptest"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/gorilla/websocket"
 
 	"github.com/botarena/botarena/arena"
 	"github.com/botarena/botarena/arena/protocol"
 	"github.com/botarena/botarena/arena/socket"
+	"github.com/botarena/botarena/internal/testsandbox"
 	"github.com/botarena/botarena/rules"
 )
 
@@ -83,6 +85,28 @@ func TestShutdownCutsItsReasonAndOutlastsASilentPeer(t *testing.T) {
 	if _, err := ours.Read(); err == nil {
 		t.Error("a message came from nowhere")
 	}
+}
+
+func TestABotThatKeepsDroppingBeforeItIsReadyForfeits(t *testing.T) {
+	var gate socket.Gate
+	bot, url := gate.Expect("token", time.Minute, nil), serve(t, gate.ServeHTTP)
+	defer bot.Dismiss(socket.CloseFinished, "done")
+	go func() {
+		for {
+			conn, err := socket.Dial(t.Context(), url+"/token", rules.JSON)
+			if err != nil {
+				return
+			}
+			_, _ = conn.Read()
+			_ = conn.Close()
+		}
+	}()
+	player, release, err := bot.Reserve(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer release()
+	testsandbox.Play(t, testsandbox.Match(player), "dropped its connection 10 times")
 }
 
 func TestDialEndsWithItsContext(t *testing.T) {

@@ -84,6 +84,7 @@ func badUploads() map[string][]Upload {
 		"larger than 1 MiB":   {{Name: "bot.py", Data: []byte(mib + "x")}},
 		"longer than 240":     {zipOf(mib[:241], "")},
 		"cannot be read":      {{Name: "bot.zip", Data: whole.Data[:40]}, {Data: bytes.Replace(whole.Data, whole.Data[38:42], []byte("oops"), 1)}},
+		"password":            {{Data: bytes.Replace(whole.Data, []byte("PK\x01\x02\x14\x00\x14\x00\x08"), []byte("PK\x01\x02\x14\x00\x14\x00\x09"), 1)}},
 		"overlap":             {overlapping()},
 		"empty":               {{Name: "bot.py"}},
 		"no files":            {zipOf(), zipOf(".git/config", "")},
@@ -185,6 +186,7 @@ func TestPackLeavesOutClutter(t *testing.T) {
 func TestBadConfigs(t *testing.T) {
 	for want, config := range map[string]Config{
 		"limits.memory_mib":  {Limits: Limits{MemoryMiB: -1}},
+		"from 1 to 1048576":  {Limits: Limits{Files: maxLimit + 1}},
 		"needs a command":    {Languages: map[string]Language{"ruby": {Extensions: []string{".rb"}}}},
 		"start with a dot":   {Languages: map[string]Language{"ruby": {Extensions: []string{"rb"}, Run: []string{"ruby"}}}},
 		"can only be disabl": {Languages: map[string]Language{WASM: {Run: []string{"x"}}}},
