@@ -97,7 +97,7 @@ func fuzzReplies(f *testing.F, encoding rules.Encoding, reference func(message [
 }
 
 func wantStorable(t *testing.T, records []arena.Record) {
-	stored, err := replay.UnpackRecords(replay.PackRecords(records), len(records))
+	stored, err := replay.UnpackRecords(replay.PackRecords(records), testgame.Variant(len(records), nil))
 	if err != nil || faults(stored[0]) != faults(records[0]) || len(stored[0].Log) != len(records[0].Log) {
 		t.Fatalf("%+v comes back as %+v: %v", records, stored, err)
 	}

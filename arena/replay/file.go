@@ -88,7 +88,7 @@ func Read(source io.Reader, games []rules.Ruleset) (*Replay, error) {
 // Unpack sets the inputs and records from their stored forms.
 func (r *Replay) Unpack(inputs, journal []byte) (err error) {
 	if r.Inputs, err = unpack("input log", inputs); err == nil {
-		r.Records, err = UnpackRecords(journal, r.Variant.Players)
+		r.Records, err = UnpackRecords(journal, r.Variant)
 	}
 	return err
 }

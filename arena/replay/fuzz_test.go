@@ -95,7 +95,7 @@ func FuzzJournal(f *testing.F) {
 		if err := match.WriteFrames(io.Discard); err != nil {
 			t.Errorf("a journal spoils the moves: %v", err)
 		}
-		again, err := replay.UnpackRecords(replay.PackRecords(match.Records), 2)
+		again, err := replay.UnpackRecords(replay.PackRecords(match.Records), match.Variant)
 		if err != nil || !reflect.DeepEqual(again[0].Verdict(), match.Records[0].Verdict()) {
 			t.Errorf("%+v comes back as %+v: %v", match.Records, again, err)
 		}

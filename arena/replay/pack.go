@@ -51,8 +51,9 @@ func PackRecords(records []arena.Record) []byte {
 	return packer().EncodeAll(rules.JSON.Append(nil, &records), nil)
 }
 
-// UnpackRecords is the reverse of [PackRecords], for a match with the given number of seats.
-func UnpackRecords(journal []byte, seats int) ([]arena.Record, error) {
+// UnpackRecords is the reverse of [PackRecords], for a match of a variant.
+func UnpackRecords(journal []byte, variant *rules.Variant) ([]arena.Record, error) {
+	seats := variant.Players
 	if len(journal) == 0 {
 		return make([]arena.Record, seats), nil
 	}
@@ -61,7 +62,7 @@ func UnpackRecords(journal []byte, seats int) ([]arena.Record, error) {
 		return nil, err
 	}
 	var records []arena.Record
-	if err = checkShape(encoded, seats); err == nil {
+	if err = checkShape(encoded, variant); err == nil {
 		err = rules.JSON.Decode(encoded, &records)
 	}
 	if err == nil && len(records) != seats {
@@ -75,11 +76,11 @@ func UnpackRecords(journal []byte, seats int) ([]arena.Record, error) {
 
 // checkShape refuses JSON that is deeper or has more entries than any journal. The decoder
 // bounds neither, so a file of a few kilobytes could use up the stack or the memory.
-func checkShape(encoded []byte, seats int) error {
-	// A journal is a list of records, which hold lists of faults and of log entries.
-	const deepest, entriesPerSeat = 4, 1 << 15
-	depth, entries, quoted := 0, 0, false
-	for i := 0; i < len(encoded); i++ {
+func checkShape(encoded []byte, variant *rules.Variant) error {
+	// A journal is a list of records, which hold a time for each tick, faults and log entries.
+	const deepest, entriesPerSeat, fieldsPerEntry = 4, 1 << 15, 5
+	depth, entries, commas, quoted := 0, 0, 0, false
+	for i := 0; i < len(encoded) && depth <= deepest; i++ {
 		switch c := encoded[i]; {
 		case c == '"':
 			quoted = !quoted
@@ -92,10 +93,12 @@ func checkShape(encoded []byte, seats int) error {
 			depth--
 		case c == 'n': // null
 			entries++
+		case c == ',':
+			commas++
 		}
-		if depth > deepest || entries > seats*entriesPerSeat {
-			return errors.New("it holds more than a match can leave")
-		}
+	}
+	if seats := variant.Players; depth > deepest || entries/seats > entriesPerSeat || commas/seats-entriesPerSeat*fieldsPerEntry > variant.Spec.MaxTicks {
+		return errors.New("it holds more than a match can leave")
 	}
 	return nil
 }

@@ -91,7 +91,7 @@ func TestASmallFileCannotUnpackToAnySize(t *testing.T) {
 	// This is the head of a zstd frame of 1 GiB.
 	huge, none := []byte("\x28\xb5\x2f\xfd\x80\x00\x00\x00\x00\x40"), replay.PackInputs(nil)
 	journal := func(start, item string) []byte {
-		return replay.PackInputs([]byte(start + strings.Repeat(item, 70_000)))
+		return replay.PackInputs([]byte(start + strings.Repeat(item, 400_000)))
 	}
 	for _, c := range []struct {
 		inputs, journal []byte
@@ -101,6 +101,7 @@ func TestASmallFileCannotUnpackToAnySize(t *testing.T) {
 		{none, huge, "journal unpacks to over 256 MiB"},
 		{none, journal(`[{"a":"\"","b":`, "["), "more than a match can leave"},
 		{none, journal(`[{"faults":[`, "{},"), "more than a match can leave"},
+		{none, journal(`[{"micros":[`, "0,"), "more than a match can leave"},
 		{none, journal(`[`, "null,"), "more than a match can leave"},
 	} {
 		if err := played(t).Unpack(c.inputs, c.journal); err == nil || !strings.Contains(err.Error(), c.want) {
@@ -113,7 +114,7 @@ func TestTheFullestJournalIsRead(t *testing.T) {
 	// A log charges 8 bytes for an entry, and no mark is shorter than this.
 	entries := arena.MaxLog/8 + arena.MaxMarkLog/len(`{"kind":"cell","x":0,"y":0}`)
 	full := arena.Record{Faults: make([]arena.Fault, arena.MaxFaults+1), Log: slices.Repeat([]arena.LogEntry{{Text: `[{"n\`}}, entries)}
-	if got, err := replay.UnpackRecords(replay.PackRecords([]arena.Record{full}), 1); err != nil || !reflect.DeepEqual(got[0], full) {
+	if got, err := replay.UnpackRecords(replay.PackRecords([]arena.Record{full}), testgame.Variant(1, nil)); err != nil || !reflect.DeepEqual(got[0], full) {
 		t.Errorf("got %v", err)
 	}
 }

@@ -44,8 +44,10 @@ func Pack(name string) (Upload, error) {
 	r := newReader(maxPackedMiB, maxPackedFiles)
 	base := filepath.Base(name)
 	if !info.IsDir() {
-		err := r.add(base, info.Size(), info.Mode(), func() (io.ReadCloser, error) { return os.Open(name) })
-		return Upload{Name: base, Data: r.files[base].data}, err
+		if err := r.add(base, info.Size(), info.Mode(), func() (io.ReadCloser, error) { return os.Open(name) }); err != nil {
+			return Upload{}, fmt.Errorf("packing %s: %w", name, err)
+		}
+		return Upload{Name: base, Data: r.files[base].data}, nil
 	}
 	r.skip = isClutter
 	files, err := r.readFolder(os.DirFS(name))
