@@ -50,39 +50,10 @@ func (a admitted) enter(t *leaderboard.Tournament, r *roster) error {
 	return checkRoom(t)
 }
 
-// place puts another roster's bot at an index of this one.
-func (r *roster) place(index int, from *roster, bot int) {
-	r.plan.Bots[index], r.inline[index], r.programs[index], r.snakes[index] = from.plan.Bots[bot], from.inline[bot], from.programs[bot], from.snakes[bot]
-}
-
 func checkRoom(t *leaderboard.Tournament) error {
 	listed := slices.DeleteFunc(slices.Clone(t.Entrants), func(e leaderboard.Entrant) bool { return !e.State.Listed() })
 	if len(listed) > leaderboard.MaxPoolBots {
 		return fmt.Errorf("%s has room for %d bots, not %d", t.Ref(), leaderboard.MaxPoolBots, len(listed))
 	}
 	return nil
-}
-
-// sharing returns a roster of other bots that uses this one's cores and processes, and needs no closing.
-func (r *roster) sharing(plan *config.Plan) *roster {
-	shared := newRoster(plan, r.options)
-	shared.cores, shared.pool, shared.servers, shared.modules = r.cores, r.pool, r.servers, r.modules
-	return shared
-}
-
-// copy returns a roster that can be changed while this one plays.
-func (r *roster) copy() *roster {
-	plan := *r.plan
-	plan.Bots = slices.Clone(plan.Bots)
-	next := r.sharing(&plan)
-	next.inline, next.programs, next.snakes = slices.Clone(r.inline), slices.Clone(r.programs), slices.Clone(r.snakes)
-	return next
-}
-
-// grow adds empty places until there are enough for some bots.
-func (r *roster) grow(bots int) {
-	for len(r.plan.Bots) < bots {
-		r.plan.Bots, r.inline, r.programs = append(r.plan.Bots, config.Bot{}), append(r.inline, nil), append(r.programs, nil)
-		r.snakes, r.remote = append(r.snakes, nil), append(r.remote, nil)
-	}
 }

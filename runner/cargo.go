@@ -140,7 +140,7 @@ func (c *cargo) open(_ context.Context, hash string) (io.ReadCloser, error) {
 	return source.(func() (io.ReadCloser, error))()
 }
 
-func (c *cargo) pack(cast *schedule, entrant int) (packedBot, error) {
+func (c *cargo) pack(cast *cast, entrant int) (packedBot, error) {
 	plan := cast.roster.plan
 	bot := plan.Bots[entrant]
 	if packed, known := c.packed[entrant]; known || whyStays(plan, bot, c.uploads) != "" {
@@ -160,7 +160,7 @@ func (c *cargo) pack(cast *schedule, entrant int) (packedBot, error) {
 			data, err := store.Export(k.Artifact)
 			return io.NopCloser(bytes.NewReader(data)), err
 		})
-	} else if program := cast.roster.programs[entrant]; program != nil {
+	} else if program := cast.roster.entries[entrant].program; program != nil {
 		// The check comes last, so that what was hashed is known to be the version that was entered.
 		if err := errors.Join(c.packFiles(&k, plan, cast.tournament.Entrants[entrant].Manifest), program.Check()); err != nil {
 			return packedBot{}, fmt.Errorf("packing %s for the workers: %w", bot.Name, err)

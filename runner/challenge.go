@@ -31,7 +31,7 @@ type Challenge struct {
 
 	ladder *Ladder
 	// table has the match's own roster and entrants, in the order of their seats.
-	table *schedule
+	table *cast
 	// entrants are the ladder's, by seat. That of the person's seat is found later.
 	entrants []int
 	seat     int
@@ -39,12 +39,12 @@ type Challenge struct {
 
 // Challenge opens a room on the Host for a person, against bots drawn by lot. Play must be called.
 func (l *Ladder) Challenge(name string) (*Challenge, error) {
-	cast := l.cast.Load()
-	t, players := *cast.tournament, cast.tournament.Pool.Players
+	ladder := l.cast.Load()
+	t, players := *ladder.tournament, ladder.tournament.Pool.Players
 	var field []int
 	for i, e := range t.Entrants {
 		// A guest would be kept from its other matches while the person gets ready.
-		if bot := cast.roster.plan.Bots[i]; e.State == leaderboard.Active && bot.Name != "" && bot.Guest == nil {
+		if bot := ladder.roster.plan.Bots[i]; e.State == leaderboard.Active && bot.Name != "" && bot.Guest == nil {
 			field = append(field, i)
 		}
 	}
@@ -61,20 +61,20 @@ func (l *Ladder) Challenge(name string) (*Challenge, error) {
 	c.entrants = slices.Insert(field[:players-1], c.seat, -1)
 
 	// A host tells runs apart by their variant.
-	plan := *cast.roster.plan
+	plan := *ladder.roster.plan
 	plan.Name, plan.Variant, plan.Bots = t.Name+": "+name, new(*plan.Variant), nil
-	r := cast.roster.sharing(&plan)
+	r := ladder.roster.sharing(&plan)
 	r.grow(players)
 	r.matchID, t.Seed, t.Entrants = "challenge-"+rand.Text(), seedOrDrawn(nil), make([]leaderboard.Entrant, players)
 	for seat, entrant := range c.entrants {
 		if seat != c.seat {
-			r.place(seat, cast.roster, entrant)
+			r.place(seat, ladder.roster, entrant)
 		}
 	}
 	plan.Bots[c.seat] = config.Bot{Name: name, Human: true}
-	c.table = &schedule{roster: r, tournament: &t}
+	c.table = &cast{r, &t}
 	var err error
-	if c.URL, r.remote[c.seat], err = r.options.Host.Invite(Invitation{Plan: &plan, Bot: plan.Bots[c.seat], Token: rand.Text(), Wait: readyWait}); err != nil {
+	if c.URL, r.entries[c.seat].invited, err = r.options.Host.Invite(Invitation{Plan: &plan, Bot: plan.Bots[c.seat], Token: rand.Text(), Wait: readyWait}); err != nil {
 		r.options.Host.Close(&plan, false)
 		return nil, err
 	}
@@ -87,15 +87,11 @@ func (c *Challenge) Play(ctx context.Context) error {
 	r, farewell := c.table.roster, "the match was called off, and is not rated"
 	host := r.options.Host
 	defer func() {
-		r.remote[c.seat].Dismiss(socket.CloseFinished, farewell)
+		r.entries[c.seat].invited.Dismiss(socket.CloseFinished, farewell)
 		host.Close(r.plan, true)
 	}()
 	r.options.Host = impatient{host}
-	seats := make([]int, len(c.entrants))
-	for seat := range seats {
-		seats[seat] = seat
-	}
-	played, err := c.table.play(ctx, Job{Number: 1, Pairing: format.Pairing{Seats: seats, First: 1, Last: 1}})
+	played, err := c.table.play(ctx, Job{Number: 1, Pairing: format.Pairing{Seats: r.everyone(), First: 1, Last: 1}})
 	if err != nil {
 		return err
 	} else if played.Match.Seats[c.seat].Fault == string(arena.NoShow) {
@@ -104,7 +100,7 @@ func (c *Challenge) Play(ctx context.Context) error {
 	if err := c.store(ctx, played); err != nil {
 		return err
 	}
-	farewell = fmt.Sprintf("the match is over, and you took place %d of %d; the contest's page has your next", played.Match.Seats[c.seat].Rank, len(seats))
+	farewell = fmt.Sprintf("the match is over, and you took place %d of %d; the contest's page has your next", played.Match.Seats[c.seat].Rank, len(c.entrants))
 	return nil
 }
 
@@ -139,14 +135,14 @@ func (c *Challenge) enter(t *leaderboard.Tournament, r *roster) (err error) {
 	return checkRoom(t)
 }
 
-// hand has the ladder plan the match that has been played.
+// hand has the ladder plan the match that has been played, and hold it until its turn.
 func (c *Challenge) hand(played Report) {
 	number := c.ladder.format.Insert(c.entrants)
 	played.Match.Number, played.Match.SeedSharedUntil, played.News = number, number, nil
 	for seat, entrant := range c.entrants {
 		played.Match.Seats[seat].Entrant = entrant
 	}
-	c.ladder.challenges.Store(number, played)
+	c.ladder.schedule.held = append(c.ladder.schedule.held, played)
 }
 
 // impatient is a host that waits only so long for a person who has come to get ready.

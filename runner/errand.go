@@ -67,7 +67,7 @@ type Errand struct {
 
 // errand returns nil for a job that cannot travel.
 func (c *cargo) errand(next Job, report func(Report)) (*Errand, error) {
-	match := next.cast.match(Job{Number: next.Number, Pairing: next.Pairing})
+	match := next.cast.match(next)
 	order := Order{Match: match.ID, Seed: match.Seed, BotSeeds: match.BotSeeds, Terms: c.terms}
 	for _, entrant := range next.Seats {
 		packed, err := c.pack(next.cast, entrant)
@@ -86,7 +86,7 @@ func (c *cargo) errand(next Job, report func(Report)) (*Errand, error) {
 
 // conclude reports a job that has a result, or was given up.
 func (j Job) conclude(seed uint64, result arena.Result, givenUp error, report func(Report)) {
-	played, _ := j.cast.outcome(Job{Number: j.Number, Pairing: j.Pairing}, seed, result, givenUp) // fails only for other errors
+	played, _ := j.cast.outcome(j, seed, result, givenUp) // fails only for other errors
 	report(played)
 }
 

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"sync"
 	"sync/atomic"
 	"time"
 
@@ -27,12 +26,9 @@ type Ladder struct {
 	format *format.Ladder
 	// schedule belongs to the goroutine that coordinates, which also makes every change.
 	schedule *schedule
-	// cast is the latest roster and entrants, for the workers. Entrants keep their index,
-	// so it can play any job.
-	cast atomic.Pointer[schedule]
-	// challenges holds the outcomes of people's matches by number, until a worker asks for them.
-	challenges sync.Map
-	pace       pace
+	// cast is the latest, for other goroutines. Entrants keep their index, so it can play any job.
+	cast atomic.Pointer[cast]
+	pace pace
 
 	stopped chan struct{}
 	err     error
@@ -77,14 +73,14 @@ func StartLadder(ctx context.Context, tournament config.Tournament, options Opti
 	}
 	go func() {
 		defer stop()
-		l.err = l.schedule.run(ctx, l.schedule.newPool(l.play, func(int) bool { return false }))
+		l.err = options.halt(ctx, plan.Name, l.schedule.run(ctx, roster.newPool(l.play)))
 	}()
 	return l, nil
 }
 
 func (l *Ladder) open(ctx context.Context, wanted *description, roster *roster, bots []config.Bot) error {
 	options := roster.options
-	l.cast.Store(&schedule{roster: roster})
+	l.cast.Store(&cast{roster: roster})
 	first, err := l.admit(ctx, bots)
 	if err != nil {
 		return err
@@ -104,7 +100,7 @@ func (l *Ladder) open(ctx context.Context, wanted *description, roster *roster, 
 		return err
 	}
 	l.schedule = &schedule{
-		roster: roster, tournament: t, recorder: recorder, options: options,
+		cast: &cast{roster, t}, recorder: recorder, options: options,
 		planner: l.format.Resume(recorder.Settled(), ladderLead*options.Concurrency), changes: make(chan func() error),
 	}
 	if err := l.amend(ctx, first.enter, nil); err != nil {
@@ -121,19 +117,14 @@ func (l *Ladder) open(ctx context.Context, wanted *description, roster *roster, 
 }
 
 func (l *Ladder) play(ctx context.Context, next Job) (Report, error) {
-	if played, ok := l.challenges.LoadAndDelete(next.Number); ok {
-		return played.(Report), nil
-	}
 	began := time.Now()
 	played, err := l.cast.Load().play(ctx, next)
 	l.pace.add(time.Since(began))
 	if !errors.Is(err, ErrAway) {
 		return played, err
 	}
-	played.Match = leaderboard.Match{Number: next.Number, SeedSharedUntil: next.Last, Void: "a bot had disconnected"}
-	for _, entrant := range next.Seats {
-		played.Match.Seats = append(played.Match.Seats, leaderboard.Seat{Entrant: entrant})
-	}
+	played.Match = next.unplayed()
+	played.Match.Void = "a bot had disconnected"
 	return played, nil
 }
 
@@ -251,8 +242,8 @@ func (l *Ladder) amend(ctx context.Context, apply edit, then func()) error {
 			rungs = append(rungs, format.Rung{Entrant: i, Name: e.Name, Absent: absent})
 		}
 	}
-	s.roster, s.tournament = roster, &t
-	l.cast.Store(&schedule{roster: roster, tournament: &t})
+	s.cast = &cast{roster, &t}
+	l.cast.Store(s.cast)
 	if !l.format.Keep(rungs, t.Paused) {
 		results, err := l.ledger.Pairs(ctx, &t)
 		if err != nil {

@@ -120,6 +120,18 @@ func TestALadderTakesBotsVersionsAndRulingsAndSurvivesARestart(t *testing.T) {
 	}
 }
 
+func TestMatchesAreReadWithBotsThatEnteredAfterTheirLadderWas(t *testing.T) {
+	l := startLadder(t, scratch(t), always("a", 1))
+	early := l.Tournament()
+	l.must(l.Enter(t.Context(), always("b", 2)))
+	l.await("every rating is settled")
+	match, err := l.ledger.Match(t.Context(), early, 1)
+	l.must(err)
+	if names := match.Seats[0].Bot + match.Seats[1].Bot; names != "ab" && names != "ba" {
+		t.Errorf("%+v", match.Seats)
+	}
+}
+
 func TestNewVersionsDoNotStarveOtherBots(t *testing.T) {
 	const bots = 10
 	plan, err := format.New(format.Config{Kind: "ladder"}, format.Field{Seats: 2})

@@ -40,3 +40,27 @@ func TestAModuleIsABotWhoseVersionIsItsFile(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyTheModulesOfAKilledRunAreSweptAway(t *testing.T) {
+	path, temporary := filepath.Join(t.TempDir(), "bot.wasm"), t.TempDir()
+	options, second := scratch(t), scratch(t)
+	tournament := cup(t, 2, config.Bot{Name: "module", Wasm: path}, always("one", 1))
+	tournament.Engine = moduleEngine
+	t.Setenv("TMPDIR", temporary)
+	killed := filepath.Join(temporary, "botarena-modules-1")
+	if err := errors.Join(os.WriteFile(path, testsandbox.Module(""), 0o600),
+		os.MkdirAll(filepath.Join(killed, "store"), 0o700), os.WriteFile(filepath.Join(killed, "lock"), nil, 0o600)); err != nil {
+		t.Fatal(err)
+	}
+	options.Notify = func(event runner.Event) {
+		if _, began := event.(runner.Began); began {
+			run(t, tournament, second)
+		}
+	}
+	if s := run(t, tournament, options); s.Rows[0].Name != "module" || s.Rows[0].Wins != 2 {
+		t.Errorf("a second run harmed the first: %+v", s)
+	}
+	if left, _ := os.ReadDir(temporary); len(left) > 0 {
+		t.Errorf("%v is left", left)
+	}
+}

@@ -84,11 +84,7 @@ func (o *Outpost) Play(ctx context.Context, order Order, fetch Fetch) (arena.Res
 	if err != nil {
 		return arena.Result{}, &DeclinedError{err}
 	}
-	seats := make([]int, len(order.Bots))
-	for seat := range seats {
-		seats[seat] = seat
-	}
-	result, err := r.play(ctx, r.match(order.Match, order.Seed, order.BotSeeds), seats)
+	result, err := r.play(ctx, r.match(order.Match, order.Seed, order.BotSeeds), r.everyone())
 	if _, panicked := errors.AsType[*arena.PanicError](err); err != nil && !panicked {
 		// The cause may be in the cache, which is checked as a bot is prepared.
 		o.mutex.Lock()
@@ -194,7 +190,7 @@ func (o *Outpost) loadBot(ctx context.Context, plan config.Plan, hash string, fe
 	}
 	plan.Bots = []config.Bot{bot}
 	r := o.home.sharing(&plan)
-	if program := r.programs[0]; program != nil {
+	if program := r.entries[0].program; program != nil {
 		program.Check = func() error { return keep(folder) }
 	}
 	return r, r.tryPrograms(ctx)

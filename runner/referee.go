@@ -25,11 +25,11 @@ func pinReferee(plan *config.Plan, manifests []version.Manifest) (err error) {
 	return err
 }
 
-// referee has the plan's referee play a match between the bots with the given indices.
-func (r *roster) referee(ctx context.Context, seed uint64, bots []int) (arena.Result, error) {
-	match := referee.Match{Referee: *r.programs[len(r.plan.Bots)], Seed: seed, Limit: r.plan.Limits.Match}
+// playRefereed has the plan's referee play a match between the bots with the given indices.
+func (r *roster) playRefereed(ctx context.Context, seed uint64, bots []int) (arena.Result, error) {
+	match := referee.Match{Referee: *r.referee, Seed: seed, Limit: r.plan.Limits.Match}
 	for _, bot := range bots {
-		if check := r.programs[bot].Check; check != nil {
+		if check := r.entries[bot].program.Check; check != nil {
 			if err := check(); err != nil {
 				return arena.Result{}, err
 			}

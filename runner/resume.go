@@ -208,7 +208,7 @@ func (d *description) botChanges(old []leaderboard.Entrant) ([]string, error) {
 			if err := json.Unmarshal(was.Manifest, &manifest); err != nil {
 				return nil, err
 			}
-			changes = append(changes, describeEdit(entrant.Name, d.manifests[i].Changes(manifest)))
+			changes = append(changes, describeEdit("bot "+entrant.Name, d.manifests[i].Changes(manifest)))
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(before)) {
@@ -217,10 +217,10 @@ func (d *description) botChanges(old []leaderboard.Entrant) ([]string, error) {
 	return changes, nil
 }
 
-func describeEdit(bot string, changes []string) string {
+func describeEdit(whose string, changes []string) string {
 	const shown = 5
 	if len(changes) > shown {
 		changes = append(changes[:shown:shown], fmt.Sprintf("and %d more", len(changes)-shown))
 	}
-	return "bot " + bot + ": " + strings.Join(changes, ", ")
+	return whose + ": " + strings.Join(changes, ", ")
 }

@@ -29,7 +29,8 @@ type Options struct {
 	// Cores is the most local bots that think at once. It defaults to the processors
 	// that this program may use.
 	Cores int
-	// Concurrency is the most matches played at once. It defaults to Cores.
+	// Concurrency is the most matches played at once, beside those that have a person in them.
+	// It defaults to Cores.
 	Concurrency int
 	// Fresh starts a new run even if the last one could be resumed or reused.
 	Fresh bool
@@ -79,7 +80,7 @@ func Run(ctx context.Context, tournament config.Tournament, options Options) (*l
 	if plan.Format.Kind == format.KindLadder {
 		ladder, err := StartLadder(ctx, tournament, options)
 		if err != nil {
-			return nil, err
+			return nil, options.halt(ctx, plan.Name, err)
 		}
 		return nil, ladder.Wait()
 	}
@@ -189,8 +190,8 @@ func playOut(ctx context.Context, ledger *leaderboard.Ledger, wanted *descriptio
 	for _, invitation := range invitations {
 		options.Notify(invitation)
 	}
-	s := &schedule{roster: roster, tournament: began.Tournament, recorder: recorder, planner: planner, options: options}
-	err = s.run(ctx, s.newPool(s.play, func(entrant int) bool { return roster.remote[entrant] != nil }))
+	s := &schedule{cast: &cast{roster, began.Tournament}, recorder: recorder, planner: planner, options: options}
+	err = s.run(ctx, roster.newPool(s.play))
 	finished = err == nil
 	return err
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/botarena/botarena/arena"
@@ -31,11 +32,10 @@ const (
 // schedule has the matches that the ledger lacks played. One goroutine plans and
 // commits, and an [Executor] plays.
 type schedule struct {
-	roster     *roster
-	tournament *leaderboard.Tournament
-	recorder   *leaderboard.Recorder
-	planner    *format.Planner
-	options    Options
+	*cast
+	recorder *leaderboard.Recorder
+	planner  *format.Planner
+	options  Options
 	// changes brings a ladder's changes, and is nil in any other tournament.
 	changes chan func() error
 
@@ -57,11 +57,7 @@ type reportKey struct {
 	kind arena.FaultKind
 }
 
-func (s *schedule) run(ctx context.Context, executor Executor) (err error) {
-	if s.changes != nil {
-		// Run does this for any other tournament.
-		defer func() { err = s.options.halt(ctx, s.tournament.Name, err) }()
-	}
+func (s *schedule) run(ctx context.Context, executor Executor) error {
 	room := jobsPerWorker * min(s.options.Concurrency, max(s.options.Cores, 4))
 	if workers := s.options.Workers; workers != nil {
 		room = max(room, jobsWithWorkers)
@@ -82,7 +78,7 @@ func (s *schedule) run(ctx context.Context, executor Executor) (err error) {
 	}()
 	// What has been played is stored even after a cancel.
 	storing := context.WithoutCancel(ctx)
-	err = s.coordinate(playing, storing, executor.Patience())
+	err := s.coordinate(playing, storing, executor.Patience())
 	stop(nil)
 	<-stopped
 	if err != nil {
@@ -128,8 +124,11 @@ func (s *schedule) coordinate(playing, storing context.Context, patience time.Du
 			s.gather()
 			err = s.commit(storing)
 		case change := <-s.changes:
-			err = change()
 			s.undescribed, s.unrated = true, true
+			if err = change(); err == nil {
+				s.plan()
+				err = s.commit(storing)
+			}
 		}
 	}
 	return err
@@ -152,15 +151,19 @@ func (s *schedule) plan() {
 	if workers := s.options.Workers; workers != nil {
 		s.planner.SetLead(ladderLead * (s.options.Concurrency + workers.Slots()))
 	}
-	cast := &schedule{roster: s.roster, tournament: s.tournament}
 	last := s.planner.Recorded() + int64(maxLead*cap(s.dispatcher.jobs))
 	for s.planned = max(s.planned, s.planner.Recorded()); s.planned < last; s.planned++ {
 		number := s.planned + 1
 		pairing, ok := s.planner.Pairing(number)
-		if !ok || !s.recorder.Has(number) && !s.dispatcher.send(Job{number, pairing, cast}) {
+		if !ok || !s.hasResult(number) && !s.dispatcher.send(Job{number, pairing, s.cast}) {
 			return
 		}
 	}
+}
+
+func (s *schedule) hasResult(number int64) bool {
+	// Only a ladder holds a match that it never sent out: a person's.
+	return s.recorder.Has(number) || s.changes != nil && slices.ContainsFunc(s.held, func(r Report) bool { return r.Match.Number == number })
 }
 
 // commit stores the matches that have ended, and only then reports them.

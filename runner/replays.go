@@ -1,0 +1,58 @@
+package runner
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/botarena/botarena/arena/referee"
+	"github.com/botarena/botarena/arena/replay"
+	"github.com/botarena/botarena/leaderboard"
+	"github.com/botarena/botarena/rules"
+)
+
+// Replays turns one tournament's stored matches into replays.
+type Replays struct {
+	tournament *leaderboard.Tournament
+	variant    *rules.Variant
+}
+
+// NewReplays finds the tournament's game among the games given.
+func NewReplays(tournament *leaderboard.Tournament, games []rules.Ruleset) (*Replays, error) {
+	pool := tournament.Pool
+	if referee.Played(pool.Config) {
+		games = []rules.Ruleset{referee.Game(pool.Game, "")}
+	}
+	variant, err := replay.Variant(games, pool.Game, pool.Version, pool.Config, pool.Players)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", tournament.Ref(), err)
+	}
+	return &Replays{tournament, variant}, nil
+}
+
+// ErrPruned is wrapped by the error for a match whose replay has been removed to save room.
+var ErrPruned = errors.New("its replay was pruned")
+
+// Of returns the replay of a match that was read with its replay. For a referee's match
+// the error is a [*RefereedError].
+func (r *Replays) Of(match leaderboard.Match) (*replay.Replay, error) {
+	id, refereed := matchID(r.tournament, match.Number), referee.Played(r.variant.Config)
+	if match.Void != "" && !refereed {
+		return nil, fmt.Errorf("%s is void, so it has no replay: %s", id, match.Void)
+	}
+	if match.Pruned() {
+		return nil, fmt.Errorf("%s: %w; its result and its ratings still stand", id, ErrPruned)
+	}
+	played := &replay.Replay{Match: id, Variant: r.variant, Seed: uint64(match.Seed), Ticks: match.Ticks, Checksum: match.Checksum}
+	if err := played.Unpack(match.Replay, match.Journal); err != nil {
+		return nil, fmt.Errorf("%s: %w", id, err)
+	}
+	for i, seat := range match.Seats {
+		played.Bots = append(played.Bots, seat.Bot)
+		played.Standings = append(played.Standings, rules.Standing{Rank: seat.Rank, Score: seat.Score})
+		played.Records[i].Moves, played.Records[i].Misses = seat.Moves, seat.Misses
+	}
+	if refereed {
+		return nil, &RefereedError{Match: played, Void: match.Void}
+	}
+	return played, nil
+}
