@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"syscall"
 	"testing"
 	"time"
@@ -39,10 +40,15 @@ func init() {
 	}
 }
 
-// freeAddresses are for servers that must be named before they start, or start twice.
+var hostsTaken atomic.Uint32
+
+// freeAddresses are for servers that must be named before they start, or start twice. Each
+// call has a loopback host of its own, so that no other test is given a port before it is used.
 func freeAddresses(t *testing.T, count int) (addresses []string) {
+	id := uint32(os.Getpid())<<4 + hostsTaken.Add(1)%16
+	host := net.IPv4(127, byte(1+id>>16%254), byte(id>>8), byte(id)).String()
 	for range count {
-		listener, err := net.Listen("tcp", "127.0.0.1:0")
+		listener, err := net.Listen("tcp", host+":0")
 		if err != nil {
 			t.Fatal(err)
 		}
