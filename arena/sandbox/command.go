@@ -65,13 +65,7 @@ func (s *Sandbox) command(spec Spec) []string {
 		args = append(args, "--setenv", name, value)
 	}
 	args = append(args, "--remount-ro", "/", "--chdir", cmp.Or(spec.Dir, "/tmp"))
-	// The kernel's limits lie beyond ours, so that the watch sees a breach and names it.
-	// They bound what can happen between two looks.
-	return slices.Concat(args, unprivileged(), []string{
-		"prlimit", "--core=0", "--nofile=256", "--memlock=0", "--sigpending=256",
-		fmt.Sprint("--nproc=", limits.Processes+8), fmt.Sprint("--data=", 4*limits.Memory+1<<30), fmt.Sprint("--fsize=", limits.Disk+1<<20),
-		"sh", "-c", gateScript, "sh",
-	}, spec.Command)
+	return slices.Concat(args, unprivileged(), kernelLimits(limits), []string{"sh", "-c", gateScript, "sh"}, spec.Command)
 }
 
 // unprivileged ends bubblewrap's options. An ordinary user gets a user namespace. Root

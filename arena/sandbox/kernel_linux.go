@@ -4,11 +4,14 @@ package sandbox
 
 import (
 	"encoding/binary"
+	"fmt"
 	"os"
 	"runtime"
 	"strconv"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/botarena/botarena/arena/sandbox/cell"
 )
 
 // sealDescriptors keeps files that this process has inherited from being passed on to
@@ -21,6 +24,22 @@ func sealDescriptors() error {
 		}
 	}
 	return err
+}
+
+// kernelLimits returns the command that sets the kernel's limits. They lie beyond ours, so that
+// the watch sees a breach and names it, and bound what can happen between two looks.
+func kernelLimits(limits cell.Limits) []string {
+	option := func(name string, resource int, value int64) string {
+		// A limit that this process is under cannot be raised.
+		var ours unix.Rlimit
+		_ = unix.Getrlimit(resource, &ours) // fails only for an unknown resource
+		return fmt.Sprintf("--%s=%d", name, min(uint64(value), ours.Max))
+	}
+	return []string{
+		"prlimit", "--core=0", "--memlock=0", option("nofile", unix.RLIMIT_NOFILE, 256), option("sigpending", unix.RLIMIT_SIGPENDING, 256),
+		option("nproc", unix.RLIMIT_NPROC, int64(limits.Processes)+8), option("data", unix.RLIMIT_DATA, 4*limits.Memory+1<<30),
+		option("fsize", unix.RLIMIT_FSIZE, limits.Disk+1<<20),
+	}
 }
 
 // forbidden returns the system calls that no bot needs.

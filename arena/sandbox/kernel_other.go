@@ -2,6 +2,10 @@
 
 package sandbox
 
+import "github.com/botarena/botarena/arena/sandbox/cell"
+
+func kernelLimits(cell.Limits) []string { return nil }
+
 func syscallFilter() []byte { return nil }
 
 func sealDescriptors() error { return nil }

@@ -127,6 +127,18 @@ func TestASandboxThatCannotBeSetUpIsNotTheBotsFault(t *testing.T) {
 	}
 }
 
+func TestASandboxWorksUnderTheLimitsThatItInherits(t *testing.T) {
+	box, spec := testsandbox.Need(t), sandbox.Spec{Command: []string{"true"}, Limits: limits}
+	spec.Limits.Disk = 2 << 40
+	// This lasts for the other tests, which it is too high to touch.
+	if err := syscall.Setrlimit(syscall.RLIMIT_FSIZE, &syscall.Rlimit{Cur: 1 << 40, Max: 1 << 40}); err != nil {
+		t.Skip("is already under a lower limit")
+	}
+	if err := box.Run(t.Context(), spec, func([]byte) {}, nil); err != nil {
+		t.Error(err)
+	}
+}
+
 func TestRunEndsWithItsContext(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
