@@ -16,8 +16,11 @@ const (
 	crampedCost = 1 << 16
 )
 
+// safeLead is the lead in length at which greedy stops eating.
+const safeLead = 3
+
 // seatGreedy seats a bot that takes the shortest way to food, but first keeps out of
-// spaces too small for it and away from other heads.
+// spaces too small for it and away from other heads. It stops eating once it is sated.
 func seatGreedy(seating rules.Seating[Config]) func(*View, *Action) {
 	rand := rules.NewRand(seating.Seed)
 	position := newState(seating.Config, seating.Players)
@@ -42,12 +45,21 @@ func seatGreedy(seating rules.Seating[Config]) func(*View, *Action) {
 
 func greedyCost(flood *flood, seat int, dir grid.Dir) int {
 	s := flood.position
-	target := s.board.Step(s.head(seat), dir)
+	target, sated := s.board.Step(s.head(seat), dir), s.sated(seat)
+	if sated {
+		// It then counts only the room that nobody can take from it.
+		for other := range s.alive.Without(seat).All() {
+			flood.add(other, s.head(other), 0)
+		}
+	}
 	flood.add(seat, target, 1)
 	flood.run()
 	claim := &flood.claims[seat]
 	cost := claim.toFood
-	if claim.food == 0 {
+	switch {
+	case sated:
+		cost = int(bit(s.at(target).food))
+	case claim.food == 0:
 		cost = maxSide + s.nearestFood(target)
 	}
 	if s.contested(seat, target) {
@@ -62,4 +74,18 @@ func greedyCost(flood *flood, seat int, dir grid.Dir) int {
 		cost += hazardCost
 	}
 	return cost + tightCost*claim.shortfall(comfort) + crampedCost*claim.shortfall(s.length(seat))
+}
+
+// sated says that a snake has nothing to gain by eating: it cannot starve, only
+// survival counts, and it is well ahead of some rival. In a crowd, length only makes it easier to trap.
+func (s *state) sated(seat int) bool {
+	if !s.config.isClassic() || s.config.respawns() || s.alive.Count() < 3 {
+		return false
+	}
+	for other := range s.alive.All() {
+		if s.length(seat) >= s.length(other)+safeLead {
+			return true
+		}
+	}
+	return false
 }

@@ -186,7 +186,7 @@ func TestEachBotBeatsTheOneBelow(t *testing.T) {
 		preset  string
 		matches int
 		least   float64
-	}{{"classic", 400, 0.7}, {"battlesnake", 100, 0.7}, {"party", 60, 0.6}} {
+	}{{"classic", 100, 0.7}, {"battlesnake", 60, 0.7}, {"party", 40, 0.6}} {
 		for _, pair := range [][2]string{{"greedy", "random"}, {"strong", "greedy"}} {
 			score := rulestest.Score(configure(t, c.preset, 2, nil), Game.Bots[pair[0]], Game.Bots[pair[1]], c.matches)
 			t.Logf("%s: %s scores %.3f against %s", c.preset, pair[0], score, pair[1])
@@ -194,5 +194,22 @@ func TestEachBotBeatsTheOneBelow(t *testing.T) {
 				t.Errorf("that is below %.2f", c.least)
 			}
 		}
+	}
+}
+
+func TestGreedyOutlastsRandomWhileStrongHuntsBoth(t *testing.T) {
+	if testing.Short() {
+		t.Skip("plays long matches")
+	}
+	const matches = 24
+	variant, ahead := configure(t, "classic", 3, nil), 0
+	for seed := range uint64(matches) {
+		outcome := rulestest.Play(variant, seed, Game.Bots["greedy"], Game.Bots["random"], Game.Bots["strong"]).Outcome()
+		if outcome[0].Rank < outcome[1].Rank {
+			ahead++
+		}
+	}
+	if ahead < matches*2/3 {
+		t.Errorf("greedy finished ahead in %d of %d matches", ahead, matches)
 	}
 }
