@@ -3,7 +3,6 @@ package leaderboard
 import (
 	"fmt"
 	"math"
-	"slices"
 	"strings"
 
 	"github.com/botarena/botarena/leaderboard/rating"
@@ -15,61 +14,69 @@ const (
 	notableCycle   = 50 // Elo
 )
 
-func (s *Standings) notes(t *tally, fit *rating.Ratings) []string {
+func (s *Standings) notes(fit *rating.Ratings, seats int, distinct float64) []string {
 	var notes []string
 	note := func(when bool, format string, args ...any) {
 		if when {
 			notes = append(notes, fmt.Sprintf(format, args...))
 		}
 	}
-	if t.players == 1 {
+	if seats == 1 {
 		note(true, "Each match has one seat, so there are no opponents and Elo says nothing; compare scores.")
 		return notes
 	}
-	unbeaten := s.names((*Row).OpenAbove)
+	labels := s.labels()
+	names := func(chosen func(*Row) bool) string {
+		var names []string
+		for i := range s.Rows {
+			if chosen(&s.Rows[i]) {
+				names = append(names, labels[i])
+			}
+		}
+		return choices(names)
+	}
+	unbeaten := names((*Row).OpenAbove)
 	note(unbeaten != "", "%s won every match, so Elo gives only a lower bound.", unbeaten)
-	winless := s.names((*Row).OpenBelow)
+	winless := names((*Row).OpenBelow)
 	note(winless != "", "%s scored no points, so Elo gives only an upper bound.", winless)
-	idle := s.names(func(r *Row) bool { return r.Group == 0 })
+	idle := names(func(r *Row) bool { return r.Group == 0 })
 	note(idle != "" && fit.Groups > 0, "%s met no opponent yet, so Elo is only the starting value.", idle)
-	note(fit.Groups > 1, "These groups never met, so their ratings cannot be compared: %s.", s.groups(fit.Groups))
+	note(fit.Groups > 1, "These groups never met, so their ratings cannot be compared: %s.", s.groups(labels, fit.Groups))
 
-	distinct := t.distinctShare()
 	note(1-distinct >= notableRepeats,
 		"%.0f%% of the matches repeated an earlier one move for move; the intervals count each such match once.",
 		math.Floor(100*(1-distinct)+1e-9))
 	note(fit.FirstSeat > 0, "The first seat has an advantage of about %.0f Elo; the ratings allow for it.", fit.FirstSeat)
 	note(fit.FirstSeat < 0, "The second seat has an advantage of about %.0f Elo; the ratings allow for it.", -fit.FirstSeat)
-	if totals := s.seatTotals(); t.players > 2 && rating.UnevenSeats(totals, distinct) {
+	if totals := s.seatTotals(); seats > 2 && rating.UnevenSeats(totals, distinct) {
 		note(true, "Some seats have an advantage: in seat order they scored %s of the possible points.", seatShares(totals))
 	}
 	note(fit.Cycle >= notableCycle, "Results depend on the opponent by about %.0f Elo beyond what ratings explain, "+
 		"as when A beats B beats C beats A; the intervals allow for it.", fit.Cycle)
-	note(t.omitted > 0, "The oldest bot versions are left out (%d of them).", t.omitted)
 	return notes
 }
 
-// names lists the chosen bots, with the start of the version where a name has several.
-func (s *Standings) names(chosen func(*Row) bool) string {
-	var names []string
+// labels returns each row's name, with the start of the version where a name has several.
+func (s *Standings) labels() []string {
+	versions, labels := map[string]int{}, make([]string, len(s.Rows))
 	for i := range s.Rows {
-		row := &s.Rows[i]
-		if !chosen(row) {
-			continue
-		}
-		name := row.Name
-		if slices.ContainsFunc(s.Rows, func(r Row) bool { return r.Name == row.Name && r.Version != row.Version }) {
-			name = fmt.Sprintf("%s (%.8s)", name, row.Version)
-		}
-		names = append(names, name)
+		versions[s.Rows[i].Name]++
 	}
-	return choices(names)
+	for i := range s.Rows {
+		if labels[i] = s.Rows[i].Name; versions[labels[i]] > 1 {
+			labels[i] += fmt.Sprintf(" (%.8s)", s.Rows[i].Version)
+		}
+	}
+	return labels
 }
 
-func (s *Standings) groups(count int) string {
-	groups := make([]string, count)
+func (s *Standings) groups(labels []string, count int) string {
+	members, groups := make([][]string, count+1), make([]string, count)
+	for i, label := range labels {
+		members[s.Rows[i].Group] = append(members[s.Rows[i].Group], label)
+	}
 	for i := range groups {
-		groups[i] = "[" + s.names(func(r *Row) bool { return r.Group == i+1 }) + "]"
+		groups[i] = "[" + choices(members[i+1]) + "]"
 	}
 	return choices(groups)
 }

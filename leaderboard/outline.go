@@ -89,21 +89,8 @@ func (l *Ledger) Ranking(ctx context.Context, t *Tournament) (*Standings, error)
 }
 
 func (s *Standings) rerank(ranks map[string]int) {
-	order := make([]int, len(s.Rows))
 	for i := range s.Rows {
-		order[i], s.Rows[i].Rank = i, ranks[s.Rows[i].Name]
+		s.Rows[i].Rank = ranks[s.Rows[i].Name]
 	}
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(s.Rows[a].Rank, s.Rows[b].Rank) })
-	s.Rows, s.Cross = permuted(s.Rows, order), permuted(s.Cross, order)
-	for i, row := range s.Cross {
-		s.Cross[i] = permuted(row, order)
-	}
-}
-
-func permuted[T any](items []T, order []int) []T {
-	result := make([]T, len(order))
-	for i, from := range order {
-		result[i] = items[from]
-	}
-	return result
+	s.sortRows(func(a, b *Row) int { return cmp.Compare(a.Rank, b.Rank) })
 }

@@ -200,7 +200,7 @@ func (r *Recorder) rate(ctx context.Context, finish bool) error {
 	if err != nil {
 		return err
 	}
-	pool, err := r.ledger.PoolStandings(ctx, t.Pool)
+	pool, err := r.poolStandings(ctx, own)
 	if err != nil {
 		return err
 	}
@@ -219,6 +219,17 @@ func (r *Recorder) rate(ctx context.Context, finish bool) error {
 		return fmt.Errorf("storing the ratings of %s: %w", t.Ref(), err)
 	}
 	return nil
+}
+
+// poolStandings spares a second fit where the tournament's own entrants are the whole pool.
+func (r *Recorder) poolStandings(ctx context.Context, own *Standings) (*Standings, error) {
+	var entrants int
+	err := r.ledger.reader.QueryRowContext(ctx, `SELECT count(*) FROM tournaments t JOIN entrants e ON e.tournament = t.id
+		WHERE t.pool = (SELECT pool FROM tournaments WHERE id = ?) AND e.state != ?`, r.tournament.ID, int(Disqualified)).Scan(&entrants)
+	if err != nil || entrants == len(own.Rows) && entrants <= MaxPoolBots {
+		return own, err
+	}
+	return r.ledger.PoolStandings(ctx, r.tournament.Pool)
 }
 
 func storeRatings(s *statements, pool, tournament int64, rows []Row) {

@@ -1,13 +1,10 @@
 package leaderboard
 
 import (
-	"cmp"
 	"context"
 	"database/sql"
 	"errors"
 	"fmt"
-	"math"
-	"slices"
 	"time"
 
 	"github.com/botarena/botarena/leaderboard/rating"
@@ -24,8 +21,8 @@ type Standings struct {
 	Moves    int64 `json:"moves"`
 	Finished bool  `json:"finished"`
 	Rows     []Row `json:"standings"`
-	// Cross[i][j] says how often Rows[i] finished before, level with and after Rows[j].
-	Cross [][]Record `json:"-"`
+	// Cross[i][j] says how often Rows[i] finished before, level with and after Rows[j], if they met.
+	Cross []map[int]Record `json:"-"`
 	// Notes says, in sentences, what a reader must know to trust the table.
 	Notes []string `json:"notes,omitempty"`
 }
@@ -134,34 +131,10 @@ func (l *Ledger) PoolStandings(ctx context.Context, pool Pool) (*Standings, erro
 	return s, nil
 }
 
-// fill rates and ranks the rows.
 func (s *Standings) fill(t *tally) {
-	fit := rating.Fit(len(t.rows), t.ratingPairs(), rating.Options{Seats: t.players, FirstSeatIsA: true})
-	order := make([]int, len(t.rows))
-	for i, r := range fit.Bots {
-		row := &t.rows[i]
-		row.Elo, row.EloLow, row.EloHigh = round(r.Elo, 10), round(r.Low, 10), round(r.High, 10)
-		row.Unbeaten, row.Winless, row.Group = r.Unbeaten, r.Winless, r.Group
-		row.Points = round(row.Points, 100)
-		order[i] = i
+	s.Rows = t.rows
+	s.Rate(t.ratingPairs(), rating.Options{Seats: t.players, FirstSeatIsA: true}, rating.Mean)
+	if t.omitted > 0 {
+		s.Notes = append(s.Notes, fmt.Sprintf("The oldest bot versions are left out (%d of them).", t.omitted))
 	}
-	slices.SortStableFunc(order, func(a, b int) int {
-		return cmp.Or(cmp.Compare(t.rows[b].Elo, t.rows[a].Elo), cmp.Compare(t.rows[a].Name, t.rows[b].Name))
-	})
-	place := make([]int, len(order))
-	s.Rows, s.Cross = make([]Row, len(order)), make([][]Record, len(order))
-	for i, row := range order {
-		place[row], s.Rows[i], s.Cross[i] = i, t.rows[row], make([]Record, len(order))
-		if s.Rows[i].Rank = i + 1; i > 0 && s.Rows[i].Elo == s.Rows[i-1].Elo {
-			s.Rows[i].Rank = s.Rows[i-1].Rank
-		}
-	}
-	for key, pair := range t.pairs {
-		a, b := place[key.a], place[key.b]
-		s.Cross[a][b].add(pair.Record)
-		s.Cross[b][a].add(Record{pair.Losses, pair.Draws, pair.Wins})
-	}
-	s.Notes = s.notes(t, fit)
 }
-
-func round(x, parts float64) float64 { return math.Round(x*parts) / parts }

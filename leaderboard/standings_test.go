@@ -64,7 +64,7 @@ func TestStandingsOfManySeats(t *testing.T) {
 	if !slices.Equal(got, want) || s.Matches != 4 || s.Void != 1 {
 		t.Errorf("got %d matches, %d void and\n%s", s.Matches, s.Void, strings.Join(got, "\n"))
 	}
-	if cross := fmt.Sprint(s.Cross); cross != "[[{0 0 0} {2 1 0} {3 0 0}] [{0 1 2} {0 0 0} {2 1 0}] [{0 0 3} {0 1 2} {0 0 0}]]" {
+	if cross := fmt.Sprint(s.Cross); cross != "[map[1:{2 1 0} 2:{3 0 0}] map[0:{0 1 2} 2:{2 1 0}] map[0:{0 0 3} 1:{0 1 2}]]" {
 		t.Errorf("the crosstable is %s", cross)
 	}
 }

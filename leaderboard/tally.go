@@ -143,17 +143,3 @@ func (t *tally) ratingPairs() []rating.Pair {
 	}
 	return pairs
 }
-
-// distinctShare returns the share of all results that were not repeats.
-func (t *tally) distinctShare() float64 {
-	// Whole numbers add up the same in any order.
-	var played, distinct int64
-	for _, p := range t.pairs {
-		played += p.played()
-		distinct += int64(p.distinct() + 0.5)
-	}
-	if played == 0 {
-		return 1
-	}
-	return float64(distinct) / float64(played)
-}

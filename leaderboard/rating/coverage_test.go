@@ -19,6 +19,8 @@ func TestIntervalsCoverTheTruth(t *testing.T) {
 	}{
 		{"two bots", 2, 2, 100, func(w *world) { w.roundRobin(100) }},
 		{"three bots", 3, 2, 200, func(w *world) { w.roundRobin(20) }},
+		{"three bots far apart", 3, 2, 800, func(w *world) { w.roundRobin(10) }},
+		{"too many bots to invert", 400, 2, 200, func(w *world) { w.melee(2, 4000) }},
 		{"duels", 16, 2, 200, func(w *world) { w.roundRobin(10) }},
 		{"few duels, wide spread", 64, 2, 400, func(w *world) { w.roundRobin(2) }},
 		{"four seats", 16, 4, 200, func(w *world) { w.melee(4, 300) }},
@@ -57,20 +59,13 @@ func TestIntervalsCoverTheTruth(t *testing.T) {
 	}
 }
 
-func BenchmarkFit1000Bots(b *testing.B) {
-	const bots = 1000
-	for _, opponents := range []int{20, bots} {
-		w := newWorld(1, bots, 300)
-		w.draws = 0.2
-		for second := range bots {
-			for first := range second {
-				if w.IntN(bots) < opponents {
-					w.duel(first, second, 2)
-					w.duel(second, first, 2)
-				}
-			}
-		}
-		b.Run(fmt.Sprint(opponents, " opponents"), func(b *testing.B) {
+func BenchmarkFit(b *testing.B) {
+	for _, size := range [][2]int{{100, 20}, {1000, 20}, {10_000, 20}, {100, 99}, {1000, 999}} {
+		bots, opponents := size[0], size[1]
+		b.Run(fmt.Sprintf("%d bots, %d opponents", bots, opponents), func(b *testing.B) {
+			w := newWorld(1, bots, 300)
+			w.draws = 0.2
+			w.meetSome(opponents, 4)
 			for b.Loop() {
 				w.fit(2)
 			}

@@ -21,9 +21,9 @@ const (
 	nearSlack = 50
 )
 
-// fit finds the strengths, and returns their covariance.
-func (m *model) fit(options Options) *covariance {
-	if options.Plain {
+// fit finds the strengths, and returns the inverse Hessian there.
+func (m *model) fit(options Options) inverse {
+	if m.plain {
 		m.precision = plainPrecision
 		m.evaluate()
 		for range maxSteps {
@@ -31,7 +31,7 @@ func (m *model) fit(options Options) *covariance {
 				break
 			}
 		}
-		return m.covariance(m.inverseHessian(), false)
+		return m.inverse()
 	}
 
 	m.precision = 1 / (priorSpread * priorSpread)
@@ -41,28 +41,26 @@ func (m *model) fit(options Options) *covariance {
 		m.precision, m.cycle, m.slack = near.model.precision, near.model.cycle, nearSlack
 	}
 	m.evaluate()
-	m.settle(0, false)
+	m.settle(false)
 	fitSeat := options.FirstSeatIsA && options.Seats <= 2 && m.seatEvidence().clear()
 	if fitSeat {
-		m.settle(0, true)
+		m.settle(true)
 	}
 	// Learning the prior needs the trace of the inverse Hessian, which is dear. So the
 	// fit runs on a rough trace, and again only if the exact one says that it must.
 	for round := 1; ; round++ {
-		inverse := m.inverseHessian()
-		exact := m.determined(inverse.Trace())
-		if round == maxRounds || math.Abs(m.learnedPrecision(exact)/m.precision-1) < 0.01*math.Sqrt(m.slack) {
-			c := m.covariance(inverse, fitSeat)
-			c.doubts = append(c.doubts, m.scaleDoubt(inverse, exact))
-			return c
+		inverse := m.inverse()
+		m.decided = m.determined(inverse.trace())
+		if round == maxRounds || math.Abs(m.learnedPrecision(m.decided)/m.precision-1) < 0.01*math.Sqrt(m.slack) {
+			return inverse
 		}
-		m.settle(exact, fitSeat)
+		m.settle(fitSeat)
 	}
 }
 
 // settle fits the strengths, the prior, the allowance for cycles and perhaps the seat
-// to each other. If determined is 0, it is estimated as the fit goes.
-func (m *model) settle(determined float64, fitSeat bool) {
+// to each other.
+func (m *model) settle(fitSeat bool) {
 	for range maxSteps {
 		moved := m.newtonStep()
 		if fitSeat {
@@ -72,7 +70,7 @@ func (m *model) settle(determined float64, fitSeat bool) {
 		if moved > 0.1 {
 			continue
 		}
-		count := determined
+		count := m.decided
 		if count == 0 {
 			count = m.determined(m.roughTrace())
 		}
@@ -97,12 +95,11 @@ func (m *model) learnedPrecision(determined float64) float64 {
 
 // roughTrace is close to the exact trace when each bot has met many others.
 func (m *model) roughTrace() float64 {
-	diagonal := m.hessianDiagonal()
 	var trace float64
 	for _, group := range m.groups {
 		share := 1 - 1/float64(len(group))
 		for _, bot := range group {
-			trace += share / ((diagonal[bot]-m.precision)/max(share, 0.5) + m.precision)
+			trace += share / ((m.diagonal[bot]-m.precision)/max(share, 0.5) + m.precision)
 		}
 	}
 	return trace
@@ -145,7 +142,7 @@ func (m *model) newtonStep() float64 {
 		gradient[l.a] += l.trust * l.totalSurprise()
 		gradient[l.b] -= l.trust * l.totalSurprise()
 	}
-	step := m.solve(gradient)
+	step := m.solve(gradient, m.accuracy())
 	var largest float64
 	for i := range m.links {
 		largest = max(largest, math.Abs(step[m.links[i].a]-step[m.links[i].b]))
@@ -156,45 +153,26 @@ func (m *model) newtonStep() float64 {
 	return largest
 }
 
-func (m *model) hessianDiagonal() []float64 {
-	diagonal := make([]float64, len(m.strength))
-	floats.AddConst(m.precision, diagonal)
-	for i := range m.links {
-		l := &m.links[i]
-		diagonal[l.a] += l.stiffness()
-		diagonal[l.b] += l.stiffness()
-	}
-	return diagonal
-}
-
-// spring is the part of a link that the Hessian needs.
-type spring struct {
-	a, b      int32
-	stiffness float64
-}
+// accuracy is the share of its target that the fit lets a solution miss.
+func (m *model) accuracy() float64 { return 1e-7 * m.slack * m.slack * m.slack }
 
 // solve returns x for which Hessian·x = target, by conjugate gradients: for a large
 // pool that is far cheaper than factorising. The target sums to zero in each group.
-func (m *model) solve(target []float64) []float64 {
-	springs := m.springs
-	for i := range m.links {
-		l := &m.links[i]
-		springs[i] = spring{int32(l.a), int32(l.b), l.stiffness()}
-	}
-	n, diagonal := len(target), m.hessianDiagonal()
+func (m *model) solve(target []float64, accuracy float64) []float64 {
+	n := len(target)
 	x, scaled, direction, image := make([]float64, n), make([]float64, n), make([]float64, n), make([]float64, n)
 	residual := append([]float64(nil), target...)
-	first, previous, enough := 0.0, 1.0, 1e-14*math.Pow(m.slack, 6)
+	first, previous := 0.0, 1.0
 	for range 2*n + 20 {
 		m.centre(residual)
-		size := floats.Dot(residual, floats.DivTo(scaled, residual, diagonal))
-		if first = max(first, size); size <= first*enough {
+		size := floats.Dot(residual, floats.DivTo(scaled, residual, m.diagonal))
+		if first = max(first, size); size <= first*accuracy*accuracy {
 			break
 		}
 		m.centre(scaled)
 		floats.AddScaledTo(direction, scaled, size/previous, direction)
 		floats.ScaleTo(image, m.precision, direction)
-		for _, s := range springs {
+		for _, s := range m.springs {
 			pull := s.stiffness * (direction[s.a] - direction[s.b])
 			image[s.a] += pull
 			image[s.b] -= pull

@@ -66,7 +66,8 @@ func TestIntervalOfALongDuelIsTheTextbookOne(t *testing.T) {
 	if math.Abs(got.Elo-(rating.Mean+gap/2)) > 0.01 || math.Abs(width(got)-1.96*gapError) > 0.01 {
 		t.Errorf("got %+v, want a gap of %.2f ± %.2f", got, gap, 1.96*gapError)
 	}
-	variance := fit.Covariance(0, 0) + fit.Covariance(1, 1) - 2*fit.Covariance(0, 1)
+	c := fit.Covariances()
+	variance := c.At(0, 0) + c.At(1, 1) - 2*c.At(0, 1)
 	if math.Abs(math.Sqrt(variance)-gapError) > 0.01 {
 		t.Errorf("the covariance gives the gap an error of %.3f, want %.3f", math.Sqrt(variance), gapError)
 	}

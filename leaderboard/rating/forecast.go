@@ -8,21 +8,29 @@ import (
 	"gonum.org/v1/gonum/mat"
 )
 
-// Covariances returns the covariance, in Elo², of every two ratings. Unlike
-// [Ratings.Covariance] it includes the doubt about where each group lies, so a bot that
-// has met nobody is very uncertain.
+// Covariances returns the covariance, in Elo², of every two ratings. It includes the doubt
+// about where each group lies, so a bot that has met nobody is very uncertain. It takes
+// time in proportion to the cube of the bots.
 func (r *Ratings) Covariances() *mat.Dense {
-	c := r.covariance
-	all := mat.DenseCopyOf(c.inverse)
-	if c.drawn != nil {
-		all.Mul(c.drawn, c.inverse)
-		all.Sub(c.inverse, all)
+	m := r.model
+	c, exact := r.inverse.(exactInverse)
+	if !exact {
+		c = m.invert()
 	}
-	for _, doubt := range c.doubts {
+	all := mat.DenseCopyOf(c.matrix)
+	if m.decisiveness() < 1 {
+		// Multiplying is quickest with the sparse matrix on the left.
+		var drawn mat.Dense
+		drawn.Mul(m.laplacian(m.drawnNoise()), c.matrix)
+		all.Mul(c.matrix, &drawn)
+		all.Sub(c.matrix, all)
+	}
+	d := m.doubts(c)
+	for _, doubt := range [][]float64{d.outward, d.seat} {
 		shift := mat.NewVecDense(len(doubt), doubt)
 		all.RankOne(all, 1, shift, shift)
 	}
-	for _, group := range r.model.groups {
+	for _, group := range m.groups {
 		addToGroupMean(all, group, priorSpread*priorSpread)
 	}
 	all.Scale(unit*unit, all)

@@ -4,20 +4,22 @@ import (
 	"math"
 	"testing"
 
+	"gonum.org/v1/gonum/mat"
+
 	"github.com/botarena/botarena/leaderboard/rating"
 )
 
-func TestCovariancesAgreeOnEveryGap(t *testing.T) {
+func TestCovariancesAgreeWithTheIntervals(t *testing.T) {
 	w := newWorld(1, 6, 200)
 	w.draws, w.firstSeat = 0.4, 150
-	w.roundRobin(40)
+	w.roundRobin(400)
 	fit := w.fit(2)
-	gap := func(at func(a, b int) float64, a, b int) float64 { return at(a, a) - 2*at(a, b) + at(b, b) }
-	for b := range 6 {
-		for a := range b {
-			if one, all := gap(fit.Covariance, a, b), gap(fit.Covariances().At, a, b); math.Abs(one-all) > 1e-6*one {
-				t.Errorf("the gap of %d and %d has variance %v, and %v in the matrix", a, b, one, all)
-			}
+	c := fit.Covariances()
+	for bot, r := range fit.Bots {
+		// Measuring from the mean takes out the doubt about where the whole pool lies.
+		variance := c.At(bot, bot) - mat.Sum(c.RowView(bot))/6
+		if want := 2 * 1.96 * math.Sqrt(variance); math.Abs(width(r)/want-1) > 0.02 {
+			t.Errorf("%+v should be %.1f wide", r, want)
 		}
 	}
 }

@@ -37,21 +37,33 @@ type model struct {
 	groups [][]int
 	// weight is what one result of a pair counts for.
 	weight float64
+	plain  bool
 
 	strength []float64
 	// precision is one over the variance of the normal prior on strengths.
 	precision float64
+	// decided is [model.determined] at the latest trace that was not a rough one, or 0.
+	decided float64
 	// cycle is the standard deviation of a pair's true gap around the model's.
 	cycle float64
 	seat  float64
 	// slack multiplies the tolerances.
 	slack float64
-	// springs is scratch space for [model.solve].
-	springs []spring
+
+	// The Hessian at the current strengths is a spring for each link, and this diagonal.
+	springs  []spring
+	diagonal []float64
+}
+
+// spring is the part of a link that the Hessian needs, small so that passes over all are quick.
+type spring struct {
+	a, b      int32
+	stiffness float64
 }
 
 func newModel(bots int, pairs []Pair, options Options) *model {
-	m := &model{links: mergePairs(pairs, options), weight: options.pairWeight(), slack: 1, strength: make([]float64, bots)}
+	m := &model{links: mergePairs(pairs, options), weight: options.pairWeight(), plain: options.Plain, slack: 1}
+	m.strength, m.diagonal = make([]float64, bots), make([]float64, bots)
 	m.groups, m.springs = connectedGroups(bots, m.links), make([]spring, len(m.links))
 	return m
 }
@@ -135,6 +147,9 @@ func connectedGroups(bots int, links []link) [][]int {
 
 // evaluate compares each link's results with what the current strengths predict.
 func (m *model) evaluate() {
+	for bot := range m.diagonal {
+		m.diagonal[bot] = m.precision
+	}
 	for i := range m.links {
 		l := &m.links[i]
 		gap := m.strength[l.a] - m.strength[l.b]
@@ -146,7 +161,19 @@ func (m *model) evaluate() {
 		l.compare(0, first)
 		l.compare(1, second)
 		l.trust = 1 / (1 + l.totalInformation()*m.cycle*m.cycle)
+		stiffness := l.stiffness()
+		m.springs[i] = spring{int32(l.a), int32(l.b), stiffness}
+		m.diagonal[l.a] += stiffness
+		m.diagonal[l.b] += stiffness
 	}
+}
+
+func (m *model) perLink(value func(*link) float64) []float64 {
+	values := make([]float64, len(m.links))
+	for i := range m.links {
+		values[i] = value(&m.links[i])
+	}
+	return values
 }
 
 // centre shifts each group's values to a mean of zero.

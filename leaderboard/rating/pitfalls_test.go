@@ -12,13 +12,21 @@ func TestUnbeatenBotStaysFiniteAndIsFlagged(t *testing.T) {
 	var last float64
 	for _, games := range []int64{1, 20, 1000, 1e6} {
 		bots := rating.Fit(3, []rating.Pair{{A: 0, B: 1, Wins: games}, {A: 2, B: 1, Losses: games}}, rating.Options{}).Bots
-		if top := bots[0]; !(top.Elo > max(last, rating.Mean) && top.High < 10000) || !top.Unbeaten || top.Winless {
+		if top := bots[0]; !(top.Elo > max(last, rating.Mean) && top.High < 20000) || !top.Unbeaten || top.Winless {
 			t.Errorf("after %d wins: %+v", games, top)
 		}
 		if bots[1].Unbeaten || bots[1].Winless || !bots[2].Winless {
 			t.Errorf("after %d games the others are %+v", games, bots[1:])
 		}
 		last = bots[0].Elo
+	}
+}
+
+func TestCleanSweepsBoundTheGapFromOneSide(t *testing.T) {
+	bots := rating.Fit(3, []rating.Pair{{A: 0, B: 1, Wins: 40}, {A: 0, B: 2, Wins: 40}, {A: 1, B: 2, Wins: 40}}, rating.Options{}).Bots
+	// A lead of 420 Elo wins 40 games in a row one time in 30.
+	if top, bottom := bots[0], bots[2]; top.Low < 1850 || top.Low > 2000 || top.High < 3000 || bottom.High > 1150 {
+		t.Errorf("got %+v", bots)
 	}
 }
 

@@ -9,11 +9,8 @@ import "math"
 // Mean is the average rating of a pool, and the running Elo of a new bot.
 const Mean = 1500
 
-const (
-	// unit is the Elo lead that multiplies the odds by e. The fit works in these units.
-	unit = 400 / math.Ln10
-	z95  = 1.959963985
-)
+// unit is the Elo lead that multiplies the odds by e. The fit works in these units.
+const unit = 400 / math.Ln10
 
 // Pair holds results between two bots, from A's side. A match of more than two seats
 // counts once for each pair of its seats. Bots are numbered from 0.
@@ -36,7 +33,7 @@ type Options struct {
 	// seats or repeats.
 	Plain bool
 	// Near, if set, is an earlier fit of the same bots. Starting from it is several times
-	// quicker, but gives ratings only to a small part of their intervals: enough to pair by.
+	// quicker, but gives no intervals, and ratings only well enough to pair by.
 	Near *Ratings
 }
 
@@ -44,7 +41,8 @@ type Options struct {
 // much as 3/(k+1) of their pairs would.
 func (o Options) pairWeight() float64 { return 3 / float64(max(o.Seats, 2)+1) }
 
-// Rating is one bot's fitted Elo with its 95% interval. The numbers are always finite.
+// Rating is one bot's fitted Elo with its 95% interval, which reaches further on the side
+// that results say less about. The numbers are always finite.
 type Rating struct {
 	Elo, Low, High float64
 	// Group numbers, from 1, the bots that results link to each other; ratings compare
@@ -65,8 +63,8 @@ type Ratings struct {
 	// beyond chance, as when A beats B beats C beats A.
 	Cycle float64
 
-	model      *model
-	covariance *covariance
+	model   *model
+	inverse inverse
 }
 
 // Fit rates up to 65,536 bots. Pairs may come in any order, and the same two
@@ -76,7 +74,7 @@ func Fit(bots int, pairs []Pair, options Options) *Ratings {
 		return &Ratings{}
 	}
 	m := newModel(bots, pairs, options)
-	r := &Ratings{Bots: make([]Rating, bots), model: m, covariance: m.fit(options)}
+	r := &Ratings{Bots: make([]Rating, bots), model: m, inverse: m.fit(options)}
 	r.FirstSeat, r.Cycle = m.seat*unit, m.cycle*unit
 	for _, group := range m.groups {
 		if len(group) == 1 {
@@ -98,22 +96,13 @@ func Fit(bots int, pairs []Pair, options Options) *Ratings {
 	}
 	for i := range r.Bots {
 		bot := &r.Bots[i]
-		variance := priorSpread * priorSpread
-		if bot.Group != 0 {
-			variance = max(r.covariance.at(i, i), 0)
-		}
-		margin := z95 * unit * math.Sqrt(variance)
 		bot.Elo = Mean + unit*m.strength[i]
-		bot.Low, bot.High = bot.Elo-margin, bot.Elo+margin
 		bot.Unbeaten, bot.Winless = won[i] && !lost[i], lost[i] && !won[i]
 	}
+	if options.Near == nil {
+		r.setIntervals()
+	}
 	return r
-}
-
-// Covariance returns the covariance, in Elo², of two bots' ratings, each measured from
-// the mean of its group. It takes time in proportion to the number of bots.
-func (r *Ratings) Covariance(a, b int) float64 {
-	return unit * unit * r.covariance.at(a, b)
 }
 
 // Expected returns the share of the points that a bot with the given Elo lead should score.

@@ -38,7 +38,7 @@ func (m *model) seatEvidence() seatEvidence {
 		coupling[l.a] += lean * l.stiffness()
 		coupling[l.b] -= lean * l.stiffness()
 	}
-	e.shift = m.solve(coupling)
+	e.shift = m.solve(coupling, m.accuracy())
 	e.information = max(e.information-floats.Dot(coupling, e.shift), precision)
 	// Copies of a deterministic bot play one game twice when they swap seats, so
 	// swapped games are taken to be twice as noisy as independent ones.

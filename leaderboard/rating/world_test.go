@@ -67,6 +67,18 @@ func (w *world) roundRobin(games int) {
 	}
 }
 
+// meetSome is a round robin of pairs drawn so that a bot has about so many opponents.
+func (w *world) meetSome(opponents, games int) {
+	for b := range w.elo {
+		for a := range b {
+			if w.IntN(len(w.elo)-1) < opponents {
+				w.duel(a, b, games/2)
+				w.duel(b, a, games/2)
+			}
+		}
+	}
+}
+
 // melee plays matches between bots drawn at random. Gumbel noise gives each pair Elo's odds.
 func (w *world) melee(seats, matches int) {
 	form := make([]float64, seats)

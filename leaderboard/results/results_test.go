@@ -150,7 +150,7 @@ func TestPlainIsRefusedExactlyWhenSomeSideTookNoPoints(t *testing.T) {
 
 func TestGroupsThatNeverMetAreNamed(t *testing.T) {
 	notes := mustRate(t, clean+"x,X,1,0,0\n", false).Notes
-	if got := strings.Join(notes, " "); !strings.Contains(got, "never met: [zoë, ida, max], [x, X]") || !strings.Contains(got, "look alike") {
+	if got := strings.Join(notes, " "); !strings.Contains(got, "cannot be compared: [zoë, ida, max], [x, X]") || !strings.Contains(got, "look alike") {
 		t.Errorf("got %q", got)
 	}
 }

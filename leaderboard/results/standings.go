@@ -1,75 +1,47 @@
 package results
 
 import (
-	"cmp"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/botarena/botarena/leaderboard"
-	"github.com/botarena/botarena/leaderboard/rating"
 )
 
 // Standings rates the results around the given mean, as a tournament's are. If plain, it
 // gives bare maximum likelihood to a thousandth of a point, or an error where there is none.
 func (r *Results) Standings(plain bool, mean float64) (*leaderboard.Standings, error) {
-	options, parts := r.options, 10.0
+	options := r.options
 	if options.Plain = plain; plain {
 		if err := r.checkFinite(); err != nil {
 			return nil, err
 		}
-		parts = 1000
 	}
-	fit := rating.Fit(len(r.rows), r.totals.Pairs, options)
 	rows := slices.Clone(r.rows)
 	for _, p := range r.totals.Pairs {
 		rows[p.A].Points += float64(p.Wins) + float64(p.Draws)/2
 		rows[p.B].Points += float64(p.Losses) + float64(p.Draws)/2
 	}
-	// Adding zero turns a negative zero into a plain one.
-	shift := func(elo float64) float64 { return math.Round((elo-rating.Mean+mean)*parts)/parts + 0 }
-	for i, bot := range fit.Bots {
-		row := &rows[i]
-		row.Played, row.Points = row.Wins+row.Draws+row.Losses, math.Round(100*row.Points/float64(options.Seats-1))/100
-		row.Elo, row.EloLow, row.EloHigh = shift(bot.Elo), shift(bot.Low), shift(bot.High)
-		row.Unbeaten, row.Winless, row.Group = bot.Unbeaten, bot.Winless, bot.Group
-	}
-	slices.SortFunc(rows, func(a, b leaderboard.Row) int { return cmp.Or(cmp.Compare(b.Elo, a.Elo), cmp.Compare(a.Name, b.Name)) })
 	for i := range rows {
-		if rows[i].Rank = i + 1; i > 0 && rows[i].Elo == rows[i-1].Elo {
-			rows[i].Rank = rows[i-1].Rank
-		}
+		rows[i].Played = rows[i].Wins + rows[i].Draws + rows[i].Losses
+		rows[i].Points /= float64(options.Seats - 1)
 	}
-	return &leaderboard.Standings{
-		Planned: r.matches, Matches: r.matches, Void: r.void, Finished: true, Rows: rows, Notes: notes(rows, fit),
-	}, nil
+	s := &leaderboard.Standings{Planned: r.matches, Matches: r.matches, Void: r.void, Finished: true, Rows: rows}
+	s.Rate(r.totals.Pairs, options, mean)
+	s.Notes = append(lookAlikes(s.Rows), s.Notes...)
+	return s, nil
 }
 
-func notes(rows []leaderboard.Row, fit *rating.Ratings) (notes []string) {
-	groups, spellings := make([][]string, fit.Groups+1), map[string]string{}
+func lookAlikes(rows []leaderboard.Row) (notes []string) {
+	spellings := map[string]string{}
 	for _, row := range rows {
-		groups[row.Group] = append(groups[row.Group], row.Name)
 		spelling := strings.TrimRight(strings.ToLower(norm.NFKC.String(row.Name)), ".\x00")
 		if other, seen := spellings[spelling]; seen {
 			notes = append(notes, fmt.Sprintf("%q and %q look alike, but are rated as two bots.", other, row.Name))
 		}
 		spellings[spelling] = row.Name
-	}
-	if groups[0] != nil {
-		notes = append(notes, some(groups[0])+" played no games, so Elo is only the mean.")
-	}
-	if fit.Groups > 1 {
-		var lists []string
-		for _, group := range groups[1:] {
-			lists = append(lists, "["+some(group)+"]")
-		}
-		notes = append(notes, "Ratings cannot be compared between groups that never met: "+some(lists)+".")
-	}
-	if fit.FirstSeat != 0 {
-		notes = append(notes, fmt.Sprintf("The first seat is worth about %+.0f Elo; the ratings allow for it.", fit.FirstSeat))
 	}
 	return notes
 }

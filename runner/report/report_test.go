@@ -14,7 +14,7 @@ var awkward = &leaderboard.Standings{
 		{Rank: 1, Name: `=SUM(1,"2")`, Played: 4, Wins: 4, Points: 4, Elo: 1700.4, EloLow: 1510, EloHigh: 1900, Unbeaten: true},
 		{Rank: 2, Name: "蛇|<b>", Played: 4, Losses: 4, Points: 0.01, Elo: -3, EloLow: -10, EloHigh: 1490, Timeouts: 1, Crashes: 2},
 	},
-	Cross: [][]leaderboard.Record{{{}, {Wins: 4}}, {{Losses: 4}, {}}},
+	Cross: []map[int]leaderboard.Record{{1: {Wins: 4}}, {0: {Losses: 4}}},
 }
 
 func written(t *testing.T, format Format) string {

@@ -114,8 +114,8 @@ func Crosstable(w io.Writer, standings *leaderboard.Standings) error {
 	for i, row := range shown {
 		columns = append(columns, column{title: number(i + 1)})
 		cells := []string{number(i + 1), row.Name}
-		for _, record := range standings.Cross[i][:len(shown)] {
-			if record == (leaderboard.Record{}) {
+		for j := range shown {
+			if record, met := standings.Cross[i][j]; !met {
 				cells = append(cells, "·")
 			} else {
 				cells = append(cells, fmt.Sprintf("%d-%d-%d", record.Wins, record.Draws, record.Losses))

@@ -1,0 +1,91 @@
+package rating
+
+import (
+	"iter"
+	"math"
+	"math/rand/v2"
+)
+
+// The trace and the gaps are used in sums, so they need fewer samples than a bot's variance.
+const traceSamples, gapSamples, varianceSamples = 16, 16, 64
+
+// sampledInverse estimates from random errors in the strengths, each of which costs a few
+// passes over the links.
+type sampledInverse struct{ *model }
+
+func (c sampledInverse) trace() (trace float64) {
+	for _, variance := range c.estimate(c.perLink((*link).stiffness), traceSamples) {
+		trace += variance
+	}
+	return trace
+}
+
+func (c sampledInverse) gapVariances() []float64 {
+	variances := make([]float64, len(c.links))
+	for _, shift := range c.errors(c.perLink((*link).stiffness), gapSamples) {
+		for i, s := range c.springs {
+			gap := shift[s.a] - shift[s.b]
+			variances[i] += gap * gap / gapSamples
+		}
+	}
+	return variances
+}
+
+func (c sampledInverse) variances(noise []float64) []float64 {
+	return c.estimate(noise, varianceSamples)
+}
+
+// estimate splits a bot's error into that of its own results, whose variance is known,
+// and that which its opponents pass on. Only the second, mostly the smaller, is sampled.
+func (c sampledInverse) estimate(noise []float64, samples int) []float64 {
+	variances := make([]float64, len(c.strength))
+	for i, s := range c.springs {
+		variances[s.a] += noise[i]
+		variances[s.b] += noise[i]
+	}
+	for _, group := range c.groups {
+		// Measuring from the group's mean takes a little away.
+		share := 1 / float64(len(group))
+		for _, bot := range group {
+			variances[bot] = variances[bot]*(1-2*share) + c.precision*(1-share)
+		}
+	}
+	for luck, shift := range c.errors(noise, samples) {
+		for bot := range variances {
+			passedOn := c.diagonal[bot]*shift[bot] - luck[bot]
+			variances[bot] += passedOn * passedOn / float64(samples)
+		}
+	}
+	for bot, diagonal := range c.diagonal {
+		variances[bot] /= diagonal * diagonal
+	}
+	return variances
+}
+
+// errors yields each bot's luck in an imagined replay of all results, and how far that
+// would shift the strengths. The seed is fixed, so that the same results rate the same.
+func (c sampledInverse) errors(noise []float64, samples int) iter.Seq2[[]float64, []float64] {
+	return func(yield func(luck, shift []float64) bool) {
+		random := rand.NewPCG(1, 1)
+		sign := func() float64 { return float64(int64(random.Uint64())>>63 | 1) }
+		deviations := make([]float64, len(noise))
+		for i, variance := range noise {
+			deviations[i] = math.Sqrt(variance)
+		}
+		luck := make([]float64, len(c.strength))
+		for range samples {
+			for bot := range luck {
+				luck[bot] = sign() * math.Sqrt(c.precision)
+			}
+			for i, s := range c.springs {
+				surprise := sign() * deviations[i]
+				luck[s.a] += surprise
+				luck[s.b] -= surprise
+			}
+			c.centre(luck)
+			if !yield(luck, c.solve(luck, 1e-3)) {
+				return
+			}
+		}
+	}
+}
