@@ -14,7 +14,7 @@ func TestFromNewBotToCheckAndFeed(t *testing.T) {
 	run := func(status int, want, line string) {
 		t.Helper()
 		var out strings.Builder
-		if got := execute(t.Context(), strings.Fields(line), &out, &out); got != status || !strings.Contains(out.String(), want) {
+		if got := execute(t.Context(), strings.Fields(line), &out, &out); got != status || !strings.Contains("\n"+out.String(), want) {
 			t.Fatalf("%s: exit status %d, want %d and %q in:\n%s", line, got, status, want, &out)
 		}
 	}
@@ -28,17 +28,6 @@ func TestFromNewBotToCheckAndFeed(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	feed := func(want, line string) {
-		t.Helper()
-		var out strings.Builder
-		cmd := replayFeedCommand()
-		cmd.SetArgs(strings.Fields(line))
-		cmd.SetOut(&out)
-		cmd.SetErr(&out)
-		if _ = cmd.ExecuteContext(t.Context()); !strings.Contains("\n"+out.String(), want) {
-			t.Fatalf("feed %s: want %q in:\n%s", line, want, &out)
-		}
-	}
 	run(exitUsage, "use tron, snake or brawl", "bot new chess")
 	run(exitDone, "botarena run spar.toml", "bot new brawl")
 	run(exitFailed, "nothing was written", "bot new tron")
@@ -50,8 +39,8 @@ func TestFromNewBotToCheckAndFeed(t *testing.T) {
 	edit("bot.py", "aim=aim", `aim=aim + match["bot_seed"] % 999 / 100 + match["move_ms"] / 9000`)
 	edit("spar.toml", "games = 20", "games = 2", `"100ms"`, `"50s"`, `"5s"`, `"1m"`, "[[bot]]\nbuiltin = \"random\"", "")
 	run(exitDone, "mine", "run spar.toml")
-	feed("one of: ", "2 -- python3 bot.py")
-	feed("\n0 of ", "2 --seat mine -- python3 bot.py")
+	run(exitUsage, "one of: ", "replay feed 2 -- python3 bot.py")
+	run(exitDone, "\n0 of ", "replay feed 2 --seat mine -- python3 bot.py")
 	edit("bot.py", "    return Action(", "    print('changed')\n    aim += 1\n    return Action(")
-	feed("}\n    changed\ntick 1: was {", "--seat mine -- python3 bot.py")
+	run(exitDone, "}\n    changed\ntick 1: was {", "replay feed --seat mine -- python3 bot.py")
 }

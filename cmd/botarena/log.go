@@ -11,7 +11,7 @@ type logFlags struct{ format string }
 
 func (f *logFlags) register(cmd *cobra.Command) {
 	f.format = "plain"
-	choiceFlag(cmd, &f.format, "log", "what to write to stderr", "plain", "text", "json")
+	choiceFlag(cmd, &f.format, "log", "write to stderr for a person, or as records for a program", "plain", "text", "json")
 }
 
 // logger is a command's log. If it is structured, it takes all that the command writes to stderr.

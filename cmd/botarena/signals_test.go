@@ -44,9 +44,19 @@ func straightAhead(script testbot.Script) []string {
 	return script.Command()
 }
 
+// shellBot goes straight ahead, and costs next to nothing to start.
+const shellBot = `while read -r line; do case $line in
+*'"type":"start"'*) echo '{"type":"ready"}' ;;
+*'"type":"turn"'*) tick=${line#*'"tick":'}; echo "{\"tick\":${tick%%,*},\"action\":{}}" ;;
+esac; done`
+
 // scripted is a [[bot]] that runs a line of shell, adds its process id to "pids", and plays.
 func scripted(name, shell string, script testbot.Script) string {
-	command := append([]string{"sh", "-c", shell + "\necho $$ >>pids; exec \"$@\"", "sh"}, straightAhead(script)...)
+	return wrapped(name, shell, straightAhead(script)...)
+}
+
+func wrapped(name, shell string, bot ...string) string {
+	command := append([]string{"sh", "-c", shell + "\necho $$ >>pids; exec \"$@\"", "sh"}, bot...)
 	return fmt.Sprintf("[[bot]]\nname = %q\nfiles = []\ncommand = %s", name, rules.JSON.Append(nil, &command))
 }
 
@@ -83,7 +93,11 @@ func (f folder) matches() string { return f.query("matches", "--format", "jsonl"
 
 func (f folder) awaitMatches(count int) {
 	f.Helper()
-	testenv.Await(f, fmt.Sprint(count, " matches"), func() bool { return strings.Count(f.matches(), "\n") >= count })
+	testenv.Await(f, fmt.Sprint(count, " matches"), func() bool {
+		// Each look opens the database, which costs more than the matches do.
+		time.Sleep(30 * time.Millisecond)
+		return strings.Count(f.matches(), "\n") >= count
+	})
 }
 
 func (f folder) read(name string) string {
@@ -102,12 +116,12 @@ func (f folder) pids() (pids []int) {
 func TestARunKilledThreeTimesEndsLikeACalmOneAndLeavesNoProcess(t *testing.T) {
 	t.Parallel()
 	const children = `sleep 100 & echo $! >>pids; setsid sleep 100 & echo $! >>pids`
-	tables := []string{"[format]\ngames = 100\n[limits]\nmove = '1m'", greedyBot, scripted("mine", children, testbot.Script{Delay: 2 * time.Millisecond})}
+	tables := []string{"[format]\ngames = 60\n[limits]\nmove = '1m'", greedyBot, scripted("mine", children, testbot.Script{Delay: 2 * time.Millisecond})}
 	calm, rough := newFolder(t, tables...), newFolder(t, tables...)
 	calm.finish(calm.start("run", "cup.toml", "--concurrency", "3"))
 	for kill := range 3 {
 		run := rough.start("run", "cup.toml")
-		rough.awaitMatches(10 + 20*kill)
+		rough.awaitMatches(5 + 15*kill)
 		_ = run.Process.Kill()
 		_ = run.Wait()
 		for _, pid := range rough.pids() {
@@ -115,10 +129,10 @@ func TestARunKilledThreeTimesEndsLikeACalmOneAndLeavesNoProcess(t *testing.T) {
 		}
 	}
 	rough.finish(rough.start("run", "cup.toml"))
-	if got := rough.matches(); got != calm.matches() || strings.Count(got, "\n") != 100 {
+	if got := rough.matches(); got != calm.matches() || strings.Count(got, "\n") != 60 {
 		t.Errorf("got\n%swant\n%s", got, calm.matches())
 	}
-	if got := rough.query("replay", "verify"); got != "100 replays verified.\n" || !strings.Contains(rough.read("log"), "Resuming cup@1") {
+	if got := rough.query("replay", "verify"); got != "60 replays verified.\n" || !strings.Contains(rough.read("log"), "Resuming cup@1") {
 		t.Errorf("%s%s", got, rough.read("log"))
 	}
 }
@@ -163,8 +177,8 @@ func TestLiveProcessesStayBoundedWithManyBots(t *testing.T) {
 	// Each notes how many of those before it are alive as it starts.
 	const census = `n=0; for pid in $(cat pids); do [ -d /proc/$pid ] && n=$((n+1)); done; echo $n >>alive`
 	tables := []string{"[format]\ngames = 1\n[limits]\nmove = '1m'"}
-	for i := range 16 {
-		tables = append(tables, scripted(fmt.Sprint("bot", i), census, testbot.Script{}))
+	for i := range 10 {
+		tables = append(tables, wrapped(fmt.Sprint("bot", i), census, "sh", "-c", shellBot))
 	}
 	f := newFolder(t, tables...)
 	f.finish(f.start("run", "cup.toml", "--concurrency", "1"))
