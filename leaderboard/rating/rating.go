@@ -33,7 +33,7 @@ type Options struct {
 	// seats or repeats.
 	Plain bool
 	// Near, if set, is an earlier fit of the same bots. Starting from it is several times
-	// quicker, but gives no intervals, and ratings only well enough to pair by.
+	// quicker, but gives ratings only to a small part of their intervals: enough to pair by.
 	Near *Ratings
 }
 
@@ -99,9 +99,7 @@ func Fit(bots int, pairs []Pair, options Options) *Ratings {
 		bot.Elo = Mean + unit*m.strength[i]
 		bot.Unbeaten, bot.Winless = won[i] && !lost[i], lost[i] && !won[i]
 	}
-	if options.Near == nil {
-		r.setIntervals()
-	}
+	r.setIntervals()
 	return r
 }
 
