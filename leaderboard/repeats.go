@@ -41,13 +41,16 @@ func loadRepeatFinder(ctx context.Context, tx *sql.Tx, t *Tournament) (*repeatFi
 	if err != nil {
 		return nil, err
 	}
+	// Replaced versions play no more, and their pairs would pile up for as long as a ladder lives.
+	// The plus keeps SQLite from seeking each pair that could exist.
 	return f, eachRow(ctx, tx, func(rows *sql.Rows) error {
 		var key pairKey
 		var w watch
 		err := rows.Scan(&key.a, &key.b, &w.distinct, &w.repeats)
 		f.watches[key] = w
 		return err
-	}, `SELECT a, b, checked - repeats, repeats FROM pair_totals WHERE tournament = ?`, t.ID)
+	}, `WITH current AS (SELECT entrant FROM entrants WHERE tournament = ?1 AND state != ?2)
+		SELECT a, b, checked - repeats, repeats FROM pair_totals WHERE tournament = ?1 AND a IN current AND +b IN current`, t.ID, Replaced)
 }
 
 func (f *repeatFinder) watching(w watch) bool {
