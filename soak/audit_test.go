@@ -137,7 +137,7 @@ var wrongs = map[string]string{
 	"miscounted pairs": `SELECT id, played - void FROM tournaments
 		EXCEPT SELECT tournament, sum(wins + draws + losses) FROM pair_totals GROUP BY 1`,
 	"accepted versions that are not on the ladder": `SELECT a.name FROM accounts a
-		WHERE (SELECT count(*) FROM submissions WHERE account = a.id AND status = 'playing') != (SELECT count(*) FROM standings WHERE bot = a.name)`,
+		WHERE (SELECT count(*) FROM submissions WHERE account = a.id AND status = 'playing') > (SELECT count(*) FROM standings WHERE bot = a.name)`,
 }
 
 // auditDatabase reads the file with another SQLite than the server's.

@@ -120,12 +120,16 @@ func (s *soak) cup() string { return fmt.Sprint("cup-", s.cups) }
 
 func (s *soak) cupIsOver() bool { return strings.Contains(s.read("log"), s.cup()+" is finished") }
 
-// start serves the ladder, the gauntlet and a cup, which is a new one if the last is over.
-func (s *soak) start() {
+// renewCup has the next server begin another cup, if the last is over.
+func (s *soak) renewCup() {
 	if s.cups == 0 || s.cupIsOver() {
 		s.cups++
 		s.must(os.Link(s.path("cup.toml"), s.path(s.cup()+".toml")))
 	}
+}
+
+// start serves the ladder, the gauntlet and the cup.
+func (s *soak) start() {
 	log, err := os.Create(s.path("log"))
 	s.must(err)
 	defer log.Close()

@@ -49,6 +49,7 @@ func TestSoak(t *testing.T) {
 	s := newSoak(t)
 	began := time.Now()
 	for kills := 0; kills < minKills || time.Since(began) < *length/2; kills++ {
+		s.renewCup()
 		s.start()
 		for range s.dice.IntN(1 + int(length.Minutes())/4) {
 			s.round(never)
