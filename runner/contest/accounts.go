@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/csv"
 	"errors"
+	"fmt"
 	"io"
 	"slices"
 	"strings"
@@ -185,6 +186,9 @@ func (o *Office) Enrol(ctx context.Context, roster io.Reader) (issued []Issued, 
 		}
 		if !known[account.Folded] {
 			accounts, known[account.Folded] = append(accounts, account), true
+		}
+		if len(known) > MaxAccounts {
+			return fmt.Errorf("the contest has room for %d accounts", MaxAccounts)
 		}
 		return nil
 	})

@@ -154,8 +154,10 @@ func (c *client) say(message any) {
 
 // send need not look for a full outbox: no scene is begun on top of a backlog.
 func (c *client) send(message any) {
-	const usual = 1 << 10
-	_ = c.conn.Write(c.encoding.Append(make([]byte, 0, usual), message))
+	buffer := c.room.hub.buffers.Get().(*[]byte)
+	defer c.room.hub.buffers.Put(buffer)
+	*buffer = c.encoding.Append((*buffer)[:0], message)
+	_ = c.conn.Write(*buffer)
 }
 
 // shut closes the connection with a reason. The first stands.

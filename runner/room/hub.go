@@ -73,6 +73,8 @@ type Hub struct {
 	gate              socket.Gate
 	made, connections quota
 	tasks             sync.WaitGroup
+	// buffers are for encoding all messages but frames.
+	buffers sync.Pool
 	// opening is held while a venue is set up.
 	opening sync.Mutex
 
@@ -111,6 +113,7 @@ func NewHub(options Options) *Hub {
 		options: options, games: describeGames(options.Games),
 		made:        quota{what: "rooms", limit: options.Limits.Rooms},
 		connections: quota{what: "connections", limit: options.Limits.Connections},
+		buffers:     sync.Pool{New: func() any { return new([]byte) }},
 		rooms:       map[string]*room{}, venues: map[*rules.Variant]*venue{},
 	}
 }

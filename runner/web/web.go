@@ -7,6 +7,8 @@ package web
 import (
 	"net/http"
 
+	"github.com/klauspost/compress/gzhttp"
+
 	"github.com/botarena/botarena/leaderboard"
 	"github.com/botarena/botarena/runner/room"
 	"github.com/botarena/botarena/runner/web/board"
@@ -47,7 +49,7 @@ type Site struct {
 // New returns a site. The error is about Origins or URL.
 func New(options Options) (*Site, error) {
 	routes, pages := http.NewServeMux(), layout.New()
-	guarded, err := newGuard(routes, pages, options)
+	guarded, err := newGuard(compressed(routes), pages, options)
 	if err != nil {
 		return nil, err
 	}
@@ -56,14 +58,13 @@ func New(options Options) (*Site, error) {
 	pages.Register(routes)
 	site := &Site{Hub: hub, Handler: guarded}
 	viewer.Register(routes, viewer.Options{
-		Site: pages, Ledger: options.Ledger, Games: options.Games, Drawings: options.Drawings,
+		Site: pages, Ledger: options.Ledger, Games: options.Games, Drawings: options.Drawings, Starters: options.Starters,
 		// A contest's logs stay private when its database is served without it.
 		MayReadLog: func(r *http.Request, t *leaderboard.Tournament, bot string) bool {
 			private, err := options.Ledger.HidesLogs(r.Context(), t)
 			return err == nil && (!private || site.Contest != nil && site.Contest.MayReadLog(r, bot))
 		},
 	})
-	viewer.RegisterEditor(routes, viewer.Options{Site: pages, Drawings: options.Drawings}, options.Starters)
 	if options.Ledger != nil {
 		board.Register(routes, pages, options.Ledger, hub)
 	} else {
@@ -77,4 +78,16 @@ func New(options Options) (*Site, error) {
 	}
 	routes.HandleFunc("GET /", pages.NotFound)
 	return site, nil
+}
+
+// compressed leaves out sockets, and the answers to forms, which may hold a secret beside a visitor's text.
+func compressed(next http.Handler) http.Handler {
+	packing := gzhttp.GzipHandler(next)
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.Method == http.MethodGet && r.Header.Get("Upgrade") == "" {
+			packing.ServeHTTP(w, r)
+		} else {
+			next.ServeHTTP(w, r)
+		}
+	})
 }

@@ -105,6 +105,21 @@ func fetch(t *testing.T, server *httptest.Server, method, path, headers string) 
 	return response.StatusCode, string(text)
 }
 
+func TestWhatCanShrinkIsCompressed(t *testing.T) {
+	site, err := web.New(web.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer site.Stop()
+	for path, want := range map[string]string{"/": "gzip", "/assets/site.css": "gzip", "/viewer/rules.wasm.gz": ""} {
+		r, answer := httptest.NewRequest(http.MethodGet, path, nil), httptest.NewRecorder()
+		r.Header.Set("Accept-Encoding", "gzip")
+		if site.ServeHTTP(answer, r); answer.Code != http.StatusOK || answer.Header().Get("Content-Encoding") != want {
+			t.Errorf("%s got %d %v", path, answer.Code, answer.Header())
+		}
+	}
+}
+
 func TestABodyThatNeverComesEndsItsRequest(t *testing.T) {
 	site, err := web.New(web.Options{Options: room.Options{Timing: room.Timing{Request: time.Millisecond}}})
 	if err != nil {

@@ -14,8 +14,6 @@ import (
 	"net/http"
 	"strings"
 
-	"github.com/klauspost/compress/gzhttp"
-
 	"github.com/botarena/botarena/leaderboard"
 	"github.com/botarena/botarena/runner/web/layout"
 )
@@ -68,7 +66,7 @@ func Register(mux *http.ServeMux, site *layout.Site, ledger *leaderboard.Ledger,
 		"/api/tournaments/{ref}/bots/{name}/history": b.withTournament(botView, b.historyData),
 		"/api/tournaments/{ref}/matches":             b.withTournament(matchList, b.matchesData),
 	} {
-		mux.Handle("GET "+path, gzhttp.GzipHandler(b.explaining(serve)))
+		mux.Handle("GET "+path, b.explaining(serve))
 	}
 }
 

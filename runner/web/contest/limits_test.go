@@ -91,7 +91,7 @@ func TestEachLimitIsNamedInItsRefusal(t *testing.T) {
 		{s.request("POST api/contest/join/"+expired[0], "name", "late"), 404, "out of date"},
 		{s.request("POST api/contest/admin/link", "name", strings.Repeat("x", 16<<10)), 413, "16 KiB"},
 		{s.request("POST api/contest/admin/invite", "count", "901"), 400, "1 to 900"},
-		{s.roster(rosterOf(contest.MaxAccounts)), 409, "room for 900"},
+		{s.roster(rosterOf(10_000)), 400, "line 901"},
 		{s.roster(strings.Repeat("x", contest.MaxRosterBytes+1)), 413, "4 MiB"},
 		{s.multipart("POST api/contest/submit", func(form *multipart.Writer) { s.must(form.WriteField("url", strings.Repeat("x", 501))) }), 400, "500 bytes"},
 	} {

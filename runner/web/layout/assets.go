@@ -1,18 +1,12 @@
 package layout
 
 import (
-	"bytes"
-	"compress/gzip"
 	"crypto/sha256"
 	"embed"
 	"fmt"
 	"io/fs"
-	"mime"
 	"net/http"
-	"path"
-	"strings"
 	"sync"
-	"time"
 )
 
 //go:embed assets
@@ -24,8 +18,8 @@ func Files() fs.FS { return assets }
 // Register serves the shell's own files. Call it once for a site.
 func (s *Site) Register(mux *http.ServeMux) { s.ServeFiles(mux, "", assets) }
 
-// ServeFiles serves every file of an embedded file system at "/" + prefix + its path, with an ETag,
-// and gzipped for those who accept that. A prefix that is not empty ends in a slash.
+// ServeFiles serves every file of an embedded file system at "/" + prefix + its path, with an
+// ETag. A prefix that is not empty ends in a slash.
 func (s *Site) ServeFiles(mux *http.ServeMux, prefix string, files fs.FS) {
 	err := fs.WalkDir(files, ".", func(name string, entry fs.DirEntry, err error) error {
 		if err == nil && !entry.IsDir() {
@@ -38,47 +32,21 @@ func (s *Site) ServeFiles(mux *http.ServeMux, prefix string, files fs.FS) {
 	}
 }
 
-// asset is a file made ready to serve. Only its gzipped form is kept in memory.
-type asset struct {
-	hash    string
-	gzipped []byte
-}
-
-func prepare(files fs.FS, name string) (asset, error) {
-	plain, err := fs.ReadFile(files, name)
-	if err != nil {
-		return asset{}, err
-	}
-	var packed bytes.Buffer
-	packer := gzip.NewWriter(&packed)
-	if _, err := packer.Write(plain); err != nil {
-		return asset{}, err
-	}
-	err = packer.Close()
-	return asset{hash: fmt.Sprintf("%.12x", sha256.Sum256(plain)), gzipped: packed.Bytes()}, err
-}
-
 func (s *Site) fileHandler(files fs.FS, name string) http.HandlerFunc {
-	load := sync.OnceValues(func() (asset, error) { return prepare(files, name) })
+	// The tag is weak, since the answer may be compressed on its way.
+	tagOf := sync.OnceValues(func() (string, error) {
+		content, err := fs.ReadFile(files, name)
+		return fmt.Sprintf(`W/"%.12x"`, sha256.Sum256(content)), err
+	})
 	return func(w http.ResponseWriter, r *http.Request) {
-		file, err := load()
+		tag, err := tagOf()
 		if err != nil {
 			s.Fail(w, r, err)
 			return
 		}
-		header := w.Header()
-		header.Set("Cache-Control", "no-cache")
-		header.Set("Vary", "Accept-Encoding")
-		header.Set("X-Content-Type-Options", "nosniff")
-		kind := mime.TypeByExtension(path.Ext(name))
-		if kind == "" || !strings.Contains(r.Header.Get("Accept-Encoding"), "gzip") {
-			header.Set("ETag", `"`+file.hash+`"`)
-			http.ServeFileFS(w, r, files, name)
-			return
-		}
-		header.Set("ETag", `"`+file.hash+`-gzip"`)
-		header.Set("Content-Type", kind)
-		header.Set("Content-Encoding", "gzip")
-		http.ServeContent(w, r, name, time.Time{}, bytes.NewReader(file.gzipped))
+		w.Header().Set("Cache-Control", "no-cache")
+		w.Header().Set("X-Content-Type-Options", "nosniff")
+		w.Header().Set("ETag", tag)
+		http.ServeFileFS(w, r, files, name)
 	}
 }

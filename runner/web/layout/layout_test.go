@@ -1,7 +1,6 @@
 package layout_test
 
 import (
-	"compress/gzip"
 	"errors"
 	"html/template"
 	"io"
@@ -84,27 +83,18 @@ func TestAnyNameSurvivesAnAddress(t *testing.T) {
 	})
 }
 
-func TestFilesAreGzippedAndTagged(t *testing.T) {
+func TestFilesAreTagged(t *testing.T) {
 	mux := http.NewServeMux()
 	layout.New().Register(mux)
 	want, err := fs.ReadFile(layout.Files(), "assets/site.css")
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, encoding := range []string{"", "gzip"} {
-		got := get(mux, "/assets/site.css", "Accept-Encoding", encoding)
-		var body io.Reader = got.Body
-		if encoding != "" {
-			if body, err = gzip.NewReader(body); err != nil {
-				t.Fatal(err)
-			}
-		}
-		text, err := io.ReadAll(body)
-		if h := got.Header(); err != nil || string(text) != string(want) || h.Get("Content-Encoding") != encoding || !strings.HasPrefix(h.Get("Content-Type"), "text/css") {
-			t.Errorf("encoding %q: got %d bytes, %v, %v", encoding, len(text), h, err)
-		}
-		if again := get(mux, "/assets/site.css", "Accept-Encoding", encoding, "If-None-Match", got.Header().Get("ETag")); again.Code != http.StatusNotModified {
-			t.Errorf("encoding %q: a current copy got status %d", encoding, again.Code)
-		}
+	got := get(mux, "/assets/site.css")
+	if got.Body.String() != string(want) || !strings.HasPrefix(got.Header().Get("Content-Type"), "text/css") {
+		t.Errorf("got %d bytes, %v", got.Body.Len(), got.Header())
+	}
+	if again := get(mux, "/assets/site.css", "If-None-Match", got.Header().Get("ETag")); again.Code != http.StatusNotModified {
+		t.Errorf("a current copy got status %d", again.Code)
 	}
 }

@@ -13,15 +13,13 @@ import (
 //go:embed assets/sandbox-frame.js
 var sandboxScript []byte
 
-// RegisterEditor adds the page on which a visitor writes a bot. It needs the assets of [Register].
-// Starters holds, by game, the JavaScript to begin with. Any other game begins with an outline.
-func RegisterEditor(mux *http.ServeMux, options Options, starters map[string]string) {
-	v := &viewer{Options: options}
+// registerEditor adds the page on which a visitor writes a bot.
+func (v *viewer) registerEditor(mux *http.ServeMux) {
 	mux.HandleFunc("GET /editor", func(w http.ResponseWriter, r *http.Request) {
 		v.render(w, r, "editor", layout.Page{Title: "Write a bot", Section: layout.Play, Wide: true}, pageData{})
 	})
 	mux.HandleFunc("GET /editor/starters", func(w http.ResponseWriter, r *http.Request) {
-		v.Site.JSON(w, r, http.StatusOK, &starters)
+		v.Site.JSON(w, r, http.StatusOK, &v.Starters)
 	})
 	mux.HandleFunc("GET /editor/sandbox", serveSandbox)
 }

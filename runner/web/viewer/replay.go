@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/botarena/botarena/arena"
 	"github.com/botarena/botarena/arena/replay"
@@ -38,6 +39,29 @@ type stored struct {
 	*replay.Replay
 	tournament *leaderboard.Tournament
 	number     int64
+}
+
+// inTurn lets a few requests work at once. A turn ends as the answer begins, so that a slow reader holds nobody up.
+func (v *viewer) inTurn(serve http.HandlerFunc) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		select {
+		case v.preparing <- struct{}{}:
+			turn := turnWriter{w, sync.OnceFunc(func() { <-v.preparing })}
+			defer turn.end()
+			serve(turn, r)
+		case <-r.Context().Done():
+		}
+	}
+}
+
+type turnWriter struct {
+	http.ResponseWriter
+	end func()
+}
+
+func (t turnWriter) Write(p []byte) (int, error) {
+	t.end()
+	return t.ResponseWriter.Write(p)
 }
 
 // find returns the match that a request names, or else answers the request.
@@ -109,7 +133,7 @@ func (v *viewer) replayPage(w http.ResponseWriter, r *http.Request) {
 	heading.Tournament, heading.Number = match.tournament.Name, match.number
 	heading.TournamentPath = "tournaments/" + layout.Segment(match.tournament.Ref())
 	v.render(w, r, "replay", layout.Page{Title: heading.Title, Section: layout.Leaderboards, Wide: true}, pageData{
-		Match: heading, Setup: setup{TapeURL: fmt.Sprintf("api/%s/matches/%d", heading.TournamentPath, match.number)},
+		Match: heading, Setup: setup{Game: heading.Game, TapeURL: fmt.Sprintf("api/%s/matches/%d", heading.TournamentPath, match.number)},
 	})
 }
 

@@ -145,6 +145,7 @@ interface Setup {
   room: string;
   tape?: Tape;
   tape_url: string;
+  game?: string;
 }
 
 // The rest of the server's messages are those of package wire.

@@ -43,6 +43,8 @@ type Options struct {
 	// Drawings holds, by game, the text of a JavaScript module that draws it, as
 	// docs/viewer.md describes. A game that has none and is not built in is shown as data.
 	Drawings map[string]string
+	// Starters holds, by game, the JavaScript that the editor begins with. Any other game begins with an outline.
+	Starters map[string]string
 	// MayReadLog says whether a visitor may see what a bot logged. Without it, all may.
 	MayReadLog func(r *http.Request, tournament *leaderboard.Tournament, bot string) bool
 }
@@ -50,18 +52,24 @@ type Options struct {
 type viewer struct {
 	Options
 	previews func() (map[string]preview, error)
+	// preparing has a place for each replay that is being unpacked and simulated.
+	preparing chan struct{}
 }
 
-// Register adds the lobby, the room page, the replay page and their assets.
+// maxPreparing keeps a rush on replays from taking the cores and the memory of matches.
+const maxPreparing = 2
+
+// Register adds the lobby, the room page, the replay page, the editor and their assets.
 func Register(mux *http.ServeMux, options Options) {
-	v := &viewer{options, sync.OnceValues(playPreviews)}
+	v := &viewer{options, sync.OnceValues(playPreviews), make(chan struct{}, maxPreparing)}
 	v.Site.ServeFiles(mux, assetPath, assets)
 	mux.HandleFunc("GET /"+assetPath+"drawings/{game}", v.drawing)
 	mux.HandleFunc("GET /{$}", v.lobby)
 	mux.HandleFunc("GET /rooms/{id}", v.room)
+	v.registerEditor(mux)
 	if v.Ledger != nil {
-		mux.HandleFunc("GET /tournaments/{ref}/matches/{n}", v.replayPage)
-		mux.HandleFunc("GET /api/tournaments/{ref}/matches/{n}", v.replayData)
+		mux.HandleFunc("GET /tournaments/{ref}/matches/{n}", v.inTurn(v.replayPage))
+		mux.HandleFunc("GET /api/tournaments/{ref}/matches/{n}", v.inTurn(v.replayData))
 	}
 }
 
@@ -74,6 +82,8 @@ type setup struct {
 	// A replay page has either its tape, or where to fetch it.
 	Tape    *tape  `json:"tape,omitempty"`
 	TapeURL string `json:"tape_url,omitempty"`
+	// Game lets a page fetch the rules while it waits for its tape.
+	Game string `json:"game,omitempty"`
 }
 
 // pageData is what the templates are given.

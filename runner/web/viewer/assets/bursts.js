@@ -1,6 +1,6 @@
 // Explosions. They run by the clock, not by ticks, so that a match's last one plays out.
 
-import { disc, fade, halo } from "./paint.js";
+import { disc, fade, halo, tiny } from "./paint.js";
 
 const lifeMS = 700;
 const sparks = 18;
@@ -47,6 +47,7 @@ function drawBurst(scene, burst, age) {
   brush.lineWidth = burst.size * 0.1 * left;
   brush.strokeStyle = fade(colour, left ** 2);
   brush.stroke();
+  if (tiny(scene, burst.size / 4)) return;
   for (let spark = 0; spark < sparks; spark++) {
     const angle = spark * goldenAngle + burst.x;
     const distance = reach * (0.45 + (0.8 * spark) / sparks);

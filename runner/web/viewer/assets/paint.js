@@ -28,6 +28,15 @@ export function fade(colour, opacity) {
 }
 
 /**
+ * Says whether something of a size is drawn so small that its details would be lost.
+ * @param {Scene} scene
+ * @param {number} size
+ */
+export function tiny({ pixel }, size) {
+  return size < 4 * pixel;
+}
+
+/**
  * @param {Brush} brush
  * @param {Point} at
  * @param {number} radius

@@ -1,8 +1,9 @@
-import { loadDrawing } from "./games/index.js";
+import { builtIn, loadDrawing } from "./games/index.js";
 import { loggedMarks } from "./marks.js";
 import { call, copyOnClick, fill, find, findAs, make, reasonOf, setup, showProblem } from "./page.js";
 import { Player } from "./player.js";
 import { recordedReel } from "./recorded-reel.js";
+import { loadRules } from "./rules.js";
 import { SeatRow } from "./seat-row.js";
 import { describeFault } from "./story.js";
 import { wearColours } from "./theme.js";
@@ -60,6 +61,8 @@ function linkTicks(player) {
 }
 
 async function open() {
+  // A failure shows when the rules are asked for again.
+  if (builtIn.has(setup.game ?? "")) loadRules().catch(() => {});
   /** @type {Tape} */
   const tape = setup.tape ?? (await call(setup.tape_url));
   const [reel, drawing] = await Promise.all([recordedReel(tape), loadDrawing(tape.game)]);

@@ -1,5 +1,5 @@
 import { twinStick } from "../controls/twin-stick.js";
-import { between, disc, facing, fade, floor, halo, stroke } from "../paint.js";
+import { between, disc, facing, fade, floor, halo, stroke, tiny } from "../paint.js";
 
 const origin = { x: 0, y: 0 };
 // These shapes are for a radius of 1.
@@ -20,6 +20,11 @@ function bounds({ half_size: half }) {
 function drawFireball(scene, ball, at) {
   const { brush, theme, to } = scene;
   const colour = theme.seat(ball.owner);
+  if (tiny(scene, to.fireball_radius)) {
+    disc(brush, at, to.fireball_radius, colour);
+    disc(brush, at, to.fireball_radius / 2, "#fff0b8");
+    return;
+  }
   facing(brush, at, Math.atan2(ball.vy, ball.vx), () => {
     brush.scale(to.fireball_radius, to.fireball_radius);
     halo(scene, origin, 2.3, colour);
@@ -54,7 +59,7 @@ function drawPlayer(scene, seat, player, at) {
     brush.scale(to.radius, to.radius);
     disc(brush, origin, 1, theme.text);
     disc(brush, origin, 0.88, colour);
-    for (const y of [-0.32, 0.32]) {
+    for (const y of tiny(scene, to.radius) ? [] : [-0.32, 0.32]) {
       disc(brush, { x: 0.3, y }, 0.25, "#ffffff");
       disc(brush, { x: 0.39, y }, 0.13, "#10131f");
     }

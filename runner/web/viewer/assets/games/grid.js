@@ -52,15 +52,18 @@ export function pathThrough(points) {
   const path = new Path2D();
   let last = points[0];
   path.moveTo(last.x, last.y);
-  for (const point of points) {
+  points.forEach((point, i) => {
+    const next = points[i + 1];
     if (Math.abs(point.x - last.x) + Math.abs(point.y - last.y) > 1.5) {
       const [out, back] = [beside(last, point), beside(point, last)];
       path.lineTo(out.x, out.y);
       path.moveTo(back.x, back.y);
     }
-    path.lineTo(point.x, point.y);
+    // Each joint is costly to stroke, so a straight run has none.
+    const straight = i > 0 && next && next.x - point.x === point.x - last.x && next.y - point.y === point.y - last.y;
+    if (!straight) path.lineTo(point.x, point.y);
     last = point;
-  }
+  });
   return path;
 }
 

@@ -4,7 +4,7 @@ import snake from "./snake.js";
 import tron from "./tron.js";
 
 /** @type {Map<string, Drawing>} */
-const builtIn = new Map(Object.entries({ tron, snake, brawl }));
+export const builtIn = new Map(Object.entries({ tron, snake, brawl }));
 
 /**
  * Returns how to draw a game, or nothing if it is to be shown as data.

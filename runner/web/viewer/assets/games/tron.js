@@ -1,5 +1,5 @@
 import { steering } from "../controls/steering.js";
-import { facing, fade, halo, stroke } from "../paint.js";
+import { facing, fade, halo, stroke, tiny } from "../paint.js";
 import { along, angles, board, bounds, coordinates, pathThrough, tweenOf } from "./grid.js";
 
 /** @type {Record<string, [number, number]>} */
@@ -47,9 +47,10 @@ function drawTrail(scene, seat) {
   const head = along(before.head, after.head, t);
   const path = pathThrough([...cellsOf(before, from), head]);
   const colour = theme.seat(seat);
-  if (alive) for (const width of glowWidths) stroke(brush, path, width, fade(colour, theme.dark ? 0.075 : 0.05));
-  stroke(brush, path, 0.5, fade(colour, alive ? 1 : 0.45));
-  if (alive) stroke(brush, path, 0.14, fade("#ffffff", theme.dark ? 0.75 : 0.45));
+  const glows = alive && !tiny(scene, 1);
+  if (glows) for (const width of glowWidths) stroke(brush, path, width, fade(colour, theme.dark ? 0.075 : 0.05));
+  stroke(brush, path, tiny(scene, 1) ? 0.7 : 0.5, fade(colour, alive ? 1 : 0.45));
+  if (glows) stroke(brush, path, 0.14, fade("#ffffff", theme.dark ? 0.75 : 0.45));
 
   return () => {
     if (alive) halo(scene, head, 2.4, colour);
