@@ -30,7 +30,9 @@ logged, so that anyone can check the results. It holds at most %d matches.
 				return usagef("name a new folder for the site, as in --to site")
 			}
 			return withTournament(cmd.Context(), database, optional(args), func(ledger *leaderboard.Ledger, t *leaderboard.Tournament) error {
-				err := export.Site(cmd.Context(), dir, export.Options{Ledger: ledger, Tournament: t, Games: builtin.Games()})
+				err := export.Site(cmd.Context(), dir, export.Options{
+					Ledger: ledger, Tournament: t, Games: builtin.Games(), Warn: func(text string) { fmt.Fprintln(cmd.ErrOrStderr(), text) },
+				})
 				if err == nil {
 					fmt.Fprintf(cmd.ErrOrStderr(), "Exported %s. Open %s.\n", report.Printable(t.Ref()), filepath.Join(dir, board.FrontPage))
 				}
