@@ -1,7 +1,6 @@
 package arena
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -171,7 +170,7 @@ var errNoObject = errors.New("not a JSON object")
 
 func (s *Stream) receive(message []byte, reply *protocol.Reply) {
 	if s.encoding == rules.JSON {
-		if message = bytes.TrimSpace(bytes.TrimPrefix(message, []byte("\ufeff"))); len(message) == 0 {
+		if message = protocol.Trim(message); len(message) == 0 {
 			return
 		}
 	}
