@@ -14,27 +14,27 @@ import (
 var shellComment = regexp.MustCompile(`\s+#.*`)
 
 // parse checks a line of shell that begins with "botarena" against the commands, and runs nothing.
-func parse(line string) (*cobra.Command, error) {
+func parse(line string) error {
 	words, err := shellwords.Parse(shellComment.ReplaceAllString(line, ""))
 	if err != nil {
-		return nil, err
+		return err
 	}
 	root := rootCommand()
 	root.InitDefaultCompletionCmd()
 	cmd, args, err := root.Find(words[1:])
 	if err != nil {
-		return nil, err
+		return err
 	}
 	cmd.InitDefaultHelpFlag()
 	if err := cmd.ParseFlags(args); err != nil {
-		return nil, fmt.Errorf("%s: %w", cmd.CommandPath(), err)
+		return fmt.Errorf("%s: %w", cmd.CommandPath(), err)
 	}
-	return cmd, errors.Join(cmd.ValidateArgs(cmd.Flags().Args()), cmd.ValidateFlagGroups())
+	return errors.Join(cmd.ValidateArgs(cmd.Flags().Args()), cmd.ValidateFlagGroups())
 }
 
 func TestParseRefusesWhatTheProgramWould(t *testing.T) {
 	for _, line := range []string{"botarena rnu", "botarena run", "botarena run a --sed 1", "botarena bot chek", "botarena matches --format xml"} {
-		if _, err := parse(line); err == nil {
+		if err := parse(line); err == nil {
 			t.Errorf("%s: no error", line)
 		}
 	}
@@ -47,7 +47,7 @@ func TestEveryCommandHasADescriptionAndAnExampleThatParses(t *testing.T) {
 			t.Errorf("%s lacks a description or an example", path)
 		}
 		for _, line := range regexp.MustCompile(`botarena .*`).FindAllString(commands[0].Example, -1) {
-			if _, err := parse(line); err != nil {
+			if err := parse(line); err != nil {
 				t.Errorf("%s: %v", line, err)
 			}
 		}

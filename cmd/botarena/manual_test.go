@@ -104,7 +104,7 @@ func TestTheManualsCommandsParseEvenIfTheyAreNotRun(t *testing.T) {
 		for _, b := range p.blocks {
 			for _, line := range b.commands() {
 				if strings.HasPrefix(line, "botarena ") {
-					if _, err := parse(line); err != nil {
+					if err := parse(line); err != nil {
 						t.Errorf("%s: %s: %v", b.place, line, err)
 					}
 				}
