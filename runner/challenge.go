@@ -49,6 +49,8 @@ func (l *Ladder) Challenge(name string) (*Challenge, error) {
 		}
 	}
 	switch i, err := t.Entrant(name); {
+	case ladder.roster.options.Host == nil:
+		return nil, fmt.Errorf("%w: a person needs the site to play on; set Options.Host", ErrNoMatch)
 	case t.Paused:
 		return nil, fmt.Errorf("%w: the ladder is paused", ErrNoMatch)
 	case err == nil && t.Entrants[i].State != leaderboard.Active:
@@ -100,7 +102,9 @@ func (c *Challenge) Play(ctx context.Context) error {
 	if err := c.store(ctx, played); err != nil {
 		return err
 	}
-	farewell = fmt.Sprintf("the match is over, and you took place %d of %d; the contest's page has your next", played.Match.Seats[c.seat].Rank, len(c.entrants))
+	if played.Match.Void == "" {
+		farewell = fmt.Sprintf("the match is over, and you took place %d of %d; the contest's page has your next", played.Match.Seats[c.seat].Rank, len(c.entrants))
+	}
 	return nil
 }
 

@@ -25,8 +25,8 @@ var gauges = [...]struct {
 	{"MB of live heap", 6, metric("go_memstats_next_gc_bytes", 2e6)},
 	{"MB resident", 40, metric("process_resident_memory_bytes", 1e6)},
 	{"goroutines", 30, metric("go_goroutines", 1)},
-	{"open files", 30, metric("process_open_fds", 1)},
-	{"processes", 6, func(*soak, string) float64 { return float64(len(reapOrphans())) }},
+	{"open files", 48, metric("process_open_fds", 1)},
+	{"processes", 10, func(*soak, string) float64 { return float64(len(reapOrphans())) }},
 	{"temporary files", 0, func(s *soak, _ string) float64 {
 		temporary, _ := filepath.Glob(s.path("tmp/*"))
 		staged, _ := filepath.Glob(s.path("botarena.db-bots/staging-*"))

@@ -38,7 +38,8 @@ var visitors = []struct {
 	{"uploads", 3, func(v *visit) error { return v.upload(teams[1]) }},
 	{"rated matches of a person", 1, func(v *visit) error { return v.playRated(teams[0]) }},
 	{"visits of a connecting bot", 15, (*visit).connectBot},
-	{"rounds in rooms", 1, (*visit).playRoom},
+	{"rounds of a person in a room", 1, func(v *visit) error { return v.playRoom("socket", wire.TypeFrame, wire.Request{Type: wire.TypeHello}) }},
+	{"rounds of a bot in a room", 1, func(v *visit) error { return v.playRoom("bot", protocol.TypeTurn) }},
 	{"spectators", 40, (*visit).watch},
 	{"readers", 40, (*visit).browse},
 }
@@ -186,8 +187,8 @@ func (v *visit) connectBot() error {
 	return v.attend(v.server.guestURL, after(1+v.dice.IntN(4), pick(v.dice, protocol.TypeEnd, protocol.TypeEnd, protocol.TypeTurn)))
 }
 
-// playRoom makes a room, in which a person plays the start of a round while another watches.
-func (v *visit) playRoom() error {
+// playRoom makes a room, and plays the start of a round in it while somebody watches.
+func (v *visit) playRoom(door, prompt string, greetings ...wire.Request) error {
 	var made wire.Info
 	create := fmt.Sprintf(`{"game":%q,"quick":true}`, pick(v.dice, "tron", "snake", "brawl"))
 	if err := v.ask(v.ctx, "", "POST api/rooms", create, &made); err != nil {
@@ -201,7 +202,7 @@ func (v *visit) playRoom() error {
 	defer spectator.Close()
 	return cmp.Or(
 		spectator.Write(rules.JSON.Append(nil, &wire.Request{Type: wire.TypeHello, Watch: true})),
-		v.attend(v.roomURL(made.ID, "socket"), after(2+v.dice.IntN(4), wire.TypeFrame), wire.Request{Type: wire.TypeHello}))
+		v.attend(v.roomURL(made.ID, door), after(2+v.dice.IntN(2), prompt), greetings...))
 }
 
 // watch looks in on a tournament's live room.
