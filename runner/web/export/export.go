@@ -94,11 +94,12 @@ func (e *exporter) writeReplays(ctx context.Context) error {
 	}
 	shelf := viewer.Shelf{Create: e.create}
 	for match, err := range e.Ledger.Matches(ctx, e.Tournament, leaderboard.Filter{WithReplay: true}) {
-		if err != nil {
+		switch {
+		case err != nil:
 			return err
-		} else if match.Void != "" {
+		case match.Void != "":
 			continue
-		} else if match.Pruned() {
+		case match.Pruned():
 			e.pages.Pruned++
 			continue
 		}
