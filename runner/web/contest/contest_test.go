@@ -27,6 +27,9 @@ import (
 )
 
 func TestVersionsFromUploadToAFinalTableAcrossRestarts(t *testing.T) {
+	if testing.Short() {
+		t.Skip("starts many processes, each of which the race detector keeps for a second")
+	}
 	s := serve(t, cup(config.Contest{}))
 	admin, ada := s.join(s.AdminLink, ""), s.join(s.invitation(), "ada")
 	if v := s.submit(ada, module("")); v.Status != leaderboard.StatusPlaying {
