@@ -34,7 +34,8 @@ type Options struct {
 	Hosts []string
 	// Origins, such as "https://example.org", are other sites whose pages may use this one's API and sockets.
 	Origins []string
-	// Extend, if set, adds routes and entries of the navigation.
+	// Extend, if set, adds routes and entries of the navigation. A route that needs longer
+	// than Timing.Request for a body sets its own read deadline.
 	Extend func(*http.ServeMux, *layout.Site)
 }
 
