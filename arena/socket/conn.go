@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/gorilla/websocket"
+	"golang.org/x/time/rate"
 
 	"github.com/botarena/botarena/arena"
 	"github.com/botarena/botarena/arena/internal/nonblock"
@@ -39,6 +40,9 @@ const (
 // closeWait is how long the other end has to confirm a close.
 const closeWait = time.Second
 
+// These bound the pings and pongs of the other end, a second and at once.
+const controlRate, controlBurst = 100, 1000
+
 // Conn is a WebSocket whose writes never block. It is an [arena.Conn].
 type Conn struct {
 	ws *websocket.Conn
@@ -53,10 +57,19 @@ func newConn(ws *websocket.Conn, under eagerConn, readLimit int64) *Conn {
 	// Compression stays off, since this limit would count compressed bytes.
 	ws.SetReadLimit(readLimit)
 	c, pong := &Conn{ws: ws, under: under, readLimit: readLimit}, ws.PingHandler()
-	// Or a peer that pings and never reads could fill the outbox.
-	ws.SetPingHandler(func(data string) error {
-		if c.Backlog() > 0 {
+	// Pings and pongs never come out of Read, so no reader can count them.
+	controls := rate.NewLimiter(controlRate, controlBurst)
+	count := func(string) error {
+		if controls.Allow() {
 			return nil
+		}
+		return arena.Faultf(arena.Invalid, "sent over %d pings or pongs a second", controlRate)
+	}
+	ws.SetPongHandler(count)
+	ws.SetPingHandler(func(data string) error {
+		// A peer that pings and never reads must not fill the outbox.
+		if err := count(data); err != nil || c.Backlog() > 0 {
+			return err
 		}
 		return pong(data)
 	})

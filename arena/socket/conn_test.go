@@ -74,6 +74,22 @@ func TestPingsAreAnsweredAndACrashHasAReason(t *testing.T) {
 	}
 }
 
+func TestAFloodOfPingsOrPongsEndsTheConnection(t *testing.T) {
+	for _, kind := range []int{websocket.PingMessage, websocket.PongMessage} {
+		ours, theirs := pair(t)
+		go func() {
+			for range 100_000 {
+				_ = theirs.WriteMessage(kind, nil)
+			}
+			_ = theirs.WriteMessage(websocket.TextMessage, nil)
+		}()
+		_, err := ours.Read()
+		if fault, ok := errors.AsType[*arena.Fault](err); !ok || !strings.Contains(fault.Reason, "pings or pongs") {
+			t.Errorf("frames of kind %d: %v", kind, err)
+		}
+	}
+}
+
 func TestShutdownCutsItsReasonAndOutlastsASilentPeer(t *testing.T) {
 	ours, theirs := pair(t)
 	theirs.SetCloseHandler(func(int, string) error { return nil })
