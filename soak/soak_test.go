@@ -20,11 +20,8 @@ var (
 	binary = flag.String("binary", "", "the absolute `path` of a botarena to soak, in place of one built now")
 )
 
-// The least that a soak does, however long that takes.
-const (
-	minKills      = 5
-	minCalmRounds = 2
-)
+// minKills are made however long that takes.
+const minKills = 5
 
 // soak is one folder, and the servers that follow each other in it.
 type soak struct {
@@ -57,17 +54,13 @@ func TestSoak(t *testing.T) {
 		s.round(s.dice.IntN(visitsInRound()))
 	}
 
-	// A restart would hide a leak, so one server now carries on. Its first round fills its caches.
+	// A restart would hide a leak, so one server now carries on. Its first spell fills its caches.
 	s.start()
-	readings := []reading{}
-	for len(readings) < minCalmRounds || time.Since(began) < *length {
-		for range 1 + int(length.Minutes())/2 {
-			s.round(never)
-		}
-		readings = append(readings, s.atRest())
-		t.Logf("at rest after %v: %v", time.Since(began).Round(time.Second), readings[len(readings)-1])
+	first, table := s.calmSpell(began), s.crosstable()
+	for s.calmSpell(began); time.Since(began) < *length; {
+		s.calmSpell(began)
 	}
-	s.checkFlat(readings[0])
+	s.checkFlat(first, s.crosstable()-table)
 
 	s.kill()
 	s.start()
@@ -77,6 +70,16 @@ func TestSoak(t *testing.T) {
 	for _, what := range slices.Sorted(maps.Keys(s.tally)) {
 		t.Logf("%7d %s", s.tally[what], what)
 	}
+}
+
+// calmSpell has some rounds with no kill, and then takes a reading.
+func (s *soak) calmSpell(began time.Time) reading {
+	for range 1 + int(length.Minutes())/2 {
+		s.round(never)
+	}
+	now := s.atRest()
+	s.Logf("at rest after %v, with a crosstable of %.1f MB: %v", time.Since(began).Round(time.Second), s.crosstable(), now)
+	return now
 }
 
 func (s *soak) count(what string, n int) {
