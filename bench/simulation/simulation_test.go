@@ -18,3 +18,19 @@ func TestAdaptivePairingSavesGamesAndKeepsItsCoverage(t *testing.T) {
 		t.Errorf("it took %.0f games, and a round robin %.0f", chosen, even)
 	}
 }
+
+func TestIntervalsHoldWhereAdaptivePairingIsHardest(t *testing.T) {
+	if testing.Short() {
+		t.Skip("a long simulation")
+	}
+	for at, config := range map[setting]format.Config{
+		// It stops after a few clean sweeps.
+		{4, 2, 800}: adaptive(format.AdaptiveConfig{Goal: "champion"}, 0),
+		// Bots meet only their neighbours.
+		{64, 2, 400}: adaptive(format.AdaptiveConfig{Confidence: 1}, 4032),
+	} {
+		if covered := (study{seed: 2, scale: 0.2}).playOut(at, config).covered; covered < 0.9 {
+			t.Errorf("%+v: the intervals covered %.1f%%", at, 100*covered)
+		}
+	}
+}

@@ -102,7 +102,8 @@ func (o *Outlook) chanceRight(a, b int, gap, variance, margin float64) float64 {
 		return 1
 	}
 	if gap > lopsided {
-		errors = max(errors, o.fit.DirectEvidence(a, b, margin))
+		unscaled := max(variance-o.fit.ScaleVariance(a, b), 1e-6)
+		errors = max((gap+margin)/math.Sqrt(unscaled), o.fit.DirectEvidence(a, b, margin))
 	}
 	return distuv.UnitNormal.CDF(errors)
 }

@@ -21,6 +21,7 @@ func TestIntervalsCoverTheTruth(t *testing.T) {
 		{"three bots", 3, 2, 200, func(w *world) { w.roundRobin(20) }},
 		{"three bots far apart", 3, 2, 800, func(w *world) { w.roundRobin(10) }},
 		{"too many bots to invert", 400, 2, 200, func(w *world) { w.melee(2, 4000) }},
+		{"six games each", 100, 2, 300, func(w *world) { w.melee(2, 300) }},
 		{"duels", 16, 2, 200, func(w *world) { w.roundRobin(10) }},
 		{"few duels, wide spread", 64, 2, 400, func(w *world) { w.roundRobin(2) }},
 		{"four seats", 16, 4, 200, func(w *world) { w.melee(4, 300) }},

@@ -13,7 +13,7 @@ import (
 // time in proportion to the cube of the bots.
 func (r *Ratings) Covariances() *mat.Dense {
 	m := r.model
-	c, exact := r.inverse.(exactInverse)
+	c, exact := r.doubt.inverse.(exactInverse)
 	if !exact {
 		c = m.invert()
 	}
@@ -25,9 +25,8 @@ func (r *Ratings) Covariances() *mat.Dense {
 		all.Mul(c.matrix, &drawn)
 		all.Sub(c.matrix, all)
 	}
-	d := m.doubts(c)
-	for _, doubt := range [][]float64{d.outward, d.seat} {
-		shift := mat.NewVecDense(len(doubt), doubt)
+	for _, values := range [][]float64{r.outward, r.seatShift} {
+		shift := mat.NewVecDense(len(values), values)
 		all.RankOne(all, 1, shift, shift)
 	}
 	for _, group := range m.groups {
@@ -35,6 +34,13 @@ func (r *Ratings) Covariances() *mat.Dense {
 	}
 	all.Scale(unit*unit, all)
 	return all
+}
+
+// ScaleVariance returns the part of a gap's variance under [Ratings.Covariances] that comes
+// from the whole scale being perhaps too narrow. That could not reverse the gap.
+func (r *Ratings) ScaleVariance(a, b int) float64 {
+	shift := unit * (r.outward[a] - r.outward[b])
+	return shift * shift
 }
 
 // Information returns, for every two bots, what one more match that seats both would add

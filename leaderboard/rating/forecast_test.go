@@ -32,7 +32,7 @@ func TestAFitFromNearbyIsClose(t *testing.T) {
 		w.roundRobin(2)
 		full, quick := w.fit(2), rating.Fit(16, w.pairs, rating.Options{FirstSeatIsA: true, Near: before})
 		for i, want := range full.Bots {
-			if got := quick.Bots[i]; math.Abs(got.Elo-want.Elo) > width(want)/20 {
+			if got := quick.Bots[i]; math.Abs(got.Elo-want.Elo)+math.Abs(width(got)-width(want)) > width(want)/20 {
 				t.Errorf("seed %d: got %+v, want %+v", seed, got, want)
 			}
 		}

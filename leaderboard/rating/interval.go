@@ -11,43 +11,48 @@ const z95 = 1.959963985
 // These were chosen by simulation, of pools from level bots to ones 800 Elo apart.
 const (
 	// skewNoise is the variance that a link's skew adds to its surprise, in units of its square.
-	skewNoise = 2
+	skewNoise = 1
 	// An interval's inner arm shrinks, and its outer arm grows, by these multiples of the outward doubt.
-	innerLean, outerLean = 2, 6
+	innerLean, outerLean = 2.5, 5
 )
 
-// doubts holds what the curvature of the likelihood leaves out.
-type doubts struct {
+// doubt says how far the strengths may be off.
+type doubt struct {
+	inverse inverse
+	trace   float64
 	// skew is each link's pull towards a wider gap. The likelihood of a lopsided score
 	// falls steeply towards level and slowly away from it, and not at all after a clean sweep.
 	skew []float64
-	// outward is how far each strength moves if the whole scale is too narrow, by those
-	// pulls and because the prior's spread is itself only estimated. It is large where
-	// bots have met only their neighbours, and seldom, since errors then add up.
-	outward []float64
-	// seat is how far each strength moves with one deviation of the seat term.
-	seat []float64
+	// skewShift is how far those pulls put each strength's mean from its likeliest value.
+	// It is nil in a plain fit.
+	skewShift []float64
 }
 
-func (m *model) doubts(c inverse) doubts {
-	n := len(m.strength)
-	d := doubts{skew: make([]float64, len(m.links)), outward: make([]float64, n), seat: make([]float64, n)}
-	if m.plain {
-		return d
-	}
-	pull := floats.ScaleTo(make([]float64, n), m.precision*math.Sqrt(2/m.decided), m.strength)
-	for i, variance := range c.gapVariances() {
+func (m *model) doubt(c inverse) *doubt {
+	skew, pull := c.gapVariances(), make([]float64, len(m.strength))
+	for i := range skew {
 		l := &m.links[i]
-		d.skew[i] = l.stiffness() * variance * (logistic(m.strength[l.a]-m.strength[l.b]) - 0.5)
-		pull[l.a] += d.skew[i]
-		pull[l.b] -= d.skew[i]
+		skew[i] *= l.stiffness() * (logistic(m.strength[l.a]-m.strength[l.b]) - 0.5)
+		pull[l.a] += skew[i]
+		pull[l.b] -= skew[i]
 	}
-	d.outward = m.solve(pull, m.accuracy())
+	return &doubt{inverse: c, trace: c.trace(), skew: skew, skewShift: m.solve(pull, m.accuracy())}
+}
+
+// shifts returns two ways in which all strengths may be off together, each by one
+// deviation. The whole scale may be too narrow, by skew and because the prior's spread is
+// itself only estimated; and the seat term may be wrong.
+func (m *model) shifts(d *doubt) (outward, seat []float64) {
+	outward, seat = make([]float64, len(m.strength)), make([]float64, len(m.strength))
+	if d.skewShift != nil {
+		floats.ScaleTo(outward, m.precision*math.Sqrt(2/m.determined(d.trace)), m.strength)
+		floats.AddTo(outward, m.solve(outward, m.accuracy()), d.skewShift)
+	}
 	if m.seat != 0 {
-		seat := m.seatEvidence()
-		floats.ScaleTo(d.seat, 1/math.Sqrt(seat.information), seat.shift)
+		e := m.seatEvidence()
+		floats.ScaleTo(seat, 1/math.Sqrt(e.information), e.shift)
 	}
-	return d
+	return outward, seat
 }
 
 // drawnNoise returns the variance that draws took out of each link's surprise.
@@ -67,18 +72,21 @@ func (m *model) drawnNoise() []float64 {
 
 // setIntervals gives each bot its Low and High.
 func (r *Ratings) setIntervals() {
-	m, d := r.model, r.model.doubts(r.inverse)
+	m, d := r.model, r.doubt
+	r.outward, r.seatShift = m.shifts(d)
 	noise := m.drawnNoise()
 	for i, drawn := range noise {
 		noise[i] = max(m.links[i].stiffness()-drawn, 0) + skewNoise*d.skew[i]*d.skew[i]
 	}
-	for i, variance := range r.inverse.variances(noise) {
+	for i, variance := range d.inverse.variances(noise) {
 		bot := &r.Bots[i]
 		if bot.Group == 0 {
 			variance = priorSpread * priorSpread
 		}
-		margin, outward := z95*math.Sqrt(variance+d.seat[i]*d.seat[i]), d.outward[i]
-		below, above := margin*margin/math.Hypot(margin, innerLean*outward), math.Hypot(margin, outerLean*outward)
+		margin, outward := z95*math.Sqrt(variance+r.seatShift[i]*r.seatShift[i]), r.outward[i]
+		// Only a doubt as large as a sweep's may shorten the inner arm much.
+		inner := innerLean * outward / margin
+		below, above := margin/math.Sqrt(math.Hypot(1, inner*inner)), math.Hypot(margin, outerLean*outward)
 		if outward < 0 {
 			below, above = above, below
 		}

@@ -37,13 +37,12 @@ type model struct {
 	groups [][]int
 	// weight is what one result of a pair counts for.
 	weight float64
-	plain  bool
 
 	strength []float64
 	// precision is one over the variance of the normal prior on strengths.
 	precision float64
-	// decided is [model.determined] at the latest trace that was not a rough one, or 0.
-	decided float64
+	// correction turns [model.roughPrecision] into the learned one.
+	correction float64
 	// cycle is the standard deviation of a pair's true gap around the model's.
 	cycle float64
 	seat  float64
@@ -62,7 +61,7 @@ type spring struct {
 }
 
 func newModel(bots int, pairs []Pair, options Options) *model {
-	m := &model{links: mergePairs(pairs, options), weight: options.pairWeight(), plain: options.Plain, slack: 1}
+	m := &model{links: mergePairs(pairs, options), weight: options.pairWeight(), slack: 1}
 	m.strength, m.diagonal = make([]float64, bots), make([]float64, bots)
 	m.groups, m.springs = connectedGroups(bots, m.links), make([]spring, len(m.links))
 	return m
@@ -145,6 +144,9 @@ func connectedGroups(bots int, links []link) [][]int {
 	return slices.DeleteFunc(groups, func(group []int) bool { return group == nil })
 }
 
+// thin says that few pairs have met, as in a duel, a gauntlet or a chain.
+func (m *model) thin() bool { return len(m.links) <= 2*len(m.strength) }
+
 // evaluate compares each link's results with what the current strengths predict.
 func (m *model) evaluate() {
 	for bot := range m.diagonal {
@@ -183,8 +185,9 @@ func (m *model) centre(values []float64) {
 		for _, bot := range group {
 			sum += values[bot]
 		}
+		mean := sum / float64(len(group))
 		for _, bot := range group {
-			values[bot] -= sum / float64(len(group))
+			values[bot] -= mean
 		}
 	}
 }

@@ -30,6 +30,22 @@ func TestCleanSweepsBoundTheGapFromOneSide(t *testing.T) {
 	}
 }
 
+func TestAChainOfVersionsKeepsItsGains(t *testing.T) {
+	for _, bots := range []int{20, 40, 100, 300} {
+		w := newWorld(1, bots, 0)
+		for bot := range w.elo {
+			w.elo[bot] += 50 * (float64(bot) - float64(bots-1)/2)
+		}
+		for bot := range bots - 1 {
+			w.duel(bot, bot+1, 50)
+			w.duel(bot+1, bot, 50)
+		}
+		if newest, want := w.fit(2).Bots[bots-1], w.elo[bots-1]; newest.Low > want || newest.High < want || newest.Elo < (rating.Mean+want)/2 {
+			t.Errorf("the last of %d versions is worth %.0f, and got %+v", bots, want, newest)
+		}
+	}
+}
+
 func TestGroupsThatNeverMetAreToldApart(t *testing.T) {
 	pairs := []rating.Pair{{A: 0, B: 3, Wins: 600, Losses: 400}, {A: 1, B: 4, Wins: 900, Losses: 100}}
 	fit := rating.Fit(5, pairs, rating.Options{})

@@ -63,8 +63,10 @@ type Ratings struct {
 	// beyond chance, as when A beats B beats C beats A.
 	Cycle float64
 
-	model   *model
-	inverse inverse
+	model *model
+	doubt *doubt
+	// outward and seatShift are from [model.shifts].
+	outward, seatShift []float64
 }
 
 // Fit rates up to 65,536 bots. Pairs may come in any order, and the same two
@@ -74,7 +76,7 @@ func Fit(bots int, pairs []Pair, options Options) *Ratings {
 		return &Ratings{}
 	}
 	m := newModel(bots, pairs, options)
-	r := &Ratings{Bots: make([]Rating, bots), model: m, inverse: m.fit(options)}
+	r := &Ratings{Bots: make([]Rating, bots), model: m, doubt: m.fit(options)}
 	r.FirstSeat, r.Cycle = m.seat*unit, m.cycle*unit
 	for _, group := range m.groups {
 		if len(group) == 1 {

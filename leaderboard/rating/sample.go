@@ -7,7 +7,7 @@ import (
 )
 
 // The trace and the gaps are used in sums, so they need fewer samples than a bot's variance.
-const traceSamples, gapSamples, varianceSamples = 16, 16, 64
+const traceSamples, gapSamples, varianceSamples = 16, 32, 64
 
 // sampledInverse estimates from random errors in the strengths, each of which costs a few
 // passes over the links.
@@ -73,6 +73,8 @@ func (c sampledInverse) errors(noise []float64, samples int) iter.Seq2[[]float64
 			deviations[i] = math.Sqrt(variance)
 		}
 		luck := make([]float64, len(c.strength))
+		// This share of the luck bends a long chain as a whole, which is its greatest error.
+		accuracy := math.Pow(float64(len(luck)), -1.5)
 		for range samples {
 			for bot := range luck {
 				luck[bot] = sign() * math.Sqrt(c.precision)
@@ -83,7 +85,7 @@ func (c sampledInverse) errors(noise []float64, samples int) iter.Seq2[[]float64
 				luck[s.b] -= surprise
 			}
 			c.centre(luck)
-			if !yield(luck, c.solve(luck, 1e-3)) {
+			if !yield(luck, c.solve(luck, accuracy)) {
 				return
 			}
 		}

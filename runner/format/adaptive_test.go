@@ -80,7 +80,7 @@ func TestAdaptiveTakesUpMatchesThatAnotherProcessorChose(t *testing.T) {
 	start := func(seed uint64) *format.Planner {
 		field := lettered(7, 3)
 		field.Seed = seed
-		plan, err := format.New(adaptiveWith(format.AdaptiveConfig{}, 0), field)
+		plan, err := format.New(adaptiveWith(format.AdaptiveConfig{Confidence: 1}, 0), field)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -1,0 +1,66 @@
+package rating
+
+import "gonum.org/v1/gonum/floats"
+
+const (
+	// priorSpread is the spread of strengths assumed before there are results.
+	priorSpread = 400 / unit
+	// maxSkewGain bounds what skew adds to the prior's variance. After clean sweeps it would add without end.
+	maxSkewGain = 1.4
+)
+
+// learnedPrecision returns the prior's precision that the strengths' spread suggests. It
+// goes by their means, since after few games their likeliest values lie too close together.
+func (m *model) learnedPrecision(d *doubt) float64 {
+	means := floats.AddTo(make([]float64, len(m.strength)), m.strength, d.skewShift)
+	return m.determined(d.trace) / min(scatter(means), maxSkewGain*scatter(m.strength))
+}
+
+// roughPrecision is close to the learned one when each bot has met many others.
+func (m *model) roughPrecision() float64 {
+	var trace float64
+	for _, group := range m.groups {
+		share := 1 - 1/float64(len(group))
+		for _, bot := range group {
+			trace += share / ((m.diagonal[bot]-m.precision)/max(share, 0.5) + m.precision)
+		}
+	}
+	return m.determined(trace) / scatter(m.strength)
+}
+
+// scatter is a sum of squares, with one imagined bot at the spread that was assumed.
+func scatter(strength []float64) float64 {
+	return floats.Dot(strength, strength) + priorSpread*priorSpread
+}
+
+// determined returns how many strengths the results, rather than the prior, decide,
+// plus one. The trace is that of the inverse Hessian.
+func (m *model) determined(trace float64) float64 {
+	return max(float64(len(m.strength)-len(m.groups)+1)-trace*m.precision, 1)
+}
+
+// yieldToResults widens a prior that the results clearly contradict, until they no longer
+// strain against it. In a chain of versions that each beat the one before, every bot but
+// the ends scores about a half, so the learned prior would put them all level.
+func (m *model) yieldToResults(d *doubt) *doubt {
+	usual := func() float64 { return m.precision * d.trace }
+	// In simulations of thin schedules, a prior that was right left under three times the
+	// usual strain. Adaptive pairing, which soon makes more links, leaves more.
+	if !m.thin() || m.strain() < 3*usual()+3 {
+		return d
+	}
+	for m.precision > plainPrecision && m.strain() > usual() {
+		m.precision /= 4
+		m.climb()
+		d = m.doubt(m.inverse())
+	}
+	return d
+}
+
+// strain returns about twice the log-likelihood that the results would gain without the prior.
+func (m *model) strain() float64 {
+	free := *m
+	free.precision = plainPrecision
+	pull := floats.ScaleTo(make([]float64, len(m.strength)), m.precision, m.strength)
+	return floats.Dot(pull, free.solve(pull, 1e-2))
+}
