@@ -37,28 +37,6 @@ func timeOf(millis int64) time.Time {
 	return time.UnixMilli(millis)
 }
 
-// write runs statements in one transaction. An error of work's own undoes them.
-func (l *Ledger) write(ctx context.Context, doing string, work func(*statements) error) error {
-	return transact(ctx, l.writer, func(tx *sql.Tx) error {
-		s := newStatements(tx)
-		err := work(s)
-		if s.err != nil {
-			return fmt.Errorf("%s: %w", doing, s.err)
-		}
-		return err
-	})
-}
-
-// only returns the first row of a list, or the error missing.
-func only[T any](found []T, err, missing error) (first T, _ error) {
-	if err != nil {
-		return first, err
-	} else if len(found) == 0 {
-		return first, missing
-	}
-	return found[0], nil
-}
-
 // Contest returns the contest, or [ErrNotFound].
 func (l *Ledger) Contest(ctx context.Context) (Contest, error) {
 	found, err := list(ctx, l, "the contest", func(rows *sql.Rows, c *Contest) error {

@@ -16,7 +16,7 @@ type EloPoint struct {
 // History returns a bot's running Elo after at most the given number of its matches,
 // spread evenly up to its last settled one. Its cost follows points, not the tournament's size.
 func (l *Ledger) History(ctx context.Context, t *Tournament, bot string, points int) ([]EloPoint, error) {
-	entrant, err := t.entrant(bot)
+	entrant, err := t.Entrant(bot)
 	if err != nil {
 		return nil, err
 	}

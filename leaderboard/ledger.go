@@ -41,10 +41,13 @@ type Ledger struct {
 
 const (
 	// An immediate transaction waits its turn at the start, where a deferred one can fail midway.
-	writerOptions = "_txlock=immediate&_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)" +
-		"&_pragma=foreign_keys(1)&_pragma=journal_size_limit(67108864)"
+	// On macOS only fullfsync gets a commit past the disk's cache.
+	writerOptions = "_txlock=immediate&_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)&_pragma=fullfsync(1)" +
+		"&_pragma=foreign_keys(1)&_pragma=journal_size_limit(33554432)"
 	readerOptions = "_pragma=query_only(1)"
 	maxReaders    = 8
+	// busyTimeoutMS is the longest wait for another process's write.
+	busyTimeoutMS = 30_000
 )
 
 // Open opens the database at path, creating or upgrading it as needed. A file that
@@ -115,7 +118,7 @@ func connect(path string) (l *Ledger, err error) {
 	uri := url.URL{
 		Scheme:   "file",
 		Path:     "/" + strings.TrimPrefix(filepath.ToSlash(l.path), "/"),
-		RawQuery: "mode=rw&_pragma=busy_timeout(30000)&",
+		RawQuery: fmt.Sprintf("mode=rw&_pragma=busy_timeout(%d)&", busyTimeoutMS),
 	}
 	if l.writer, err = sql.Open("sqlite", uri.String()+writerOptions); err != nil {
 		return nil, err

@@ -38,7 +38,7 @@ func (f Filter) search(t *Tournament) (s search, err error) {
 	s = search{tournament: t.ID, newest: f.Newest}
 	bot := anyEntrant
 	if f.Bot != "" {
-		if bot, err = t.entrant(f.Bot); err != nil {
+		if bot, err = t.Entrant(f.Bot); err != nil {
 			return s, err
 		}
 	}
@@ -58,7 +58,7 @@ func (f Filter) search(t *Tournament) (s search, err error) {
 		s.tags = append(s.tags, tag{bot, tagPlayed})
 	}
 	if f.Opponent != "" {
-		opponent, err := t.entrant(f.Opponent)
+		opponent, err := t.Entrant(f.Opponent)
 		if err != nil {
 			return s, err
 		}

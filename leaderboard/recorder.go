@@ -143,6 +143,9 @@ func (r *Recorder) commit(ctx context.Context, matches []Match, follow func(*Mat
 
 	r.turn.Lock()
 	defer r.turn.Unlock()
+	if err := r.ledger.trimLog(ctx); err != nil {
+		return err
+	}
 	var settled int64
 	err := transact(ctx, r.ledger.writer, func(tx *sql.Tx) error {
 		if err := r.refresh(ctx, tx); err != nil {

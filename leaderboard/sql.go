@@ -87,6 +87,43 @@ func (s *statements) get(query string, args []any, into ...any) {
 	}
 }
 
+// write runs statements in one transaction. An error of work's own undoes them.
+func (l *Ledger) write(ctx context.Context, doing string, work func(*statements) error) error {
+	return transact(ctx, l.writer, func(tx *sql.Tx) error {
+		s := newStatements(tx)
+		err := work(s)
+		if s.err != nil {
+			return fmt.Errorf("%s: %w", doing, s.err)
+		}
+		return err
+	})
+}
+
+// only returns the first row of a list, or the error missing.
+func only[T any](found []T, err, missing error) (first T, _ error) {
+	if err != nil {
+		return first, err
+	} else if len(found) == 0 {
+		return first, missing
+	}
+	return found[0], nil
+}
+
+// list reads a value from each row of a query. The result is empty rather than nil.
+func list[T any](ctx context.Context, l *Ledger, what string, scan func(*sql.Rows, *T) error, query string, args ...any) ([]T, error) {
+	found := []T{}
+	err := transact(ctx, l.reader, func(tx *sql.Tx) error {
+		return eachRow(ctx, tx, func(rows *sql.Rows) error {
+			found = append(found, *new(T))
+			return scan(rows, &found[len(found)-1])
+		}, query, args...)
+	})
+	if err != nil {
+		return nil, fmt.Errorf("reading %s: %w", what, err)
+	}
+	return found, nil
+}
+
 // choices lists names for an error message, or the first of them if there are many.
 func choices(names []string) string {
 	const most = 20

@@ -4,7 +4,6 @@ import (
 	"context"
 	"database/sql"
 	"encoding/json"
-	"fmt"
 	"time"
 )
 
@@ -91,19 +90,4 @@ func (l *Ledger) Appearances(ctx context.Context, pool int64) ([]Appearance, err
 		return err
 	}, `SELECT b.name, b.version, t.name, t.run FROM tournaments t CROSS JOIN entrants e ON e.tournament = t.id
 		JOIN bots b ON b.id = e.bot WHERE t.pool = ? ORDER BY t.id DESC`, pool)
-}
-
-// list reads a value from each row of a query. The result is empty rather than nil.
-func list[T any](ctx context.Context, l *Ledger, what string, scan func(*sql.Rows, *T) error, query string, args ...any) ([]T, error) {
-	found := []T{}
-	err := transact(ctx, l.reader, func(tx *sql.Tx) error {
-		return eachRow(ctx, tx, func(rows *sql.Rows) error {
-			found = append(found, *new(T))
-			return scan(rows, &found[len(found)-1])
-		}, query, args...)
-	})
-	if err != nil {
-		return nil, fmt.Errorf("reading %s: %w", what, err)
-	}
-	return found, nil
 }

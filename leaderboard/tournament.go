@@ -52,9 +52,7 @@ type Tournament struct {
 func (t *Tournament) Ref() string { return fmt.Sprintf("%s@%d", t.Name, t.Run) }
 
 // Entrant returns the index of the current version of the bot with the given name.
-func (t *Tournament) Entrant(name string) (int, error) { return t.entrant(name) }
-
-func (t *Tournament) entrant(name string) (int, error) {
+func (t *Tournament) Entrant(name string) (int, error) {
 	var names []string
 	for i, e := range t.Entrants {
 		if e.State == Replaced {
