@@ -2,8 +2,10 @@ package rules_test
 
 import (
 	"bytes"
+	"strings"
 	"testing"
 
+	"google.golang.org/protobuf/encoding/protowire"
 	"pgregory.net/rapid"
 
 	"github.com/botarena/botarena/rules"
@@ -89,4 +91,32 @@ func TestAProtobufActionIsReadWithoutAllocating(t *testing.T) {
 	if allocations := testing.AllocsPerRun(10, func() { _ = sim.SetAction(0, action, rules.Proto) }); allocations > 0 {
 		t.Errorf("%v allocations", allocations)
 	}
+}
+
+// FuzzProtoDecode wants only whole messages to be read, and each to survive being written again.
+func FuzzProtoDecode(f *testing.F) {
+	words := strings.Fields("a b c d e f g h i j k l")
+	f.Add(rules.Proto.Append(nil, &nest{Name: "n", Numbers: make([]int32, 12), Maybe: &twig{Size: -1}, Many: []twig{{Words: words}, {Blobs: [][]byte{{1}}}}}))
+	f.Fuzz(func(t *testing.T, data []byte) {
+		var first, second nest
+		if rules.Proto.Decode(data, &first) != nil {
+			return
+		}
+		for rest := data; len(rest) > 0; {
+			_, wireType, size := protowire.ConsumeTag(rest)
+			if size < 0 {
+				// Numbers that protobuf reserves are passed over as unknown.
+				return
+			}
+			value := protowire.ConsumeFieldValue(1, wireType, rest[size:])
+			if value < 0 {
+				t.Fatalf("%q was read, though %v", data, protowire.ParseError(value))
+			}
+			rest = rest[size+value:]
+		}
+		written := rules.Proto.Append(nil, &first)
+		if err := rules.Proto.Decode(written, &second); err != nil || !bytes.Equal(rules.Proto.Append(nil, &second), written) {
+			t.Fatalf("%+v was written as %q, and read as %+v, %v", first, written, second, err)
+		}
+	})
 }

@@ -40,7 +40,7 @@ func InRange[T ~int | ~int32 | ~int64](key string, value, low, high T) error {
 // OneOf returns an [OptionError] unless value is among the choices.
 func OneOf(key, value string, choices ...string) error {
 	if !slices.Contains(choices, value) {
-		return Invalid(key, "must be one of %s, not %q", strings.Join(choices, ", "), value)
+		return Invalid(key, "must be one of %s, not %.80q", strings.Join(choices, ", "), value)
 	}
 	return nil
 }
@@ -107,9 +107,9 @@ func describeMismatch(mismatch *json.UnmarshalTypeError, encoded []byte) error {
 		return fmt.Errorf("%s is out of range", strings.TrimSpace(mismatch.Field+" "+digits))
 	}
 	if mismatch.Field != "" {
-		return fmt.Errorf("%s must be %s, in %s", mismatch.Field, describeType(mismatch.Type), encoded)
+		return fmt.Errorf("%s must be %s, in %.200s", mismatch.Field, describeType(mismatch.Type), encoded)
 	}
-	return fmt.Errorf("must be %s, not %s", describeType(mismatch.Type), encoded)
+	return fmt.Errorf("must be %s, not %.200s", describeType(mismatch.Type), encoded)
 }
 
 func decodeStrictly(encoded []byte, target any) error {

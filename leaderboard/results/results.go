@@ -10,9 +10,10 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding/unicode"
+	encodings "golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 	"golang.org/x/text/unicode/norm"
 
@@ -63,7 +64,7 @@ func Read(file io.Reader) (*Results, error) {
 }
 
 func decoded(file io.Reader) *bufio.Reader {
-	return bufio.NewReaderSize(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), MaxRowBytes)
+	return bufio.NewReaderSize(transform.NewReader(file, encodings.BOMOverride(transform.Nop)), MaxRowBytes)
 }
 
 var errLongRow = fmt.Errorf("it is longer than the limit of %d bytes", MaxRowBytes)
@@ -107,6 +108,8 @@ func (r *Results) checkNew(name string) error {
 		return fmt.Errorf("the name %.20q… is longer than the limit of %d bytes", name, MaxNameBytes)
 	case !utf8.ValidString(name):
 		return fmt.Errorf("the name %q is not UTF-8; save the file as \"CSV UTF-8\"", name)
+	case strings.ContainsFunc(name, unicode.IsControl):
+		return fmt.Errorf("the name %q has a control character; remove it", name)
 	case len(r.rows) == MaxBots:
 		return fmt.Errorf("%q is one bot over the limit of %d", name, MaxBots)
 	}

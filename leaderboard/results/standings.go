@@ -37,7 +37,7 @@ func (r *Results) Standings(plain bool, mean float64) (*leaderboard.Standings, e
 func lookAlikes(rows []leaderboard.Row) (notes []string) {
 	spellings := map[string]string{}
 	for _, row := range rows {
-		spelling := strings.TrimRight(strings.ToLower(norm.NFKC.String(row.Name)), ".\x00")
+		spelling := strings.TrimRight(strings.ToLower(norm.NFKC.String(row.Name)), ".")
 		if other, seen := spellings[spelling]; seen {
 			notes = append(notes, fmt.Sprintf("%q and %q look alike, but are rated as two bots.", other, row.Name))
 		}

@@ -22,7 +22,9 @@ func (c *Config) readMap() error {
 		rows, rest = rows[:height], rows[height:]
 	}
 	for y, row := range rows {
-		if err := c.checkMapRow(y, row); err != nil {
+		// Spaces beyond the last column are an editor's.
+		rows[y] = row[:max(len(strings.TrimRight(row, " ")), min(len(row), int(c.Width)))]
+		if err := c.checkMapRow(y, rows[y]); err != nil {
 			return err
 		}
 	}

@@ -8,7 +8,7 @@ import (
 	"strings"
 )
 
-// maxBots bounds the time of a fit, which grows with the cube of the bots.
+// maxBots bounds the pairs that may meet, each of which has its totals in memory.
 const maxBots = 2000
 
 // botChecker remembers what it has seen, as thousands of bots may share a few files.

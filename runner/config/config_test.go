@@ -216,7 +216,7 @@ func TestParseOption(t *testing.T) {
 			t.Errorf("%q: got %q, %#v, %v; want %#v", text, key, got, err, want)
 		}
 	}
-	for _, text := range []string{"width", "=3"} {
+	for _, text := range []string{"width", "=3", "k=" + strings.Repeat("{a=", 30_000)} {
 		if _, _, err := config.ParseOption(text); err == nil {
 			t.Errorf("%q was accepted", text)
 		}

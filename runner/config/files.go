@@ -31,7 +31,7 @@ func readText(path string) (string, error) {
 		return "", fmt.Errorf("the file is over the limit of %d MiB; check that it is the right one", maxFileSize>>20)
 	}
 	text, _, err := transform.String(unicode.BOMOverride(transform.Nop), string(data))
-	return strings.ReplaceAll(text, "\r\n", "\n"), err
+	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), err
 }
 
 // unreadable drops the path from an error, as the caller names the file.

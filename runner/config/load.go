@@ -48,14 +48,17 @@ func parseFile(path string) (map[string]any, keyLines, *Problem) {
 	}
 	lines, overlong := locate(text)
 	if overlong > 0 {
-		message := fmt.Sprintf("a key is too long or nested too deeply; the limit is %d bytes with its tables", maxPathLength)
-		return nil, nil, &Problem{Line: overlong, Message: message}
+		return nil, nil, &Problem{Line: overlong, Message: tooDeep()}
 	}
 	var values map[string]any
 	if _, err := toml.Decode(text, &values); err != nil {
 		return nil, nil, syntaxProblem(text, err)
 	}
 	return values, lines, nil
+}
+
+func tooDeep() string {
+	return fmt.Sprintf("a key is too long or nested too deeply; the limit is %d bytes with its tables", maxPathLength)
 }
 
 func syntaxProblem(text string, err error) *Problem {
@@ -188,6 +191,9 @@ func ParseOption(keyValue string) (key string, value any, err error) {
 	key, text = strings.TrimSpace(key), strings.TrimSpace(text)
 	if !found || key == "" {
 		return "", nil, fmt.Errorf("%q does not set an option; write key=value, as in width=30", keyValue)
+	}
+	if _, overlong := locate("value = " + text); overlong > 0 {
+		return "", nil, fmt.Errorf("%.40s: %s", key, tooDeep())
 	}
 	var values map[string]any
 	if _, err := toml.Decode("value = "+text, &values); err == nil && len(values) == 1 {

@@ -3,6 +3,7 @@ package config_test
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -212,20 +213,22 @@ func TestEncodingsAndLineEndsDoNotMatter(t *testing.T) {
 		"UTF-16 LE":      unicode.UTF16(unicode.LittleEndian, unicode.UseBOM),
 		"UTF-16 BE":      unicode.UTF16(unicode.BigEndian, unicode.UseBOM),
 	} {
-		save := func(text string) string {
-			saved, err := as.NewEncoder().String(strings.ReplaceAll(text, "\n", "\r\n"))
+		save := func(text, lineEnd string) string {
+			saved, err := as.NewEncoder().String(strings.ReplaceAll(text, "\n", lineEnd))
 			if err != nil {
 				t.Fatal(err)
 			}
 			return saved
 		}
-		write(t, "map.txt", save("#é\n##\n"), 0o644)
-		text := save("name = 'é'\n" + game + "map = 'map.txt'\n" + twoBots)
-		if plan := loadPlan(t, text); plan.Name != "é" || !strings.Contains(string(plan.Variant.Config), `"map":"#é\n##\n"`) {
-			t.Errorf("%s gives %q and %s", name, plan.Name, plan.Variant.Config)
+		for lineEnd, word := range map[string]string{"\n": "café cup", "\r\n": "кубок весны", "\r": "春 の 大会"} {
+			write(t, word+".txt", save("#é\n##\n", lineEnd), 0o644)
+			plan := loadPlan(t, save("name = '"+word+"'\n"+game+"map = '"+word+".txt'\n"+twoBots, lineEnd))
+			if plan.Name != word || !strings.Contains(string(plan.Variant.Config), `"map":"#é\n##\n"`) {
+				t.Errorf("%s with %q gives %q and %s", name, lineEnd, plan.Name, plan.Variant.Config)
+			}
+			_, err := load(t, save(game+"oops = 1\n"+twoBots, lineEnd))
+			wantProblems(t, err, "cup.toml:3: game.oops")
 		}
-		_, err := load(t, save(game+"oops = 1\n"+twoBots))
-		wantProblems(t, err, "cup.toml:3: game.oops")
 	}
 }
 
@@ -273,16 +276,33 @@ func TestAFileThatCannotBeUsed(t *testing.T) {
 	wantProblems(t, err, "a@b.toml:1: name: the file's name cannot be", "a@b.toml:2: game.name: unknown game")
 }
 
+// FuzzLoad wants a config to be refused at lines that it has, or else to pass its check
+// again and plan a match that seats different bots.
 func FuzzLoad(f *testing.F) {
 	f.Add(manyBots(2) + "files = ['*']\n[limits]\nmove = '1s'\n")
 	f.Add("bot = [{a.b = [[1], {}]}]\n[[bot.x]]\n'''")
+	for _, keys := range []string{
+		"kind = 'swiss'\nrounds = 2\ngames = 2\nseeding = ['bot 1']", "kind = 'knockout'\nbest_of = 3\ntie_breaks = 0\nelimination = 'double'",
+		"kind = 'adaptive'\nmargin = 5.5\nbudget = 99", "kind = 'sprt'\ncandidate = 'bot 0'\nbaseline = 'bot 1'\nelo0 = -5",
+		"[[format.stage]]\nkind = 'groups'\ngroups = 2\nadvance = 2\n[[format.stage]]\nkind = 'knockout'",
+	} {
+		f.Add(manyBots(4) + "[format]\n" + keys)
+	}
 	f.Fuzz(func(t *testing.T, text string) {
 		inFolder(t)
 		tournament, err := load(t, text)
-		if err == nil {
-			check(t, tournament)
-		} else if _, ok := errors.AsType[*config.Error](err); !ok || strings.Contains(err.Error(), "\x1b") {
-			t.Errorf("error is %q", err)
+		if err != nil {
+			refusal, ok := errors.AsType[*config.Error](err)
+			if !ok || strings.Contains(err.Error(), "\x1b") || refusal.Problems[len(refusal.Problems)-1].Line > 1+strings.Count(text, "\n") {
+				t.Fatalf("error is %q", err)
+			}
+			return
+		}
+		plan := check(t, tournament)
+		first, planned := plan.Schedule.Next()
+		seated := slices.Compact(slices.Sorted(slices.Values(first.Seats)))
+		if !planned && plan.Format.Kind != "ladder" || planned && len(seated) != plan.Variant.Players {
+			t.Fatalf("the first match is %+v", first)
 		}
 	})
 }

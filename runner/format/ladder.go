@@ -83,6 +83,9 @@ func newLadder(config Config, field Field) (Format, error) {
 	if field.Seats < 2 {
 		return nil, rules.Invalid("kind", "a ladder needs matches of 2 or more players, not %d; use a round robin", field.Seats)
 	}
+	if len(field.Names) > maxAdaptiveBots {
+		return nil, rules.Invalid("kind", "a ladder takes at most %d bots, not %d; use swiss, or stages", maxAdaptiveBots, len(field.Names))
+	}
 	l := &Ladder{config: config, seats: field.Seats, random: rules.NewRand(field.Seed), turn: map[string]int{}}
 	return l, cmp.Or(within("margin", config.Margin, 1, 400), rules.InRange("budget", config.Budget, 1, MaxMatches))
 }

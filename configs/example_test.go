@@ -1,0 +1,16 @@
+package configs_test
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/botarena/botarena/configs"
+)
+
+func ExampleFiles() {
+	files, _ := configs.Files("google2010")
+	fmt.Println(slices.Sorted(maps.Keys(files)))
+	// Output:
+	// [google2010.toml maps/switchback.txt]
+}
