@@ -43,18 +43,17 @@ func (m *model) determined(trace float64) float64 {
 // strain against it. In a chain of versions that each beat the one before, every bot but
 // the ends scores about a half, so the learned prior would put them all level.
 func (m *model) yieldToResults(d *doubt) *doubt {
-	usual := func() float64 { return m.precision * d.trace }
 	// In simulations of thin schedules, a prior that was right left under three times the
 	// usual strain. Adaptive pairing, which soon makes more links, leaves more.
-	if !m.thin() || m.strain() < 3*usual()+3 {
+	if usual := m.precision * d.trace; !m.thin() || m.strain() < 3*usual+3 {
 		return d
 	}
-	for m.precision > plainPrecision && m.strain() > usual() {
+	const slight = 0.5
+	for m.precision > plainPrecision && m.strain() > slight {
 		m.precision /= 4
 		m.climb()
-		d = m.doubt(m.inverse())
 	}
-	return d
+	return m.doubt(m.inverse())
 }
 
 // strain returns about twice the log-likelihood that the results would gain without the prior.
