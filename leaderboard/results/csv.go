@@ -28,7 +28,7 @@ func (h *header) readRows(r *Results, text *bufio.Reader) error {
 	limited := &io.LimitedReader{R: text}
 	rows := newCSVReader(limited, h.separator)
 	for line := h.line; ; {
-		limited.N = MaxRowBytes
+		limited.N = maxRowBytes
 		cells, err := rows.Read()
 		if limited.N == 0 {
 			return atLine(line+1, errLongRow)

@@ -13,7 +13,7 @@ import (
 func (r *Results) readJSONL(text *bufio.Reader) error {
 	r.options.FirstSeatIsA = true
 	lines, line := bufio.NewScanner(text), 1
-	lines.Buffer(nil, MaxRowBytes)
+	lines.Buffer(nil, maxRowBytes)
 	for ; lines.Scan(); line++ {
 		if len(bytes.TrimSpace(lines.Bytes())) == 0 {
 			continue

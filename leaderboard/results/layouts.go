@@ -62,8 +62,8 @@ func count(what, text string) (int64, error) {
 		}
 	}
 	value, err := strconv.ParseInt(digits, 10, 64)
-	if err != nil || value < 0 || value > MaxCount {
-		return 0, fmt.Errorf("%s is %.40q; write a whole number from 0 to %d, with no separators", what, text, MaxCount)
+	if err != nil || value < 0 || value > maxCount {
+		return 0, fmt.Errorf("%s is %.40q; write a whole number from 0 to %d, with no separators", what, text, maxCount)
 	}
 	return value, nil
 }

@@ -24,11 +24,11 @@ import (
 // The limits of a file.
 const (
 	MaxBots      = 2000
-	MaxSeats     = 64
-	MaxNameBytes = 200
-	MaxRowBytes  = 1 << 20
-	// MaxCount is the largest number of games in one cell.
-	MaxCount = 1_000_000_000
+	maxSeats     = 64
+	maxNameBytes = 200
+	maxRowBytes  = 1 << 20
+	// maxCount is the largest number of games in one cell.
+	maxCount = 1_000_000_000
 )
 
 // Results is the sum of a file.
@@ -64,17 +64,17 @@ func Read(file io.Reader) (*Results, error) {
 }
 
 func decoded(file io.Reader) *bufio.Reader {
-	return bufio.NewReaderSize(transform.NewReader(file, encodings.BOMOverride(transform.Nop)), MaxRowBytes)
+	return bufio.NewReaderSize(transform.NewReader(file, encodings.BOMOverride(transform.Nop)), maxRowBytes)
 }
 
-var errLongRow = fmt.Errorf("it is longer than the limit of %d bytes", MaxRowBytes)
+var errLongRow = fmt.Errorf("it is longer than the limit of %d bytes", maxRowBytes)
 
 func atLine(line int, err error) error { return fmt.Errorf("line %d: %w", line, err) }
 
 // seat returns the numbers of the bots in one match, and enters those that are new.
 func (r *Results) seat(names ...string) ([]int, error) {
-	if len(names) < 2 || len(names) > MaxSeats {
-		return nil, fmt.Errorf("a match needs from 2 to %d bots, not %d", MaxSeats, len(names))
+	if len(names) < 2 || len(names) > maxSeats {
+		return nil, fmt.Errorf("a match needs from 2 to %d bots, not %d", maxSeats, len(names))
 	}
 	if r.options.Seats != 0 && len(names) != r.options.Seats {
 		return nil, fmt.Errorf("this match has %d seats and earlier ones have %d; rate each size apart", len(names), r.options.Seats)
@@ -104,8 +104,8 @@ func (r *Results) checkNew(name string) error {
 	switch {
 	case name == "":
 		return errors.New("a bot's name is missing")
-	case len(name) > MaxNameBytes:
-		return fmt.Errorf("the name %.20q… is longer than the limit of %d bytes", name, MaxNameBytes)
+	case len(name) > maxNameBytes:
+		return fmt.Errorf("the name %.20q… is longer than the limit of %d bytes", name, maxNameBytes)
 	case !utf8.ValidString(name):
 		return fmt.Errorf("the name %q is not UTF-8; save the file as \"CSV UTF-8\"", name)
 	case strings.ContainsFunc(name, unicode.IsControl):
