@@ -49,10 +49,19 @@ func OneOf(key, value string, choices ...string) error {
 func optionFields(config any) map[string]reflect.Value {
 	value := reflect.ValueOf(config).Elem()
 	fields := map[string]reflect.Value{}
-	for _, field := range reflect.VisibleFields(value.Type()) {
+	for key, index := range jsonFields(value.Type()) {
+		fields[key] = value.FieldByIndex(index)
+	}
+	return fields
+}
+
+// jsonFields returns the index of each tagged field of a struct, by its key.
+func jsonFields(t reflect.Type) map[string][]int {
+	fields := map[string][]int{}
+	for _, field := range reflect.VisibleFields(t) {
 		key, _, _ := strings.Cut(field.Tag.Get("json"), ",")
 		if key != "" && key != "-" {
-			fields[key] = value.FieldByIndex(field.Index)
+			fields[key] = field.Index
 		}
 	}
 	return fields

@@ -2,8 +2,12 @@ package rules
 
 import (
 	"cmp"
+	"fmt"
+	"maps"
 	"math"
+	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/segmentio/encoding/json"
 )
@@ -110,6 +114,9 @@ func (s *sim[C, V, A]) SetAction(seat int, action []byte, encoding Encoding) err
 	err := encoding.decode(action, &s.inputs[seat].Action, json.DisallowUnknownFields)
 	if err != nil {
 		s.SetStatus(seat, Missed)
+		if action := reflect.TypeFor[A](); encoding == JSON && action.Kind() == reflect.Struct {
+			return fmt.Errorf("%w; an action is an object with the keys: %s", err, strings.Join(slices.Sorted(maps.Keys(jsonFields(action))), ", "))
+		}
 	}
 	return err
 }

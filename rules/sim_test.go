@@ -3,6 +3,7 @@ package rules_test
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/botarena/botarena/rules"
@@ -96,6 +97,13 @@ func TestABadActionIsAMiss(t *testing.T) {
 				t.Errorf("%q gave the error %v, status %d and score %d", action, err, status, score)
 			}
 		}
+	}
+}
+
+func TestABadActionIsToldTheKeys(t *testing.T) {
+	err := newTally(t, 1).SetAction(0, []byte(`7`), rules.JSON)
+	if !strings.Contains(fmt.Sprint(err), "an object with the keys: add") {
+		t.Errorf("got %v", err)
 	}
 }
 
