@@ -22,6 +22,9 @@ type Contest struct {
 	Revision int64
 }
 
+// Playoff returns the name of the tournament that may follow the ladder.
+func (c Contest) Playoff() string { return c.Name + " playoff" }
+
 // millis and timeOf store a time that may be zero.
 func millis(t time.Time) int64 {
 	if t.IsZero() {
@@ -102,7 +105,7 @@ func (l *Ledger) HidesLogs(ctx context.Context, t *Tournament) (bool, error) {
 	if errors.Is(err, ErrNotFound) {
 		return false, nil
 	}
-	return err != nil || contest.Name == t.Name, err
+	return err != nil || contest.Name == t.Name || contest.Playoff() == t.Name, err
 }
 
 // States returns text that changes with each ruling that takes effect in a tournament, or in

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/botarena/botarena/runner/format"
 	"github.com/botarena/botarena/runner/upload"
 )
 
@@ -26,6 +27,9 @@ type Contest struct {
 	// address, and defaults to 60.
 	UploadsPerHour, SignUpsPerHour int
 	Uploads                        upload.Config
+	// Playoff, if set, is played by the best Finalists once the table is final. The contest checks both.
+	Playoff   *format.Config
+	Finalists int
 }
 
 func readContest(t *table) *Contest {
@@ -37,6 +41,10 @@ func readContest(t *table) *Contest {
 		Deadline: readDeadline(t), Finals: t.duration("finals"),
 		OpenSignUp: t.flag("open_signup"), BotsOnly: t.flag("bots_only"), PrivateURLs: t.flag("private_urls"),
 		UploadsPerHour: t.count("uploads_per_hour", wholeNumber), SignUpsPerHour: t.count("signups_per_hour", wholeNumber),
+	}
+	if playoff := t.table("playoff"); playoff.values != nil {
+		c.Finalists = playoff.count("entrants", wholeNumber)
+		c.Playoff = new(readFormat(playoff))
 	}
 	limits := t.table("limits")
 	for _, limit := range c.Uploads.Limits.Keys() {

@@ -179,7 +179,11 @@ func (o *Office) Enrol(ctx context.Context, roster io.Reader) (issued []Issued, 
 		known[account.Folded] = true
 	}
 	var accounts []leaderboard.Account
-	err = results.ReadColumn(bytes.NewReader(text), []string{"team", "team name", "name"}, func(name string) error {
+	titles := []string{"team", "team name", "name", "full name", "student", "student name"}
+	err = results.ReadColumn(bytes.NewReader(text), titles, func(name string) error {
+		if !utf8.ValidString(name) {
+			return fmt.Errorf(`%q is in an old code page; save the file as "CSV UTF-8"`, name)
+		}
 		account, err := newAccount(c, name)
 		if refusal, ok := errors.AsType[*Refusal](err); ok {
 			return errors.New(refusal.Message)

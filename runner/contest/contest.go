@@ -109,6 +109,9 @@ func Start(ctx context.Context, tournament config.Tournament, options Options) (
 		busy: map[int64]bool{}, guests: map[int64]*guest{}, sittings: map[int64]sitting{},
 	}
 	c.Office = Office{Ledger: options.Ledger, changed: c.poke}
+	if err := c.checkPlayoff(); err != nil {
+		return nil, err
+	}
 	if c.store, err = upload.Open(options.Database+cacheSuffix, c.Rules.Uploads, options.Engine); err != nil {
 		return nil, err
 	}
@@ -199,6 +202,9 @@ func (c *Contest) run(err error) {
 	}
 	code, reason := runner.Farewell(err == nil)
 	c.dismiss(c.listGuests(), code, reason)
+	if err == nil && c.Rules.Playoff != nil {
+		c.report("the playoff", c.playOff())
+	}
 	// A final table is still served.
 	<-c.ctx.Done()
 	if c.ladder != nil {

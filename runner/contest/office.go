@@ -58,6 +58,8 @@ type Status struct {
 	// Deadline is when submissions close or closed. It is zero if that is not decided.
 	Deadline time.Time `json:"deadline,omitzero"`
 	Paused   bool      `json:"paused"`
+	// Playoff names the tournament that follows the ladder, once it has begun.
+	Playoff string `json:"playoff,omitempty"`
 }
 
 func deadlineOf(c leaderboard.Contest) time.Time {
@@ -77,6 +79,11 @@ func (o *Office) Status(ctx context.Context) (Status, error) {
 	status := Status{Name: c.Name, Phase: Open, Deadline: deadlineOf(c), Paused: c.Paused}
 	if summary.Finished {
 		status.Phase = Final
+		if _, err := o.Ledger.Summary(ctx, c.Playoff()); err == nil {
+			status.Playoff = c.Playoff()
+		} else if !errors.Is(err, leaderboard.ErrNotFound) {
+			return status, err
+		}
 	} else if !status.Deadline.IsZero() && !time.Now().Before(status.Deadline) {
 		status.Phase = Closed
 	}
@@ -204,6 +211,8 @@ type Line struct {
 	// Kind and State are empty without a bot. State is "active", "disabled" or "disqualified".
 	Kind  string `json:"kind,omitempty"`
 	State string `json:"state,omitempty"`
+	// Latest tells of the account's newest version if that is not the one playing, as in "version 2: refused".
+	Latest string `json:"latest,omitempty"`
 }
 
 // Lines lists the accounts, and then the bots that have none.
@@ -215,7 +224,14 @@ func (o *Office) Lines(ctx context.Context) (lines []Line, err error) {
 	accounts, err := o.Ledger.Accounts(ctx)
 	index := map[string]int{}
 	for i, a := range accounts {
-		lines, index[a.Name] = append(lines, Line{Name: a.Name, Account: true, Admin: a.Admin}), i
+		line := Line{Name: a.Name, Account: true, Admin: a.Admin}
+		latest, err := o.Ledger.Submissions(ctx, a.ID, 1)
+		if err != nil {
+			return nil, err
+		} else if len(latest) > 0 && latest[0].Status != leaderboard.StatusPlaying {
+			line.Latest = fmt.Sprintf("version %d: %s", latest[0].Number, latest[0].Status)
+		}
+		lines, index[a.Name] = append(lines, line), i
 	}
 	for _, e := range t.Entrants {
 		if e.State == leaderboard.Replaced {
