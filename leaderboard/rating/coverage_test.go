@@ -29,6 +29,9 @@ func TestIntervalsCoverTheTruth(t *testing.T) {
 		{"cycles of 100 Elo", 16, 2, 200, func(w *world) { w.addCycles(100); w.roundRobin(100) }},
 		{"mostly draws", 16, 2, 30, func(w *world) { w.draws = 0.85; w.roundRobin(20) }},
 		{"a seat worth 100 Elo", 8, 2, 200, func(w *world) { w.firstSeat = 100; w.roundRobin(100) }},
+		{"a chain of 12 versions", 12, 2, 0, func(w *world) { w.chain(50, 100) }},
+		{"a chain of 40 versions, with few games", 40, 2, 0, func(w *world) { w.chain(30, 20) }},
+		{"a chain of level versions", 20, 2, 0, func(w *world) { w.chain(0, 40) }},
 		{"gauntlet", 10, 2, 200, func(w *world) {
 			for b := 1; b < 10; b++ {
 				w.duel(0, b, 20)

@@ -20,7 +20,8 @@ type inverse interface {
 }
 
 func (m *model) inverse() inverse {
-	if len(m.strength) > maxExact {
+	// Along a chain nearly all the doubt is in one direction, which a few samples measure badly.
+	if len(m.strength) > maxExact && !m.chained() {
 		return sampledInverse{m}
 	}
 	return m.invert()

@@ -33,13 +33,7 @@ func TestCleanSweepsBoundTheGapFromOneSide(t *testing.T) {
 func TestAChainOfVersionsKeepsItsGains(t *testing.T) {
 	for _, bots := range []int{20, 40, 100, 300} {
 		w := newWorld(1, bots, 0)
-		for bot := range w.elo {
-			w.elo[bot] += 50 * (float64(bot) - float64(bots-1)/2)
-		}
-		for bot := range bots - 1 {
-			w.duel(bot, bot+1, 50)
-			w.duel(bot+1, bot, 50)
-		}
+		w.chain(50, 100)
 		if newest, want := w.fit(2).Bots[bots-1], w.elo[bots-1]; newest.Low > want || newest.High < want || newest.Elo < (rating.Mean+want)/2 {
 			t.Errorf("the last of %d versions is worth %.0f, and got %+v", bots, want, newest)
 		}

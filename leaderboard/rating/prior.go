@@ -1,6 +1,10 @@
 package rating
 
-import "gonum.org/v1/gonum/floats"
+import (
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+)
 
 const (
 	// priorSpread is the spread of strengths assumed before there are results.
@@ -39,16 +43,16 @@ func (m *model) determined(trace float64) float64 {
 	return max(float64(len(m.strength)-len(m.groups)+1)-trace*m.precision, 1)
 }
 
-// yieldToResults widens a prior that the results clearly contradict, until they no longer
-// strain against it. In a chain of versions that each beat the one before, every bot but
-// the ends scores about a half, so the learned prior would put them all level.
+// yieldToResults widens a prior that the results clearly contradict, or are too far apart to
+// check, until they no longer strain against it. In a chain of versions that each beat the
+// one before, every bot but the ends scores about a half, so the learned prior would put them level.
 func (m *model) yieldToResults(d *doubt) *doubt {
 	// In simulations of thin schedules, a prior that was right left under three times the
 	// usual strain. Adaptive pairing, which soon makes more links, leaves more.
-	if usual := m.precision * d.trace; !m.thin() || m.strain() < 3*usual+3 {
+	if usual := m.precision * d.trace; !m.thin() || !m.chained() && m.strain() < 3*usual+3 {
 		return d
 	}
-	const slight = 0.5
+	const slight = 0.1
 	for m.precision > plainPrecision && m.strain() > slight {
 		m.precision /= 4
 		m.climb()
@@ -62,4 +66,40 @@ func (m *model) strain() float64 {
 	free.precision = plainPrecision
 	pull := floats.ScaleTo(make([]float64, len(m.strength)), m.precision, m.strength)
 	return floats.Dot(pull, free.solve(pull, 1e-2))
+}
+
+// chained says that some bots are more links apart than any two of a knockout, where the links
+// are more than the single games with which a Swiss or a ladder starts.
+func (m *model) chained() bool {
+	const leastGames = 4
+	if !m.thin() {
+		return false
+	}
+	neighbours := make([][]int, len(m.strength))
+	for i := range m.links {
+		if l := &m.links[i]; l.games[0]+l.games[1] >= leastGames {
+			neighbours[l.a], neighbours[l.b] = append(neighbours[l.a], l.b), append(neighbours[l.b], l.a)
+		}
+	}
+	for _, group := range m.groups {
+		end, _ := farthest(neighbours, group[0])
+		if _, links := farthest(neighbours, end); float64(links) > 2*math.Log2(float64(len(group))) {
+			return true
+		}
+	}
+	return false
+}
+
+// farthest returns a bot that is the most links away from another, and how many those are.
+func farthest(neighbours [][]int, from int) (bot, links int) {
+	distance, queue := map[int]int{from: 0}, []int{from}
+	for i := 0; i < len(queue); i++ {
+		bot = queue[i]
+		for _, next := range neighbours[bot] {
+			if _, seen := distance[next]; !seen {
+				distance[next], queue = distance[bot]+1, append(queue, next)
+			}
+		}
+	}
+	return bot, distance[bot]
 }

@@ -19,7 +19,7 @@ func TestSampledIntervalsAreCloseToExactOnes(t *testing.T) {
 		{"20 opponents", 10, func(int) int { return random.IntN(bots) }, 0.01},
 		{"gauntlet", 1, func(int) int { return 0 }, 0.02},
 		{"knockout", 1, func(bot int) int { return bot & (bot - 1) }, 0.05},
-		{"chain", 1, func(bot int) int { return max(bot-1, 0) }, 0.05},
+		{"chain", 1, func(bot int) int { return max(bot-1, 0) }, 0.001},
 		{"separate pairs", 1, func(bot int) int { return bot ^ 1 }, 0.05},
 	} {
 		var pairs []Pair

@@ -67,6 +67,17 @@ func (w *world) roundRobin(games int) {
 	}
 }
 
+// chain makes each bot a version that gains on the one before, and meets no other.
+func (w *world) chain(gain float64, games int) {
+	for bot := range w.elo {
+		w.elo[bot] += gain * (float64(bot) - float64(len(w.elo)-1)/2)
+	}
+	for bot := range len(w.elo) - 1 {
+		w.duel(bot, bot+1, games/2)
+		w.duel(bot+1, bot, games/2)
+	}
+}
+
 // meetSome is a round robin of pairs drawn so that a bot has about so many opponents.
 func (w *world) meetSome(opponents, games int) {
 	for b := range w.elo {
