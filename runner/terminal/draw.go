@@ -5,12 +5,12 @@ import (
 	"fmt"
 	"image"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/gdamore/tcell/v2"
 	"github.com/rivo/uniseg"
 
-	"github.com/botarena/botarena/rules"
 	"github.com/botarena/botarena/runner/room/wire"
 )
 
@@ -70,6 +70,20 @@ func (r *room) drawResults(out *pane) {
 	}
 }
 
+// tally is for the results, since a room that plays on never shows its seats at rest.
+func (r *room) tally() string {
+	var winners []string
+	for _, sitter := range r.state.Room.Seats {
+		if sitter.Wins > 0 {
+			winners = append(winners, fmt.Sprintf("%s %d", sitter.Name, sitter.Wins))
+		}
+	}
+	if len(winners) == 0 {
+		return ""
+	}
+	return "Rounds won: " + strings.Join(winners, ", ")
+}
+
 func (r *room) outcome() string {
 	info, outcome := &r.state.Room, "A draw"
 	if winner := ofSeat(info.Results, 0); winner.Rank != ofSeat(info.Results, 1).Rank {
@@ -94,6 +108,7 @@ func (r *room) drawSide(out *pane) {
 	out.line(plain, "")
 	if info.Phase == wire.PhaseResults {
 		r.drawResults(out)
+		out.wrap(plain, r.tally())
 	} else {
 		r.drawSeats(out)
 	}
@@ -107,7 +122,7 @@ func (r *room) drawSide(out *pane) {
 	}
 	if info.Phase != wire.PhaseWaiting {
 		for _, event := range r.round.events {
-			out.wrap(faint, r.describe(event))
+			out.wrap(faint, describe(event, info.Seats))
 		}
 	}
 }
@@ -161,18 +176,29 @@ func (r *room) headline() string {
 	case wire.PhaseResults:
 		return r.outcome()
 	case wire.PhaseWaiting:
+		if free := len(info.Seats) - filled(info.Seats); free > 0 && info.Kind == wire.KindOpen {
+			if r.state.Host {
+				return fmt.Sprintf("Waiting for %d more, or for you to start", free)
+			}
+			return fmt.Sprintf("Waiting for %d more, or for the host to start", free)
+		}
 		return "Waiting"
 	}
 	return ""
 }
 
-func (r *room) describe(event wire.Event) string {
-	seats := r.state.Room.Seats
-	text := ofSeat(seats, event.Seat).Name + ": " + event.Kind
-	if event.By != rules.Nobody && event.By != event.Seat {
-		text += " (" + ofSeat(seats, event.By).Name + ")"
+// describe puts the events of the games that can be drawn into words.
+func describe(event wire.Event, seats []wire.Seat) string {
+	by, whose := ofSeat(seats, event.By).Name, "their own"
+	if event.By != event.Seat {
+		whose = by + "'s"
 	}
-	return text
+	phrase := map[string]string{
+		"wall": "hit a wall", "trail": "hit " + whose + " trail", "head-on": "met " + by + " head-on",
+		"self": "ran into their own body", "body": "ran into " + by, "starved": "starved", "hazard": "died in a hazard",
+		"hit": "was hit by " + whose + " fireball", "fireball": "was knocked out by " + whose + " fireball", "forfeit": "forfeited",
+	}[event.Kind]
+	return ofSeat(seats, event.Seat).Name + " " + cmp.Or(phrase, "("+event.Kind+")")
 }
 
 func (r *room) keys() string {

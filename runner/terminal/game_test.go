@@ -12,6 +12,7 @@ import (
 
 	"github.com/botarena/botarena/rules"
 	"github.com/botarena/botarena/rules/brawl"
+	"github.com/botarena/botarena/runner/room/wire"
 )
 
 func TestTextStaysHarmlessAndInItsPane(t *testing.T) {
@@ -100,5 +101,27 @@ func TestAClickThrowsAtItsPlace(t *testing.T) {
 	below := g.paint(image.Pt(54, 46)).focus.Add(image.Pt(0, 15))
 	if action := g.point(below, true).(*brawl.Action); !action.Fire || action.Aim < 85*brawl.One || action.Aim > 95*brawl.One {
 		t.Errorf("got %+v", action)
+	}
+}
+
+func TestEventsAreToldInWords(t *testing.T) {
+	seats := []wire.Seat{{Name: "ann"}, {Name: "bob"}}
+	for event, want := range map[wire.Event]string{
+		{Kind: "wall", By: rules.Nobody}:  "ann hit a wall",
+		{Kind: "trail"}:                   "ann hit their own trail",
+		{Kind: "fireball", By: 1}:         "ann was knocked out by bob's fireball",
+		{Kind: "novel", By: rules.Nobody}: "ann (novel)",
+	} {
+		if got := describe(event, seats); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+func TestATournamentIsOfferedToWatch(t *testing.T) {
+	var l lobby
+	l.list(wire.Lobby{Rooms: []wire.Info{{ID: "a", Kind: wire.KindLive, Game: "tron", Title: "cup"}}})
+	if got := strings.Join(strings.Fields(l.offers[0].label), " "); got != "Watch tron tournament cup" {
+		t.Errorf("got %q", got)
 	}
 }

@@ -94,6 +94,9 @@ func (l *lobby) list(list wire.Lobby) {
 	}
 	for _, room := range list.Rooms {
 		label := fmt.Sprintf("Join  %-6s %-12s %2d/%-2d %-10s %s", room.Game, room.Preset, filled(room.Seats), len(room.Seats), room.Phase, room.Title)
+		if room.Kind != wire.KindOpen {
+			label = fmt.Sprintf("Watch %-6s %-12s %-16s %s", room.Game, room.Preset, "tournament", room.Title)
+		}
 		l.offers = append(l.offers, offer{room: room.ID, label: label})
 	}
 	l.chosen = max(0, slices.IndexFunc(l.offers, func(o offer) bool {

@@ -202,6 +202,7 @@ func TestAHostAndAWatcherPlayARoundThroughALostConnection(t *testing.T) {
 	host.choose("tron google2010")
 	host.press("n")
 	page := host.page()
+	host.sees("Waiting for 1 more")
 
 	_ = (<-s.sockets).Close()
 	testenv.Await(t, "a bot to be added on a new connection", func() bool {
@@ -212,6 +213,7 @@ func TestAHostAndAWatcherPlayARoundThroughALostConnection(t *testing.T) {
 	})
 	host.sees(`(wins|A draw) after \d`)
 	host.sees(`\d\. ann`)
+	host.sees(`A draw|Rounds won: \w+ 1`)
 
 	watcher := join(t, page, "bob")
 	watcher.sees(`\d\. greedy`)
