@@ -46,6 +46,12 @@ func TestVersionsFromUploadToAFinalTableAcrossRestarts(t *testing.T) {
 		}
 		s.expect(http.StatusNotFound, ada, fmt.Sprintf("GET contest/bots/ada/%d/code", v.Number))
 	}
+	if desk := s.expect(http.StatusOK, admin, "GET contest/admin"); !strings.Contains(desk, "version 4: refused") {
+		t.Errorf("the admin is not told of the refusal: %s", desk)
+	}
+	if _, err := s.client(ada).Verdict(t.Context(), leaderboard.Submission{Bot: "ada", Number: 5}); err == nil || !strings.Contains(err.Error(), "look for it at "+s.URL()+"contest/bots/ada/5") {
+		t.Errorf("a verdict that cannot be had: %v", err)
+	}
 	s.expect(http.StatusOK, admin, "POST api/contest/admin/pause")
 	s.stop()
 	if kept, _ := os.ReadDir(s.database + "-bots"); len(kept) != 1 {
@@ -114,6 +120,7 @@ func TestAConnectingBotPlaysOnlyWhileItIsThere(t *testing.T) {
 	ada := s.join(s.invitation(), "ada")
 	first := s.enter(ada)
 	s.awaitRating("ada")
+	assertAbsent(t, "the page of a ladder, which has no end in sight,", []byte(s.expect(http.StatusOK, "", "GET tournaments/cup")), "<progress")
 	s.must(s.Pause(t.Context(), true))
 	s.stop()
 	s.start()
@@ -193,6 +200,9 @@ func TestAURLPlaysAndStaysPrivate(t *testing.T) {
 func TestARosterMakesOneTokenForEachNewTeam(t *testing.T) {
 	s := serve(t, cup(config.Contest{}))
 	if _, err := s.Enrol(t.Context(), strings.NewReader("team\nfine\n@odd\n")); err == nil || !strings.Contains(err.Error(), "line 3") {
+		t.Errorf("got %v", err)
+	}
+	if _, err := s.Enrol(t.Context(), strings.NewReader("Student name\nJos\xe9\n")); err == nil || !strings.Contains(err.Error(), `save the file as "CSV UTF-8"`) {
 		t.Errorf("got %v", err)
 	}
 	const roster = "\ufeffSpring entries\r\nName;Team Name\r\nAda;\"Rock; Paper\"\r\n;\r\nBea;rock;  paper\r\nCy; Zoë \r\n"

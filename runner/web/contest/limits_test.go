@@ -35,7 +35,7 @@ func TestLimitsAndNames(t *testing.T) {
 		s.refused(token, contest.Entry{Upload: upload.Upload{Name: "bot.py", Data: make([]byte, size)}}, "larger than 1 MiB")
 	}
 	s.refused(token, contest.Entry{Upload: upload.Upload{Name: "empty.py"}}, "exactly one")
-	s.refused("wrong", module(""), "not signed in")
+	s.refused("wrong", module(""), "not signed in. The token is mistyped")
 	for range 2 {
 		s.submit(token, contest.Entry{Upload: upload.Upload{Name: "bot.zip", Data: []byte("PK\x03\x04 cut short")}})
 	}

@@ -134,8 +134,11 @@ func (v *visit) follow(route route) (err error) {
 		return err
 	case route.needs >= entrant && v.account.ID == 0:
 		v.w.Header().Set("WWW-Authenticate", "Bearer")
-		v.site.Error(v.w, v.r, http.StatusUnauthorized, "You are not signed in",
-			"Sign in on the contest's page, or send your token. If it is lost or revoked, ask the organiser for a new link.")
+		advice := "Sign in on the contest's page, or send your token. If it is lost, ask the organiser for a new link."
+		if kind, _ := secretOf(v.r); kind == leaderboard.Token {
+			advice = "The token is mistyped, or has been replaced or revoked. Check it, or ask the organiser for a new link."
+		}
+		v.site.Error(v.w, v.r, http.StatusUnauthorized, "You are not signed in", advice)
 		return nil
 	case route.needs == admin && !v.account.Admin:
 		return &contest.Refusal{Cause: contest.NotAllowed, Message: "This is for admins", Advice: "Ask the organiser."}

@@ -69,8 +69,10 @@ func (c *Client) Submit(ctx context.Context, entry contest.Entry) (receipt conte
 func (c *Client) Verdict(ctx context.Context, v leaderboard.Submission) (leaderboard.Submission, error) {
 	path := fmt.Sprintf("bots/%s/%d", layout.Segment(v.Bot), v.Number)
 	for {
-		if err := c.call(ctx, http.MethodGet, path, "", nil, &v); err != nil || v.Status != leaderboard.StatusChecking && v.Status != leaderboard.StatusWaiting {
-			return v, err
+		if err := c.call(ctx, http.MethodGet, path, "", nil, &v); err != nil {
+			return v, fmt.Errorf("version %d was received, but its verdict was not; look for it at %s/contest/%s (%w)", v.Number, c.root, path, err)
+		} else if v.Status != leaderboard.StatusChecking && v.Status != leaderboard.StatusWaiting {
+			return v, nil
 		}
 		select {
 		case <-time.After(askEvery):
