@@ -67,6 +67,16 @@ func TestEveryStarterBeatsRandomWithNoFault(t *testing.T) {
 	}
 }
 
+func TestAJavaScriptStrategyMayBeAsync(t *testing.T) {
+	dir, _ := write(t, "snake", "js")
+	const bot = `import { play } from "./arena.mjs"; play(async () => ({ dir: "up" }));`
+	cmd := exec.Command(testenv.Program(t, "node"), "--input-type=module", "-e", bot)
+	cmd.Dir, cmd.Stdin = dir, strings.NewReader(`{"type":"turn","tick":0,"view":{}}`+"\n")
+	if output, err := cmd.CombinedOutput(); err != nil || !strings.Contains(string(output), `"action":{"dir":"up"}`) {
+		t.Errorf("%v: %s", err, output)
+	}
+}
+
 func wins(t *testing.T, game rules.Ruleset, program *process.Program, matches uint64) (won uint64) {
 	t.Helper()
 	variant, err := game.Configure(rules.Settings{})

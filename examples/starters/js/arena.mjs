@@ -30,7 +30,7 @@ export async function play(choose) {
       match = message;
       send({ type: "ready" });
     } else if (message.type === "turn") {
-      send({ tick: message.tick, action: choose(message.view, match), marks: marks.splice(0) });
+      send({ tick: message.tick, action: await choose(message.view, match), marks: marks.splice(0) });
     }
   }
 }
