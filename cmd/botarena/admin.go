@@ -18,13 +18,13 @@ import (
 
 func adminCommand() *cobra.Command {
 	roster := officeCommand("roster FILE", "Make an account for each team in a CSV file, and print their tokens as CSV",
-		"teams.csv > tokens.csv", cobra.ExactArgs(1), enrol)
+		"teams.csv > tokens.csv", namedArgs, enrol)
 	roster.Long = roster.Short + ".\n\nFILE needs a column called Team, Team name or Name. Teams that have an account are passed over."
 	admin := group("admin", "Run a contest's accounts and bots, and look after the database",
 		"  botarena admin invite 10\n  botarena admin status\n  botarena admin backup monday.db",
 		officeCommand("status", "Show the contest's phase, accounts and bots", "", cobra.NoArgs, printStatus),
 		officeCommand("invite [COUNT]", "Print links with which newcomers sign up", "10", cobra.MaximumNArgs(1), printInvitations),
-		officeCommand("link ACCOUNT", `Print a link that signs an account in once; the first is "admin"`, "admin", cobra.ExactArgs(1), printLink),
+		officeCommand("link ACCOUNT", `Print a link that signs an account in once; the first is "admin"`, "admin", namedArgs, printLink),
 		roster, backupCommand(), pruneCommand())
 	admin.Long = admin.Short + `.
 
@@ -33,7 +33,7 @@ need a contest, which "botarena init contest" and "botarena serve contest.toml" 
 	for _, order := range contest.Orders() {
 		example, args := "", cobra.NoArgs
 		if order.Subject != "" {
-			example, args = "ada", cobra.ExactArgs(1)
+			example, args = "ada", namedArgs
 		}
 		admin.AddCommand(officeCommand(strings.TrimSpace(order.Name+" "+order.Subject), order.Help, example, args,
 			func(ctx context.Context, o *contest.Office, name string, _ io.Writer) error {

@@ -21,7 +21,7 @@ func backupCommand() *cobra.Command {
 
 The copy is a database like any other. To restore it, back it up to where it is wanted.`,
 		Example: "  botarena admin backup monday.db\n  botarena admin backup botarena.db --db monday.db    # restore it",
-		Args:    cobra.ExactArgs(1),
+		Args:    namedArgs,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return withLedger(cmd.Context(), database, func(ledger *leaderboard.Ledger) error {
 				if err := ledger.Backup(cmd.Context(), args[0]); err != nil {

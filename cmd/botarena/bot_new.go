@@ -17,7 +17,7 @@ func botNewCommand() *cobra.Command {
 		Long: `Write a small bot that works at once, and a config in which it plays the built-in bots,
 into this folder. Nothing is overwritten. GAME is tron, snake or brawl.`,
 		Example:   "  botarena bot new tron\n  botarena bot new snake --lang js",
-		Args:      cobra.ExactArgs(1),
+		Args:      namedArgs,
 		ValidArgs: gameNames(),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			starter, err := starters.New(strings.ToLower(args[0]), language)

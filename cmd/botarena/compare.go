@@ -39,6 +39,9 @@ starts a new one once a bot has changed.
 NEW and OLD are each a command in quotes, or a built-in bot: random, greedy or strong.
 "botarena play --help" lists the other kinds, and the games with their presets and options.
 
+While it plays it shows NEW's lead so far; the evidence (LLR), with the limits at which
+the test stops; and the number of pairs in which NEW took 0, 0.5, 1, 1.5 and 2 points.
+
 Exit status:
   0  NEW is stronger (with a negative --elo0: it is not that much weaker)
   3  OLD is stronger
@@ -64,7 +67,7 @@ func compareCommand() *cobra.Command {
 		Example: `  botarena compare tron "python3 new.py" "python3 old.py"
   botarena compare snake ./new ./old --field greedy --field strong
   botarena compare tron ./tidied ./old --elo0 -20 --elo1 0`,
-		Args: cobra.ExactArgs(3),
+		Args: namedArgs,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if err := c.seat(cmd, args[0], args[1:]); err != nil {
 				return usageError{err}
@@ -156,6 +159,7 @@ func nameRivals(bots []config.Bot, words []string) {
 }
 
 func (c *comparison) run(cmd *cobra.Command) (status int, err error) {
+	warnOfStaleBuilds(cmd.ErrOrStderr(), c.tournament)
 	printer := progress.New(cmd.ErrOrStderr(), c.options.Database)
 	c.options.Notify = printer.Notify
 	standings, err := runner.Run(cmd.Context(), c.tournament, c.options)

@@ -40,6 +40,18 @@ func (c choice[T]) Set(word string) error {
 	return nil
 }
 
+// namedArgs accepts the arguments that the command's Use names, as in "play GAME BOT...".
+func namedArgs(cmd *cobra.Command, args []string) error {
+	names := strings.Fields(cmd.Use)[1:]
+	switch {
+	case len(args) < len(names):
+		return fmt.Errorf("missing %s", strings.Join(names[len(args):], " "))
+	case len(args) > len(names) && !strings.HasSuffix(cmd.Use, "..."):
+		return fmt.Errorf("too many arguments, from %q on; put quotes round one that has spaces", args[len(names)])
+	}
+	return nil
+}
+
 // optional returns the argument of a command that takes at most one.
 func optional(args []string) string {
 	if len(args) == 0 {

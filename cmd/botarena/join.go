@@ -25,7 +25,7 @@ func joinCommand() *cobra.Command {
 		Long: `Play or watch on a site that "botarena serve" runs. URL is the site's front page, which
 offers its rooms and a game against bots; or a room's page; or your link in a tournament.`,
 		Example: "  botarena join http://127.0.0.1:7070",
-		Args:    cobra.ExactArgs(1),
+		Args:    namedArgs,
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
 			if options.Address, err = terminal.ParseAddress(args[0]); err != nil {
 				return usageError{err}

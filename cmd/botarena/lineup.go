@@ -6,6 +6,7 @@ import (
 	"maps"
 	"net/url"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -105,9 +106,28 @@ func describeBot(game rules.Ruleset, word string) (config.Bot, error) {
 	if err != nil {
 		return config.Bot{}, err
 	}
+	if len(command) == 1 {
+		if err := checkLoneWord(game, command[0]); err != nil {
+			return config.Bot{}, err
+		}
+	}
 	// The first word that looks like a file tells more than the interpreter before it.
 	file := max(0, slices.IndexFunc(command, func(word string) bool { return strings.Contains(filepath.Base(word), ".") }))
 	return config.Bot{Name: nameOr(filepath.Base(command[file]), "program"), Command: command, Protocol: protocol}, nil
+}
+
+// checkLoneWord catches a script without its interpreter, and a misspelt built-in bot.
+func checkLoneWord(game rules.Ruleset, word string) error {
+	if _, err := exec.LookPath(word); err == nil || filepath.Base(word) != word {
+		return nil
+	}
+	if _, err := os.Stat(word); err == nil {
+		return fmt.Errorf(`give the whole command in quotes, as in "python3 bot.py", or ./%s if it runs by itself`, word)
+	}
+	if bots := game.Info().Bots; len(bots) > 0 {
+		return fmt.Errorf("this is no program on PATH, and no built-in bot: those are %s", strings.Join(slices.Sorted(maps.Keys(bots)), ", "))
+	}
+	return nil
 }
 
 func isURL(word string) bool {

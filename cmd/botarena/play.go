@@ -48,7 +48,7 @@ func playCommand() *cobra.Command {
 		Example: `  botarena play tron "python3 bot.py" strong
   botarena play brawl human greedy greedy
   botarena play snake random greedy strong --set width=11 --set height=11 --save match.replay`,
-		Args: cobra.MinimumNArgs(2),
+		Args: namedArgs,
 		RunE: m.run,
 	}
 	m.register(cmd)
@@ -75,6 +75,7 @@ func (m *singleMatch) run(cmd *cobra.Command, args []string) error {
 			return err
 		}
 	}
+	warnOfStaleBuilds(cmd.ErrOrStderr(), m.tournament)
 	match, err := playMatch(cmd, m.tournament, &m.site)
 	if err != nil {
 		return err

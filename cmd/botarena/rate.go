@@ -30,7 +30,7 @@ func rateCommand() *cobra.Command {
 FILE is CSV of pair totals (a,b,wins,draws,losses), CSV of single games (a,b,result or
 a,b,winner), or what 'matches' prints as jsonl or csv.`,
 		Example: "  botarena rate games.csv\n  botarena rate totals.csv --plain --mean 0 --format csv",
-		Args:    cobra.ExactArgs(1),
+		Args:    namedArgs,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if !(math.Abs(mean) <= maxMean) {
 				return usagef("--mean must be from -%d to %[1]d, not %v", maxMean, mean)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/botarena/botarena/arena/replay"
 	"github.com/botarena/botarena/runner"
 	"github.com/botarena/botarena/runner/report"
 )
@@ -33,7 +34,7 @@ that the flags describe, or else the last one played.`,
 			case err != nil:
 				return err
 			case !cmd.Flags().Changed("tick") && !inputs:
-				return report.Replay(cmd.OutOrStdout(), match)
+				return showResult(cmd, match)
 			case tick < -match.Ticks || tick > match.Ticks:
 				return usagef("%s has the ticks 0 to %d, and no tick %d", match.Match, match.Ticks, tick)
 			case tick < 0:
@@ -47,6 +48,15 @@ that the flags describe, or else the last one played.`,
 	cmd.Flags().IntVar(&tick, "tick", 0, "the tick to draw; -1 is the last turn")
 	cmd.Flags().BoolVar(&inputs, "inputs", false, "also print the message that each bot was sent")
 	return cmd
+}
+
+// showResult points to the last turn, since a loser may be gone from the final position.
+func showResult(cmd *cobra.Command, match *replay.Replay) error {
+	err := report.Replay(cmd.OutOrStdout(), match)
+	if err == nil && match.Ticks > 0 {
+		fmt.Fprintf(cmd.ErrOrStderr(), "\nAdd --tick %d for the last turn: the position before it, and each bot's reply and log.\n", match.Ticks-1)
+	}
+	return err
 }
 
 func showRefereed(out io.Writer, refereed *runner.RefereedError) error {

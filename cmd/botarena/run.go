@@ -36,7 +36,7 @@ With --listen, or if a person or a connecting bot is entered, the site is open w
 		Example: `  botarena run tron.toml
   botarena run tron.toml --fresh --seed 7 --json
   botarena run tron.toml --listen 127.0.0.1:7070    # and watch it in a browser`,
-		Args:              cobra.ExactArgs(1),
+		Args:              namedArgs,
 		ValidArgsFunction: cobra.FixedCompletions([]string{"toml"}, cobra.ShellCompDirectiveFilterFileExt),
 		RunE:              r.run,
 	}
@@ -68,6 +68,7 @@ func (r *tournamentRun) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	defer stop()
+	warnOfStaleBuilds(cmd.ErrOrStderr(), tournament)
 	printer = progress.New(cmd.ErrOrStderr(), options.Database)
 	standings, err := runner.Run(cmd.Context(), tournament, options)
 	printer.Close(standings != nil)
