@@ -48,7 +48,7 @@ func Variant(games []rules.Ruleset, game string, version int, config []byte, pla
 			return ruleset.Load(config, players)
 		}
 	}
-	return nil, fmt.Errorf("this program does not have the game %q", game)
+	return nil, fmt.Errorf("this program does not have the game %q; use the one that played it", game)
 }
 
 // Playback steps through a replay.
