@@ -53,7 +53,9 @@ func (l *Ledger) backup(ctx context.Context, path string) error {
 		return err
 	}
 	partial, err := os.CreateTemp(filepath.Dir(path), filepath.Base(path)+".partial-")
-	if err != nil {
+	if errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("there is no folder %s; make it first", filepath.Dir(path))
+	} else if err != nil {
 		return err
 	}
 	defer os.Remove(partial.Name())

@@ -71,6 +71,9 @@ func TestABackupOfALiveRunIsRestoredAndResumed(t *testing.T) {
 	if refusal := backup.upkeep(exitFailed, "admin", "backup", target); !strings.Contains(refusal, "already exists") {
 		t.Error(refusal)
 	}
+	if refusal := backup.upkeep(exitFailed, "admin", "backup", filepath.Join(restored.dir, "none", "x.db")); !strings.Contains(refusal, "there is no folder") {
+		t.Error(refusal)
+	}
 	if info, err := os.Stat(target); err != nil || info.Mode().Perm() != 0o600 || strings.Count(restored.matches(), "\n") != 4 {
 		t.Errorf("the restored database is %v, %v", info, err)
 	}

@@ -87,7 +87,7 @@ func findHeader(text *bufio.Reader, advice string, fit func(titles []string) (la
 			return nil, err
 		}
 	}
-	return nil, errors.New("it has no header; " + advice)
+	return nil, errors.New("it has no header that names the right columns; " + advice)
 }
 
 // plainTitle makes "Player A" and "player_a" the same.
