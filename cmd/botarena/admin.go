@@ -19,7 +19,7 @@ import (
 func adminCommand() *cobra.Command {
 	roster := officeCommand("roster FILE", "Make an account for each team in a CSV file, and print their tokens as CSV",
 		"teams.csv > tokens.csv", namedArgs, enrol)
-	roster.Long = roster.Short + ".\n\nFILE needs a column called Team, Team name or Name. Teams that have an account are passed over."
+	roster.Long = roster.Short + ".\n\nFILE needs a column called Team, Name or Student. Teams that have an account are passed over."
 	admin := group("admin", "Run a contest's accounts and bots, and look after the database",
 		"  botarena admin invite 10\n  botarena admin status\n  botarena admin backup monday.db",
 		officeCommand("status", "Show the contest's phase, accounts and bots", "", cobra.NoArgs, printStatus),
@@ -82,7 +82,7 @@ func printStatus(ctx context.Context, o *contest.Office, _ string, out io.Writer
 		fmt.Fprint(out, ". Deadline: ", status.Deadline.Format(time.RFC1123))
 	}
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, ".\n\nName\tAccount\tBot\tState")
+	fmt.Fprintln(table, ".\n\nName\tAccount\tBot\tState\tLatest")
 	for _, line := range lines {
 		role := "-"
 		if line.Admin {
@@ -90,7 +90,7 @@ func printStatus(ctx context.Context, o *contest.Office, _ string, out io.Writer
 		} else if line.Account {
 			role = "entrant"
 		}
-		fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", line.Name, role, line.Kind, line.State)
+		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\n", line.Name, role, line.Kind, line.State, line.Latest)
 	}
 	return table.Flush()
 }

@@ -44,6 +44,8 @@ func TestAContestFromTheCommandLine(t *testing.T) {
 
 	_, token, _ := strings.Cut(botarena(exitDone, "team,token\n", "admin", "roster", "teams.csv"), "ada,")
 	botarena(exitFailed, "Version 1 is refused", "bot", "submit", page[1], "bot.txt", "--token", token)
+	botarena(exitDone, "version 1: refused", "admin", "status")
+	botarena(exitFailed, "if it is a contest, close it", "export", "--to", "site")
 	botarena(exitDone, "/contest/bot/", "bot", "submit", page[1], "--connect", "--token", token)
 	botarena(exitDone, "", "admin", "revoke", "ada")
 	botarena(exitFailed, "not signed in", "bot", "submit", page[1], "--connect", "--token", token)
