@@ -195,7 +195,9 @@ func (c *Contest) poke() {
 func (c *Contest) run(err error) {
 	defer close(c.stopped)
 	if err == nil && c.ladder != nil {
-		err = c.supervise()
+		if err = c.supervise(); err == nil {
+			c.options.Log.Info("the table is final", "tournament", c.Plan.Name)
+		}
 	}
 	if err != nil {
 		c.stop(err)

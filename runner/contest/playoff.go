@@ -79,6 +79,9 @@ func (c *Contest) playOff() error {
 		options.Fresh = true
 		_, err = runner.Run(c.ctx, playoff, options)
 	}
+	if err == nil {
+		c.options.Log.Info("the playoff is finished", "tournament", playoff.Name)
+	}
 	return err
 }
 
