@@ -122,6 +122,9 @@ func (d *description) choose(ctx context.Context, ledger *leaderboard.Ledger, fr
 		return Began{}, err
 	}
 	changes, err := d.changes(latest)
+	if err == nil && len(changes) == 0 {
+		changes, err = d.ruleChanges(ctx, ledger, latest)
+	}
 	switch {
 	case err != nil:
 		return Began{}, fmt.Errorf("reading %s: %w", latest.Ref(), err)

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/botarena/botarena/arena/referee"
+	"github.com/botarena/botarena/arena/replay"
 	"github.com/botarena/botarena/leaderboard"
 	"github.com/botarena/botarena/rules"
 )
@@ -65,4 +66,28 @@ func (r *Replays) verify(match leaderboard.Match) error {
 		return fmt.Errorf("%s: %w", played.Match, err)
 	}
 	return nil
+}
+
+// ruleChanges simulates a run's first matches again, to notice rules that were edited while their version stayed.
+func (d *description) ruleChanges(ctx context.Context, ledger *leaderboard.Ledger, old *leaderboard.Tournament) ([]string, error) {
+	const sample = 10
+	if d.plan.Game.Referee != nil {
+		return nil, nil
+	}
+	replays := &Replays{old, d.plan.Variant}
+	for match, err := range ledger.Matches(ctx, old, leaderboard.Filter{WithReplay: true, Limit: sample}) {
+		if err != nil {
+			return nil, err
+		}
+		if played, err := replays.Of(match); err == nil && !takesSameCourse(played) {
+			return []string{fmt.Sprintf("the rules changed: match %d no longer ends as it did", match.Number)}, nil
+		}
+	}
+	return nil, nil
+}
+
+// takesSameCourse asks only about the rules, which Verify does not: stored ranks may be wrong for other reasons.
+func takesSameCourse(played *replay.Replay) bool {
+	playback, err := played.Play()
+	return err == nil && playback.Seek(played.Ticks) == nil && playback.Sim.Checksum() == played.Checksum
 }
