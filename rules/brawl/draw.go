@@ -86,7 +86,7 @@ func legend(view *View) string {
 		case p.Alive:
 			fmt.Fprintf(&text, "life %d, dealt %d, at (%v, %v), aim %v\n", p.Life, p.Damage, p.X, p.Y, p.Aim)
 		case p.Out > 0:
-			fmt.Fprintf(&text, "out at tick %d, dealt %d\n", p.Out, p.Damage)
+			fmt.Fprintf(&text, "out since tick %d, dealt %d\n", p.Out, p.Damage)
 		default:
 			text.WriteString("empty\n")
 		}

@@ -43,7 +43,7 @@ func TestDrawShowsEverything(t *testing.T) {
 	lines := strings.Split(draw(&b.View), "\n")
 	equal(t, "the middle row", lines[16], "|0000           %%%%          *****     ###      ****           |")
 	same(t, "the players' lines", lines[34:],
-		"0  life 50, dealt 0, at (-14.5, 0), aim 0", "1  out at tick 1, dealt 0", "2  empty", "")
+		"0  life 50, dealt 0, at (-14.5, 0), aim 0", "1  out since tick 1, dealt 0", "2  empty", "")
 }
 
 // midMatch returns views from all through some six-player matches, with the inputs that followed them.

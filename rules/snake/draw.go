@@ -51,7 +51,7 @@ func describe(snake *Snake) string {
 	case snake.Alive:
 		return fmt.Sprintf("heading %s, length %d, health %d", snake.Heading, len(snake.Body), snake.Health)
 	case snake.DiedOn > 0:
-		return fmt.Sprintf("eliminated on tick %d", snake.DiedOn)
+		return fmt.Sprintf("out since tick %d", snake.DiedOn)
 	}
 	return "waiting for a safe place"
 }

@@ -44,7 +44,7 @@ func describe(view *View, seat int) string {
 	bike := &view.Bikes[seat]
 	line := fmt.Sprintf("%c seat %d: (%d,%d) heading %s", 'A'+seat, seat, bike.Head.X, bike.Head.Y, bike.Heading)
 	if !bike.Alive {
-		line += fmt.Sprintf(", fell on tick %d", bike.Fell)
+		line += fmt.Sprintf(", out since tick %d", bike.Fell)
 	} else if seat == int(view.Mover) {
 		line += ", to move"
 	}
