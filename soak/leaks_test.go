@@ -4,7 +4,6 @@ package soak
 
 import (
 	"fmt"
-	"math"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -20,17 +19,15 @@ import (
 var gauges = [...]struct {
 	name  string
 	slack float64
-	// tables is how many times over it may show the crosstable's growth.
-	tables float64
-	read   func(s *soak, metrics string) float64
+	read  func(s *soak, metrics string) float64
 }{
 	// The collector's goal is twice what it last found alive.
-	{"MB of live heap", 6, 1, metric("go_memstats_next_gc_bytes", 2e6)},
-	{"MB resident", 40, 2, metric("process_resident_memory_bytes", 1e6)},
-	{"goroutines", 30, 0, metric("go_goroutines", 1)},
-	{"open files", 48, 0, metric("process_open_fds", 1)},
-	{"processes", 10, 0, func(*soak, string) float64 { return float64(len(reapOrphans())) }},
-	{"temporary files", 0, 0, func(s *soak, _ string) float64 {
+	{"MB of live heap", 6, metric("go_memstats_next_gc_bytes", 2e6)},
+	{"MB resident", 40, metric("process_resident_memory_bytes", 1e6)},
+	{"goroutines", 30, metric("go_goroutines", 1)},
+	{"open files", 48, metric("process_open_fds", 1)},
+	{"processes", 10, func(*soak, string) float64 { return float64(len(reapOrphans())) }},
+	{"temporary files", 0, func(s *soak, _ string) float64 {
 		temporary, _ := filepath.Glob(s.path("tmp/*"))
 		staged, _ := filepath.Glob(s.path("botarena.db-bots/staging-*"))
 		return float64(len(temporary) + len(staged))
@@ -90,20 +87,11 @@ func (s *soak) atRest() reading {
 	return least
 }
 
-// crosstable returns the MB that the site may keep of the ladder's latest thousand versions.
-// It is the one thing that grows with the data.
-func (s *soak) crosstable() float64 {
-	versions, err := strconv.ParseFloat(s.query(`SELECT count(*) FROM entrants e JOIN tournaments t ON t.id = e.tournament WHERE t.name = 'ladder'`), 64)
-	s.must(err)
-	const cell = 24e-6
-	return cell * math.Pow(min(versions, 1000), 2)
-}
-
-// checkFlat waits for each gauge to come back to where it was, but for the crosstable's growth.
-func (s *soak) checkFlat(first reading, growth float64) {
+// checkFlat waits for each gauge to come back to where it was.
+func (s *soak) checkFlat(first reading) {
 	least := s.measure()
 	for i, gauge := range gauges {
-		most := first[i] + gauge.slack + gauge.tables*growth
+		most := first[i] + gauge.slack
 		if !eventually(func() bool { least.lower(s.measure()); return least[i] <= most }) {
 			s.Errorf("%s rose from %.4g to %.4g", gauge.name, first[i], least[i])
 		}

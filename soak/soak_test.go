@@ -56,11 +56,11 @@ func TestSoak(t *testing.T) {
 
 	// A restart would hide a leak, so one server now carries on. Its first spell fills its caches.
 	s.start()
-	first, table := s.calmSpell(began), s.crosstable()
+	first := s.calmSpell(began)
 	for s.calmSpell(began); time.Since(began) < *length; {
 		s.calmSpell(began)
 	}
-	s.checkFlat(first, s.crosstable()-table)
+	s.checkFlat(first)
 
 	s.kill()
 	s.start()
@@ -78,7 +78,7 @@ func (s *soak) calmSpell(began time.Time) reading {
 		s.round(never)
 	}
 	now := s.atRest()
-	s.Logf("at rest after %v, with a crosstable of %.1f MB: %v", time.Since(began).Round(time.Second), s.crosstable(), now)
+	s.Logf("at rest after %v: %v", time.Since(began).Round(time.Second), now)
 	return now
 }
 
