@@ -79,9 +79,9 @@ func (o *Office) Status(ctx context.Context) (Status, error) {
 	status := Status{Name: c.Name, Phase: Open, Deadline: deadlineOf(c), Paused: c.Paused}
 	if summary.Finished {
 		status.Phase = Final
-		if _, err := o.Ledger.Summary(ctx, c.Playoff()); err == nil {
-			status.Playoff = c.Playoff()
-		} else if !errors.Is(err, leaderboard.ErrNotFound) {
+		if playoff, err := o.Ledger.Summary(ctx, c.Playoff()); playoff.ID > summary.ID {
+			status.Playoff = playoff.Name
+		} else if err != nil && !errors.Is(err, leaderboard.ErrNotFound) {
 			return status, err
 		}
 	} else if !status.Deadline.IsZero() && !time.Now().Before(status.Deadline) {

@@ -1,7 +1,6 @@
 package contest
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -16,8 +15,10 @@ import (
 func (c *Contest) playoffOf(bots []config.Bot) config.Tournament {
 	t := c.tournament
 	t.Name, t.Bots, t.Format = leaderboard.Contest{Name: c.Plan.Name}.Playoff(), bots, *c.Rules.Playoff
-	t.Format.Kind = cmp.Or(strings.ToLower(t.Format.Kind), "knockout")
-	if t.Format.Kind != "round-robin" {
+	if t.Format.Kind == "" && len(t.Format.Stages) == 0 {
+		t.Format.Kind = "knockout"
+	}
+	if !strings.EqualFold(t.Format.Kind, "round-robin") {
 		for _, bot := range bots {
 			t.Format.Seeding = append(t.Format.Seeding, bot.Name)
 		}
@@ -30,7 +31,8 @@ func (c *Contest) checkPlayoff() error {
 	problem := func(key, format string, args ...any) error {
 		return &config.Error{File: c.Plan.File, Problems: []config.Problem{{Key: "contest.playoff." + key, Message: fmt.Sprintf(format, args...)}}}
 	}
-	kinds := []string{"knockout", "round-robin", "groups", "swiss", "stages"}
+	// Groups alone would leave several winners.
+	kinds := []string{"knockout", "round-robin", "swiss", "stages"}
 	switch playoff, seats := c.Rules.Playoff, c.Plan.Variant.Players; {
 	case playoff == nil:
 		return nil
@@ -62,8 +64,14 @@ func (c *Contest) playOff() error {
 	if err != nil {
 		return err
 	}
-	if stands, err := c.playoffStands(stored, table); stands || err != nil {
+	last, err := c.Ledger.Tournament(c.ctx, stored.Playoff())
+	if err != nil && !errors.Is(err, leaderboard.ErrNotFound) {
 		return err
+	}
+	// One that is older than the table followed another.
+	begun := err == nil && last.ID > table.ID
+	if begun && stands(last, table) {
+		return nil
 	}
 	bots, err := c.finalists(table)
 	if err != nil {
@@ -72,8 +80,7 @@ func (c *Contest) playOff() error {
 		return fmt.Errorf("it needs %d entrants whose bots can play, and there are %d", seats, len(bots))
 	}
 	playoff, options := c.playoffOf(bots), c.options.Options
-	// A smaller field than was planned may have no semi-finals.
-	playoff.Format.ThirdPlace = playoff.Format.ThirdPlace && len(bots) >= 4
+	playoff.Format, options.Fresh = playoff.Format.Shrunk(len(bots), c.Plan.Variant.Players), !begun
 	_, err = runner.Run(c.ctx, playoff, options)
 	if _, changed := errors.AsType[*runner.ChangedError](err); changed {
 		options.Fresh = true
@@ -85,18 +92,12 @@ func (c *Contest) playOff() error {
 	return err
 }
 
-// playoffStands says whether the playoff is finished, and nobody in it has since been
-// disqualified. Nothing else may take a champion's title away.
-func (c *Contest) playoffStands(stored leaderboard.Contest, table *leaderboard.Tournament) (bool, error) {
-	played, err := c.Ledger.Tournament(c.ctx, stored.Playoff())
-	if errors.Is(err, leaderboard.ErrNotFound) {
-		return false, nil
-	} else if err != nil {
-		return false, err
-	}
-	return !played.Finished.IsZero() && !slices.ContainsFunc(played.Entrants, func(e leaderboard.Entrant) bool {
+// stands says whether a playoff is finished, and nobody in it has since been disqualified.
+// Nothing else may take a champion's title away.
+func stands(playoff, table *leaderboard.Tournament) bool {
+	return !playoff.Finished.IsZero() && !slices.ContainsFunc(playoff.Entrants, func(e leaderboard.Entrant) bool {
 		return stateOf(table, e.Name) == leaderboard.Disqualified
-	}), nil
+	})
 }
 
 func stateOf(table *leaderboard.Tournament, bot string) leaderboard.State {

@@ -100,6 +100,22 @@ func (c Config) WithDefaults(entrants, seats int) Config {
 	return c
 }
 
+// Shrunk returns a config that is right for some field, with its defaults, cut down to suit a
+// smaller one that still fills a table.
+func (c Config) Shrunk(entrants, seats int) Config {
+	c = c.WithDefaults(entrants, seats)
+	c.ThirdPlace = c.ThirdPlace && entrants >= 4
+	c.Rounds, c.Groups, c.Advance = min(c.Rounds, entrants-1), min(c.Groups, entrants/seats), min(c.Advance, entrants)
+	for c.Groups > 0 && c.Advance%c.Groups != 0 {
+		c.Groups--
+	}
+	for i, stage := range c.Stages {
+		c.Stages[i] = stage.Shrunk(entrants, seats)
+		entrants = c.Stages[i].Advance
+	}
+	return c
+}
+
 // MayStop reports whether a config with its defaults can end well short of its expected matches.
 func (c Config) MayStop() bool {
 	return c.Budget > 0 || c.BestOf > 0 || slices.ContainsFunc(c.Stages, Config.MayStop)

@@ -3,6 +3,7 @@ package format_test
 import (
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -270,6 +271,24 @@ func TestFormatsThatCannotWorkAreRefused(t *testing.T) {
 		_, err := format.New(c.config, lettered(6, c.seats))
 		if option, ok := errors.AsType[*rules.OptionError](err); !ok || option.Key != c.key {
 			t.Errorf("want an error about %s, got %v", c.key, err)
+		}
+	}
+}
+
+func TestAShrunkConfigSuitsAnySmallerField(t *testing.T) {
+	const planned = 16
+	final := format.Config{Kind: "knockout", BestOf: 2, ThirdPlace: true}
+	for seats, configs := range map[int][]format.Config{
+		2: {final, {Kind: "swiss", Rounds: 9, Games: 2}, {Stages: []format.Config{{Kind: "groups", Games: 2, Advance: 8}, final}}},
+		3: {{Stages: []format.Config{{Kind: "groups", Groups: 5, Games: 3, Advance: 5}, {Kind: "swiss", Rounds: 4, Games: 3}}}},
+	} {
+		for _, config := range configs {
+			if whole := config.Shrunk(planned, seats); !reflect.DeepEqual(whole, config.WithDefaults(planned, seats)) {
+				t.Errorf("the whole field changed %+v to %+v", config, whole)
+			}
+			for entrants := seats; entrants <= planned; entrants++ {
+				same(t, hold(t, config.Shrunk(entrants, seats), lettered(entrants, seats), byLetter).Places[0].Rank, 1)
+			}
 		}
 	}
 }

@@ -50,6 +50,8 @@ type served struct {
 	database   string
 	stop       func()
 	site       *web.Site
+	// fresh has each start begin a new ladder.
+	fresh bool
 	// extend, if set, adds to the site.
 	extend func(*http.ServeMux, *layout.Site)
 }
@@ -82,7 +84,7 @@ func (s *served) start() {
 	routes.Handle("/arena/", http.StripPrefix("/arena", site))
 	ctx, cancel := context.WithCancel(context.Background())
 	started, err := contest.Start(ctx, s.tournament, contest.Options{
-		Options: runner.Options{Database: s.database, Host: site}, Ledger: ledger, URL: root, Engine: wasi.Main(),
+		Options: runner.Options{Database: s.database, Host: site, Fresh: s.fresh}, Ledger: ledger, URL: root, Engine: wasi.Main(),
 	})
 	s.stop = sync.OnceFunc(func() {
 		cancel()

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/botarena/botarena/leaderboard"
 	"github.com/botarena/botarena/runner"
@@ -78,10 +79,51 @@ func TestTheBestUploadsPlayAPlayoff(t *testing.T) {
 	s.awaitPlayoff(2, slices.Sorted(slices.Values(order[1:]))...)
 }
 
+func TestEachKindOfPlayoffIsPlayedByFewerThanWerePlanned(t *testing.T) {
+	if testing.Short() {
+		t.Skip("starts many processes, each of which the race detector keeps for a second")
+	}
+	s := serve(t, cup(config.Contest{}))
+	s.must(s.Pause(t.Context(), true))
+	for _, name := range []string{"ada", "bea"} {
+		s.submit(s.join(s.invitation(), name), module(""))
+	}
+	final := format.Config{Kind: "knockout", BestOf: 2, TieBreaks: new(0), ThirdPlace: true}
+	s.tournament.Format.Budget, s.fresh = 1, true
+	for i, playoff := range []format.Config{
+		{Kind: "Round-Robin", Games: 2},
+		{Kind: "swiss", Rounds: 3, Games: 2},
+		{Stages: []format.Config{{Kind: "groups", Groups: 2, Games: 2, Advance: 4}, final}},
+	} {
+		// Each new ladder has a playoff of its own.
+		s.stop()
+		s.tournament.Contest = &config.Contest{Deadline: time.Now(), Finalists: 8, Playoff: &playoff}
+		s.start()
+		if i == 0 {
+			s.must(s.Pause(t.Context(), false))
+		}
+		s.awaitPlayoff(i+1, "ada", "bea")
+		s.expect(http.StatusOK, "", "GET tournaments/cup%20playoff")
+	}
+
+	// One that cannot finish goes on as the same run after a restart.
+	s.tournament.Contest.Playoff = &format.Config{Kind: "round-robin", Games: 1_000_000}
+	for _, s.fresh = range []bool{true, false} {
+		s.stop()
+		s.start()
+		before, _ := s.Ledger.Summary(t.Context(), "cup playoff@4")
+		s.await("more of the fourth playoff", func() bool {
+			now, _ := s.Ledger.Summary(t.Context(), "cup playoff")
+			return now.Run == 4 && now.Matches > before.Matches
+		})
+	}
+}
+
 func TestAPlayoffThatCannotWorkIsRefusedAtTheStart(t *testing.T) {
 	for want, rules := range map[string]config.Contest{
 		"contest.playoff.entrants":    {Playoff: &format.Config{}},
 		"contest.playoff.kind":        {Finalists: 4, Playoff: &format.Config{Kind: "ladder"}},
+		`cannot be "groups"`:          {Finalists: 8, Playoff: &format.Config{Kind: "groups"}},
 		"contest.playoff.seeding":     {Finalists: 4, Playoff: &format.Config{Seeding: []string{"ada"}}},
 		"contest.playoff.third_place": {Finalists: 2, Playoff: &format.Config{ThirdPlace: true}},
 	} {
