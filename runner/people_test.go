@@ -42,7 +42,7 @@ func (eager) Reserve(context.Context) (arena.Player, func(), error) {
 	return arena.Inline(testgame.Always(3)), func() {}, nil
 }
 
-func TestAChallengeSucceedsOnlyOnceItIsStored(t *testing.T) {
+func TestAChallengeIsStoredThoughTheLadderStopsBeforeItsTurn(t *testing.T) {
 	options := scratch(t)
 	options.Host = eager{}
 	l := startLadder(t, options, always("a", 1))
@@ -57,6 +57,8 @@ func TestAChallengeSucceedsOnlyOnceItIsStored(t *testing.T) {
 	// The next comes after a match that never ends.
 	second, err := l.Challenge("bea")
 	l.must(err)
+	late, err := l.Challenge("cy")
+	l.must(err)
 	l.must(l.Enter(t.Context(), program("stuck", testbot.Script{Do: map[int]testbot.Deed{0: testbot.Hang}})))
 	played := make(chan error)
 	go func() { played <- second.Play(t.Context()) }()
@@ -65,7 +67,15 @@ func TestAChallengeSucceedsOnlyOnceItIsStored(t *testing.T) {
 		return !errors.Is(err, leaderboard.ErrNotFound)
 	})
 	l.stop()
-	if err := <-played; !errors.Is(err, runner.ErrStopped) {
+	l.must(<-played)
+	if err := late.Play(t.Context()); !errors.Is(err, runner.ErrStopped) {
 		t.Errorf("a match that was never stored gave %v", err)
+	}
+
+	l = startLadder(t, options, always("a", 1), always("stuck", 2))
+	l.await("every rating is settled")
+	matches := stored(t, options, "")
+	if m := matches[1]; m.Seats[0].Bot != "bea" && m.Seats[1].Bot != "bea" || m.SeedSharedUntil != 2 || len(matches) < 2+ladderBudget {
+		t.Errorf("of %d matches, the second is %+v", len(matches), m)
 	}
 }

@@ -86,7 +86,7 @@ func (s *schedule) run(ctx context.Context, executor Executor) error {
 		return err
 	}
 	if err = s.commit(storing); err == nil {
-		err = s.describe(storing)
+		err = errors.Join(s.salvage(storing), s.describe(storing))
 	}
 	if err == nil && s.planner.Done() {
 		return s.recorder.Finish(storing)
@@ -195,8 +195,31 @@ func (s *schedule) commit(ctx context.Context) error {
 			}
 		}
 	}
-	s.options.Notify(Stored{Played: s.played, Planned: s.planner.Matches(), Status: s.planner.Status()})
+	s.notifyStored()
 	return nil
+}
+
+// salvage stores the people's matches that a stopped ladder still holds, since they cannot be
+// played again. They take the numbers of those that they waited for, which will be planned anew.
+func (s *schedule) salvage(ctx context.Context) error {
+	for _, played := range s.held {
+		if played.stored == nil {
+			continue
+		}
+		number := s.recorder.Settled() + 1
+		played.Match.Number, played.Match.SeedSharedUntil = number, number
+		if err := s.recorder.Commit(ctx, []leaderboard.Match{played.Match}); err != nil {
+			return err
+		}
+		close(played.stored)
+		s.played++
+		s.notifyStored()
+	}
+	return nil
+}
+
+func (s *schedule) notifyStored() {
+	s.options.Notify(Stored{Played: s.played, Planned: s.planner.Matches(), Status: s.planner.Status()})
 }
 
 // storable returns the reports that may be stored now, and holds those that must wait their turn.
