@@ -18,7 +18,7 @@ import "time"
 // must be tagged omitzero, and its zero value must mean the old behaviour.
 type Game[C, V, A any] struct {
 	Name string
-	// Version is raised when an option is added or the rules change. Versions are rated apart.
+	// Version is raised when an option is added or the rules change. It starts no new pool of ratings.
 	Version int
 	// Presets are the named configs. The first is the default.
 	Presets []Preset[C]

@@ -87,7 +87,9 @@ func (d *description) ruleChanges(ctx context.Context, ledger *leaderboard.Ledge
 }
 
 // takesSameCourse asks only about the rules, which Verify does not: stored ranks may be wrong for other reasons.
-func takesSameCourse(played *replay.Replay) bool {
+func takesSameCourse(played *replay.Replay) (same bool) {
+	// Rules that panic now did not then.
+	defer func() { _ = recover() }()
 	playback, err := played.Play()
 	return err == nil && playback.Seek(played.Ticks) == nil && playback.Sim.Checksum() == played.Checksum
 }

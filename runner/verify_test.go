@@ -16,12 +16,14 @@ func TestEditedRulesStartANewRun(t *testing.T) {
 		env.Rand.Uint64()
 		return tron.Game.New(config, seats, seated, env)
 	}
+	broken := *tron.Game
+	broken.New = func(*tron.Config, int, rules.Seats, *rules.Env) rules.State[tron.View, tron.Action] { panic("a slip") }
 	options := runner.Options{Database: filepath.Join(t.TempDir(), "cup.db")}
-	for i, game := range []rules.Ruleset{tron.Game, tron.Game, &edited, &edited} {
+	for i, game := range []rules.Ruleset{tron.Game, tron.Game, &edited, &edited, &broken} {
 		standings, err := runner.Run(t.Context(), config.Tournament{
 			Seed: new(int64(1)), Game: config.Game{Rules: game}, Bots: []config.Bot{{Builtin: "random"}, {Builtin: "greedy"}},
 		}, options)
-		if err != nil {
+		if standings == nil {
 			t.Fatal(err)
 		}
 		if want := 1 + i/2; standings.Run != want {
