@@ -21,6 +21,8 @@ type Standings struct {
 	Moves    int64 `json:"moves"`
 	Finished bool  `json:"finished"`
 	Rows     []Row `json:"standings"`
+	// Endless is as in [Summary].
+	Endless bool `json:"-"`
 	// Cross[i][j] says how often Rows[i] finished before, level with and after Rows[j], if they met.
 	Cross []map[int]Record `json:"-"`
 	// Notes says, in sentences, what a reader must know to trust the table.
@@ -83,8 +85,8 @@ func (l *Ledger) Standings(ctx context.Context, t *Tournament) (*Standings, erro
 	s := &Standings{Name: t.Name, Run: t.Run}
 	table := newTally(t.Pool.Players)
 	err := transact(ctx, l.reader, func(tx *sql.Tx) error {
-		err := tx.QueryRowContext(ctx, `SELECT planned, played, void, moves, finished IS NOT NULL FROM tournaments WHERE id = ?`,
-			t.ID).Scan(&s.Planned, &s.Matches, &s.Void, &s.Moves, &s.Finished)
+		err := tx.QueryRowContext(ctx, `SELECT planned, played, void, moves, finished IS NOT NULL, `+isEndless+` FROM tournaments t WHERE id = ?`,
+			t.ID).Scan(&s.Planned, &s.Matches, &s.Void, &s.Moves, &s.Finished, &s.Endless)
 		if err != nil {
 			return err
 		}

@@ -23,7 +23,12 @@ type Summary struct {
 	Matches  int64     `json:"matches"`
 	Finished bool      `json:"finished"`
 	Created  time.Time `json:"created"`
+	// Endless marks a ladder, whose Planned is no total, but a few more than are played.
+	Endless bool `json:"-"`
 }
+
+// isEndless is SQL that says so of the tournament t.
+const isEndless = `iif(json_valid(t.settings), t.settings ->> '$.format.kind' IS 'ladder', 0)`
 
 // Summary describes the run that ref names, as "name@2" or as "name" for its latest.
 func (l *Ledger) Summary(ctx context.Context, ref string) (Summary, error) {
@@ -48,11 +53,11 @@ func (l *Ledger) Summaries(ctx context.Context, pool, before int64, limit int) (
 func (l *Ledger) summaries(ctx context.Context, clauses string, args ...any) ([]Summary, error) {
 	return list(ctx, l, "tournaments", func(rows *sql.Rows, s *Summary) error {
 		var created int64
-		err := rows.Scan(&s.ID, &s.Name, &s.Run, &s.Pool, &s.Game, &s.Players, &s.Planned, &s.Matches, &s.Finished, &created, &s.Bots)
+		err := rows.Scan(&s.ID, &s.Name, &s.Run, &s.Pool, &s.Game, &s.Players, &s.Planned, &s.Matches, &s.Finished, &created, &s.Bots, &s.Endless)
 		s.Ref, s.Created = (&Tournament{Name: s.Name, Run: s.Run}).Ref(), time.UnixMilli(created).UTC()
 		return err
 	}, `SELECT t.id, t.name, t.run, t.pool, p.game, p.players, t.planned, t.played, t.finished IS NOT NULL, t.created,
-			(SELECT count(*) FROM entrants WHERE tournament = t.id)
+			(SELECT count(*) FROM entrants WHERE tournament = t.id), `+isEndless+`
 		FROM tournaments t JOIN pools p ON p.id = t.pool `+clauses, args...)
 }
 

@@ -35,7 +35,7 @@ type Tournament struct {
 	Run  int
 	Pool Pool
 	Seed int64
-	// Settings is JSON that holds the format and limits. The ledger does not look inside.
+	// Settings is JSON that holds the format and limits. The ledger looks only for the format's kind.
 	Settings []byte
 	Entrants []Entrant
 	// Played counts every stored match, the Void ones too.

@@ -8,6 +8,7 @@ import (
 	"reflect"
 	"slices"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/botarena/botarena/internal/testbot"
@@ -17,6 +18,7 @@ import (
 	"github.com/botarena/botarena/runner"
 	"github.com/botarena/botarena/runner/config"
 	"github.com/botarena/botarena/runner/format"
+	"github.com/botarena/botarena/runner/report"
 )
 
 const ladderBudget = 12
@@ -96,6 +98,10 @@ func TestALadderTakesBotsVersionsAndRulingsAndSurvivesARestart(t *testing.T) {
 	l.must(l.Pause(ctx, true))
 	l.must(l.Enter(ctx, always("a", 4)))
 	paused := l.await("the ladder is paused")
+	var table strings.Builder
+	if l.must(report.Standings(&table, paused, report.Table)); !strings.Contains(table.String(), fmt.Sprintf("run 1: %d matches", paused.Matches)) {
+		t.Errorf("a ladder has no total, yet: %s", &table)
+	}
 	l.stop()
 	if err := l.Pause(ctx, false); !errors.Is(err, runner.ErrStopped) {
 		t.Errorf("got %v", err)

@@ -26,9 +26,9 @@ type ChangedError struct {
 }
 
 func (e *ChangedError) Error() string {
-	return fmt.Sprintf("%s has played %d of %d matches, and cannot go on because:\n  %s\n"+
+	return fmt.Sprintf("%s is unfinished, and cannot go on because:\n  %s\n"+
 		"Undo that to resume it, or use --fresh to start a new run. The old results are kept either way.",
-		e.Tournament.Ref(), e.Tournament.Played, e.Tournament.Planned, strings.Join(e.Changes, "\n  "))
+		e.Tournament.Ref(), strings.Join(e.Changes, "\n  "))
 }
 
 // description is a plan as the ledger would store it.

@@ -163,7 +163,7 @@ func (p *Printer) Close(finished bool) {
 	}
 	if !finished && p.ref != "" {
 		stored := report.Count(p.played, "match", "matches")
-		if p.planned > 0 {
+		if p.planned > 0 && !p.endless {
 			stored = fmt.Sprintf("%d of %d matches", p.played, p.planned)
 		}
 		p.Say("%s has stopped, with %s stored. The same command resumes it.", p.ref, stored)

@@ -51,7 +51,7 @@ func headline(s *leaderboard.Standings) string {
 		return fmt.Sprintf("%s between %d bots", Count(s.Matches-s.Void, "match", "matches"), len(s.Rows))
 	}
 	matches := Count(s.Matches, "match", "matches")
-	if !s.Finished {
+	if !s.Finished && !s.Endless {
 		matches = fmt.Sprintf("%d of %s", s.Matches, Count(s.Planned, "match", "matches"))
 	}
 	if s.Void > 0 {

@@ -111,6 +111,18 @@ func TestEmptyStatesSayWhatToDo(t *testing.T) {
 	})
 }
 
+func TestALadderShowsNoTotalOfMatches(t *testing.T) {
+	s := newSite(t, nil)
+	check(s.writer.Create(t.Context(), &leaderboard.Tournament{
+		Name: "open", Planned: 264, Settings: []byte(`{"format":{"kind":"ladder"}}`), Pool: leaderboard.Pool{Game: "tron", Config: []byte(`{}`), Players: 2},
+	}))
+	s.start("cup", "ann", "bob")
+	s.expect(t, []request{
+		{"/leaderboards", 200, words{"open", " of 100"}, words{" of 264"}},
+		{"/tournaments/open", 200, words{"0 matches"}, words{" of 264", "<progress"}},
+	})
+}
+
 func TestEveryLinkWorksWhateverTheNames(t *testing.T) {
 	names := words{"..", ".", "~", "a/b?c#d", "100%2F", `<i>"x'&`, "שלום 蛇", "/"}
 	s := newSite(t, nil)
