@@ -193,12 +193,25 @@ func describeGames(games []rules.Ruleset) []wire.Game {
 		for _, name := range offer.Presets {
 			if variant, err := game.Configure(rules.Settings{Preset: name}); err == nil {
 				spec := variant.Spec
-				presets = append(presets, wire.Preset{Name: name, MinSeats: spec.MinSeats, MaxSeats: spec.MaxSeats, DropIn: spec.DropIn})
+				presets = append(presets, wire.Preset{
+					Name: name, MinSeats: spec.MinSeats, MaxSeats: spec.MaxSeats, Seats: usualSeats(name, spec), DropIn: spec.DropIn,
+				})
 			}
 		}
 		described = append(described, wire.Game{Name: offer.Name, Presets: presets, Bots: botNames(offer)})
 	}
 	return described
+}
+
+// usualSeats leaves room for latecomers where they can join a round.
+func usualSeats(preset string, spec rules.Spec) int {
+	seats := 4
+	if preset == "duel" {
+		seats = 2
+	} else if spec.DropIn {
+		seats = 8
+	}
+	return min(max(seats, spec.MinSeats), spec.MaxSeats)
 }
 
 func botNames(offer rules.Info) []string {

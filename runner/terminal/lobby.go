@@ -12,10 +12,7 @@ import (
 	"github.com/botarena/botarena/runner/room/wire"
 )
 
-const (
-	refreshEvery = 3 * time.Second
-	friendsSeats = 8
-)
+const refreshEvery = 3 * time.Second
 
 // offer is a line of the lobby: a room, or a game to make one for.
 type offer struct {
@@ -89,7 +86,7 @@ func (l *lobby) list(list wire.Lobby) {
 	for _, game := range list.Games {
 		for _, preset := range game.Presets {
 			label := fmt.Sprintf("Play  %-6s %s", game.Name, preset.Name)
-			l.offers = append(l.offers, offer{game: game.Name, preset: preset.Name, label: label, seats: min(preset.MaxSeats, friendsSeats)})
+			l.offers = append(l.offers, offer{game: game.Name, preset: preset.Name, label: label, seats: preset.Seats})
 		}
 	}
 	for _, room := range list.Rooms {

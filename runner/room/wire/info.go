@@ -113,7 +113,9 @@ type Preset struct {
 	Name     string `json:"name"`
 	MinSeats int    `json:"min_seats"`
 	MaxSeats int    `json:"max_seats"`
-	DropIn   bool   `json:"drop_in"`
+	// Seats is how many to offer for a room of friends.
+	Seats  int  `json:"seats"`
+	DropIn bool `json:"drop_in"`
 }
 
 // Create is the body of POST /api/rooms. Only Game is needed. The first person to take a

@@ -58,6 +58,7 @@ func sendABotIntoARoom(t *testing.T, s *site) {
 	host.Click("#new-room", "")
 	host.Click("#creation button", "Create room")
 	host.Await(`document.querySelector("#share a").search`)
+	host.AwaitText("#seats", "1 free seat") // of a duel's two
 	author := s.open(t, testbrowser.Eval[string](host, `document.querySelector("#share a").href`))
 	author.Click("#run", "Run")
 	host.AwaitText("#seats", "My bot")

@@ -65,11 +65,11 @@ func keepASeat(t *testing.T, s *site) {
 	set(host, "[name=game]", "snake")
 	set(host, "[name=preset]", "party") // its rounds last two minutes, whatever happens
 	host.Click("dialog button", "Create")
-	host.AwaitText("#seats", "3 free seats")
+	host.AwaitText("#seats", "7 free seats")
 	host.Click("#seat-actions button", "+ strong")
 	host.AwaitText("#seats", "strong")
 	host.Click("#seats .remove", "")
-	host.AwaitText("#seats", "3 free seats")
+	host.AwaitText("#seats", "7 free seats")
 	host.Click("#overlay button", "Start")
 	host.Await(piloted)
 
@@ -94,7 +94,7 @@ func keepASeat(t *testing.T, s *site) {
 	friend.AwaitText("#seats", "away")
 	line.mend()
 	host.Await(piloted + ` && !document.querySelector("#overlay").innerText`)
-	if seats := host.Text("#seats"); !strings.Contains(seats, "3 free seats") {
+	if seats := host.Text("#seats"); !strings.Contains(seats, "7 free seats") {
 		t.Errorf("after coming back twice, the seats are %q", seats)
 	}
 

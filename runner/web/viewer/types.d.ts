@@ -170,7 +170,7 @@ interface RoomInfo {
   tournament: string;
   replay: string;
 }
-type LobbyGame = { name: string; bots: string[]; presets: { name: string; min_seats: number; max_seats: number }[] };
+type LobbyGame = { name: string; bots: string[]; presets: { name: string; min_seats: number; max_seats: number; seats: number }[] };
 type RoomMessage = { type: "room"; room: RoomInfo; you: number; host: boolean; queued: boolean };
 type StartMessage = { type: "start"; match: string; game: string; seat: number; players: number; config: any };
 type FrameMessage = { type: "frame"; tick: number; view: any; events: GameEvent[] | null; acks: number[] | null };
