@@ -19,7 +19,7 @@ import (
 func adminCommand() *cobra.Command {
 	roster := officeCommand("roster FILE", "Make an account for each team in a CSV file, and print their tokens as CSV",
 		"teams.csv > tokens.csv", namedArgs, enrol)
-	roster.Long = roster.Short + ".\n\nFILE needs a column called Team, Name or Student. Teams that have an account are passed over."
+	roster.Long = roster.Short + ".\n\nFILE needs a column called Team, Name or Student, or two called First name and Last name.\nTeams that have an account are passed over."
 	admin := group("admin", "Run a contest's accounts and bots, and look after the database",
 		"  botarena admin invite 10\n  botarena admin status\n  botarena admin backup monday.db",
 		officeCommand("status", "Show the contest's phase, accounts and bots", "", cobra.NoArgs, printStatus),

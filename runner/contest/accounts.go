@@ -179,8 +179,7 @@ func (o *Office) Enrol(ctx context.Context, roster io.Reader) (issued []Issued, 
 		known[account.Folded] = true
 	}
 	var accounts []leaderboard.Account
-	titles := []string{"team", "team name", "name", "full name", "student", "student name"}
-	err = results.ReadColumn(bytes.NewReader(text), titles, func(name string) error {
+	err = results.ReadColumn(bytes.NewReader(text), rosterTitles(), func(name string) error {
 		if !utf8.ValidString(name) {
 			return fmt.Errorf(`%q is in an old code page; save the file as "CSV UTF-8"`, name)
 		}
@@ -207,6 +206,17 @@ func (o *Office) Enrol(ctx context.Context, roster io.Reader) (issued []Issued, 
 		issued = append(issued, Issued{accounts[i].Name, token})
 	}
 	return issued, nil
+}
+
+// rosterTitles are in order of preference. A surname is never left out, or namesakes would share an account.
+func rosterTitles() []string {
+	titles := []string{"team", "team name", "full name"}
+	for _, first := range []string{"first name", "given name", "forename", "name"} {
+		for _, last := range []string{"last name", "surname", "family name"} {
+			titles = append(titles, first+" + "+last)
+		}
+	}
+	return append(titles, "name", "student", "student name")
 }
 
 func readRoster(roster io.Reader) ([]byte, error) {

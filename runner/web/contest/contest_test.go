@@ -218,4 +218,14 @@ func TestARosterMakesOneTokenForEachNewTeam(t *testing.T) {
 	if again, err := s.Enrol(t.Context(), strings.NewReader(strings.ReplaceAll(mended+"Di;fine\r\n", "\n", ""))); err != nil || len(again) != 1 {
 		t.Errorf("%v, %v", again, err)
 	}
+	for roster, want := range map[string]string{
+		"Last name,First name,Email\nLee,Ann,a@example.org\n": "Ann Lee",
+		"Name;Surname\nAnn;Roe\n":                             "Ann Roe",
+		"first_name,last_name\nMadonna,\n":                    "Madonna",
+		"First name,Surname,Team\nAnn,Poe,Ravens\n":           "Ravens",
+	} {
+		if got, err := s.Enrol(t.Context(), strings.NewReader(roster)); err != nil || len(got) != 1 || got[0].Name != want {
+			t.Errorf("%q gave %v, %v", roster, got, err)
+		}
+	}
 }
