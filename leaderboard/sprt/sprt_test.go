@@ -164,7 +164,7 @@ func TestSentencesClaimOnlyWhatWasShown(t *testing.T) {
 		{run(usual(), 1e6, cycle(4, 2)), "new is stronger than old by about 191 Elo ("},
 		{run(usual(), 1e6, cycle(0)), "old is stronger than new by at least "},
 		{run(usual(), 1e6, cycle(2)), "is stronger by as much as 50 Elo, with 95% confidence"},
-		{run(usual(), 3, cycle(4)), "Cannot tell whether new or old is stronger within the budget: after 6 matches"},
+		{run(usual(), 3, cycle(4)), "Cannot tell whether new or old is stronger within the budget: after 6 matches new has won every match."},
 		{run(oneSided(0, 20), 1e6, cycle(0, 2)), "new is not stronger than old by as much as 20 Elo, with 90% confidence"},
 		{run(oneSided(-20, 0), 1e6, cycle(1, 3)), "new is not 20 Elo weaker than old, with 95% confidence"},
 		{run(oneSided(-20, 0), 1e6, cycle(0, 2)), "new is weaker than old"},

@@ -47,6 +47,18 @@ func (t *Test) Status() Status {
 	return s
 }
 
+// Sweep says which bot has won every match, or returns "". After a sweep, Elo is no estimate.
+func (s Status) Sweep(candidate, baseline string) string {
+	switch pairs := s.Matches / 2; {
+	case pairs == 0:
+	case s.Counts[maxCells-1] == pairs:
+		return candidate + " has won every match"
+	case s.Counts[0] == pairs:
+		return baseline + " has won every match"
+	}
+	return ""
+}
+
 // Sentence says what the test has shown of the two bots, and no more.
 func (s Status) Sentence(candidate, baseline string) string {
 	sure := percent(1 - s.Alpha)
@@ -61,6 +73,8 @@ func (s Status) Sentence(candidate, baseline string) string {
 	}
 	if s.Matches == 0 {
 		measured = "there is nothing to go by"
+	} else if sweep := s.Sweep(candidate, baseline); sweep != "" && s.Low <= 0 && s.High >= 0 {
+		measured = sweep
 	}
 	switch {
 	case (s.Verdict == Accepted || s.Verdict == Reversed) && s.Elo0 >= 0:

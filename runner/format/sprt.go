@@ -175,12 +175,12 @@ func (s *sequentialTest) Done() bool     { return s.test.Verdict() != "" }
 func (s *sequentialTest) Matches() int64 { return s.budget }
 
 func (s *sequentialTest) Status() string {
-	status := s.test.Status()
+	status, candidate, baseline := s.test.Status(), s.Names[s.rivals[0]], s.Names[s.rivals[1]]
 	if s.Done() {
-		return status.Sentence(s.Names[s.rivals[0]], s.Names[s.rivals[1]])
+		return status.Sentence(candidate, baseline)
 	}
-	return fmt.Sprintf("%s %+d Elo, LLR %.2f (%.2f to %.2f), pairs %v",
-		s.Names[s.rivals[0]], int(status.Elo), status.LLR, status.Lower, status.Upper, status.Counts)
+	lead := cmp.Or(status.Sweep(candidate, baseline), fmt.Sprintf("%s %+d Elo", candidate, int(status.Elo)))
+	return fmt.Sprintf("%s, LLR %.2f (%.2f to %.2f), pairs %v", lead, status.LLR, status.Lower, status.Upper, status.Counts)
 }
 
 func (s *sequentialTest) Describe() Stage {

@@ -99,6 +99,25 @@ func TestSPRTVerdicts(t *testing.T) {
 	}
 }
 
+func TestSPRTGivesNoEloForASweep(t *testing.T) {
+	plan, err := format.New(sequential(format.SPRTConfig{}, 100), lettered(2, 2))
+	if err != nil {
+		t.Fatal(err)
+	}
+	planner := format.NewPlanner(plan)
+	for _, c := range []struct {
+		judge referee
+		want  string
+	}{{byLetter, "A has won every match"}, {allDrawn, "A +190 Elo"}} {
+		for range 2 {
+			next, _ := planner.Pairing(planner.Recorded() + 1)
+			planner.Record(c.judge(next.Seats), false)
+		}
+		lead, _, _ := strings.Cut(planner.Status(), ",")
+		same(t, lead, c.want)
+	}
+}
+
 func TestFormatsThatStopWhenSureRefuseBadKeys(t *testing.T) {
 	for _, c := range []struct {
 		config      format.Config
