@@ -40,6 +40,20 @@ func TestAChainOfVersionsKeepsItsGains(t *testing.T) {
 	}
 }
 
+func TestAChainIsFoundWhereverANewcomerIsListed(t *testing.T) {
+	const versions = 12
+	newest := func(newcomer, first int) float64 {
+		pairs := []rating.Pair{{A: newcomer, B: first, Wins: 1, Losses: 1}}
+		for bot := first + 1; bot < first+versions; bot++ {
+			pairs = append(pairs, rating.Pair{A: bot, B: bot - 1, Wins: 11, Losses: 9})
+		}
+		return rating.Fit(versions+1, pairs, rating.Options{}).Bots[first+versions-1].Elo
+	}
+	if before, after := newest(0, 1), newest(versions, 0); math.Abs(before-after) > 0.1 {
+		t.Errorf("the newest version has %.0f if the newcomer is listed first, and %.0f if last", before, after)
+	}
+}
+
 func TestGroupsThatNeverMetAreToldApart(t *testing.T) {
 	pairs := []rating.Pair{{A: 0, B: 3, Wins: 600, Losses: 400}, {A: 1, B: 4, Wins: 900, Losses: 100}}
 	fit := rating.Fit(5, pairs, rating.Options{})

@@ -81,18 +81,27 @@ func (m *model) chained() bool {
 			neighbours[l.a], neighbours[l.b] = append(neighbours[l.a], l.b), append(neighbours[l.b], l.a)
 		}
 	}
+	reached := map[int]int{}
 	for _, group := range m.groups {
-		end, _ := farthest(neighbours, group[0])
-		if _, links := farthest(neighbours, end); float64(links) > 2*math.Log2(float64(len(group))) {
-			return true
+		// These links may leave a group in pieces, and the chain may be any of them.
+		for _, bot := range group {
+			if _, seen := reached[bot]; seen {
+				continue
+			}
+			end, _ := farthest(neighbours, bot, reached)
+			if _, links := farthest(neighbours, end, map[int]int{}); float64(links) > 2*math.Log2(float64(len(group))) {
+				return true
+			}
 		}
 	}
 	return false
 }
 
 // farthest returns a bot that is the most links away from another, and how many those are.
-func farthest(neighbours [][]int, from int) (bot, links int) {
-	distance, queue := map[int]int{from: 0}, []int{from}
+// It notes the distance of each bot that it reaches.
+func farthest(neighbours [][]int, from int, distance map[int]int) (bot, links int) {
+	queue := []int{from}
+	distance[from] = 0
 	for i := 0; i < len(queue); i++ {
 		bot = queue[i]
 		for _, next := range neighbours[bot] {
