@@ -57,6 +57,10 @@ func newSoak(t *testing.T) *soak {
 	if s.binary == "" {
 		s.binary = filepath.Join(t.TempDir(), "botarena")
 		s.run("go", "build", "-C", testenv.Root(t), "-ldflags=-s", "-o", s.binary, "./cmd/botarena")
+		// Go keeps a passed test's result until a folder that the test itself has read changes.
+		for _, dir := range []string{"arena", "cmd", "leaderboard", "rules", "runner"} {
+			s.must(filepath.WalkDir(filepath.Join(testenv.Root(t), dir), func(_ string, _ os.DirEntry, err error) error { return err }))
+		}
 	}
 	// Whatever outlives a server becomes our child, and so can be found.
 	s.must(unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0))
