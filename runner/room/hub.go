@@ -93,6 +93,10 @@ type room struct {
 	serial int
 	*audience
 	keeper keeper
+
+	closing     sync.Once
+	closeCode   int
+	closeReason string
 }
 
 // keeper is what differs between the kinds of room. For one client, its methods are
@@ -176,9 +180,11 @@ func (h *Hub) remove(r *room, code int, reason string) {
 	r.close(code, reason)
 }
 
+// close tells clients the first reason given, since stopping the keeper can bring a second.
 func (r *room) close(code int, reason string) {
-	r.keeper.close(code, reason)
-	r.dismiss(code, reason)
+	r.closing.Do(func() { r.closeCode, r.closeReason = code, reason })
+	r.keeper.close(r.closeCode, r.closeReason)
+	r.dismiss(r.closeCode, r.closeReason)
 }
 
 func (h *Hub) find(id string) *room {
