@@ -20,6 +20,9 @@ import (
 // patience bounds each step. It allows for a heavily loaded machine.
 const patience = 90 * time.Second
 
+// closedEarly is what Chromium says when a page no longer wants a socket that is still connecting.
+const closedEarly = "WebSocket is closed before the connection is established"
+
 // Browser is one Chromium. It is slow to start, so share it between subtests.
 type Browser struct{ ctx context.Context }
 
@@ -62,7 +65,7 @@ type Tab struct {
 func (b *Browser) Open(t testing.TB, url string, steps ...chromedp.Action[chromedp.Void]) *Tab {
 	t.Helper()
 	ctx, closeTab := chromedp.NewContext(b.ctx, chromedp.WithNewBrowserContext())
-	tab := &Tab{t: t, ctx: ctx}
+	tab := &Tab{t: t, ctx: ctx, allowed: []string{closedEarly}}
 	var listening sync.WaitGroup
 	t.Cleanup(func() {
 		closeTab()
