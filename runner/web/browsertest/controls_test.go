@@ -32,10 +32,15 @@ func predictOnASlowLine(t *testing.T, s *site) {
 	}
 }
 
-// drag puts a finger on the board, at shares of its width and height, and moves it by some pixels.
-func drag(tab *testbrowser.Tab, across, down, dx, dy float64) (lift func()) {
-	at := testbrowser.Eval[[]float64](tab, fmt.Sprintf(
+// pointOnBoard returns the x and y of the window that are at shares of the board's width and height.
+func pointOnBoard(tab *testbrowser.Tab, across, down float64) []float64 {
+	return testbrowser.Eval[[]float64](tab, fmt.Sprintf(
 		`[document.querySelector("canvas").getBoundingClientRect()].flatMap((box) => [box.x + box.width * %v, box.y + box.height * %v])`, across, down))
+}
+
+// drag puts a finger on the board, and moves it by some pixels.
+func drag(tab *testbrowser.Tab, across, down, dx, dy float64) (lift func()) {
+	at := pointOnBoard(tab, across, down)
 	touch := func(kind input.DispatchTouchEventType, points ...*input.TouchPoint) {
 		tab.Do(chromedp.Func(func(ctx context.Context, _ *chromedp.Target) error {
 			_, err := chromedp.Call(ctx, input.DispatchTouchEvent, input.DispatchTouchEventParams{Type: kind, TouchPoints: append([]*input.TouchPoint{}, points...)})

@@ -13,7 +13,6 @@ import (
 	"github.com/botarena/botarena/arena"
 	"github.com/botarena/botarena/arena/battlesnake"
 	"github.com/botarena/botarena/arena/replay"
-	"github.com/botarena/botarena/internal/testbrowser"
 	"github.com/botarena/botarena/internal/testgame"
 	"github.com/botarena/botarena/rules"
 	"github.com/botarena/botarena/rules/snake"
@@ -67,9 +66,11 @@ func walkToAReplay(t *testing.T, s *site) {
 	tab.Do(chromedp.Reload())
 	tab.AwaitText("#tick", "5 / ")
 
-	box := testbrowser.Eval[struct{ X, Y, Width, Height float64 }](tab, `(({x, y, width, height}) => ({X: x, Y: y, Width: width, Height: height}))(document.querySelector("canvas").getBoundingClientRect())`)
-	tab.Do(chromedp.MouseEvent("mouseMoved", box.X+box.Width/2, box.Y+box.Height/2))
-	tab.AwaitText(".coordinates", "12, 12")
+	// The board may still be finding its size, so the mouse keeps to its middle.
+	repeatUntil(t, func(count int) {
+		at := pointOnBoard(tab, 0.5, 0.5)
+		tab.Do(chromedp.MouseEvent("mouseMoved", at[0]+float64(count%2), at[1]))
+	}, tab, `document.querySelector(".coordinates:not([hidden])")?.innerText === "12, 12"`)
 	tab.Do(chromedp.KeyEvent("]"))
 	tab.AwaitText("#seats .out", "crashed into")
 }

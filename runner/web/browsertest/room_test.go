@@ -21,7 +21,7 @@ const piloted = `document.querySelector("[data-mode=piloted]")`
 // may take several rounds, which follow each other by themselves.
 func repeatUntil(t *testing.T, act func(count int), tab *testbrowser.Tab, holds string) {
 	t.Helper()
-	for count, began := 0, time.Now(); !testbrowser.Eval[bool](tab, "Boolean(window.shown && "+holds+")"); count++ {
+	for count, began := 0, time.Now(); !testbrowser.Eval[bool](tab, "(() => { try { return Boolean("+holds+") } catch { return false } })()"); count++ {
 		if time.Since(began) > 3*time.Minute {
 			t.Fatalf("%d tries never brought about %s", count, holds)
 		}
