@@ -23,7 +23,10 @@ func SystemFolders() []string {
 
 // launchScript gives bubblewrap the filter in $1 on descriptor 4, and stdout on 3 for
 // its report. It empties the environment first, since bubblewrap's own shows in /proc.
+// That also drops the mark by which strays are found, so it waits for a line, which says
+// that its process group will be killed however we end.
 const launchScript = `
+read -r _ || exit
 echo 1000 >/proc/self/oom_score_adj
 filter=$1; shift; exec 5<&0
 printf "$filter" | env -i "$@" 3>&1 4<&0 <&5 5<&-`

@@ -33,6 +33,8 @@ func (s *Sandbox) start(ctx context.Context, spec Spec, stderr func([]byte)) (*b
 		return nil, err
 	}
 	b := &box{Cell: started}
+	// This line starts the launcher, and the next opens the gate. Neither can fill a pipe.
+	_ = b.Write(nil)
 	keep := context.AfterFunc(ctx, func() { _ = b.Close() })
 	err = b.attach()
 	if !keep() || err != nil {
@@ -46,7 +48,6 @@ func (s *Sandbox) start(ctx context.Context, spec Spec, stderr func([]byte)) (*b
 	b.Explain = explainSignal
 	b.Watch(&b.meter)
 	running.Store(true)
-	// The first write to an empty pipe cannot be too much.
 	_ = b.Write(nil)
 	return b, nil
 }
