@@ -173,8 +173,8 @@ func (s *server) running() bool {
 
 func (s *server) launch(ctx context.Context, processes *process.Pool, limit time.Duration) (err error) {
 	s.stop()
-	// Whatever is there would play in the bot's name.
-	if s.listening(ctx) {
+	// Whatever stays there would play in the bot's name.
+	if !s.fallsSilent() {
 		return fmt.Errorf("another program listens at %s, where a bot's server is to start; stop it, or put %s in the bot's url", s.client.address, Port)
 	}
 	program := *s.bot.Program
@@ -212,10 +212,18 @@ func (s *server) stop() {
 	}
 	_ = s.process.Close()
 	s.process = nil
-	// What the program started may hold the port for a moment longer.
-	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
+	s.fallsSilent()
+}
+
+// fallsSilent waits up to a second for nothing to listen at the address. What a program started
+// may hold its port for a moment, and so may a process that we forked while we looked for a free one.
+func (s *server) fallsSilent() bool {
+	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)
 	defer cancel()
-	for s.listening(ctx) {
-		time.Sleep(pollEvery)
+	for began := time.Now(); s.listening(ctx); time.Sleep(pollEvery) {
+		if time.Since(began) > time.Second {
+			return false
+		}
 	}
+	return true
 }
