@@ -13,9 +13,9 @@ import (
 
 	"github.com/botarena/botarena/arena"
 	"github.com/botarena/botarena/arena/client"
-	"github.com/botarena/botarena/arena/process"
 	"github.com/botarena/botarena/arena/replay"
-	"github.com/botarena/botarena/arena/socket"
+	"github.com/botarena/botarena/internal/process"
+	"github.com/botarena/botarena/internal/socket"
 	"github.com/botarena/botarena/internal/testbot"
 	"github.com/botarena/botarena/internal/testgame"
 	"github.com/botarena/botarena/rules"

@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"github.com/botarena/botarena/arena"
-	"github.com/botarena/botarena/arena/process"
+	"github.com/botarena/botarena/internal/process"
 	"github.com/botarena/botarena/internal/testbot"
 	"github.com/botarena/botarena/internal/testenv"
 	"github.com/botarena/botarena/internal/testgame"

@@ -12,7 +12,7 @@ import (
 	"github.com/gorilla/websocket"
 
 	"github.com/botarena/botarena/arena"
-	"github.com/botarena/botarena/arena/socket"
+	"github.com/botarena/botarena/internal/socket"
 	"github.com/botarena/botarena/internal/testbot"
 	"github.com/botarena/botarena/rules"
 )

@@ -14,10 +14,10 @@ import (
 	"strings"
 	"time"
 
+	"github.com/botarena/botarena/internal/web/contest/client"
 	"github.com/botarena/botarena/leaderboard"
 	"github.com/botarena/botarena/runner/contest"
 	"github.com/botarena/botarena/runner/upload"
-	"github.com/botarena/botarena/runner/web/contest/client"
 )
 
 // servedContest is "botarena serve" with a contest of snake.

@@ -10,9 +10,9 @@ import (
 	"slices"
 	"time"
 
+	"github.com/botarena/botarena/internal/web/board"
+	"github.com/botarena/botarena/internal/web/layout"
 	"github.com/botarena/botarena/leaderboard"
-	"github.com/botarena/botarena/runner/web/board"
-	"github.com/botarena/botarena/runner/web/layout"
 )
 
 // pages times the leaderboard pages at two numbers of matches, and with very many bots.

@@ -19,7 +19,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/botarena/botarena/arena/battlesnake"
+	"github.com/botarena/botarena/internal/battlesnake"
 	"github.com/botarena/botarena/runner/config"
 	"github.com/botarena/botarena/runner/upload"
 	"github.com/botarena/botarena/runner/version"

@@ -6,8 +6,8 @@ import (
 	"strconv"
 
 	"github.com/botarena/botarena/arena"
-	"github.com/botarena/botarena/arena/referee"
 	"github.com/botarena/botarena/arena/replay"
+	"github.com/botarena/botarena/internal/referee"
 	"github.com/botarena/botarena/leaderboard"
 )
 

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/botarena/botarena/arena"
-	"github.com/botarena/botarena/arena/socket"
+	"github.com/botarena/botarena/internal/socket"
 	"github.com/botarena/botarena/leaderboard"
 	"github.com/botarena/botarena/runner/config"
 	"github.com/botarena/botarena/runner/format"

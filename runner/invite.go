@@ -4,7 +4,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/botarena/botarena/arena/socket"
+	"github.com/botarena/botarena/internal/socket"
 	"github.com/botarena/botarena/runner/config"
 )
 

@@ -7,8 +7,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/botarena/botarena/arena/referee"
 	"github.com/botarena/botarena/arena/replay"
+	"github.com/botarena/botarena/internal/referee"
 	"github.com/botarena/botarena/runner/config"
 )
 

@@ -6,8 +6,8 @@ import (
 	"fmt"
 
 	"github.com/botarena/botarena/arena"
-	"github.com/botarena/botarena/arena/referee"
 	"github.com/botarena/botarena/arena/replay"
+	"github.com/botarena/botarena/internal/referee"
 	"github.com/botarena/botarena/rules"
 	"github.com/botarena/botarena/runner/config"
 	"github.com/botarena/botarena/runner/version"

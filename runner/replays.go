@@ -4,8 +4,8 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/botarena/botarena/arena/referee"
 	"github.com/botarena/botarena/arena/replay"
+	"github.com/botarena/botarena/internal/referee"
 	"github.com/botarena/botarena/leaderboard"
 	"github.com/botarena/botarena/rules"
 )

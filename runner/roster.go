@@ -5,8 +5,8 @@ import (
 	"sync/atomic"
 
 	"github.com/botarena/botarena/arena"
-	"github.com/botarena/botarena/arena/battlesnake"
-	"github.com/botarena/botarena/arena/process"
+	"github.com/botarena/botarena/internal/battlesnake"
+	"github.com/botarena/botarena/internal/process"
 	"github.com/botarena/botarena/runner/config"
 )
 

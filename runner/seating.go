@@ -7,9 +7,9 @@ import (
 	"slices"
 
 	"github.com/botarena/botarena/arena"
-	"github.com/botarena/botarena/arena/battlesnake"
-	"github.com/botarena/botarena/arena/dialect"
-	"github.com/botarena/botarena/arena/referee"
+	"github.com/botarena/botarena/internal/battlesnake"
+	"github.com/botarena/botarena/internal/dialect"
+	"github.com/botarena/botarena/internal/referee"
 )
 
 // match returns a match with no players yet.

@@ -9,7 +9,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/botarena/botarena/arena"
-	"github.com/botarena/botarena/arena/dialect"
+	"github.com/botarena/botarena/internal/dialect"
 	"github.com/botarena/botarena/runner/config"
 )
 

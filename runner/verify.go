@@ -6,8 +6,8 @@ import (
 	"runtime"
 	"sync"
 
-	"github.com/botarena/botarena/arena/referee"
 	"github.com/botarena/botarena/arena/replay"
+	"github.com/botarena/botarena/internal/referee"
 	"github.com/botarena/botarena/leaderboard"
 	"github.com/botarena/botarena/rules"
 )

@@ -15,7 +15,7 @@ import (
 
 	"github.com/botarena/botarena/arena"
 	"github.com/botarena/botarena/arena/protocol"
-	"github.com/botarena/botarena/arena/socket"
+	"github.com/botarena/botarena/internal/socket"
 	"github.com/botarena/botarena/rules"
 	"github.com/botarena/botarena/rules/builtin"
 	"github.com/botarena/botarena/rules/tron"

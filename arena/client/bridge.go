@@ -11,9 +11,9 @@ import (
 	"time"
 
 	"github.com/botarena/botarena/arena"
-	"github.com/botarena/botarena/arena/process"
 	"github.com/botarena/botarena/arena/protocol"
-	"github.com/botarena/botarena/arena/socket"
+	"github.com/botarena/botarena/internal/process"
+	"github.com/botarena/botarena/internal/socket"
 	"github.com/botarena/botarena/rules"
 )
 

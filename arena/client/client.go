@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"github.com/botarena/botarena/arena/protocol"
-	"github.com/botarena/botarena/arena/socket"
+	"github.com/botarena/botarena/internal/socket"
 	"github.com/botarena/botarena/rules"
 )
 

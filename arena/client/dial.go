@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/botarena/botarena/arena"
-	"github.com/botarena/botarena/arena/socket"
+	"github.com/botarena/botarena/internal/socket"
 	"github.com/botarena/botarena/rules"
 )
 

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/botarena/botarena/arena/client"
-	"github.com/botarena/botarena/arena/socket"
+	"github.com/botarena/botarena/internal/socket"
 	"github.com/botarena/botarena/rules/tron"
 )
 

@@ -9,8 +9,8 @@ import (
 	"testing"
 
 	"github.com/botarena/botarena/arena"
-	"github.com/botarena/botarena/arena/battlesnake"
 	"github.com/botarena/botarena/arena/replay"
+	"github.com/botarena/botarena/internal/battlesnake"
 	"github.com/botarena/botarena/rules"
 	"github.com/botarena/botarena/rules/builtin"
 )

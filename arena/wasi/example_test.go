@@ -6,8 +6,8 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/botarena/botarena/arena/process"
-	"github.com/botarena/botarena/arena/sandbox/cell"
+	"github.com/botarena/botarena/internal/process"
+	"github.com/botarena/botarena/internal/sandbox/cell"
 )
 
 // The engine is what wasi.Main returned, as the first thing that the program did.

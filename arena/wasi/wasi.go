@@ -15,8 +15,8 @@ import (
 	"strconv"
 
 	"github.com/botarena/botarena/arena"
-	"github.com/botarena/botarena/arena/process"
-	"github.com/botarena/botarena/arena/sandbox/cell"
+	"github.com/botarena/botarena/internal/process"
+	"github.com/botarena/botarena/internal/sandbox/cell"
 )
 
 // Engine compiles and plays modules. Only [Main] gives one that works.

@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"github.com/botarena/botarena/arena"
-	"github.com/botarena/botarena/arena/sandbox/cell"
 	"github.com/botarena/botarena/arena/wasi"
+	"github.com/botarena/botarena/internal/sandbox/cell"
 	"github.com/botarena/botarena/internal/testsandbox"
 )
 

@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"github.com/botarena/botarena/arena"
-	"github.com/botarena/botarena/arena/process"
 	"github.com/botarena/botarena/examples/starters"
+	"github.com/botarena/botarena/internal/process"
 	"github.com/botarena/botarena/internal/testenv"
 	"github.com/botarena/botarena/rules"
 	"github.com/botarena/botarena/rules/builtin"

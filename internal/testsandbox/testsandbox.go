@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"github.com/botarena/botarena/arena"
-	"github.com/botarena/botarena/arena/process"
-	"github.com/botarena/botarena/arena/sandbox"
+	"github.com/botarena/botarena/internal/process"
+	"github.com/botarena/botarena/internal/sandbox"
 	"github.com/botarena/botarena/internal/testenv"
 	"github.com/botarena/botarena/internal/testgame"
 )

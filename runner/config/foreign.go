@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/botarena/botarena/arena/battlesnake"
-	"github.com/botarena/botarena/arena/dialect"
-	"github.com/botarena/botarena/arena/referee"
+	"github.com/botarena/botarena/internal/battlesnake"
+	"github.com/botarena/botarena/internal/dialect"
+	"github.com/botarena/botarena/internal/referee"
 )
 
 // ownProtocol is the default of [Bot].Protocol.

@@ -16,8 +16,8 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/botarena/botarena/arena/battlesnake"
-	"github.com/botarena/botarena/arena/socket"
+	"github.com/botarena/botarena/internal/battlesnake"
+	"github.com/botarena/botarena/internal/socket"
 	"github.com/botarena/botarena/leaderboard"
 	"github.com/botarena/botarena/runner"
 	"github.com/botarena/botarena/runner/config"

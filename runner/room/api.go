@@ -12,7 +12,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/botarena/botarena/arena/socket"
+	"github.com/botarena/botarena/internal/socket"
 	"github.com/botarena/botarena/rules"
 	"github.com/botarena/botarena/runner/room/wire"
 )

@@ -8,7 +8,7 @@ import (
 	"golang.org/x/time/rate"
 
 	"github.com/botarena/botarena/arena"
-	"github.com/botarena/botarena/arena/socket"
+	"github.com/botarena/botarena/internal/socket"
 	"github.com/botarena/botarena/runner/room/wire"
 )
 

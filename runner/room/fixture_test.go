@@ -12,7 +12,7 @@ import (
 
 	"go.uber.org/goleak"
 
-	"github.com/botarena/botarena/arena/socket"
+	"github.com/botarena/botarena/internal/socket"
 	"github.com/botarena/botarena/internal/testgame"
 	"github.com/botarena/botarena/rules"
 	"github.com/botarena/botarena/rules/builtin"

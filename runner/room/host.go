@@ -12,7 +12,7 @@ import (
 	"sync/atomic"
 
 	"github.com/botarena/botarena/arena"
-	"github.com/botarena/botarena/arena/socket"
+	"github.com/botarena/botarena/internal/socket"
 	"github.com/botarena/botarena/runner"
 	"github.com/botarena/botarena/runner/config"
 	"github.com/botarena/botarena/runner/room/wire"

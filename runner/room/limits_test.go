@@ -9,7 +9,7 @@ import (
 
 	"github.com/gorilla/websocket"
 
-	"github.com/botarena/botarena/arena/socket"
+	"github.com/botarena/botarena/internal/socket"
 	"github.com/botarena/botarena/internal/testenv"
 	"github.com/botarena/botarena/rules"
 	"github.com/botarena/botarena/runner/room"

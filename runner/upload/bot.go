@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/botarena/botarena/arena"
-	"github.com/botarena/botarena/arena/sandbox"
+	"github.com/botarena/botarena/internal/sandbox"
 )
 
 // Bot is an artifact that this machine is ready to run. It holds no resources, so keep

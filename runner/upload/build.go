@@ -12,7 +12,7 @@ import (
 	"unicode"
 
 	"github.com/botarena/botarena/arena"
-	"github.com/botarena/botarena/arena/sandbox"
+	"github.com/botarena/botarena/internal/sandbox"
 )
 
 // Verdict is what became of an upload.

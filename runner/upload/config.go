@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/botarena/botarena/arena/sandbox/cell"
+	"github.com/botarena/botarena/internal/sandbox/cell"
 )
 
 // Config is the organiser's choices. The zero Config is the defaults.

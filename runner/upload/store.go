@@ -13,9 +13,9 @@ import (
 	"time"
 
 	"github.com/botarena/botarena/arena"
-	"github.com/botarena/botarena/arena/process"
-	"github.com/botarena/botarena/arena/sandbox"
-	"github.com/botarena/botarena/arena/sandbox/cell"
+	"github.com/botarena/botarena/internal/process"
+	"github.com/botarena/botarena/internal/sandbox"
+	"github.com/botarena/botarena/internal/sandbox/cell"
 )
 
 // Engine runs WASI modules. It is what wasi.Main returns, and is an interface so that

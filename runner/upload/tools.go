@@ -13,7 +13,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/botarena/botarena/arena/sandbox"
+	"github.com/botarena/botarena/internal/sandbox"
 )
 
 // toolsTime bounds each of the organiser's commands that prepare a language.

@@ -11,8 +11,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/botarena/botarena/internal/web/layout"
 	"github.com/botarena/botarena/runner/room"
-	"github.com/botarena/botarena/runner/web/layout"
 )
 
 // guard keeps the pages of other sites from acting for a visitor, and a request from arriving for ever.

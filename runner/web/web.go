@@ -9,11 +9,11 @@ import (
 
 	"github.com/klauspost/compress/gzhttp"
 
+	"github.com/botarena/botarena/internal/web/board"
+	"github.com/botarena/botarena/internal/web/contest"
+	"github.com/botarena/botarena/internal/web/layout"
 	"github.com/botarena/botarena/leaderboard"
 	"github.com/botarena/botarena/runner/room"
-	"github.com/botarena/botarena/runner/web/board"
-	"github.com/botarena/botarena/runner/web/contest"
-	"github.com/botarena/botarena/runner/web/layout"
 	"github.com/botarena/botarena/runner/web/viewer"
 )
 

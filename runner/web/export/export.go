@@ -12,14 +12,14 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/botarena/botarena/arena/referee"
+	"github.com/botarena/botarena/internal/referee"
+	"github.com/botarena/botarena/internal/web/board"
+	"github.com/botarena/botarena/internal/web/layout"
 	"github.com/botarena/botarena/leaderboard"
 	"github.com/botarena/botarena/rules"
 	"github.com/botarena/botarena/runner"
 	"github.com/botarena/botarena/runner/report"
 	"github.com/botarena/botarena/runner/version"
-	"github.com/botarena/botarena/runner/web/board"
-	"github.com/botarena/botarena/runner/web/layout"
 	"github.com/botarena/botarena/runner/web/viewer"
 )
 

@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"net/http"
 
-	"github.com/botarena/botarena/runner/web/layout"
+	"github.com/botarena/botarena/internal/web/layout"
 )
 
 //go:embed assets/sandbox-frame.js

@@ -12,7 +12,7 @@ import (
 	"regexp"
 
 	"github.com/botarena/botarena/arena/replay"
-	"github.com/botarena/botarena/runner/web/layout"
+	"github.com/botarena/botarena/internal/web/layout"
 )
 
 // WriteHTML saves a replay as one page that plays with no server and no network. The drawing

@@ -12,9 +12,9 @@ import (
 
 	"github.com/botarena/botarena/arena"
 	"github.com/botarena/botarena/arena/replay"
+	"github.com/botarena/botarena/internal/web/layout"
 	"github.com/botarena/botarena/leaderboard"
 	"github.com/botarena/botarena/runner"
-	"github.com/botarena/botarena/runner/web/layout"
 )
 
 // matchHeading is what the replay page says before its module has run. A page that

@@ -11,11 +11,11 @@ import (
 	"github.com/botarena/botarena/arena"
 	"github.com/botarena/botarena/arena/replay"
 	"github.com/botarena/botarena/internal/testgame"
+	"github.com/botarena/botarena/internal/web/layout"
 	"github.com/botarena/botarena/leaderboard"
 	"github.com/botarena/botarena/rules"
 	"github.com/botarena/botarena/rules/builtin"
 	"github.com/botarena/botarena/rules/tron"
-	"github.com/botarena/botarena/runner/web/layout"
 )
 
 // serveCup serves an unfinished tournament. Match 1 is public, 2 is void, and 3 shares its seed with 4, which is yet to be played.

@@ -11,9 +11,9 @@ import (
 	"sync"
 	"time"
 
+	"github.com/botarena/botarena/internal/web/layout"
 	"github.com/botarena/botarena/leaderboard"
 	"github.com/botarena/botarena/rules"
-	"github.com/botarena/botarena/runner/web/layout"
 )
 
 //go:generate sh build-wasm.sh

@@ -1,0 +1,9 @@
+package cli
+
+import "github.com/spf13/cobra"
+
+func botCommand(games gameList) *cobra.Command {
+	return group("bot", "Start, check, connect and submit a bot",
+		"  botarena bot new tron\n  botarena bot check tron -- python3 bot.py",
+		botNewCommand(games), botCheckCommand(games), botConnectCommand(), botSubmitCommand())
+}

@@ -1,0 +1,85 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/botarena/botarena/internal/inspect"
+	"github.com/botarena/botarena/rules"
+	"github.com/botarena/botarena/runner/report"
+)
+
+func botCheckCommand(games gameList) *cobra.Command {
+	var subject inspect.Subject
+	var settings rules.Settings
+	cmd := &cobra.Command{
+		Use:   "check [GAME] -- COMMAND...",
+		Short: "Walk a bot through the protocol, and say what is wrong",
+		Long: `Play COMMAND in three matches of GAME, which is tron unless you name another, and report
+on each part of the protocol. The exit status is 1 if a check fails.
+
+` + games.presetsHelp(),
+		Example:   "  botarena bot check snake -- python3 bot.py",
+		Args:      argsAndCommand,
+		ValidArgs: games.names(),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			game, err := games.find(cmp.Or(optional(args[:cmd.ArgsLenAtDash()]), "tron"))
+			if err == nil {
+				subject.Variant, err = game.Configure(settings)
+			}
+			if err != nil {
+				return usageError{err}
+			}
+			if subject.Limits.Move <= 0 || subject.Limits.Start <= 0 {
+				return usagef("--move and --start must be more than zero")
+			}
+			if subject.Program.Command, err = commandWords(args[cmd.ArgsLenAtDash():]); err != nil {
+				return err
+			}
+			subject.Opponent = game.Info().Bots["random"]
+			fmt.Fprintf(cmd.ErrOrStderr(), "Checking it as a %s bot.\n", subject.Variant.Game)
+			findings, stderr, err := inspect.Check(cmd.Context(), subject)
+			if err != nil {
+				return err
+			}
+			return printFindings(cmd.OutOrStdout(), findings, stderr)
+		},
+	}
+	cmd.Flags().StringVar(&settings.Preset, "preset", "", "the `name` of one of the game's presets")
+	cmd.Flags().DurationVar(&subject.Limits.Move, "move", 500*time.Millisecond, "the time for each answer")
+	cmd.Flags().DurationVar(&subject.Limits.Start, "start", 10*time.Second, "the time to get ready")
+	return cmd
+}
+
+func printFindings(w io.Writer, findings []inspect.Finding, stderr string) error {
+	for _, finding := range findings {
+		detail := report.Printable(finding.Detail)
+		if detail != "" {
+			detail = ": " + detail
+		}
+		fmt.Fprintf(w, "%-4s  %s%s\n", finding.Verdict, finding.Check, detail)
+	}
+	if !slices.ContainsFunc(findings, func(f inspect.Finding) bool { return f.Verdict == inspect.Failed }) {
+		return nil
+	}
+	if lines := slices.Collect(strings.Lines(stderr)); len(lines) > 0 {
+		const tail = 15
+		fmt.Fprintln(w, "\nIts stderr ends:")
+		printIndented(w, strings.Join(lines[max(0, len(lines)-tail):], ""))
+	}
+	return errors.New("the bot failed a check")
+}
+
+// printIndented prints what a bot wrote.
+func printIndented(w io.Writer, text string) {
+	for line := range strings.Lines(report.Printable(text)) {
+		fmt.Fprintln(w, "    "+strings.TrimSuffix(line, "\n"))
+	}
+}

@@ -1,0 +1,47 @@
+package cli
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/botarena/botarena/leaderboard"
+	"github.com/botarena/botarena/runner/report"
+)
+
+func matchesCommand() *cobra.Command {
+	var database string
+	var filter leaderboard.Filter
+	format := report.Table
+	cmd := &cobra.Command{
+		Use:     "matches [TOURNAMENT]",
+		Short:   "List a tournament's matches",
+		Long:    "List a tournament's matches in planning order.\n\n" + tournamentHelp + " It may still be running.",
+		Example: "  botarena matches --bot mine --result loss\n  botarena matches --fault crash",
+		Args:    cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return withTournament(cmd.Context(), database, optional(args), func(ledger *leaderboard.Ledger, t *leaderboard.Tournament) error {
+				out := bufio.NewWriter(cmd.OutOrStdout())
+				count, err := report.Matches(out, t, ledger.Matches(cmd.Context(), t, filter), format)
+				if count == 0 && err == nil {
+					fmt.Fprintf(cmd.ErrOrStderr(), "%s has no such match.\n", report.Printable(t.Ref()))
+				}
+				return errors.Join(err, out.Flush())
+			})
+		},
+	}
+	databaseFlag(cmd, &database)
+	choiceFlag(cmd, &format, "format", "how to print them", report.Table, report.CSV, report.Markdown, report.JSONL)
+	filterFlags(cmd, &filter)
+	cmd.Flags().IntVar(&filter.Limit, "limit", 0, "list at most this many")
+	return cmd
+}
+
+func filterFlags(cmd *cobra.Command, filter *leaderboard.Filter) {
+	cmd.Flags().StringVar(&filter.Bot, "bot", "", "only matches of the bot with this `name`")
+	cmd.Flags().StringVar(&filter.Opponent, "opponent", "", "only matches against the bot with this `name`")
+	choiceFlag(cmd, &filter.Result, "result", "only matches with this result for --bot", "win", "draw", "loss", "void")
+	choiceFlag(cmd, &filter.Fault, "fault", "only matches with this fault, by --bot if given", "timeout", "crash", "invalid", "no-show", "any")
+}

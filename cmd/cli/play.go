@@ -1,0 +1,125 @@
+package cli
+
+import (
+	"fmt"
+	"os"
+	"slices"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/botarena/botarena/arena"
+	"github.com/botarena/botarena/arena/replay"
+	"github.com/botarena/botarena/runner"
+	"github.com/botarena/botarena/runner/config"
+	"github.com/botarena/botarena/runner/progress"
+	"github.com/botarena/botarena/runner/report"
+)
+
+const playHelp = `Play one match and print its result. Nothing is stored or rated.
+
+GAME is tron, snake or brawl, or referee:COMMAND for a game that a program of yours runs.
+Each BOT takes a seat, and is one of:
+
+  random, greedy, strong  a built-in bot
+  "python3 bot.py"        a command
+  bot.wasm                a WASI module
+  http://localhost:8000   a Battlesnake server
+  codingame:COMMAND       a program written for CodinGame's Tron
+  google2010:COMMAND      a program written for the 2010 Google AI Challenge
+  human                   you, in a browser or a terminal
+
+`
+
+// singleMatch is the command line of play.
+type singleMatch struct {
+	lineup
+	site   siteFlags
+	saveTo string
+	debug  bool
+}
+
+func playCommand(games gameList) *cobra.Command {
+	m := singleMatch{lineup: lineup{games: games}}
+	m.site.Games = games
+	cmd := &cobra.Command{
+		Use:   "play GAME BOT...",
+		Short: "Play one match, with no config",
+		Long:  playHelp + games.presetsHelp() + "\n\n" + games.optionsHelp(),
+		Example: `  botarena play tron "python3 bot.py" strong
+  botarena play brawl human greedy greedy
+  botarena play snake random greedy strong --set width=11 --set height=11 --save match.replay`,
+		Args: namedArgs,
+		RunE: m.run,
+	}
+	m.register(cmd)
+	flags := cmd.Flags()
+	flags.SortFlags = false
+	flags.StringVar(&m.saveTo, "save", "", "save the replay to this new `file`")
+	flags.BoolVar(&m.debug, "debug", false, "stop the clock, for a debugger, and print what bots log as it comes")
+	flags.BoolVar(&m.site.Paced, "watch", false, "show the match in a browser: wait for a viewer, and play at the game's own speed")
+	m.site.register(cmd)
+	return cmd
+}
+
+func (m *singleMatch) run(cmd *cobra.Command, args []string) error {
+	m.tournament.Name = "play"
+	if err := m.describe(args[0], args[1:]); err != nil {
+		return usageError{err}
+	}
+	// A match that a person has played cannot be had again.
+	if _, err := os.Lstat(m.saveTo); err == nil {
+		return errExists(m.saveTo)
+	}
+	if m.debug {
+		if err := stopClock(cmd, &m.tournament); err != nil {
+			return err
+		}
+	}
+	warnOfStaleBuilds(cmd.ErrOrStderr(), m.tournament)
+	match, err := playMatch(cmd, m.tournament, &m.site)
+	if err != nil {
+		return err
+	}
+	if err := report.Replay(cmd.OutOrStdout(), match); err != nil || m.saveTo == "" {
+		return err
+	}
+	return writeNewFile(m.saveTo, match.Write)
+}
+
+// stopClock gives bots a day for everything, while they are told the usual time.
+func stopClock(cmd *cobra.Command, tournament *config.Tournament) error {
+	if tournament.Game.Referee != nil {
+		return usagef("--debug: the referee keeps the bots' clocks; leave it out")
+	}
+	if slices.ContainsFunc(tournament.Bots, func(bot config.Bot) bool { return bot.Human }) {
+		return usagef("--debug: a match with a person runs in real time; put a bot in that seat")
+	}
+	tournament.Game.Players = len(tournament.Bots)
+	usual, err := tournament.Check()
+	if err != nil {
+		return err
+	}
+	const day = 24 * time.Hour
+	tournament.Limits.Start, tournament.Limits.FirstMove, tournament.Limits.Move = day, day, day
+	cmd.SetContext(arena.WithDebug(cmd.Context(), arena.Debug{Move: usual.Limits.Move, Log: cmd.ErrOrStderr()}))
+	return nil
+}
+
+// playMatch opens the site if somebody is to watch or play.
+func playMatch(cmd *cobra.Command, tournament config.Tournament, site *siteFlags) (*replay.Replay, error) {
+	// Naming an address is asking to watch.
+	site.Paced = site.Paced || site.listen != "" && !hasGuests(tournament)
+	if !site.Paced && !hasGuests(tournament) {
+		return runner.Play(cmd.Context(), tournament, runner.Options{})
+	}
+	served, err := site.open(cmd.Context(), "")
+	if err != nil {
+		return nil, err
+	}
+	defer served.close()
+	if site.Paced {
+		fmt.Fprintln(cmd.ErrOrStderr(), "Watch at", served.live(tournament))
+	}
+	return runner.Play(cmd.Context(), tournament, runner.Options{Host: served, Notify: progress.New(cmd.ErrOrStderr(), "").Notify})
+}

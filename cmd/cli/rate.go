@@ -1,0 +1,73 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"math"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/botarena/botarena/leaderboard/rating"
+	"github.com/botarena/botarena/leaderboard/results"
+	"github.com/botarena/botarena/runner/report"
+)
+
+// maxMean bounds --mean on either side of zero.
+const maxMean = 1_000_000
+
+func rateCommand() *cobra.Command {
+	var plain bool
+	var mean float64
+	format := report.Table
+	cmd := &cobra.Command{
+		Use:   "rate FILE",
+		Short: "Rate results that were played elsewhere",
+		Long: `Rate the results in a file, or on standard input if FILE is -. Nothing is stored.
+
+FILE is CSV of pair totals (a,b,wins,draws,losses), CSV of single games (a,b,result or
+a,b,winner), or what 'matches' prints as jsonl or csv.`,
+		Example: "  botarena rate games.csv\n  botarena rate totals.csv --plain --mean 0 --format csv",
+		Args:    namedArgs,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if !(math.Abs(mean) <= maxMean) {
+				return usagef("--mean must be from -%d to %[1]d, not %v", maxMean, mean)
+			}
+			read, err := readResults(cmd.InOrStdin(), args[0])
+			if err != nil {
+				return usageError{err}
+			}
+			standings, err := read.Standings(plain, mean)
+			if err != nil {
+				return fmt.Errorf("%s: %w (without --plain)", args[0], err)
+			}
+			standings.Name = filepath.Base(args[0])
+			if format == report.CSV && standings.Notes != nil {
+				fmt.Fprintln(cmd.ErrOrStderr(), report.Printable(strings.Join(standings.Notes, "\n")))
+			}
+			return report.Standings(cmd.OutOrStdout(), standings, format)
+		},
+	}
+	cmd.Flags().BoolVar(&plain, "plain", false, "bare maximum likelihood, with no prior")
+	cmd.Flags().Float64Var(&mean, "mean", rating.Mean, "the bots' mean rating")
+	choiceFlag(cmd, &format, "format", "how to print them", report.Table, report.CSV, report.Markdown, report.JSON)
+	return cmd
+}
+
+func readResults(input io.Reader, path string) (*results.Results, error) {
+	if path != "-" {
+		file, err := os.Open(path)
+		if err != nil {
+			return nil, err
+		}
+		defer file.Close()
+		input = file
+	}
+	read, err := results.Read(input)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return read, nil
+}

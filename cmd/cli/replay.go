@@ -1,0 +1,88 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/botarena/botarena/arena/replay"
+	"github.com/botarena/botarena/leaderboard"
+	"github.com/botarena/botarena/runner"
+)
+
+const matchHelp = `MATCH is a number in the tournament played last, as in 17; or in another, as in
+spring-cup/17 or spring-cup@2/17; or a replay file.`
+
+func replayCommand(games gameList) *cobra.Command {
+	return group("replay", "Show, verify and export matches, or feed one to a bot",
+		"  botarena replay show 17 --tick 40\n  botarena replay verify",
+		replayShowCommand(games), replayVerifyCommand(games), replayExportCommand(games), replayFeedCommand(games))
+}
+
+// matchFinder finds the match that a command line names or describes.
+type matchFinder struct {
+	games    gameList
+	database string
+	filter   leaderboard.Filter
+}
+
+func (f *matchFinder) find(ctx context.Context, name string) (*replay.Replay, error) {
+	ref, digits := path.Split(name)
+	number, err := strconv.ParseInt(digits, 10, 64)
+	if name != "" && err != nil {
+		return f.readFile(name)
+	}
+	filtered := f.filter != leaderboard.Filter{}
+	if name != "" && filtered {
+		return nil, usagef("name a match or describe it with flags, not both")
+	}
+	var found *replay.Replay
+	err = withTournament(ctx, f.database, strings.TrimSuffix(ref, "/"), func(ledger *leaderboard.Ledger, t *leaderboard.Tournament) error {
+		if name == "" {
+			filter := f.filter
+			filter.Limit, filter.Newest = 1, !filtered
+			if number, err = firstNumber(ctx, ledger, t, filter); err != nil {
+				return err
+			}
+		}
+		match, err := ledger.Match(ctx, t, number)
+		if err != nil {
+			return err
+		}
+		replays, err := runner.NewReplays(t, f.games)
+		if err == nil {
+			found, err = replays.Of(match)
+		}
+		return err
+	})
+	return found, err
+}
+
+func firstNumber(ctx context.Context, ledger *leaderboard.Ledger, t *leaderboard.Tournament, filter leaderboard.Filter) (int64, error) {
+	for match, err := range ledger.Matches(ctx, t, filter) {
+		return match.Number, err
+	}
+	return 0, fmt.Errorf("%s has no such match", t.Ref())
+}
+
+func (f *matchFinder) readFile(name string) (*replay.Replay, error) {
+	file, err := os.Open(name)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, usagef("there is no file %q. %s", name, matchHelp)
+	} else if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	match, err := replay.Read(file, f.games)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	return match, nil
+}

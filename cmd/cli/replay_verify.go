@@ -1,0 +1,82 @@
+package cli
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/botarena/botarena/internal/referee"
+	"github.com/botarena/botarena/leaderboard"
+	"github.com/botarena/botarena/runner"
+	"github.com/botarena/botarena/runner/report"
+)
+
+func replayVerifyCommand(games gameList) *cobra.Command {
+	finder := matchFinder{games: games}
+	cmd := &cobra.Command{
+		Use:     "verify [MATCH...]",
+		Short:   "Simulate matches again and check their results",
+		Long:    "Simulate a match again from its inputs, and check that it ends as recorded.\n\n" + matchHelp + " Without one, every match in\nthe database is checked.",
+		Example: "  botarena replay verify 17\n  botarena replay verify finals/*.replay",
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if len(args) == 0 {
+				return withLedger(cmd.Context(), finder.database, func(ledger *leaderboard.Ledger) error { return verifyAll(cmd, ledger, games) })
+			}
+			return verifyEach(cmd, &finder, args)
+		},
+	}
+	databaseFlag(cmd, &finder.database)
+	return cmd
+}
+
+// verifyEach goes on after a failure, so that all are named.
+func verifyEach(cmd *cobra.Command, finder *matchFinder, names []string) error {
+	failed := 0
+	for _, name := range names {
+		match, err := finder.find(cmd.Context(), name)
+		if err == nil {
+			if err = match.Verify(); err != nil {
+				err = fmt.Errorf("%s: %w", name, err)
+			}
+		}
+		if err == nil {
+			continue
+		}
+		if len(names) == 1 || cmd.Context().Err() != nil {
+			return err
+		}
+		failed++
+		fmt.Fprintln(cmd.ErrOrStderr(), report.Printable(err.Error()))
+	}
+	return sumUpVerified(cmd, int64(len(names)), failed)
+}
+
+func sumUpVerified(cmd *cobra.Command, checked int64, failed int) error {
+	replays := report.Count(checked, "replay", "replays")
+	if failed > 0 {
+		return fmt.Errorf("%d of %s failed", failed, replays)
+	}
+	fmt.Fprintln(cmd.OutOrStdout(), replays, "verified.")
+	return nil
+}
+
+func verifyAll(cmd *cobra.Command, ledger *leaderboard.Ledger, games gameList) error {
+	failed := 0
+	checked, err := runner.Verify(cmd.Context(), ledger, games, func(problem error) {
+		failed++
+		fmt.Fprintln(cmd.ErrOrStderr(), report.Printable(problem.Error()))
+	})
+	if err != nil {
+		return err
+	}
+	if err := sumUpVerified(cmd, checked, failed); err != nil {
+		return err
+	}
+	tournaments, err := ledger.Tournaments(cmd.Context())
+	for _, t := range tournaments {
+		if referee.Played(t.Pool.Config) {
+			fmt.Fprintln(cmd.OutOrStdout(), report.Printable(t.Ref()), "was played by a referee, so it cannot be simulated again.")
+		}
+	}
+	return err
+}

@@ -1,0 +1,105 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/botarena/botarena/runner"
+	"github.com/botarena/botarena/runner/config"
+	"github.com/botarena/botarena/runner/progress"
+	"github.com/botarena/botarena/runner/report"
+)
+
+// tournamentRun is the command line of run.
+type tournamentRun struct {
+	options runner.Options
+	site    siteFlags
+	seed    *int64
+	asJSON  bool
+}
+
+func runCommand(games gameList) *cobra.Command {
+	var r tournamentRun
+	r.site.Games = games
+	cmd := &cobra.Command{
+		Use:   "run CONFIG",
+		Short: "Play a tournament, or resume it",
+		Long: `Play the tournament that a TOML file describes, and print its standings.
+"botarena init" writes such a file, with comments.
+
+A run that was stopped in any way is resumed by the same command. A finished one is
+only printed, unless the config or a bot has changed: then a new run starts.
+
+With --listen, or if a person or a connecting bot is entered, the site is open while it runs.`,
+		Example: `  botarena run tron.toml
+  botarena run tron.toml --fresh --seed 7 --json
+  botarena run tron.toml --listen 127.0.0.1:7070    # and watch it in a browser`,
+		Args:              namedArgs,
+		ValidArgsFunction: cobra.FixedCompletions([]string{"toml"}, cobra.ShellCompDirectiveFilterFileExt),
+		RunE:              r.run,
+	}
+	flags := cmd.Flags()
+	flags.SortFlags = false
+	databaseFlag(cmd, &r.options.Database)
+	flags.BoolVar(&r.options.Fresh, "fresh", false, "start a new run; the old ones are kept")
+	seedFlag(cmd, &r.seed, "the `number` from which all chance follows, in place of the config's")
+	flags.BoolVar(&r.asJSON, "json", false, "print the standings as JSON")
+	flags.IntVar(&r.options.Cores, "cores", 0, "local bots that may think at once (default: this machine's cores)")
+	r.site.register(cmd)
+	return cmd
+}
+
+func (r *tournamentRun) run(cmd *cobra.Command, args []string) error {
+	if err := checkCounts(cmd, 1, "cores"); err != nil {
+		return err
+	}
+	tournament, err := gameList(r.site.Games).loadConfig(args[0])
+	if err != nil {
+		return err
+	}
+	tournament.Seed = cmp.Or(r.seed, tournament.Seed)
+	// The printer is made last, since --log changes where the command writes.
+	var printer *progress.Printer
+	r.options.Notify = func(event runner.Event) { printer.Notify(event) }
+	options, stop, err := r.site.openFor(cmd, tournament, r.options)
+	if err != nil {
+		return err
+	}
+	defer stop()
+	warnOfStaleBuilds(cmd.ErrOrStderr(), tournament)
+	printer = progress.New(cmd.ErrOrStderr(), options.Database)
+	standings, err := runner.Run(cmd.Context(), tournament, options)
+	printer.Close(standings != nil)
+	if standings == nil {
+		return err
+	}
+	format := report.Table
+	if r.asJSON {
+		format = report.JSON
+	}
+	return errors.Join(printStandings(cmd.OutOrStdout(), standings, format), err)
+}
+
+// openFor opens what one run needs, which is the site only if it was asked for or has guests to let in.
+func (f *siteFlags) openFor(cmd *cobra.Command, tournament config.Tournament, options runner.Options) (_ runner.Options, stop func(), err error) {
+	if f.listen != "" || hasGuests(tournament) {
+		served, err := f.open(cmd.Context(), options.Database)
+		if err != nil {
+			return options, nil, err
+		}
+		fmt.Fprintln(cmd.ErrOrStderr(), "Watch at", served.live(tournament))
+		return served.hosting(options), served.close, nil
+	}
+	database := ""
+	if f.station.workers != "" || f.station.metrics != "" {
+		database = options.Database
+	}
+	station, err := f.station.open(cmd.Context(), database, f.URL)
+	if err != nil {
+		return options, nil, err
+	}
+	return station.equip(options), station.shutDown, nil
+}

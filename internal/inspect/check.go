@@ -1,0 +1,251 @@
+// Package inspect holds tools for a bot's author: [Check] walks a program through the
+// protocol, and [Feed] gives it the views of a recorded match.
+package inspect
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/botarena/botarena/arena"
+	"github.com/botarena/botarena/internal/process"
+	"github.com/botarena/botarena/rules"
+	"github.com/botarena/botarena/runner/report"
+)
+
+// The checks, in the order in which they are reported.
+const (
+	Ready         = "says ready, and flushes"
+	StartsInTime  = "starts in time"
+	KeepsRunning  = "keeps running"
+	AnswersInTime = "answers in time"
+	CleanStdout   = "keeps debug text off stdout"
+	Readable      = "sends readable answers"
+	RightTick     = "names the right tick"
+	ValidActions  = "sends valid actions"
+	SecondMatch   = "plays a second match"
+	Unknown       = "ignores unknown types and fields"
+)
+
+// Verdict is how a check came out.
+type Verdict string
+
+// The verdicts. A check is skipped when an earlier failure hides its answer.
+const (
+	Passed  Verdict = "ok"
+	Failed  Verdict = "FAIL"
+	Skipped Verdict = "skip"
+)
+
+// Finding is the result of one check.
+type Finding struct {
+	Check   string
+	Verdict Verdict
+	// Detail may quote the bot.
+	Detail string
+}
+
+// Subject is a program, and the matches to try it in.
+type Subject struct {
+	Program process.Program
+	Variant *rules.Variant
+	// Opponent fills the other seats.
+	Opponent rules.Bot
+	Limits   arena.Limits
+}
+
+// patience times the start limit is waited for, to tell a slow start from one that never comes.
+const patience = 2
+
+type checker struct {
+	Subject
+	pool     *process.Pool
+	findings []Finding
+	launches int
+}
+
+// Check plays three matches, and returns a finding for each check, and what the
+// program wrote to stderr in the last match that it played.
+func Check(ctx context.Context, subject Subject) (findings []Finding, stderr string, err error) {
+	c := &checker{Subject: subject, pool: process.NewPool(1)}
+	defer c.pool.Close()
+	c.Program.Check = func() error { c.launches++; return nil }
+	for _, check := range []string{Ready, StartsInTime, KeepsRunning, AnswersInTime, CleanStdout, Readable, RightTick, ValidActions, SecondMatch, Unknown} {
+		c.findings = append(c.findings, Finding{Check: check, Verdict: Skipped})
+	}
+	var record arena.Record
+	for _, match := range []func(context.Context) (arena.Record, error){c.firstMatch, c.secondMatch, c.futureMatch} {
+		if record, err = match(ctx); err != nil || len(record.Faults) > 0 {
+			break
+		}
+	}
+	log := slices.DeleteFunc(record.Log, func(entry arena.LogEntry) bool { return entry.Source != arena.FromStderr })
+	return c.findings, arena.LogText(log), err
+}
+
+// find gives a check its verdict, unless it has one.
+func (c *checker) find(check string, verdict Verdict, format string, args ...any) {
+	i := slices.IndexFunc(c.findings, func(f Finding) bool { return f.Check == check })
+	if c.findings[i].Verdict == Skipped {
+		c.findings[i] = Finding{check, verdict, fmt.Sprintf(format, args...)}
+	}
+}
+
+// timed notes how a player's start went.
+type timed struct {
+	arena.Local
+	took  time.Duration
+	ready bool
+}
+
+func (t *timed) Start(ctx context.Context, seat *arena.Seat) error {
+	began := time.Now()
+	err := t.Local.Start(ctx, seat)
+	t.took, t.ready = time.Since(began).Round(time.Millisecond), err == nil
+	return err
+}
+
+func (c *checker) play(ctx context.Context, seat int, player arena.Player) (arena.Record, error) {
+	players := slices.Repeat([]arena.Player{arena.Inline(c.Opponent)}, c.Variant.Players)
+	players[seat] = player
+	limits := c.Limits
+	limits.Start, limits.Strikes = patience*limits.Start, 3
+	result, err := arena.Run(ctx, arena.Match{
+		ID: "check", Variant: c.Variant, Seed: uint64(seat), Players: players, BotSeeds: make([]uint64, len(players)), Limits: limits,
+	})
+	if err != nil {
+		return arena.Record{}, err
+	}
+	return result.Records[seat], nil
+}
+
+func (c *checker) firstMatch(ctx context.Context) (arena.Record, error) {
+	player := &timed{Local: c.pool.Player(&c.Program)}
+	record, err := c.play(ctx, 0, player)
+	if err != nil {
+		return record, err
+	}
+	if i := slices.IndexFunc(record.Log, func(entry arena.LogEntry) bool { return entry.Source == arena.FromStdout }); i >= 0 {
+		line, _, _ := strings.Cut(record.Log[i].Text, "\n")
+		c.find(CleanStdout, Failed, "wrote %.60q to stdout, which is for JSON messages alone; write debug text to stderr", line)
+	}
+	if !player.ready {
+		c.find(Ready, Failed, "%s", record.Verdict().Reason)
+		return record, nil
+	}
+	c.find(Ready, Passed, "")
+	if player.took > c.Limits.Start {
+		c.find(StartsInTime, Failed, "took %v of the %v allowed; compile it beforehand, or do less before ready", player.took, c.Limits.Start)
+	}
+	c.find(StartsInTime, Passed, "%v of %v", player.took, c.Limits.Start)
+	c.judgeTurns(&record)
+	return record, nil
+}
+
+func (c *checker) judgeTurns(record *arena.Record) {
+	for _, fault := range record.Faults {
+		c.find(checkOf(fault), Failed, "%s", report.Fault(fault))
+	}
+	if record.Misses == record.Moves {
+		return
+	}
+	_, slowest := record.Times()
+	c.find(AnswersInTime, Passed, "at worst %v of %v", slowest, c.Limits.Move)
+	c.find(ValidActions, Passed, "%s", report.Count(record.Moves-record.Misses, "action", "actions"))
+	for _, check := range []string{KeepsRunning, CleanStdout, Readable, RightTick} {
+		c.find(check, Passed, "")
+	}
+}
+
+// checkOf files a fault of a turn. Invalid answers differ only in the arena's words for them.
+func checkOf(fault arena.Fault) string {
+	switch {
+	case fault.Kind == arena.Crash:
+		return KeepsRunning
+	case fault.Kind == arena.Timeout:
+		return AnswersInTime
+	case strings.HasPrefix(fault.Reason, "answered tick"):
+		return RightTick
+	case strings.HasPrefix(fault.Reason, "bad action"):
+		return ValidActions
+	}
+	return Readable
+}
+
+// secondMatch is from the last seat, to catch a bot that holds on to its first.
+func (c *checker) secondMatch(ctx context.Context) (arena.Record, error) {
+	player := &timed{Local: c.pool.Player(&c.Program)}
+	record, err := c.play(ctx, c.Variant.Players-1, player)
+	switch {
+	case err != nil:
+	case len(record.Faults) > 0:
+		c.find(SecondMatch, Failed, "%s; forget the last match on each start", report.Fault(record.Faults[0]))
+	case c.launches > 1 && player.took >= patience*c.Limits.Start:
+		c.find(SecondMatch, Failed, `neither exited after "end" nor answered the next "start"; do one or the other`)
+	case c.launches > 1:
+		c.find(SecondMatch, Passed, "it exits after a match, and is started again")
+	default:
+		c.find(SecondMatch, Passed, "")
+	}
+	return record, err
+}
+
+// futureMatch is played as a later version of the protocol might.
+func (c *checker) futureMatch(ctx context.Context) (arena.Record, error) {
+	player := &futurePlayer{checker: c}
+	record, err := c.play(ctx, 0, player)
+	switch {
+	case err != nil:
+	case len(record.Faults) > 0:
+		c.find(Unknown, Failed, `when sent %s, and a new field in each message: %s; reply to "start" and "turn" only`, news, record.Faults[0].Reason)
+	default:
+		c.find(Unknown, Passed, "")
+	}
+	return record, err
+}
+
+const news = `{"type":"news"}`
+
+// future adds a field to each message, and sends one of a new type before it.
+type future struct{ *process.Process }
+
+func (f future) Write(message []byte) error {
+	longer := fmt.Appendf(nil, `%s,"later":{"list":[1,"two"]}}`, message[:len(message)-1])
+	return errors.Join(f.Process.Write([]byte(news)), f.Process.Write(longer))
+}
+
+type futurePlayer struct {
+	*arena.Stream
+	checker *checker
+	process *process.Process
+}
+
+func (p *futurePlayer) Start(ctx context.Context, seat *arena.Seat) (err error) {
+	p.process, err = p.checker.pool.Start(&p.checker.Program, func(text []byte) { seat.Log(arena.FromStderr, text) })
+	if err != nil {
+		return err
+	}
+	p.Stream = arena.NewStream(future{p.process}, rules.JSON)
+	go func() {
+		<-p.Done()
+		fault, _ := errors.AsType[*arena.Fault](p.Err())
+		seat.Fail(fault)
+	}()
+	return p.Stream.Start(ctx, seat)
+}
+
+func (p *futurePlayer) Tell(fault arena.Fault) {
+	if p.Stream != nil {
+		p.Stream.Tell(fault)
+	}
+}
+
+func (p *futurePlayer) End([]rules.Standing) {
+	if p.Stream != nil {
+		_ = p.process.Close()
+		<-p.Done()
+	}
+}

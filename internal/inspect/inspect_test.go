@@ -1,0 +1,116 @@
+package inspect_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/botarena/botarena/arena"
+	"github.com/botarena/botarena/arena/replay"
+	"github.com/botarena/botarena/internal/inspect"
+	"github.com/botarena/botarena/internal/process"
+	"github.com/botarena/botarena/internal/testenv"
+	"github.com/botarena/botarena/rules"
+	"github.com/botarena/botarena/rules/tron"
+)
+
+// soundBot is a tron bot for sh, which each case spoils in one way.
+const soundBot = `while read -r line; do case $line in
+*'"type":"start"'*) echo '{"type":"ready"}';;
+*'"type":"turn"'*) t=${line#*\"tick\":}; t=${t%%,*}; echo '{"tick":'$t',"action":{"turn":"left"}}';;
+*'"type":"end"'*) : end;;
+*) : other;;
+esac; done`
+
+func shellBot(t *testing.T, from, to string) process.Program {
+	return process.Program{Command: []string{testenv.Program(t, "sh"), "-c", strings.Replace(soundBot, from, to, 1)}}
+}
+
+func TestEachMistakeFailsItsCheck(t *testing.T) {
+	variant, err := tron.Game.Configure(rules.Settings{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	const long = time.Minute
+	for name, c := range map[string]struct {
+		from, to     string
+		start, move  time.Duration
+		failed, says string
+	}{
+		"sound":            {start: long, move: long},
+		"exits after end":  {": end", "exit", long, long, "", ""},
+		"no flush":         {"done", "done | tail -n 9", 100 * time.Millisecond, long, inspect.Ready, "flush"},
+		"slow start":       {"while", "[ -e warm ] || { : >warm; sleep 2.1; }; while", 2 * time.Second, long, inspect.StartsInTime, "of the 2s allowed"},
+		"debug text":       {"t=${line", "echo thinking; t=${line", long, long, inspect.CleanStdout, `"thinking"`},
+		"wrong tick":       {"'$t'", "'$((t+1))'", long, long, inspect.RightTick, "copy the tick"},
+		"bad action":       {"left", "around", long, long, inspect.ValidActions, "is no action"},
+		"broken JSON":      {`"left"}}`, `"left"}`, long, long, inspect.Readable, "unreadable"},
+		"silence":          {"t=${line", "continue; t=${line", long, 20 * time.Millisecond, inspect.AnswersInTime, "no answer"},
+		"crash":            {"t=${line", "exit 3; t=${line", long, long, inspect.KeepsRunning, "status 3"},
+		"counts its turns": {"t=${t%%,*}", "t=$((${n:-0})); n=$((t+1))", long, long, inspect.SecondMatch, "answered tick"},
+		"deaf after end":   {": end", "cat >/dev/null", 2 * time.Second, long, inspect.SecondMatch, "neither exited"},
+		"strict":           {": other", "exit 4", long, long, inspect.Unknown, "status 4"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			if testing.Short() && c.start == 2*time.Second {
+				t.Skip("waits out a limit")
+			}
+			t.Parallel()
+			program := shellBot(t, c.from, c.to)
+			program.Dir = t.TempDir()
+			findings, _, err := inspect.Check(t.Context(), inspect.Subject{
+				Program: program, Variant: variant, Opponent: tron.Game.Bots["random"], Limits: arena.Limits{Start: c.start, Move: c.move},
+			})
+			if err != nil {
+				t.Fatal(err)
+			}
+			for _, f := range findings {
+				wrong := (f.Verdict == inspect.Failed) != (f.Check == c.failed) || c.failed == "" && f.Verdict != inspect.Passed
+				if wrong || f.Check == c.failed && !strings.Contains(f.Detail, c.says) {
+					t.Errorf("%+v", f)
+				}
+			}
+		})
+	}
+}
+
+func TestFeedFindsTheTurnsThatDiffer(t *testing.T) {
+	// In this preset a seat is asked on every second tick.
+	variant, err := tron.Game.Configure(rules.Settings{Preset: "codingame"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	pool, sound := process.NewPool(0), shellBot(t, "", "")
+	defer pool.Close()
+	match := arena.Match{
+		Variant: variant, Seed: 1, BotSeeds: []uint64{1, 2}, Limits: arena.Limits{Start: time.Minute, Move: time.Minute},
+		Players: []arena.Player{arena.Inline(tron.Game.Bots["greedy"]), pool.Player(&sound)},
+	}
+	result, err := arena.Run(t.Context(), match)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, c := range []struct {
+		onTick3        string
+		differ         []int
+		turns, faulted int
+	}{
+		{`echo '{"tick":3,"action":{ "turn":"LEFT" }}'`, nil, 4, 0},
+		{`echo '{"tick":3,"action":{"turn":"right"}}'`, []int{3}, 4, 0},
+		{`echo '{"tick":3,"action":{"turn":"around"}}'`, []int{3}, 4, 1},
+		{`exit`, []int{3}, 2, 1},
+	} {
+		program := shellBot(t, "t=${t%%,*};", "t=${t%%,*}; [ $t = 3 ] && { "+c.onTick3+"; continue; };")
+		answers, record, err := inspect.Feed(t.Context(), replay.New(match, nil, result), 1, pool.Player(&program), 2, match.Limits)
+		var differ []int
+		for _, answer := range answers {
+			if answer.Differs() {
+				differ = append(differ, answer.Tick)
+			}
+		}
+		if err != nil || !slices.Equal(differ, c.differ) || len(answers) != c.turns || len(record.Faults) != c.faulted {
+			t.Errorf("%s: ticks %v of %d turns differ, with faults %v and error %v", c.onTick3, differ, len(answers), record.Faults, err)
+		}
+	}
+}

@@ -1,0 +1,187 @@
+// Package process runs bots as programs that speak the protocol on stdin and stdout.
+// It is for trusted programs: it bounds their output and ends them, but is no sandbox.
+package process
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"os/exec"
+	"sync"
+	"syscall"
+	"time"
+
+	"github.com/botarena/botarena/arena"
+	"github.com/botarena/botarena/arena/protocol"
+	"github.com/botarena/botarena/internal/nonblock"
+	"github.com/botarena/botarena/internal/outbox"
+)
+
+// Program says how to start a bot.
+type Program struct {
+	Command []string
+	// Dir is the folder that it runs in.
+	Dir string
+	// Env holds variables to add to ours, each as "KEY=value".
+	Env []string
+	// Split, if set, cuts stdout into messages in place of lines.
+	Split bufio.SplitFunc
+	// LogStdout sends stdout where stderr goes, for a program that answers elsewhere.
+	LogStdout bool
+	// Check, if set, is called before each start, and can refuse it.
+	Check func() error
+}
+
+// lastWords is how long stdout is still read after a program has exited, in case
+// something that it started holds the pipe open.
+const lastWords = 250 * time.Millisecond
+
+// Process is a running program, with all that it has started. It is an [arena.Conn].
+type Process struct {
+	cmd           *exec.Cmd
+	stdin, stdout *os.File
+	outbox        *outbox.Outbox
+	line          []byte
+	lines         *bufio.Scanner
+	stderr        *tap
+	kill          func()
+	exited        chan struct{}
+}
+
+// start runs a program. An error is an [arena.Fault] if the program is to blame.
+func start(guard *guard, program *Program, stderr func([]byte)) (*Process, error) {
+	if program.Check != nil {
+		if err := program.Check(); err != nil {
+			return nil, err
+		}
+	}
+	inRead, inWrite, inErr := os.Pipe()
+	outRead, outWrite, outErr := os.Pipe()
+	errRead, errWrite, errErr := os.Pipe()
+	defer closeFiles(inRead, outWrite, errWrite)
+
+	cmd := exec.Command(program.Command[0], program.Command[1:]...)
+	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = program.Dir, inRead, outWrite, errWrite
+	cmd.Env = append(cmd.Environ(), program.Env...)
+	if program.LogStdout {
+		cmd.Stdout = errWrite
+	}
+	var kill func()
+	err := errors.Join(inErr, outErr, errErr)
+	if err == nil {
+		kill, err = guard.start(cmd)
+	}
+	if err != nil {
+		closeFiles(inWrite, outRead, errRead)
+		return nil, err
+	}
+
+	p := &Process{
+		cmd: cmd, stdin: inWrite, stdout: outRead, outbox: outbox.New(inWrite), lines: bufio.NewScanner(nonblock.NewReader(outRead)),
+		stderr: newTap(errRead, stderr), kill: sync.OnceFunc(kill), exited: make(chan struct{}),
+	}
+	p.lines.Buffer(nil, protocol.MaxReply+len("\r\n"))
+	if program.Split != nil {
+		p.lines.Split(program.Split)
+	}
+	go func() {
+		_ = cmd.Wait()
+		p.kill()
+		_ = outRead.SetReadDeadline(time.Now().Add(lastWords))
+		close(p.exited)
+	}()
+	return p, nil
+}
+
+func closeFiles(files ...*os.File) {
+	for _, file := range files {
+		_ = file.Close()
+	}
+}
+
+// blame tells a program that cannot be run from a machine that is out of something.
+func blame(err error) error {
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return arena.Faultf(arena.Crash, "could not be started: %v (if the file exists, the program on its #! line does not, or that line ends in CRLF)", err)
+	case errors.Is(err, syscall.ENOEXEC):
+		return arena.Faultf(arena.Crash, "could not be started: %v (a script needs a #! line, or its interpreter in the command)", err)
+	case errors.Is(err, fs.ErrPermission), errors.Is(err, exec.ErrNotFound), errors.Is(err, exec.ErrDot), errors.Is(err, syscall.ETXTBSY):
+		return arena.Faultf(arena.Crash, "could not be started: %v", err)
+	}
+	return fmt.Errorf("starting a bot: %w", err)
+}
+
+// Read returns the next line of stdout. Its errors are all [arena.Fault] values.
+func (p *Process) Read() ([]byte, error) {
+	if p.lines.Scan() {
+		// What the bot wrote before this line belongs to the same tick.
+		p.stderr.catchUp()
+		return p.lines.Bytes(), nil
+	}
+	p.kill()
+	<-p.exited
+	p.stderr.catchUp()
+	if errors.Is(p.lines.Err(), bufio.ErrTooLong) {
+		return nil, arena.Faultf(arena.Invalid, "wrote a line of over %d KiB to stdout", protocol.MaxReply>>10)
+	}
+	return nil, p.Ending()
+}
+
+// Exited is closed once the program has ended.
+func (p *Process) Exited() <-chan struct{} { return p.exited }
+
+// Ending waits for the program to end, and says how it did.
+func (p *Process) Ending() *arena.Fault {
+	<-p.exited
+	switch state := p.cmd.ProcessState; {
+	case state.Exited():
+		return arena.Faultf(arena.Crash, "exited with status %d", state.ExitCode())
+	case state.String() == "signal: killed":
+		return arena.Faultf(arena.Crash, "was killed, or closed its stdout")
+	default:
+		return arena.Faultf(arena.Crash, "ended with %v", state)
+	}
+}
+
+// Finish gives the program no input, and copies its stdout until it has ended. It says
+// whether its exit status was 0.
+func (p *Process) Finish(stdout io.Writer) bool {
+	_ = p.stdin.Close()
+	_, _ = io.Copy(stdout, p.stdout)
+	<-p.exited
+	p.stderr.catchUp()
+	return p.cmd.ProcessState.Success()
+}
+
+// CatchUp passes on what the program has written to stderr so far.
+func (p *Process) CatchUp() { p.stderr.catchUp() }
+
+// Write sends a line to stdin.
+func (p *Process) Write(message []byte) error {
+	p.line = append(append(p.line[:0], message...), '\n')
+	_, err := p.outbox.Write(p.line)
+	return err
+}
+
+// Close kills the program and all that it has started.
+func (p *Process) Close() error {
+	p.kill()
+	<-p.exited
+	p.stderr.close()
+	closeFiles(p.stdin, p.stdout)
+	return nil
+}
+
+// Stop closes stdin, and gives the program some time to exit before it is killed.
+func (p *Process) Stop(grace time.Duration) {
+	_ = p.stdin.Close()
+	select {
+	case <-p.exited:
+	case <-time.After(grace):
+	}
+	_ = p.Close()
+}

@@ -1,0 +1,121 @@
+// Package referee plays a match by running another program, which starts the bots and
+// knows the rules. It follows the conventions of cg-brutaltester, psyleague and cgarena.
+package referee
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/botarena/botarena/arena"
+	"github.com/botarena/botarena/internal/process"
+)
+
+const (
+	// MaxSeed keeps seeds within the 32-bit integers that some referees parse them as.
+	MaxSeed = 1<<31 - 1
+	// maxOutput is the most that a referee may write to stdout, and to stderr, in one match.
+	maxOutput = 512 << 10
+)
+
+// Bot is an entrant as a referee is told of it.
+type Bot struct {
+	Name    string
+	Command []string
+}
+
+// Match is one run of a referee.
+type Match struct {
+	// Referee's command may hold placeholders, which choose the convention.
+	Referee process.Program
+	Bots    []Bot
+	Seed    uint64
+	Limit   time.Duration
+}
+
+// Failure says that a referee gave no result. That is no bot's fault, so the match is void.
+type Failure struct {
+	Reason string
+	// Output is as in the result of [Play].
+	Output []arena.LogEntry
+}
+
+func (f *Failure) Error() string { return "the referee " + f.Reason }
+
+// fromCommand is the source of the log entry that says how the referee was run.
+const fromCommand arena.LogSource = "command"
+
+// Play runs the referee, and ends all that it has started. The result has no ticks. The
+// log of its first record is the referee's command line and the end of its output.
+func Play(ctx context.Context, pool *process.Pool, match Match) (arena.Result, error) {
+	program := match.Referee
+	program.Command = arguments(program.Command, match.Bots, match.Seed)
+	running, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	stdout, stderr := &capture{source: arena.FromStdout, stop: stop}, &capture{source: arena.FromStderr, stop: stop}
+	referee, err := pool.Start(&program, func(text []byte) { _, _ = stderr.Write(text) })
+	if fault, ok := errors.AsType[*arena.Fault](err); ok {
+		return arena.Result{}, errors.New("the referee " + fault.Reason)
+	} else if err != nil {
+		return arena.Result{}, err
+	}
+	timer := time.AfterFunc(match.Limit, func() {
+		stop(fmt.Errorf("did not finish within %v; raise limits.match if it needs longer", match.Limit))
+	})
+	context.AfterFunc(running, func() { _ = referee.Close() })
+	succeeded := referee.Finish(stdout)
+	timer.Stop()
+	_ = referee.Close()
+
+	var result arena.Result
+	switch {
+	case ctx.Err() != nil:
+		return arena.Result{}, ctx.Err()
+	case running.Err() != nil:
+		err = context.Cause(running)
+	case !succeeded:
+		err = referee.Ending()
+	default:
+		result, err = readVerdict(match.Referee.Command, stdout.text, len(match.Bots))
+	}
+	output := []arena.LogEntry{{Source: fromCommand, Text: fmt.Sprintf("%q\n", program.Command)}}
+	output = stderr.appendEnd(stdout.appendEnd(output))
+	if err != nil {
+		return arena.Result{}, &Failure{Reason: err.Error(), Output: output}
+	}
+	result.Records[0].Log = output
+	return result, nil
+}
+
+// capture keeps one of a referee's streams, and stops a referee that floods it.
+type capture struct {
+	source arena.LogSource
+	stop   context.CancelCauseFunc
+
+	mu   sync.Mutex
+	text []byte
+}
+
+func (c *capture) Write(text []byte) (int, error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if len(c.text)+len(text) > maxOutput {
+		c.stop(fmt.Errorf("wrote over %d KiB to %s; have it write logs to a file", maxOutput>>10, c.source))
+	} else {
+		c.text = append(c.text, text...)
+	}
+	return len(text), nil
+}
+
+func (c *capture) appendEnd(log []arena.LogEntry) []arena.LogEntry {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if len(c.text) == 0 {
+		return log
+	}
+	end := string(c.text[max(0, len(c.text)-arena.MaxLog/2):])
+	return append(log, arena.LogEntry{Source: c.source, Text: strings.ToValidUTF8(end, "\ufffd")})
+}

@@ -1,0 +1,109 @@
+//go:build linux
+
+package referee
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"go.uber.org/goleak"
+
+	"github.com/botarena/botarena/arena"
+	"github.com/botarena/botarena/internal/process"
+	"github.com/botarena/botarena/internal/testenv"
+	"github.com/botarena/botarena/rules"
+)
+
+func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
+
+var bots = []Bot{{"old {P2}", []string{"./a", "-x"}}, {"new", []string{"./b"}}}
+
+func TestPlaceholdersChooseTheConvention(t *testing.T) {
+	for command, want := range map[string]string{
+		"ref -q":               "ref|-q|-p1|./a -x|-p2|./b|-d|seed=7",
+		"ref -seed {SEED}":     "ref|-seed|7|-p1|./a -x|-p2|./b",
+		"ref {SEED} {P2} {P1}": "ref|7|./b|./a -x",
+		"ref {PLAYERS}":        "ref|./a -x|./b",
+		"ref bots/%P1% %P2%":   "ref|bots/old {P2}|new",
+		"ref %ALL_PLAYERS%":    "ref|old {P2}|new",
+	} {
+		words := strings.Fields(command)
+		if got := strings.Join(arguments(words, bots, 7), "|"); got != want || CheckCommand(words, 2) != nil {
+			t.Errorf("%s: got %s and %v", command, got, CheckCommand(words, 2))
+		}
+	}
+	for _, command := range []string{"ref {P1}", "ref %P1% %P2% %P3%", "ref {P1} {P3}"} {
+		if CheckCommand(strings.Fields(command), 2) == nil {
+			t.Errorf("%s is taken to seat two", command)
+		}
+	}
+}
+
+func run(ctx context.Context, t *testing.T, limit time.Duration, script string, args ...string) (arena.Result, error) {
+	pool := process.NewPool(0)
+	t.Cleanup(pool.Close)
+	return Play(ctx, pool, Match{Referee: process.Program{Command: append([]string{"sh", "-c", script, "sh"}, args...)}, Bots: bots, Limit: limit})
+}
+
+func TestOnlyAWholeVerdictIsAResult(t *testing.T) {
+	for _, c := range []struct{ script, placeholder, want string }{
+		{`printf '3\r\n10\r\nseed=4\r\n'`, "", "[{2 3} {1 10}] false"},
+		{`echo 0; echo 0; echo a warning >&2`, "", "[{1 0} {1 0}] false"},
+		{`echo -1; echo 0`, "", "[{2 -1} {1 0}] true"},
+		{`echo 1`, "", "void: printed 1 of the 2 scores"},
+		{`echo Exception`, "", `void: printed "Exception"`},
+		{`echo 1; echo 0; exit 1`, "", "void: exited with status 1"},
+		{`yes >&2`, "", "void: wrote over 512 KiB to stderr"},
+		{`yes 1`, "", "void: wrote over 512 KiB to stdout"},
+		{`echo '{"ranks":[1,0],"errors":[1,0],"test_data":{}}'`, allCommands, "[{2 0} {1 0}] true"},
+		{`echo '[{"ranks":[1,0],"errors":[false,0]},{"ranks":[0,1],"errors":[0,0]}]'`, allNames, "[{1 0} {1 0}] false"},
+		{`echo '{"ranks":[0],"errors":[0,0]}'`, allCommands, "void: did not give each"},
+		{`echo '{"ranks":[0,null],"errors":[0,0]}'`, allCommands, "void: did not give each"},
+		{`true`, allCommands, "void: did not print one JSON object"},
+	} {
+		result, err := run(t.Context(), t, time.Minute, c.script, c.placeholder)
+		got := fmt.Sprint(err)
+		if failure, ok := errors.AsType[*Failure](err); ok {
+			got = "void: " + failure.Reason
+		} else if err == nil {
+			got = fmt.Sprint(result.Standings, result.Records[0].Verdict() != nil)
+		}
+		if !strings.HasPrefix(got, c.want) {
+			t.Errorf("%s: got %s, want %s", c.script, got, c.want)
+		}
+	}
+}
+
+func TestWhatARefereeStartedEndsWithIt(t *testing.T) {
+	result, err := run(t.Context(), t, time.Minute, `sleep 600 & echo $! >&2; echo 1; echo 0`)
+	if err != nil {
+		t.Fatal(err)
+	}
+	pid, err := strconv.Atoi(strings.TrimSpace(result.Records[0].Log[2].Text))
+	if err != nil {
+		t.Fatal(err)
+	}
+	testenv.AwaitExit(t, pid)
+}
+
+func TestAHangIsVoidButACancelledMatchIsNot(t *testing.T) {
+	if _, err := run(t.Context(), t, time.Millisecond, "sleep 600"); err == nil || !strings.Contains(err.Error(), "did not finish within 1ms") {
+		t.Errorf("got %v", err)
+	}
+	ctx, cancel := context.WithTimeout(t.Context(), 50*time.Millisecond)
+	defer cancel()
+	if _, err := run(ctx, t, time.Hour, "sleep 600"); !errors.Is(err, context.DeadlineExceeded) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestARefereeSeatsAtMostEight(t *testing.T) {
+	if _, err := Game("any", "1").Configure(rules.Settings{Players: 9}); err == nil || !strings.Contains(err.Error(), "2 to 8 players") {
+		t.Errorf("got %v", err)
+	}
+}

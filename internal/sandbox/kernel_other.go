@@ -1,0 +1,11 @@
+//go:build !linux || !(amd64 || arm64)
+
+package sandbox
+
+import "github.com/botarena/botarena/internal/sandbox/cell"
+
+func kernelLimits(cell.Limits) []string { return nil }
+
+func syscallFilter() []byte { return nil }
+
+func sealDescriptors() error { return nil }

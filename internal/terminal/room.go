@@ -1,0 +1,228 @@
+package terminal
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"image"
+	"slices"
+	"time"
+
+	"github.com/gdamore/tcell/v2"
+
+	"github.com/botarena/botarena/arena/protocol"
+	"github.com/botarena/botarena/internal/socket"
+	"github.com/botarena/botarena/rules"
+	"github.com/botarena/botarena/runner/room/wire"
+)
+
+const (
+	// beat is how often the screen is drawn when nothing happens, for its clocks.
+	beat      = 250 * time.Millisecond
+	pingEvery = time.Second
+	// maxSilence is how long a connection may bring nothing, not even a pong, before it is made anew.
+	maxSilence = 15 * time.Second
+	// refusalShown is how long the server's refusal of a request stays in sight.
+	refusalShown = 5 * time.Second
+	keptEvents   = 4
+)
+
+var errLeft = errors.New("left the room")
+
+// room is our side of one room.
+type room struct {
+	*app
+	address Address
+	watch   bool
+
+	// conn is nil while there is no connection.
+	conn                 *socket.Conn
+	began, heard, pinged time.Time
+	ping                 time.Duration
+	seq                  int
+
+	state     wire.Room
+	phaseEnds time.Time
+	refusal   string
+	refusedAt time.Time
+
+	round round
+	// shown is the part of the picture that is on the screen.
+	shown image.Rectangle
+}
+
+// round is the current or the last round.
+type round struct {
+	// game is nil if it cannot be drawn.
+	game   game
+	seat   int
+	tick   int
+	framed bool
+	events []wire.Event
+}
+
+// visit shows a room until the person leaves or it closes.
+func (a *app) visit(ctx context.Context, address Address, watch bool) (farewell string, err error) {
+	defer a.screen.DisableMouse()
+	arrivals, hangUp := connect(address.socket(), a.Patience)
+	defer hangUp()
+	ticker := time.NewTicker(beat)
+	defer ticker.Stop()
+
+	r := &room{app: a, address: address, watch: watch, began: time.Now(), state: wire.Room{You: wire.NoSeat}}
+	for err == nil {
+		// A terminal that is slower than the game draws only the newest frame.
+		if len(arrivals) == 0 {
+			r.draw()
+		}
+		select {
+		case <-ctx.Done():
+			err = ctx.Err()
+		case news := <-arrivals:
+			err = r.take(news)
+		case event := <-a.events:
+			err = r.handle(event)
+		case now := <-ticker.C:
+			r.keepAlive(now)
+		}
+	}
+	// Or the seat would be kept for our return.
+	r.send(wire.Request{Type: wire.TypeStand})
+	switch code, reason := socket.CloseCode(err); {
+	case code == socket.CloseFinished || errors.Is(err, errLeft):
+		return reason, nil
+	case code != 0:
+		return "", errors.New(reason)
+	}
+	return "", err
+}
+
+func (r *room) send(request wire.Request) {
+	if r.conn != nil && r.conn.Write(rules.Proto.Append(nil, &request)) != nil {
+		_ = r.conn.Close()
+	}
+}
+
+func (r *room) playing() bool {
+	return r.round.game != nil && r.round.seat != wire.NoSeat && r.underWay()
+}
+
+func (r *room) underWay() bool {
+	phase := r.state.Room.Phase
+	return phase == wire.PhaseCountdown || phase == wire.PhasePlaying
+}
+
+func (r *room) act(action any) {
+	if action != nil && r.playing() {
+		r.seq++
+		r.send(wire.Request{Tick: r.round.tick, Action: rules.Proto.Append(nil, action), Seq: r.seq})
+	}
+}
+
+func (r *room) keepAlive(now time.Time) {
+	switch {
+	case r.conn == nil:
+	case now.Sub(r.heard) > maxSilence:
+		_ = r.conn.Close()
+	case now.Sub(r.pinged) >= pingEvery:
+		r.pinged = now
+		r.send(wire.Request{Type: wire.TypePing, Stamp: time.Since(r.began).Microseconds()})
+	}
+}
+
+func (r *room) take(news arrival) error {
+	r.heard = time.Now()
+	if news.message == nil {
+		r.conn = news.conn
+		r.send(wire.Request{Type: wire.TypeHello, Name: r.Name, Key: r.secret, Watch: r.watch})
+		return news.final
+	}
+	var m wire.Message
+	if err := rules.Proto.Decode(news.message, &m); err != nil {
+		return fmt.Errorf("the server sent an unreadable message: %w", err)
+	}
+	switch m.Type {
+	case wire.TypeRoom:
+		r.state = wire.Room{Room: m.Room, You: m.You, Host: m.Host, Queued: m.Queued}
+		r.phaseEnds = r.heard.Add(time.Duration(m.Room.LeftMS) * time.Millisecond)
+	case protocol.TypeStart:
+		r.round = round{game: newGame(m.Game, m.Seat), seat: m.Seat}
+		if _, mouse := r.round.game.(pointed); mouse && m.Seat != wire.NoSeat {
+			r.screen.EnableMouse(tcell.MouseDragEvents)
+		}
+	case wire.TypeFrame:
+		return r.frame(&m)
+	case wire.TypePong:
+		r.ping = time.Since(r.began) - time.Duration(m.Stamp)*time.Microsecond
+	case wire.TypeError:
+		r.refusal, r.refusedAt = m.Reason, r.heard
+	}
+	return nil
+}
+
+func (r *room) frame(m *wire.Message) error {
+	round := &r.round
+	if round.game == nil {
+		return nil
+	}
+	acked := ofSeat(m.Acks, round.seat)
+	r.seq = max(r.seq, acked)
+	// No ack means that nothing of ours has been played in this round, so nothing long waits.
+	action, err := round.game.see(m.View, acked == r.seq || acked == 0)
+	if err != nil {
+		return fmt.Errorf("the server sent an unreadable view: %w", err)
+	}
+	round.tick, round.framed = m.Tick, true
+	round.events = append(round.events, m.Events...)
+	round.events = round.events[max(0, len(round.events)-keptEvents):]
+	r.act(action)
+	return nil
+}
+
+func (r *room) handle(event tcell.Event) error {
+	if mouse, ok := event.(*tcell.EventMouse); ok {
+		if game, ok := r.round.game.(pointed); ok {
+			x, y := mouse.Position()
+			r.act(game.point(r.shown.Min.Add(image.Pt(x, 2*y)), mouse.Buttons()&tcell.ButtonPrimary != 0))
+		}
+	}
+	switch key := r.keyOf(event); {
+	case key == keyQuit:
+		return errQuit
+	case key == keyBack:
+		return errLeft
+	case r.command(key):
+	case r.playing():
+		r.act(r.round.game.press(key, event.When()))
+	}
+	return nil
+}
+
+// command sends the request that a key stands for, if it stands for one.
+func (r *room) command(key rune) bool {
+	info := &r.state.Room
+	switch {
+	case key == keyEnter && info.Kind == wire.KindEntrant:
+		r.send(wire.Request{Type: wire.TypeReady})
+	case key == keyEnter && r.state.You == wire.NoSeat:
+		r.watch = false
+		r.send(wire.Request{Type: wire.TypeSit})
+	case key == keyEnter:
+		r.send(wire.Request{Type: wire.TypeBegin})
+	case key == 'v' && info.Kind == wire.KindOpen:
+		r.watch = true
+		r.send(wire.Request{Type: wire.TypeStand})
+	case key >= '1' && key <= '9' && int(key-'1') < len(info.Bots):
+		r.send(wire.Request{Type: wire.TypeAddBot, Bot: info.Bots[key-'1']})
+	case key == '-':
+		for seat, sitter := range slices.Backward(info.Seats) {
+			if sitter.Kind == wire.SeatBuiltin || sitter.Kind == wire.SeatBot {
+				r.send(wire.Request{Type: wire.TypeRemoveBot, Seat: seat})
+				break
+			}
+		}
+	default:
+		return false
+	}
+	return true
+}

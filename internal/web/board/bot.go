@@ -1,0 +1,86 @@
+package board
+
+import (
+	"context"
+	"time"
+
+	"github.com/botarena/botarena/internal/web/layout"
+	"github.com/botarena/botarena/leaderboard"
+	"github.com/botarena/botarena/leaderboard/rating"
+)
+
+const (
+	historyPoints = 120
+	// maxOpponents is the most opponents on a bot's page. The API has them all.
+	maxOpponents = 100
+)
+
+// bot is all that the standings say of one bot.
+type bot struct {
+	*leaderboard.Row
+	Opponents []opponent             `json:"opponents"`
+	BySeat    []score                `json:"seats"`
+	Answers   answers                `json:"answers"`
+	History   []leaderboard.EloPoint `json:"history"`
+}
+
+type opponent struct {
+	Name string `json:"name"`
+	score
+}
+
+type answers struct {
+	Moves     int64   `json:"moves"`
+	Misses    int64   `json:"misses"`
+	MeanMS    float64 `json:"mean_ms"`
+	SlowestMS float64 `json:"slowest_ms"`
+}
+
+// Mean returns the time that the bot took over an average move.
+func (b *bot) Mean() time.Duration { return b.Think / time.Duration(max(b.Moves, 1)) }
+
+func (t *tournament) bot(ctx context.Context, ledger *leaderboard.Ledger, name string) (*bot, error) {
+	i := t.rowOf[name]
+	b := &bot{Row: &t.standings.Rows[i], Opponents: []opponent{}}
+	b.Answers = answers{b.Moves, b.Misses, milliseconds(b.Mean()), milliseconds(b.Slowest)}
+	for j := range t.standings.Rows {
+		if record, met := t.standings.Cross[i][j]; met {
+			b.Opponents = append(b.Opponents, opponent{t.standings.Rows[j].Name, recordScore(record)})
+		}
+	}
+	for _, seat := range b.Seats {
+		b.BySeat = append(b.BySeat, score(seat))
+	}
+	history, err := ledger.History(ctx, t.stored, name, historyPoints)
+	b.History = append([]leaderboard.EloPoint{}, history...)
+	return b, err
+}
+
+// Score returns the bot's results in all seats.
+func (b *bot) Score() score {
+	return score{Record: leaderboard.Record{Wins: b.Wins, Draws: b.Draws, Losses: b.Losses}, Points: b.Points}
+}
+
+func (b *bot) chart() *chart {
+	points := []point{{0, rating.Mean}}
+	for _, p := range b.History {
+		points = append(points, point{float64(p.Match), p.Elo})
+	}
+	return newChart("Running Elo by match number", points, level{y: b.Elo, text: "fitted Elo"})
+}
+
+func (v visit) botPage(ctx context.Context) (layout.Page, error) {
+	b, err := v.Tournament.bot(ctx, v.ledger, v.Place.Bot)
+	if err != nil {
+		return layout.Page{}, err
+	}
+	list, err := v.matches(ctx)
+	return newPage("bot", b.Name+" · "+v.Tournament.Name, struct {
+		visit
+		Bot       *bot
+		Opponents []opponent
+		Chart     *chart
+		List      *matchesView
+		Downloads []download
+	}{v, b, b.Opponents[:min(len(b.Opponents), maxOpponents)], b.chart(), list, v.Links.downloads(place{view: botView, Bot: b.Name})}), err
+}

@@ -1,0 +1,126 @@
+package board
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"slices"
+	"strconv"
+
+	"github.com/botarena/botarena/internal/web/layout"
+	"github.com/botarena/botarena/leaderboard"
+)
+
+// pool is a pool as it was last fitted. Visitors share it, so it never changes.
+type pool struct {
+	leaderboard.PoolSummary
+	standings *leaderboard.Standings
+	// entered holds the tournaments of each row of the standings, newest first.
+	entered [][]string
+	// states changes with an admin's rulings.
+	states string
+}
+
+func (p *pool) weight() int { return len(p.entered) * len(p.entered) }
+
+func (b *board) pool(ctx context.Context, summary leaderboard.PoolSummary) (*pool, error) {
+	states, err := b.ledger.States(ctx, 0, summary.ID)
+	if err != nil {
+		return nil, err
+	}
+	progress := [...]any{summary.Tournaments, summary.Unfinished, summary.Matches, states}
+	return b.pools.get(summary.ID, progress, summary.Unfinished == 0, func() (*pool, error) {
+		return loadPool(context.WithoutCancel(ctx), b.ledger, summary, states)
+	})
+}
+
+func loadPool(ctx context.Context, ledger *leaderboard.Ledger, summary leaderboard.PoolSummary, states string) (*pool, error) {
+	standings, err := ledger.PoolStandings(ctx, leaderboard.Pool{Game: summary.Game, Config: summary.Config, Players: summary.Players})
+	if err != nil {
+		return nil, err
+	}
+	appearances, err := ledger.Appearances(ctx, summary.ID)
+	if err != nil {
+		return nil, err
+	}
+	entered := map[[2]string][]string{}
+	for _, a := range appearances {
+		key := [2]string{a.Name, a.Version}
+		entered[key] = append(entered[key], a.Ref)
+	}
+	p := &pool{PoolSummary: summary, standings: standings, states: states}
+	p.Matches = standings.Matches
+	for _, row := range standings.Rows {
+		p.entered = append(p.entered, entered[[2]string{row.Name, row.Version}])
+	}
+	return p, nil
+}
+
+// withPool serves a request about a pool, unless it is wrong or its answer has not changed.
+func (b *board) withPool(serve func(http.ResponseWriter, *http.Request, *pool, *listing) error) handler {
+	return func(w http.ResponseWriter, r *http.Request) error {
+		pools, err := b.ledger.Pools(r.Context())
+		if err != nil {
+			return err
+		}
+		id := r.PathValue("pool")
+		i := slices.IndexFunc(pools, func(p leaderboard.PoolSummary) bool { return strconv.FormatInt(p.ID, 10) == id })
+		if i < 0 {
+			return missing("The leaderboards list every game that has been played.", "There is no game %.80q", id)
+		}
+		p, err := b.pool(r.Context(), pools[i])
+		if err != nil {
+			return err
+		}
+		list, err := b.list(r, p.ID)
+		if err != nil || b.unchanged(w, r, p.PoolSummary, p.states, list) {
+			return err
+		}
+		return serve(w, r, p, list)
+	}
+}
+
+func (b *board) poolPage(w http.ResponseWriter, r *http.Request, p *pool, list *listing) error {
+	page, err := positive(r, "page")
+	if err != nil {
+		return err
+	}
+	root := layout.Root(r)
+	ratings, err := newTable(p.standings, page, poolLinks{root, p})
+	if err != nil {
+		return err
+	}
+	data := fmt.Sprintf("%sapi/games/%d", root, p.ID)
+	ratings.Pooled, ratings.Downloads = true, []download{{"JSON", data}, {"CSV", data + "?format=csv"}}
+	b.render(w, r, newPage("pool", p.Game, struct {
+		Pool    *pool
+		Table   *table
+		Options []option
+		List    *listing
+	}{p, ratings, options(p.Config), list}), true)
+	return nil
+}
+
+// poolLinks leads from a pool's table into the latest tournament that has the bots in question.
+type poolLinks struct {
+	root string
+	pool *pool
+}
+
+func (l poolLinks) within(ref string) tournamentLinks {
+	return tournamentLinks{links{root: l.root, ref: ref}, l.pool.standings.Rows}
+}
+
+func (l poolLinks) row(i int, result, fault string) string {
+	return l.within(l.pool.entered[i][0]).row(i, result, fault)
+}
+
+func (l poolLinks) pair(i, j int) string {
+	// Bots that have results against each other share a tournament.
+	shared := slices.IndexFunc(l.pool.entered[i], func(ref string) bool { return slices.Contains(l.pool.entered[j], ref) })
+	return l.within(l.pool.entered[i][shared]).pair(i, j)
+}
+
+func (l poolLinks) page(n int64) string {
+	return fmt.Sprintf("%sgames/%d?page=%d", l.root, l.pool.ID, n)
+}

@@ -1,0 +1,162 @@
+package browsertest
+
+import (
+	"encoding/binary"
+	"fmt"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
+
+	"github.com/botarena/botarena/arena"
+	"github.com/botarena/botarena/arena/replay"
+	"github.com/botarena/botarena/internal/battlesnake"
+	"github.com/botarena/botarena/internal/testgame"
+	"github.com/botarena/botarena/rules"
+	"github.com/botarena/botarena/rules/snake"
+	"github.com/botarena/botarena/rules/tron"
+	"github.com/botarena/botarena/runner"
+	"github.com/botarena/botarena/runner/config"
+	"github.com/botarena/botarena/runner/format"
+	"github.com/botarena/botarena/runner/web/viewer"
+)
+
+// dots are the canvas's pixels. They are read from a copy, since Chromium warns of a canvas that is read often.
+const dots = `((canvas) => {
+	const copy = new OffscreenCanvas(canvas.width, canvas.height).getContext("2d");
+	copy.drawImage(canvas, 0, 0);
+	return new Uint32Array(copy.getImageData(0, 0, canvas.width, canvas.height).data.buffer);
+})(document.querySelector("canvas"))`
+
+// painted holds once the canvas has more colours than an empty board could.
+const painted = `new Set(` + dots + `).size > 100`
+
+func cup(game rules.Ruleset, first, second string) config.Tournament {
+	return config.Tournament{
+		Name: "cup", Seed: new(int64(1)), Game: config.Game{Rules: game}, Format: format.Config{Games: 2},
+		Bots: []config.Bot{{Name: hostile, Builtin: first}, {Name: second, Builtin: second}},
+	}
+}
+
+func (s *site) run(t *testing.T, tournament config.Tournament) {
+	t.Helper()
+	if _, err := runner.Run(t.Context(), tournament, s.runOptions()); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func walkToAReplay(t *testing.T, s *site) {
+	s.run(t, cup(tron.Game, "random", "greedy"))
+	tab := s.open(t, s.url+"leaderboards")
+	tab.Click(`main a[href*="tournaments/"]`, "cup")
+	tab.Click(`main a[href*="/bots/"]`, hostile)
+	tab.AwaitText("h1", hostile)
+	tab.Click(`main a[href$="/matches/1"]`, "")
+	spy(tab)
+	tab.AwaitText("#verdict", "greedy wins")
+	tab.AwaitText("#story", hostile+" crashed into")
+
+	set(tab, "#scrubber", "7")
+	tab.Await(`shown.to.tick === 7 && location.hash === "#t=7" && ` + painted)
+	tab.AwaitText("#seats", `{"dir":`)
+	tab.Do(chromedp.KeyEvent(kb.ArrowLeft), chromedp.KeyEvent(kb.ArrowLeft))
+	tab.Await(`shown.to.tick === 5 && location.hash === "#t=5"`)
+	tab.Do(chromedp.Reload())
+	tab.AwaitText("#tick", "5 / ")
+
+	// The board may still be finding its size, so the mouse keeps to its middle.
+	repeatUntil(t, func(count int) {
+		at := pointOnBoard(tab, 0.5, 0.5)
+		tab.Do(chromedp.MouseEvent("mouseMoved", at[0]+float64(count%2), at[1]))
+	}, tab, `document.querySelector(".coordinates:not([hidden])")?.innerText === "12, 12"`)
+	tab.Do(chromedp.KeyEvent("]"))
+	tab.AwaitText("#seats .out", "crashed into")
+}
+
+func openAnExport(t *testing.T, s *site) {
+	match, err := runner.Play(t.Context(), cup(snake.Game, "strong", "greedy"), runner.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	const log = "</script>" + hostile
+	match.Records[0].Log = []arena.LogEntry{{Tick: 9, Source: arena.FromStderr, Text: log}}
+	match.Records[1].Faults = []arena.Fault{{Tick: 9, Kind: arena.Timeout, Reason: "took too long"}}
+	s.server.Close()
+
+	tab := s.open(t, export(t, match, "")+"#t=9")
+	tab.AwaitText("#seats pre", log)
+	tab.AwaitText("#seats", "timeout: took too long")
+	tab.Await(painted + ` && document.querySelector("#marks .fault")`)
+	tab.Do(chromedp.KeyEvent(" "))
+	tab.Await(`document.querySelector("#scrubber").value > 10`)
+	tab.Do(chromedp.KeyEvent(kb.End))
+	tab.AwaitText("#tick", fmt.Sprintf("%d / %[1]d", match.Ticks))
+}
+
+// export saves a replay as a page, and returns its URL.
+func export(t *testing.T, match *replay.Replay, drawing string) string {
+	t.Helper()
+	file, err := os.Create(filepath.Join(t.TempDir(), "match.html"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer file.Close()
+	if err := viewer.WriteHTML(file, match, drawing); err != nil {
+		t.Fatal(err)
+	}
+	return "file://" + file.Name()
+}
+
+func showAnEmbeddersGame(t *testing.T, plain *site) {
+	sums := cup(testgame.Game, "one", "two")
+	plain.run(t, sums)
+	const match = "tournaments/cup/matches/1#t=3"
+	tab := plain.open(t, plain.url+match)
+	tab.AwaitText(".as-data", `"tick": 3`)
+	tab.AwaitText("#seats", `{"add":2}`)
+
+	const drawing = `export default {
+		bounds: () => ({ x: 0, y: 0, width: 4, height: 3 }),
+		draw({ to }) { window.drawn = to.tick; },
+	};`
+	drawn := newSite(t, plain.browser, map[string]string{"sums": drawing})
+	drawn.run(t, sums)
+	tab.Do(chromedp.Navigate(drawn.url + match))
+	tab.Await("drawn === 3")
+
+	played, err := runner.Play(t.Context(), sums, runner.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	tab.Do(chromedp.Navigate(export(t, played, drawing) + "#t=4"))
+	tab.Await("drawn === 4")
+}
+
+// hasColour holds while the canvas has a patch of a colour.
+func hasColour(red, green, blue byte) string {
+	return fmt.Sprintf("(%s.filter((dot) => dot === %d).length > 20)", dots, binary.NativeEndian.Uint32([]byte{red, green, blue, 255}))
+}
+
+func showMarksAndColours(t *testing.T, s *site) {
+	match, err := runner.Play(t.Context(), cup(snake.Game, "greedy", "strong"), runner.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	match.Records[0].Colour = "#12ab34"
+	match.Records[0].Log = []arena.LogEntry{
+		{Tick: 4, Source: battlesnake.FromShout, Text: hostile},
+		{Tick: 4, Source: arena.FromMarks, Text: `{"kind":"line","x":1,"y":1,"to_x":9,"to_y":1,"colour":"#ff00ff"}` + "\n"},
+	}
+	tab := s.open(t, export(t, match, "")+"#t=4")
+	marked := hasColour(255, 0, 255)
+	tab.Await(marked + " && " + hasColour(0x12, 0xab, 0x34))
+	tab.AwaitText("#seats q", hostile)
+	tab.Click("#show-marks input", "")
+	tab.Await("!" + marked)
+	tab.Click("#show-marks input", "")
+	tab.Await(marked)
+	tab.Do(chromedp.KeyEvent(kb.ArrowRight))
+	tab.Await("!" + marked)
+}
