@@ -15,7 +15,7 @@ import (
 	"github.com/botarena/botarena/runner/format"
 )
 
-const piloted = `document.querySelector("[data-mode=piloted]")`
+const controlled = `document.querySelector("[data-mode=controlled]")`
 
 // repeatUntil acts again and again until something holds in a tab. On a slow machine that
 // may take several rounds, which follow each other by themselves.
@@ -71,7 +71,7 @@ func keepASeat(t *testing.T, s *site) {
 	host.Click("#seats .remove", "")
 	host.AwaitText("#seats", "7 free seats")
 	host.Click("#overlay button", "Start")
-	host.Await(piloted)
+	host.Await(controlled)
 
 	friend := s.open(t, s.url)
 	friend.AwaitText("#rooms", hostile)
@@ -79,7 +79,7 @@ func keepASeat(t *testing.T, s *site) {
 	friend.Await(`document.querySelector("#greeting").open`)
 	set(friend, "#greeting input", "Bo")
 	friend.Click("#greeting button", "Play")
-	friend.Await(piloted)
+	friend.Await(controlled)
 	friend.Click("#seat-actions button", "Leave")
 	friend.AwaitText("#seat-actions", "Take a seat")
 
@@ -93,7 +93,7 @@ func keepASeat(t *testing.T, s *site) {
 	host.AwaitText("#overlay", "Reconnecting")
 	friend.AwaitText("#seats", "away")
 	line.mend()
-	host.Await(piloted + ` && !document.querySelector("#overlay").innerText`)
+	host.Await(controlled + ` && !document.querySelector("#overlay").innerText`)
 	if seats := host.Text("#seats"); !strings.Contains(seats, "7 free seats") {
 		t.Errorf("after coming back twice, the seats are %q", seats)
 	}

@@ -106,7 +106,7 @@ interface Controls {
 type Frame = { view: any; actions?: unknown[] };
 
 /** A match as the player reads it, finished or under way. */
-interface Reel {
+interface Timeline {
   config: any;
   names: string[];
   tickMS: number;
@@ -115,7 +115,7 @@ interface Reel {
   events: TimedEvent[];
   faults: (Fault & { seat: number })[];
   frame(tick: number): Frame;
-  /** A live reel says where to be at a time of performance.now, in ticks. */
+  /** A live timeline says where to be at a time of performance.now, in ticks. */
   present?(now: number): number;
 }
 

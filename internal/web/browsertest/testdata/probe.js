@@ -7,7 +7,7 @@
 //   fps: pictures a second, which shows how busy the machine was
 async function probe(game, seconds) {
   const load = (name) => import(new URL(`../viewer/${name}.js`, location));
-  const [{ Stage }, { LiveReel }, { Pilot }, { default: drawing }] = await Promise.all(["stage", "live-reel", "pilot", `games/${game}`].map(load));
+  const [{ Stage }, { LiveTimeline }, { LocalPlayer }, { default: drawing }] = await Promise.all(["stage", "live-timeline", "local-player", `games/${game}`].map(load));
   const steps = { Up: [0, -1], Right: [1, 0], Down: [0, 1], Left: [-1, 0] };
   const place = (view) => drawing.prediction.locate(view, 0);
   const alive = (view) => drawing.standing(view, 0, {}).alive;
@@ -39,16 +39,16 @@ async function probe(game, seconds) {
     }
     if (own) drawn.set(own.to.tick, place(own.to));
   };
-  const { add } = LiveReel.prototype;
-  LiveReel.prototype.add = function (frame) {
+  const { add } = LiveTimeline.prototype;
+  LiveTimeline.prototype.add = function (frame) {
     add.call(this, frame);
     if (frame.tick < this.last || frame.tick === 0) drawn.clear();
     const [guess, truth] = [drawn.get(frame.tick), place(frame.view)];
     if (guess && alive(frame.view)) errors.push(Math.hypot(guess.x - truth.x, guess.y - truth.y));
     drawn.delete(frame.tick);
   };
-  const { receive } = Pilot.prototype;
-  Pilot.prototype.receive = function (frame) {
+  const { receive } = LocalPlayer.prototype;
+  LocalPlayer.prototype.receive = function (frame) {
     const began = performance.now();
     receive.call(this, frame);
     this.steer(performance.now());
@@ -59,7 +59,7 @@ async function probe(game, seconds) {
   const key = (type, dir) => document.body.dispatchEvent(new KeyboardEvent(type, { code: `Arrow${dir}`, bubbles: true }));
   for (const end = performance.now() + seconds * 1000; performance.now() < end; ) {
     await new Promise((resolve) => setTimeout(resolve, 250 + 200 * Math.random()));
-    if (!own || !alive(own.next) || !document.querySelector("[data-mode=piloted]")) continue;
+    if (!own || !alive(own.next) || !document.querySelector("[data-mode=controlled]")) continue;
     const [best] = Object.keys(steps).filter((dir) => !faces(own.next, dir)).sort((a, b) => room(own.next, b) - room(own.next, a));
     if (room(own.next, best) < 2) continue;
     // Rolling from one key to the next, as fingers do.

@@ -1,9 +1,9 @@
-// Runs the page's pilot in made-up time, so that the result does not depend on the machine. The line
+// Runs the page's local player in made-up time, so that the result does not depend on the machine. The line
 // takes 45 to 55 ms each way, and the server plays one waiting action a tick. It returns what went wrong.
 async function slowLine(game, config, first, tickMS) {
   const load = (name) => import(new URL(`viewer/${name}.js`, location));
-  const [{ Pilot }, { LiveReel }, { foresee }, { default: drawing }] =
-    await Promise.all(["pilot", "live-reel", "rules", `games/${game}`].map(load));
+  const [{ LocalPlayer }, { LiveTimeline }, { foresee }, { default: drawing }] =
+    await Promise.all(["local-player", "live-timeline", "rules", `games/${game}`].map(load));
   const start = { game, config, players: 2, seat: 0 };
   const step = await foresee(start);
   const place = (view) => [drawing.prediction.locate(view, 0)].map(({ x, y }) => `${x},${y}`)[0];
@@ -19,10 +19,10 @@ async function slowLine(game, config, first, tickMS) {
     const agenda = [], waiting = [], played = [], truths = [place(first)], drawn = new Map();
     const at = (time, act) => agenda.push({ time, act });
     const travel = (act) => at(now + 45 + 10 * random(), act);
-    const reel = new LiveReel(config, tickMS, { tick: 0 });
-    reel.add({ tick: 0, view });
+    const timeline = new LiveTimeline(config, tickMS, { tick: 0 });
+    timeline.add({ tick: 0, view });
     const link = { roundTrip: 100, nextSeq: () => ++seq, send: (input) => travel(() => waiting.push(input)) };
-    const pilot = new Pilot({ start, reel, drawing, link, stage: {}, surface: document.body });
+    const localPlayer = new LocalPlayer({ start, timeline, drawing, link, stage: {}, surface: document.body });
     await new Promise((resolve) => setTimeout(resolve)); // for it to find the rules loaded
 
     const ticks = Math.ceil(800 / tickMS);
@@ -34,11 +34,11 @@ async function slowLine(game, config, first, tickMS) {
         [view] = step(view, [input?.action ?? null]);
         truths[tick] = place(view);
         const frame = { tick, view, acks: [ack] };
-        travel(() => pilot.receive(frame));
+        travel(() => localPlayer.receive(frame));
       });
     }
     const picture = () => {
-      const { own } = pilot.steer(now);
+      const { own } = localPlayer.steer(now);
       drawn.set(own.to.tick, place(own.to));
       return aims(own.next);
     };
@@ -66,7 +66,7 @@ async function slowLine(game, config, first, tickMS) {
     }
     delete performance.now;
     window.setTimeout = realTimeout;
-    pilot.stop();
+    localPlayer.stop();
 
     const turns = game === "brawl" ? played.at(-1).move_x === -1 && played.at(-1).move_y === -1 : String(played.map(({ dir }) => dir)) === String(dirs);
     if (!turns) wrong.push(`${trial}: pressed ${dirs}, but played ${JSON.stringify(played)}`);

@@ -1,4 +1,4 @@
-// Plays a reel on the stage. Live matches and replays differ only in their reel.
+// Plays a timeline on the stage. Live matches and replays differ only in their timeline.
 
 import { find, findAs } from "./page.js";
 import { clamp } from "./paint.js";
@@ -8,12 +8,12 @@ import { happenings, tell } from "./story.js";
 /** After a longer gap between pictures, as in a hidden tab, playing goes on from where it was. */
 const longestGapMS = 250;
 
-/** It dispatches "change" whenever the tick shown, the reel's length or the mode of play changes. */
+/** It dispatches "change" whenever the tick shown, the timeline's length or the mode of play changes. */
 export class Player extends EventTarget {
   canvas = findAs(HTMLCanvasElement, ".stage canvas");
   stage = new Stage(this.canvas);
-  /** @type {Reel | undefined} */
-  reel;
+  /** @type {Timeline | undefined} */
+  timeline;
   /** @type {Drawing | undefined} */
   drawing;
   /** @type {import("./story.js").Happening[]} */
@@ -24,7 +24,7 @@ export class Player extends EventTarget {
   /** The seat of the person at this browser, or -1. */
   you = -1;
   /** @type {{steer(now: number): Partial<Moment>} | undefined} set while they play */
-  pilot;
+  localPlayer;
   /** @type {((tick: number) => Mark[][]) | undefined} what the bots drew, by seat */
   marks;
   /** In ticks, with a fraction. */
@@ -38,7 +38,7 @@ export class Player extends EventTarget {
     this.#watchMouse();
     const animate = () => {
       requestAnimationFrame(animate);
-      if (this.reel) this.#advance(this.reel, performance.now());
+      if (this.timeline) this.#advance(this.timeline, performance.now());
     };
     animate();
   }
@@ -48,19 +48,19 @@ export class Player extends EventTarget {
   }
 
   /**
-   * @param {Reel} reel
+   * @param {Timeline} timeline
    * @param {Drawing | undefined} drawing
    */
-  load(reel, drawing) {
-    this.reel = reel;
+  load(timeline, drawing) {
+    this.timeline = timeline;
     this.drawing = drawing;
-    this.mode = reel.present ? "live" : "playing";
-    this.#position = reel.first;
+    this.mode = timeline.present ? "live" : "playing";
+    this.#position = timeline.first;
     this.#eventsTold = -1;
     this.#announced = "";
     this.stage.stale = true;
     find(".as-data").hidden = Boolean(drawing);
-    const box = drawing?.bounds(reel.frame(reel.first).view);
+    const box = drawing?.bounds(timeline.frame(timeline.first).view);
     find(".player").style.setProperty("--shape", String(box ? box.width / box.height : 1));
   }
 
@@ -69,69 +69,69 @@ export class Player extends EventTarget {
    * @param {number} tick
    */
   seek(tick) {
-    if (!this.reel || this.pilot) return;
+    if (!this.timeline || this.localPlayer) return;
     this.mode = "paused";
-    this.#position = clamp(Math.round(tick), this.reel.first, this.reel.last);
+    this.#position = clamp(Math.round(tick), this.timeline.first, this.timeline.last);
     this.stage.stale = true;
   }
 
   toggle() {
     if (this.mode !== "paused") return this.seek(this.tick);
-    if (this.tick === this.reel?.last && !this.reel.present) this.seek(0);
+    if (this.tick === this.timeline?.last && !this.timeline.present) this.seek(0);
     this.mode = "playing";
   }
 
   /**
-   * @param {Reel} reel
+   * @param {Timeline} timeline
    * @param {number} now
    */
-  #advance(reel, now) {
+  #advance(timeline, now) {
     const before = this.#position;
-    this.#position = clamp(this.#wanted(reel, now), reel.first, reel.last);
+    this.#position = clamp(this.#wanted(timeline, now), timeline.first, timeline.last);
     this.#drawnAt = now;
-    if (this.mode === "playing" && this.#position === reel.last) this.mode = reel.present ? "live" : "paused";
+    if (this.mode === "playing" && this.#position === timeline.last) this.mode = timeline.present ? "live" : "paused";
     // Only the last few, since after a jump the rest are old news.
     for (let tick = Math.max(Math.floor(before) + 1, this.tick - 3); tick <= this.tick; tick++) {
-      this.stage.bursts.add(this.drawing?.bursts?.(reel.frame(tick).view, reel.events.filter((event) => event.tick === tick)) ?? []);
+      this.stage.bursts.add(this.drawing?.bursts?.(timeline.frame(tick).view, timeline.events.filter((event) => event.tick === tick)) ?? []);
     }
-    const own = this.pilot?.steer(now);
-    if (this.drawing && (this.stage.stale || own?.own || this.#position !== before)) this.#draw(reel, this.drawing, own);
-    this.#announce(reel);
+    const own = this.localPlayer?.steer(now);
+    if (this.drawing && (this.stage.stale || own?.own || this.#position !== before)) this.#draw(timeline, this.drawing, own);
+    this.#announce(timeline);
   }
 
   /**
-   * @param {Reel} reel
+   * @param {Timeline} timeline
    * @param {number} now
    */
-  #wanted(reel, now) {
-    if (this.mode === "live" && reel.present) return Math.max(this.#position, reel.present(now), reel.last - 3);
+  #wanted(timeline, now) {
+    if (this.mode === "live" && timeline.present) return Math.max(this.#position, timeline.present(now), timeline.last - 3);
     const played = this.mode === "playing" ? Math.min(now - this.#drawnAt, longestGapMS) * this.speed : 0;
-    return this.#position + played / reel.tickMS;
+    return this.#position + played / timeline.tickMS;
   }
 
   /**
-   * @param {Reel} reel
+   * @param {Timeline} timeline
    * @param {Drawing} drawing
    * @param {Partial<Moment>} [own]
    */
-  #draw(reel, drawing, own) {
-    const [from, to] = [reel.frame(this.tick).view, reel.frame(Math.ceil(this.#position)).view];
-    const playing = drawing.standing?.(from, Math.max(this.you, 0), reel.config).alive;
-    const moment = { from, to, t: this.#position - this.tick, config: reel.config, names: reel.names, you: this.you, marks: this.marks?.(this.tick) };
+  #draw(timeline, drawing, own) {
+    const [from, to] = [timeline.frame(this.tick).view, timeline.frame(Math.ceil(this.#position)).view];
+    const playing = drawing.standing?.(from, Math.max(this.you, 0), timeline.config).alive;
+    const moment = { from, to, t: this.#position - this.tick, config: timeline.config, names: timeline.names, you: this.you, marks: this.marks?.(this.tick) };
     this.stage.draw(drawing, playing ? { ...moment, ...own } : moment);
   }
 
-  /** @param {Reel} reel */
-  #announce(reel) {
-    if (reel.events.length !== this.#eventsTold) {
-      this.#eventsTold = reel.events.length;
-      this.story = happenings(reel, this.drawing);
-      tell(this.story, reel.names, (tick) => this.seek(tick));
+  /** @param {Timeline} timeline */
+  #announce(timeline) {
+    if (timeline.events.length !== this.#eventsTold) {
+      this.#eventsTold = timeline.events.length;
+      this.story = happenings(timeline, this.drawing);
+      tell(this.story, timeline.names, (tick) => this.seek(tick));
     }
-    const state = [this.tick, reel.last, this.mode, this.speed, Boolean(this.pilot)].join();
+    const state = [this.tick, timeline.last, this.mode, this.speed, Boolean(this.localPlayer)].join();
     if (state === this.#announced) return;
     this.#announced = state;
-    if (!this.drawing) find(".as-data").textContent = JSON.stringify(reel.frame(this.tick).view, null, 2);
+    if (!this.drawing) find(".as-data").textContent = JSON.stringify(timeline.frame(this.tick).view, null, 2);
     this.dispatchEvent(new Event("change"));
   }
 
@@ -140,9 +140,9 @@ export class Player extends EventTarget {
     this.canvas.addEventListener("pointerleave", () => (label.hidden = true));
     this.canvas.addEventListener("pointermove", (event) => {
       const at = this.stage.toBoard(event);
-      const box = this.reel && this.drawing?.bounds(this.reel.frame(this.tick).view);
+      const box = this.timeline && this.drawing?.bounds(this.timeline.frame(this.tick).view);
       const inside = box && at.x >= box.x && at.x < box.x + box.width && at.y >= box.y && at.y < box.y + box.height;
-      label.textContent = (inside && !this.pilot && this.drawing?.coordinates?.(at)) || "";
+      label.textContent = (inside && !this.localPlayer && this.drawing?.coordinates?.(at)) || "";
       label.hidden = !label.textContent;
       label.style.translate = `${event.offsetX}px ${event.offsetY}px`;
     });

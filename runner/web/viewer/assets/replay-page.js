@@ -2,7 +2,7 @@ import { builtIn, loadDrawing } from "./games/index.js";
 import { loggedMarks } from "./marks.js";
 import { call, copyOnClick, fill, find, findAs, make, reasonOf, setup, showProblem } from "./page.js";
 import { Player } from "./player.js";
-import { recordedReel } from "./recorded-reel.js";
+import { recordedTimeline } from "./recorded-timeline.js";
 import { loadRules } from "./rules.js";
 import { SeatRow } from "./seat-row.js";
 import { describeFault } from "./story.js";
@@ -52,7 +52,7 @@ function linkTicks(player) {
   player.addEventListener("change", () => {
     clearTimeout(timer);
     // Browsers limit how often the address may change. The end is where every replay stops by itself.
-    const url = player.mode === "paused" && player.tick !== player.reel?.last ? here() : location.href.split("#")[0];
+    const url = player.mode === "paused" && player.tick !== player.timeline?.last ? here() : location.href.split("#")[0];
     timer = setTimeout(() => history.replaceState(null, "", url), 300);
   });
   addEventListener("hashchange", follow);
@@ -65,7 +65,7 @@ async function open() {
   if (builtIn.has(setup.game ?? "")) loadRules().catch(() => {});
   /** @type {Tape} */
   const tape = setup.tape ?? (await call(setup.tape_url));
-  const [reel, drawing] = await Promise.all([recordedReel(tape), loadDrawing(tape.game)]);
+  const [timeline, drawing] = await Promise.all([recordedTimeline(tape), loadDrawing(tape.game)]);
   const rows = tape.bots.map((name, seat) => new SeatRow(seat, name, make("span", "badge", `rank ${tape.standings[seat].rank}`)));
   fill(find("#seats"), ...rows.map((row) => row.element));
   find("#verdict").textContent = verdict(tape);
@@ -82,13 +82,13 @@ async function open() {
   player.marks = (tick) => (showMarks.checked ? records.map((record) => loggedMarks(record, tick)) : []);
   attachTransport(player);
   player.addEventListener("change", () => {
-    const { actions } = reel.frame(player.tick);
+    const { actions } = timeline.frame(player.tick);
     rows.forEach((row, seat) => {
       row.update(player);
       fill(row.detail, ...conduct(actions?.[seat], records[seat] ?? {}, player.tick));
     });
   });
-  player.load(reel, drawing);
+  player.load(timeline, drawing);
   linkTicks(player);
 }
 

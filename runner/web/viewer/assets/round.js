@@ -2,17 +2,17 @@
 
 /** @import { Connection } from "./connection.js" */
 /** @import { Player } from "./player.js" */
-import { LiveReel } from "./live-reel.js";
-import { Pilot } from "./pilot.js";
+import { LiveTimeline } from "./live-timeline.js";
+import { LocalPlayer } from "./local-player.js";
 
 export class Round {
   #start;
   #room;
   #parts;
-  /** @type {LiveReel | undefined} */
-  #reel;
-  /** @type {Pilot | undefined} */
-  #pilot;
+  /** @type {LiveTimeline | undefined} */
+  #timeline;
+  /** @type {LocalPlayer | undefined} */
+  #localPlayer;
   #ended = false;
 
   /**
@@ -32,30 +32,30 @@ export class Round {
    * @param {string} name
    */
   shows(seat, name) {
-    return name !== "" && this.#reel?.names[seat] === name;
+    return name !== "" && this.#timeline?.names[seat] === name;
   }
 
   /** @param {FrameMessage} frame */
   receive(frame) {
-    const reel = this.#reel ?? this.#open(frame);
-    if (this.#pilot) this.#pilot.receive(frame);
-    else reel.add(frame);
+    const timeline = this.#timeline ?? this.#open(frame);
+    if (this.#localPlayer) this.#localPlayer.receive(frame);
+    else timeline.add(frame);
   }
 
   /** @param {RoomInfo} room */
   follow(room) {
     this.#room = room;
-    const reel = this.#reel;
-    if (!reel || this.#ended) return;
+    const timeline = this.#timeline;
+    if (!timeline || this.#ended) return;
     // Someone who has left keeps their name on what they did.
-    reel.names = Array.from({ length: this.#start.players }, (_, seat) => room.seats[seat]?.name || reel.names[seat] || "");
+    timeline.names = Array.from({ length: this.#start.players }, (_, seat) => room.seats[seat]?.name || timeline.names[seat] || "");
     this.#parts.player.stage.stale = true;
   }
 
   end() {
     this.#ended = true;
-    this.#pilot?.stop();
-    this.#pilot = this.#parts.player.pilot = undefined;
+    this.#localPlayer?.stop();
+    this.#localPlayer = this.#parts.player.localPlayer = undefined;
     this.#parts.player.stage.stale = true;
   }
 
@@ -63,14 +63,14 @@ export class Round {
   #open(frame) {
     const { player, link, drawing } = this.#parts;
     const start = this.#start;
-    const reel = new LiveReel(start.config, this.#room.tick_ms || 100, frame);
-    reel.add(frame);
-    this.#reel = reel;
-    if (start.seat >= 0) this.#pilot = new Pilot({ start, reel, drawing, link, stage: player.stage, surface: player.canvas });
-    player.pilot = this.#pilot;
+    const timeline = new LiveTimeline(start.config, this.#room.tick_ms || 100, frame);
+    timeline.add(frame);
+    this.#timeline = timeline;
+    if (start.seat >= 0) this.#localPlayer = new LocalPlayer({ start, timeline, drawing, link, stage: player.stage, surface: player.canvas });
+    player.localPlayer = this.#localPlayer;
     player.you = start.seat;
-    player.load(reel, drawing);
+    player.load(timeline, drawing);
     this.follow(this.#room);
-    return reel;
+    return timeline;
   }
 }

@@ -26,8 +26,8 @@ export class SeatRow {
    * Shows how the seat stands at the player's tick: its figures, or else how it fell.
    * @param {Player} player
    */
-  update({ reel, drawing, tick, story }) {
-    const standing = reel && drawing?.standing?.(reel.frame(tick).view, this.#seat, reel.config);
+  update({ timeline, drawing, tick, story }) {
+    const standing = timeline && drawing?.standing?.(timeline.frame(tick).view, this.#seat, timeline.config);
     if (!standing) return;
     const fate = !standing.alive && story.findLast((entry) => entry.seat === this.#seat && !entry.fault && entry.tick <= tick);
     const bar = standing.alive && standing.life !== undefined && Object.assign(make("progress", ""), { value: standing.life, ariaLabel: "Life" });

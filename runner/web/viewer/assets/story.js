@@ -27,7 +27,7 @@ export function describeFault({ kind, reason, forfeit }) {
 }
 
 /**
- * @param {Reel} reel
+ * @param {Timeline} timeline
  * @param {Drawing} [drawing]
  * @returns {Happening[]} in order
  */

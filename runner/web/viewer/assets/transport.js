@@ -53,15 +53,15 @@ function enlarge() {
 }
 
 /** @param {Player} player */
-function show({ reel, tick, mode, pilot }) {
-  if (!reel) return;
-  Object.assign(scrubber, { min: reel.first, max: reel.last, value: tick });
+function show({ timeline, tick, mode, localPlayer }) {
+  if (!timeline) return;
+  Object.assign(scrubber, { min: timeline.first, max: timeline.last, value: tick });
   const { style } = find(".timeline");
-  style.setProperty("--first", String(reel.first));
-  style.setProperty("--span", String(Math.max(1, reel.last - reel.first)));
-  style.setProperty("--at", String(mode === "live" ? reel.last : tick));
-  if (mode === "live") scrubber.valueAsNumber = reel.last;
-  find("#tick").textContent = mode === "live" ? `tick ${tick}` : `${tick} / ${reel.last}`;
-  find("#live").hidden = !reel.present || mode === "live";
-  find(".player").dataset.mode = pilot ? "piloted" : mode;
+  style.setProperty("--first", String(timeline.first));
+  style.setProperty("--span", String(Math.max(1, timeline.last - timeline.first)));
+  style.setProperty("--at", String(mode === "live" ? timeline.last : tick));
+  if (mode === "live") scrubber.valueAsNumber = timeline.last;
+  find("#tick").textContent = mode === "live" ? `tick ${tick}` : `${tick} / ${timeline.last}`;
+  find("#live").hidden = !timeline.present || mode === "live";
+  find(".player").dataset.mode = localPlayer ? "controlled" : mode;
 }

@@ -7,13 +7,13 @@ const clockSamples = 9;
 /** The picture runs this far behind the clock, so that a late frame does not make it stutter. */
 const slackMS = 20;
 
-/** @implements {Reel} */
-export class LiveReel {
+/** @implements {Timeline} */
+export class LiveTimeline {
   /** @type {string[]} */
   names = [];
   /** @type {TimedEvent[]} */
   events = [];
-  /** @type {Reel["faults"]} */
+  /** @type {Timeline["faults"]} */
   faults = [];
   /** @type {Frame[]} from the tick `first` on */
   #frames = [];

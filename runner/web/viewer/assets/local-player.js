@@ -4,7 +4,7 @@
 // frame that is arriving now, so the person's own clock runs that far ahead. Each frame from the
 // server is played on to that clock by the real rules, with the actions that it has yet to acknowledge.
 
-/** @import { LiveReel } from "./live-reel.js" */
+/** @import { LiveTimeline } from "./live-timeline.js" */
 /** @import { Stage } from "./stage.js" */
 import { typed } from "./controls/typed.js";
 import { clamp } from "./paint.js";
@@ -17,8 +17,8 @@ const mostAheadMS = 600;
 /** The time in which a correction shrinks to about a third. */
 const easeMS = 80;
 
-export class Pilot {
-  #reel;
+export class LocalPlayer {
+  #timeline;
   #link;
   #seat;
   #prediction;
@@ -30,7 +30,7 @@ export class Pilot {
   #pending = [];
   /** The tick of the latest action. */
   #acted = -1;
-  /** @type {unknown[]} the views after the reel's last */
+  /** @type {unknown[]} the views after the timeline's last */
   #ahead = [];
   /** @type {(Point & {since: number})[]} */
   #errors = [];
@@ -38,14 +38,14 @@ export class Pilot {
   /**
    * @param {object} round
    * @param {StartMessage} round.start
-   * @param {LiveReel} round.reel
+   * @param {LiveTimeline} round.timeline
    * @param {Drawing | undefined} round.drawing
    * @param {{send: Send, roundTrip: number, nextSeq(): number}} round.link
    * @param {Stage} round.stage
    * @param {HTMLElement} round.surface
    */
-  constructor({ start, reel, drawing, link, stage, surface }) {
-    this.#reel = reel;
+  constructor({ start, timeline, drawing, link, stage, surface }) {
+    this.#timeline = timeline;
     this.#link = link;
     this.#seat = start.seat;
     this.#prediction = drawing?.prediction;
@@ -68,14 +68,14 @@ export class Pilot {
   }
 
   /**
-   * Adds a frame to the reel, and corrects the prediction by it.
+   * Adds a frame to the timeline, and corrects the prediction by it.
    * @param {FrameMessage} frame
    */
   receive(frame) {
     const now = performance.now();
     const shown = Math.floor(this.#clock(now)) + 1;
     const before = this.#places(shown);
-    this.#reel.add(frame);
+    this.#timeline.add(frame);
     this.#pending = this.#pending.filter(({ seq }) => seq > (frame.acks?.[this.#seat] ?? 0));
     let free = frame.tick;
     for (const input of this.#pending) {
@@ -105,11 +105,11 @@ export class Pilot {
 
   /** It is false during the countdown. */
   get #running() {
-    return this.#reel.last > 0;
+    return this.#timeline.last > 0;
   }
 
   get #margin() {
-    return Math.min(marginMS, this.#reel.tickMS / 4);
+    return Math.min(marginMS, this.#timeline.tickMS / 4);
   }
 
   /**
@@ -117,9 +117,9 @@ export class Pilot {
    * @param {number} now
    */
   #clock(now) {
-    const { last, tickMS } = this.#reel;
+    const { last, tickMS } = this.#timeline;
     if (!this.#running) return last;
-    return clamp(this.#reel.arriving(now + this.#link.roundTrip + this.#margin), last, last + 1 + mostAheadMS / tickMS);
+    return clamp(this.#timeline.arriving(now + this.#link.roundTrip + this.#margin), last, last + 1 + mostAheadMS / tickMS);
   }
 
   /** Of the actions sent during the countdown, the last is played. A stick would send a flood, so it waits. */
@@ -140,7 +140,7 @@ export class Pilot {
     this.#pending.push({ seq, tick, action });
     this.#acted = tick;
     this.#ahead = [];
-    return { tick: this.#reel.last, seq, action };
+    return { tick: this.#timeline.last, seq, action };
   }
 
   /** @param {number} now */
@@ -150,7 +150,7 @@ export class Pilot {
     const action = this.#running && tick > this.#acted && this.#controls.next();
     if (!action) return;
     const message = this.#schedule(action, tick);
-    const early = 2 * this.#margin - (clock - tick) * this.#reel.tickMS;
+    const early = 2 * this.#margin - (clock - tick) * this.#timeline.tickMS;
     if (early > 0) setTimeout(this.#link.send, early, message);
     else this.#link.send(message);
   }
@@ -160,11 +160,11 @@ export class Pilot {
    * @param {number} tick
    */
   #view(tick) {
-    const { last } = this.#reel;
-    if (tick <= last || !this.#predict) return this.#reel.frame(tick).view;
+    const { last } = this.#timeline;
+    if (tick <= last || !this.#predict) return this.#timeline.frame(tick).view;
     if (tick > last + this.#ahead.length) {
       const actions = Array.from({ length: tick - last }, (_, i) => this.#pending.find((input) => input.tick === last + i)?.action ?? null);
-      this.#ahead = this.#predict(this.#reel.frame(last).view, actions);
+      this.#ahead = this.#predict(this.#timeline.frame(last).view, actions);
     }
     return this.#ahead[tick - last - 1];
   }
@@ -190,7 +190,7 @@ export class Pilot {
     const prediction = this.#prediction;
     if (!prediction?.continuous || !this.#running || !this.#predict) return [];
     const view = this.#view(tick);
-    return this.#reel.names.map((_, seat) => prediction.locate(view, seat));
+    return this.#timeline.names.map((_, seat) => prediction.locate(view, seat));
   }
 
   /**

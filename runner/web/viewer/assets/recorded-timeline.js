@@ -6,9 +6,9 @@ const keptFrames = 16;
 /**
  * Opens a finished match.
  * @param {Tape} tape
- * @returns {Promise<Reel>}
+ * @returns {Promise<Timeline>}
  */
-export async function recordedReel(tape) {
+export async function recordedTimeline(tape) {
   const { frames } = tape;
   const compute = frames ? (/** @type {number} */ tick) => frames[tick] : await simulate(tape);
   /** @type {Map<number, Frame>} */
