@@ -7,11 +7,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net/http"
 	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
 
+	"github.com/botarena/botarena/internal/refusal"
 	"github.com/botarena/botarena/leaderboard"
 	"github.com/botarena/botarena/leaderboard/results"
 	"github.com/botarena/botarena/runner/config"
@@ -45,13 +47,13 @@ func newAccount(c leaderboard.Contest, name string) (leaderboard.Account, error)
 	const advice = "Choose another."
 	switch err := config.CheckName(name); {
 	case utf8.RuneCountInString(name) > MaxName:
-		return account, refuse(BadInput, advice, "The name %.50q has more than %d characters", name, MaxName)
+		return account, refusal.New(http.StatusBadRequest, advice, "The name %.50q has more than %d characters", name, MaxName)
 	case err != nil:
-		return account, refuse(BadInput, advice, "That name cannot be used: %v", err)
+		return account, refusal.New(http.StatusBadRequest, advice, "That name cannot be used: %v", err)
 	case strings.IndexAny(name, "=+-@") == 0:
-		return account, refuse(BadInput, advice, "A spreadsheet would take the name %q for a formula", name)
+		return account, refusal.New(http.StatusBadRequest, advice, "A spreadsheet would take the name %q for a formula", name)
 	case slices.Contains(c.Reserved, account.Folded), strings.HasSuffix(account.Folded, inPerson):
-		return account, refuse(NotNow, advice, "The name %q is reserved", name)
+		return account, refusal.New(http.StatusConflict, advice, "The name %q is reserved", name)
 	}
 	return account, nil
 }
@@ -113,7 +115,7 @@ func (o *Office) Account(ctx context.Context, name string) (leaderboard.Account,
 // Invite returns links, each of which lets one newcomer sign up.
 func (o *Office) Invite(ctx context.Context, count int) ([]Issued, error) {
 	if count < 1 || count > MaxAccounts {
-		return nil, refuse(BadInput, "Ask for one for each newcomer.", "The number of invitations must be from 1 to %d", MaxAccounts)
+		return nil, refusal.New(http.StatusBadRequest, "Ask for one for each newcomer.", "The number of invitations must be from 1 to %d", MaxAccounts)
 	}
 	return o.links(ctx, leaderboard.Account{}, count)
 }
@@ -184,8 +186,8 @@ func (o *Office) Enrol(ctx context.Context, roster io.Reader) (issued []Issued, 
 			return fmt.Errorf(`%q is in an old code page; save the file as "CSV UTF-8"`, name)
 		}
 		account, err := newAccount(c, name)
-		if refusal, ok := errors.AsType[*Refusal](err); ok {
-			return errors.New(refusal.Message)
+		if refused, ok := errors.AsType[*refusal.Error](err); ok {
+			return errors.New(refused.Message)
 		}
 		if !known[account.Folded] {
 			accounts, known[account.Folded] = append(accounts, account), true
@@ -196,7 +198,7 @@ func (o *Office) Enrol(ctx context.Context, roster io.Reader) (issued []Issued, 
 		return nil
 	})
 	if err != nil {
-		return nil, refuse(BadInput, "No account was made.", "The roster cannot be used: %v", err)
+		return nil, refusal.New(http.StatusBadRequest, "No account was made.", "The roster cannot be used: %v", err)
 	}
 	tokens, err := o.Ledger.AddAccounts(ctx, accounts, "", MaxAccounts)
 	if err != nil {
@@ -232,7 +234,7 @@ func readRoster(roster io.Reader) ([]byte, error) {
 
 // RosterTooLarge returns the refusal of a roster that is over the limit.
 func RosterTooLarge() error {
-	return refuse(TooLarge, "Check that it is the right file.", "The roster is larger than %d MiB", MaxRosterBytes>>20)
+	return refusal.New(http.StatusRequestEntityTooLarge, "Check that it is the right file.", "The roster is larger than %d MiB", MaxRosterBytes>>20)
 }
 
 // WriteTokens writes what [Office.Enrol] returns as CSV. No account's name can pass for a formula.

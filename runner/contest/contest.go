@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"net/http"
 	"net/url"
 	"slices"
 	"strings"
@@ -17,6 +18,7 @@ import (
 	"time"
 
 	"github.com/botarena/botarena/internal/battlesnake"
+	"github.com/botarena/botarena/internal/refusal"
 	"github.com/botarena/botarena/internal/socket"
 	"github.com/botarena/botarena/leaderboard"
 	"github.com/botarena/botarena/runner"
@@ -289,7 +291,7 @@ func (c *Contest) ending(deadline time.Time) format.Ending {
 // SignUp makes an account without an invitation, if the contest allows it, and returns its token.
 func (c *Contest) SignUp(ctx context.Context, name string) (leaderboard.Account, string, error) {
 	if !c.Rules.OpenSignUp {
-		return leaderboard.Account{}, "", refuse(NotAllowed, "Ask the organiser for a link.", "Signing up is by invitation")
+		return leaderboard.Account{}, "", refusal.New(http.StatusForbidden, "Ask the organiser for a link.", "Signing up is by invitation")
 	}
 	return c.signUp(ctx, name, "")
 }
@@ -311,11 +313,11 @@ func (c *Contest) mayEnter(ctx context.Context, account leaderboard.Account) err
 	if err != nil {
 		return err
 	} else if status.Phase != Open {
-		return refuse(NotNow, "The last version that was accepted stands.", "The contest has closed")
+		return refusal.New(http.StatusConflict, "The last version that was accepted stands.", "The contest has closed")
 	}
 	t := c.ladder.Tournament()
 	if i, err := t.Entrant(account.Name); err == nil && t.Entrants[i].State == leaderboard.Disqualified {
-		return refuse(NotAllowed, "Ask the organiser why.", "Your bot is disqualified")
+		return refusal.New(http.StatusForbidden, "Ask the organiser why.", "Your bot is disqualified")
 	}
 	return nil
 }

@@ -8,6 +8,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/botarena/botarena/internal/refusal"
 	"github.com/botarena/botarena/internal/socket"
 	"github.com/botarena/botarena/leaderboard"
 )
@@ -100,8 +101,8 @@ func (c *Contest) tryGuest(g *guest) {
 	g.waiting.Store(false)
 	if err == nil && v.Status == leaderboard.StatusWaiting {
 		v.Status = leaderboard.StatusChecking
-		if refusal, ok := errors.AsType[*Refusal](c.mayEnter(c.ctx, leaderboard.Account{Name: v.Bot})); ok {
-			v.Status, v.Verdict = leaderboard.StatusRefused, refusal.Error()
+		if refused, ok := errors.AsType[*refusal.Error](c.mayEnter(c.ctx, leaderboard.Account{Name: v.Bot})); ok {
+			v.Status, v.Verdict = leaderboard.StatusRefused, refused.Error()
 			c.comings.Store(true)
 		}
 		err = c.Ledger.Judge(c.ctx, &v, nil)

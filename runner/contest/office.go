@@ -4,9 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
 	"slices"
 	"time"
 
+	"github.com/botarena/botarena/internal/refusal"
 	"github.com/botarena/botarena/leaderboard"
 )
 
@@ -16,31 +18,6 @@ type Office struct {
 	Ledger *leaderboard.Ledger
 	// changed, if set, tells the contest in this process to look at the database now.
 	changed func()
-}
-
-// Cause says whose mistake a [Refusal] is.
-type Cause int
-
-// The causes of a refusal.
-const (
-	BadInput Cause = iota
-	// NotNow is something that the contest's state does not allow.
-	NotNow
-	NotAllowed
-	TooOften
-	TooLarge
-)
-
-// Refusal is an error in words for whoever asked, with what to do about it.
-type Refusal struct {
-	Cause           Cause
-	Message, Advice string
-}
-
-func (r *Refusal) Error() string { return r.Message + ". " + r.Advice }
-
-func refuse(cause Cause, advice, format string, args ...any) error {
-	return &Refusal{cause, fmt.Sprintf(format, args...), advice}
 }
 
 // The phases of a contest.
@@ -113,7 +90,7 @@ func (o *Office) Close(ctx context.Context, closed bool) error {
 func (o *Office) refuseFinal(ctx context.Context) error {
 	status, err := o.Status(ctx)
 	if status.Phase == Final {
-		return refuse(NotNow, "Only rulings on its bots can still change it.", "The table of %s is final", status.Name)
+		return refusal.New(http.StatusConflict, "Only rulings on its bots can still change it.", "The table of %s is final", status.Name)
 	}
 	return err
 }

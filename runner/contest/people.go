@@ -4,8 +4,10 @@ import (
 	"context"
 	"errors"
 	"maps"
+	"net/http"
 	"strings"
 
+	"github.com/botarena/botarena/internal/refusal"
 	"github.com/botarena/botarena/leaderboard"
 	"github.com/botarena/botarena/runner"
 )
@@ -27,7 +29,7 @@ type sitting struct {
 // the room where the rated match waits. Until it has been played, that is the same room.
 func (c *Contest) Play(ctx context.Context, account leaderboard.Account) (room string, err error) {
 	if c.Rules.BotsOnly || c.options.Host == nil {
-		return "", refuse(NotNow, "Rooms in the lobby are open to all.", "Only bots play in this contest")
+		return "", refusal.New(http.StatusConflict, "Rooms in the lobby are open to all.", "Only bots play in this contest")
 	}
 	if err := c.mayEnter(ctx, account); err != nil {
 		return "", err
@@ -38,7 +40,7 @@ func (c *Contest) Play(ctx context.Context, account leaderboard.Account) (room s
 		return open.room, c.ctx.Err()
 	}
 	if len(c.sittings) >= maxPeople {
-		return "", refuse(TooOften, "Try again later.", "%d people are playing already", maxPeople)
+		return "", refusal.New(http.StatusTooManyRequests, "Try again later.", "%d people are playing already", maxPeople)
 	}
 	tickets, err := c.Ledger.Issue(ctx, leaderboard.Credential{Kind: leaderboard.Ticket, Account: account.ID})
 	if err != nil {
@@ -46,7 +48,7 @@ func (c *Contest) Play(ctx context.Context, account leaderboard.Account) (room s
 	}
 	challenge, err := c.ladder.Challenge(account.Name + inPerson)
 	if errors.Is(err, runner.ErrNoMatch) {
-		return "", refuse(NotNow, "Try again later.", "There is %v", err)
+		return "", refusal.New(http.StatusConflict, "Try again later.", "There is %v", err)
 	} else if err != nil {
 		return "", err
 	}

@@ -4,10 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
 	"path"
 	"strings"
 	"time"
 
+	"github.com/botarena/botarena/internal/refusal"
 	"github.com/botarena/botarena/leaderboard"
 	"github.com/botarena/botarena/runner/config"
 	"github.com/botarena/botarena/runner/upload"
@@ -36,7 +38,7 @@ type Receipt struct {
 // only if the account may submit now, so that a refusal need not wait for the data.
 func (c *Contest) Submit(ctx context.Context, account leaderboard.Account, read func() (Entry, error)) (Receipt, error) {
 	if !c.occupy(account.ID) {
-		return Receipt{}, refuse(NotNow, "Wait for its verdict.", "Your last version is still being checked")
+		return Receipt{}, refusal.New(http.StatusConflict, "Wait for its verdict.", "Your last version is still being checked")
 	}
 	receipt, err := c.receive(ctx, account, read)
 	if err != nil || receipt.Status != leaderboard.StatusChecking || !c.spawn(func() { c.check(receipt.Submission) }) {
@@ -125,14 +127,14 @@ func (c *Contest) mayUpload(ctx context.Context, account leaderboard.Account) er
 		return err
 	}
 	if wait := time.Hour - time.Since(latest[most-1].Created); wait > 0 {
-		return refuse(TooOften, fmt.Sprintf("Try again in %d min.", wait/time.Minute+1), "You have made the %d submissions that an hour allows", most)
+		return refusal.New(http.StatusTooManyRequests, fmt.Sprintf("Try again in %d min.", wait/time.Minute+1), "You have made the %d submissions that an hour allows", most)
 	}
 	return nil
 }
 
 // TooLarge returns the refusal of an upload that is over the limit.
 func (c *Contest) TooLarge() error {
-	return refuse(TooLarge, "Leave out what the bot does not need.", "The upload is larger than %d MiB", c.Rules.Uploads.Limits.UploadMiB)
+	return refusal.New(http.StatusRequestEntityTooLarge, "Leave out what the bot does not need.", "The upload is larger than %d MiB", c.Rules.Uploads.Limits.UploadMiB)
 }
 
 // describe checks what can be checked at once.
@@ -141,7 +143,7 @@ func (c *Contest) describe(e Entry) (v leaderboard.Submission, err error) {
 	hasFile, hasURL := len(e.Data) > 0, e.URL != ""
 	switch {
 	case max(len(e.URL), len(e.Name), len(e.Language), len(e.Entry)) > maxWord:
-		err = refuse(BadInput, "Shorten it.", "A name or the URL is longer than %d bytes", maxWord)
+		err = refusal.New(http.StatusBadRequest, "Shorten it.", "A name or the URL is longer than %d bytes", maxWord)
 	case len(e.Data) > c.Rules.Uploads.Limits.UploadMiB<<20:
 		err = c.TooLarge()
 	case hasFile && !hasURL && !e.Connect:
@@ -151,12 +153,12 @@ func (c *Contest) describe(e Entry) (v leaderboard.Submission, err error) {
 		v.Kind, v.Source = config.KindURL, e.URL
 		_, err = c.trialOf(config.Bot{URL: e.URL}).Check()
 		if bad, ok := errors.AsType[*config.Error](err); ok {
-			err = refuse(BadInput, "Nothing was stored.", "The URL cannot be used: %s", bad.Problems[0].Message)
+			err = refusal.New(http.StatusBadRequest, "Nothing was stored.", "The URL cannot be used: %s", bad.Problems[0].Message)
 		}
 	case e.Connect && !hasFile && !hasURL:
 		v.Kind, v.Status = config.KindConnect, leaderboard.StatusWaiting
 	default:
-		err = refuse(BadInput, "An empty file is no bot.", "Submit exactly one of a file, a folder, a URL and a bot that connects")
+		err = refusal.New(http.StatusBadRequest, "An empty file is no bot.", "Submit exactly one of a file, a folder, a URL and a bot that connects")
 	}
 	return v, err
 }

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/botarena/botarena/internal/refusal"
 	"github.com/botarena/botarena/internal/socket"
 	"github.com/botarena/botarena/rules"
 	"github.com/botarena/botarena/runner/room/wire"
@@ -25,16 +26,6 @@ const (
 	quickBot = "greedy"
 )
 
-// refusal is an error with an HTTP status of its own.
-type refusal struct {
-	status int
-	error
-}
-
-func refuse(status int, format string, args ...any) error {
-	return refusal{status, fmt.Errorf(format, args...)}
-}
-
 // api is a handler whose errors are sent as a [wire.Problem].
 type api func(w http.ResponseWriter, r *http.Request) error
 
@@ -44,8 +35,8 @@ func (serve api) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	status := http.StatusBadRequest
-	if refused, ok := errors.AsType[refusal](err); ok {
-		status = refused.status
+	if refused, ok := errors.AsType[*refusal.Error](err); ok {
+		status = refused.Status
 	}
 	reply(w, status, &wire.Problem{Error: err.Error()})
 }
@@ -66,7 +57,7 @@ func (h *Hub) requested(r *http.Request) (*room, error) {
 	if found := h.find(r.PathValue("id")); found != nil {
 		return found, nil
 	}
-	return nil, refuse(http.StatusNotFound, "there is no such room, or it has closed; pick another in the lobby")
+	return nil, refusal.New(http.StatusNotFound, "", "there is no such room, or it has closed; pick another in the lobby")
 }
 
 func (h *Hub) serveInfo(w http.ResponseWriter, r *http.Request) error {
@@ -176,10 +167,10 @@ func (h *Hub) serveBot(w http.ResponseWriter, r *http.Request) error {
 	}
 	t, open := found.keeper.(*table)
 	if !open {
-		return refuse(http.StatusConflict, "this room belongs to a tournament, so a bot cannot take a seat in it")
+		return refusal.New(http.StatusConflict, "", "this room belongs to a tournament, so a bot cannot take a seat in it")
 	}
 	if !slices.ContainsFunc(found.info().Seats, func(seat wire.Seat) bool { return seat.Kind == wire.SeatEmpty }) {
-		return refusal{http.StatusConflict, errFull}
+		return errFull
 	}
 	name := cmp.Or(tidy(r.URL.Query().Get("name"), wire.MaxName), "bot")
 	return h.accept(w, r, func(conn *socket.Conn) { t.serveBot(conn, name) })

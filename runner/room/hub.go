@@ -10,6 +10,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/botarena/botarena/internal/refusal"
 	"github.com/botarena/botarena/internal/socket"
 	"github.com/botarena/botarena/rules"
 	"github.com/botarena/botarena/runner/room/wire"
@@ -161,10 +162,10 @@ func (h *Hub) add(r *room) error {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if h.rooms == nil {
-		return refuse(http.StatusServiceUnavailable, stopping)
+		return refusal.New(http.StatusServiceUnavailable, "", stopping)
 	}
 	if h.rooms[r.id] != nil {
-		return refuse(http.StatusConflict, "%s is already open on this site", r.info().Title)
+		return refusal.New(http.StatusConflict, "", "%s is already open on this site", r.info().Title)
 	}
 	h.serial++
 	h.rooms[r.id], r.serial = r, h.serial

@@ -4,6 +4,8 @@ import (
 	"net/http"
 	"net/netip"
 	"sync"
+
+	"github.com/botarena/botarena/internal/refusal"
 )
 
 // quota bounds how many there are of something, and lets one address have half.
@@ -23,9 +25,9 @@ func (q *quota) take(r *http.Request) (release func(), err error) {
 	defer q.mu.Unlock()
 	switch {
 	case q.total >= q.limit:
-		return nil, refuse(http.StatusServiceUnavailable, "the server has its limit of %d %s; try again later", q.limit, q.what)
+		return nil, refusal.New(http.StatusServiceUnavailable, "", "the server has its limit of %d %s; try again later", q.limit, q.what)
 	case q.held[from] >= share:
-		return nil, refuse(http.StatusTooManyRequests, "your address has its limit of %d %s; leave some and try again", share, q.what)
+		return nil, refusal.New(http.StatusTooManyRequests, "", "your address has its limit of %d %s; leave some and try again", share, q.what)
 	case q.held == nil:
 		q.held = map[netip.Prefix]int{}
 	}

@@ -5,12 +5,14 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"net/http"
 	"slices"
 	"strings"
 	"sync"
 	"time"
 
 	"github.com/botarena/botarena/arena"
+	"github.com/botarena/botarena/internal/refusal"
 	"github.com/botarena/botarena/internal/socket"
 	"github.com/botarena/botarena/rules"
 	"github.com/botarena/botarena/runner/room/wire"
@@ -253,7 +255,7 @@ func (t *table) leave(c *client) {
 	}
 }
 
-var errFull = errors.New("no seat is free; wait for the round to end, or ask the host to remove a bot")
+var errFull = refusal.New(http.StatusConflict, "", "no seat is free; wait for the round to end, or ask the host to remove a bot")
 
 func (t *table) handle(c *client, request *wire.Request) (err error) {
 	t.mu.Lock()

@@ -12,6 +12,7 @@ import (
 	"unicode"
 
 	"github.com/botarena/botarena/arena"
+	"github.com/botarena/botarena/internal/refusal"
 	"github.com/botarena/botarena/internal/sandbox"
 )
 
@@ -38,8 +39,8 @@ func (s *Store) Add(ctx context.Context, u Upload) (Verdict, error) {
 		return Verdict{}, ctx.Err()
 	}
 	verdict := Verdict{Language: b.Language, Entry: b.Entry, Log: b.log.String()}
-	if refused, ok := errors.AsType[refusal](err); ok {
-		verdict.Refusal = string(refused)
+	if refused, ok := errors.AsType[*refusal.Error](err); ok {
+		verdict.Refusal = refused.Message
 	} else if err != nil {
 		return Verdict{}, fmt.Errorf("storing an upload: %w", err)
 	} else {

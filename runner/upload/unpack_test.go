@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/botarena/botarena/internal/refusal"
 )
 
 // zipOf takes names and contents in turn. A content that starts with "->" makes a link.
@@ -95,7 +97,7 @@ func TestBadUploadsAreRefused(t *testing.T) {
 	for want, uploads := range badUploads() {
 		for i, u := range uploads {
 			_, err := u.unpack(small)
-			if refused, _ := errors.AsType[refusal](err); !strings.Contains(string(refused), want) {
+			if refused, _ := errors.AsType[*refusal.Error](err); refused == nil || !strings.Contains(refused.Message, want) {
 				t.Errorf("%s, case %d: got %v", want, i, err)
 			}
 		}
@@ -113,7 +115,7 @@ func FuzzUnpack(f *testing.F) {
 			data = zipOf(pairs[:len(pairs)/2*2]...).Data
 		}
 		files, err := Upload{Name: "bot.zip", Data: data}.unpack(small)
-		if _, refused := errors.AsType[refusal](err); refused {
+		if _, refused := errors.AsType[*refusal.Error](err); refused {
 			return
 		}
 		dir := filepath.Join(t.TempDir(), "bot")

@@ -6,9 +6,12 @@ package upload
 import (
 	"fmt"
 	"io"
+	"net/http"
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/botarena/botarena/internal/refusal"
 )
 
 // Upload is what an author sends.
@@ -21,12 +24,10 @@ type Upload struct {
 	Language, Entry string
 }
 
-// refusal is an error for which the upload is to blame, in words for its author.
-type refusal string
-
-func (r refusal) Error() string { return string(r) }
-
-func refuse(format string, args ...any) error { return refusal(fmt.Sprintf(format, args...)) }
+// refuse returns an error for which the upload is to blame, in words for its author.
+func refuse(format string, args ...any) error {
+	return refusal.New(http.StatusBadRequest, "", format, args...)
+}
 
 // What Pack takes at most. A server has limits of its own, which are usually lower.
 const maxPackedMiB, maxPackedFiles = 512, 20_000

@@ -14,6 +14,7 @@ import (
 	"net/http"
 	"strings"
 
+	"github.com/botarena/botarena/internal/refusal"
 	"github.com/botarena/botarena/internal/web/layout"
 	"github.com/botarena/botarena/leaderboard"
 )
@@ -72,27 +73,19 @@ func Register(mux *http.ServeMux, site *layout.Site, ledger *leaderboard.Ledger,
 
 type handler func(http.ResponseWriter, *http.Request) error
 
-// refusal is an error in a request, which the visitor can put right.
-type refusal struct {
-	status          int
-	message, advice string
-}
-
-func (r *refusal) Error() string { return r.message }
-
 func missing(advice, format string, args ...any) error {
-	return &refusal{http.StatusNotFound, fmt.Sprintf(format, args...), advice}
+	return refusal.New(http.StatusNotFound, advice, format, args...)
 }
 
 func badValue(name, value, advice string) error {
-	return &refusal{http.StatusBadRequest, fmt.Sprintf("The %s cannot be %.80q", name, value), advice}
+	return refusal.New(http.StatusBadRequest, advice, "The %s cannot be %.80q", name, value)
 }
 
 func (b *board) explaining(serve handler) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		err := serve(w, r)
-		if refused, ok := errors.AsType[*refusal](err); ok {
-			b.site.Error(w, r, refused.status, refused.message, refused.advice)
+		if refused, ok := errors.AsType[*refusal.Error](err); ok {
+			b.site.Error(w, r, refused.Status, refused.Message, refused.Advice)
 		} else if err != nil {
 			b.site.Fail(w, r, err)
 		}

@@ -10,6 +10,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/botarena/botarena/internal/refusal"
 	"github.com/botarena/botarena/leaderboard"
 	"github.com/botarena/botarena/runner/contest"
 	"github.com/botarena/botarena/runner/room"
@@ -141,8 +142,8 @@ func (v *visit) join() (err error) {
 
 func (v *visit) signUp() (err error) {
 	if most := v.contest.Rules.SignUpsPerHour; v.contest.Rules.OpenSignUp && !v.signUps.take(v.r, most) {
-		return &contest.Refusal{
-			Cause: contest.TooOften, Message: fmt.Sprintf("Your address has tried to sign up %d times within the hour", most),
+		return &refusal.Error{
+			Status: http.StatusTooManyRequests, Message: fmt.Sprintf("Your address has tried to sign up %d times within the hour", most),
 			Advice: "Try again later, or ask the organiser for an invitation.",
 		}
 	}

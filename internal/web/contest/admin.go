@@ -2,8 +2,10 @@ package contest
 
 import (
 	"bytes"
+	"net/http"
 	"strconv"
 
+	"github.com/botarena/botarena/internal/refusal"
 	"github.com/botarena/botarena/runner/contest"
 )
 
@@ -56,7 +58,7 @@ func (v *visit) enrol() error {
 	if err != nil {
 		return err
 	} else if len(files) != 1 {
-		return &contest.Refusal{Message: "No roster was sent", Advice: "Choose one CSV file."}
+		return &refusal.Error{Status: http.StatusBadRequest, Message: "No roster was sent", Advice: "Choose one CSV file."}
 	}
 	tokens, err := v.contest.Enrol(v.r.Context(), bytes.NewReader(files[0].data))
 	if err != nil {

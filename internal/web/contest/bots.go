@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"strconv"
 
+	"github.com/botarena/botarena/internal/refusal"
 	"github.com/botarena/botarena/internal/web/layout"
 	"github.com/botarena/botarena/leaderboard"
 	"github.com/botarena/botarena/runner/contest"
@@ -30,8 +31,8 @@ func (v *visit) historyOf(account leaderboard.Account) (history, error) {
 func (v *visit) owner() (leaderboard.Account, error) {
 	name := layout.Name(v.r, "name")
 	if !contest.MayRead(v.account, name) {
-		return leaderboard.Account{}, &contest.Refusal{
-			Cause: contest.NotAllowed, Message: "A bot's versions are for its author and admins", Advice: "Its results are on the leaderboard.",
+		return leaderboard.Account{}, &refusal.Error{
+			Status: http.StatusForbidden, Message: "A bot's versions are for its author and admins", Advice: "Its results are on the leaderboard.",
 		}
 	}
 	return v.contest.Account(v.r.Context(), name)
@@ -114,7 +115,7 @@ func (v *visit) connect() error {
 	err := v.contest.Connect(v.w, v.r, v.r.PathValue("token"))
 	if errors.Is(err, leaderboard.ErrNotFound) {
 		http.Error(v.w, "this token is wrong, or its version was refused, replaced or revoked; see the contest's page", http.StatusUnauthorized)
-	} else if _, refused := errors.AsType[*contest.Refusal](err); refused {
+	} else if _, refused := errors.AsType[*refusal.Error](err); refused {
 		http.Error(v.w, "the contest is over, and its table is final", http.StatusGone)
 	} else {
 		// On a failure of ours, a bot tries again.

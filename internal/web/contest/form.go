@@ -13,6 +13,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/botarena/botarena/internal/refusal"
 	"github.com/botarena/botarena/runner/contest"
 )
 
@@ -36,9 +37,9 @@ func (v *visit) readForm() error {
 	// The second would hide the first's error.
 	err := cmp.Or(v.r.ParseForm(), v.r.ParseMultipartForm(maxForm))
 	if _, over := errors.AsType[*http.MaxBytesError](err); over {
-		return &contest.Refusal{Cause: contest.TooLarge, Message: fmt.Sprintf("The form is larger than %d KiB", maxForm>>10), Advice: "Send only its fields."}
+		return &refusal.Error{Status: http.StatusRequestEntityTooLarge, Message: fmt.Sprintf("The form is larger than %d KiB", maxForm>>10), Advice: "Send only its fields."}
 	} else if err != nil && !errors.Is(err, http.ErrNotMultipart) {
-		return &contest.Refusal{Message: "The form cannot be read", Advice: "Send it whole and at once, with its fields percent-encoded."}
+		return &refusal.Error{Status: http.StatusBadRequest, Message: "The form cannot be read", Advice: "Send it whole and at once, with its fields percent-encoded."}
 	}
 	return nil
 }
@@ -49,8 +50,8 @@ func (v *visit) field(name string) string { return v.r.PostFormValue(name) }
 func (v *visit) confirmSender() error {
 	sender, err := identify(v.contest, v.r)
 	if err == nil && sender != v.account {
-		return &contest.Refusal{
-			Cause: contest.NotAllowed, Message: "Your token, session or rights changed while this was being sent", Advice: "Sign in again, or ask the organiser for a new link.",
+		return &refusal.Error{
+			Status: http.StatusForbidden, Message: "Your token, session or rights changed while this was being sent", Advice: "Sign in again, or ask the organiser for a new link.",
 		}
 	}
 	return err
@@ -92,10 +93,10 @@ func (v *visit) readParts(limit int64, tooLarge error) (fields map[string]string
 	} else if errors.Is(err, errCrowded) {
 		return nil, nil, errCrowded
 	}
-	return nil, nil, &contest.Refusal{Message: "The form did not arrive whole", Advice: fmt.Sprintf("Send it as multipart/form-data, within %v.", sendTime)}
+	return nil, nil, &refusal.Error{Status: http.StatusBadRequest, Message: "The form did not arrive whole", Advice: fmt.Sprintf("Send it as multipart/form-data, within %v.", sendTime)}
 }
 
-var errCrowded = &contest.Refusal{Cause: contest.TooOften, Message: "Too many uploads are arriving at once", Advice: "Try again in a minute."}
+var errCrowded = &refusal.Error{Status: http.StatusTooManyRequests, Message: "Too many uploads are arriving at once", Advice: "Try again in a minute."}
 
 // heldBody counts what a visit reads against what the whole site may hold. Bytes are
 // counted, and not uploads, so that slow senders keep nobody out.
@@ -122,8 +123,8 @@ func (v *visit) readEntry() (entry contest.Entry, err error) {
 	}
 	entry.Language, entry.Entry, entry.URL, entry.Connect = fields["language"], fields["entry"], fields["url"], fields["connect"] != ""
 	if most := v.contest.Rules.Uploads.Limits.Files; len(files) > most*spareFiles {
-		err = &contest.Refusal{
-			Cause: contest.TooLarge, Message: fmt.Sprintf("The folder has %d files, and a bot may have %d", len(files), most), Advice: "Leave out what the bot does not need.",
+		err = &refusal.Error{
+			Status: http.StatusRequestEntityTooLarge, Message: fmt.Sprintf("The folder has %d files, and a bot may have %d", len(files), most), Advice: "Leave out what the bot does not need.",
 		}
 	} else if len(files) == 1 {
 		entry.Name, entry.Data = files[0].name, files[0].data
@@ -144,7 +145,7 @@ func zipped(files []sentFile) ([]byte, error) {
 			_, err = w.Write(file.data)
 		}
 		if err != nil {
-			return nil, &contest.Refusal{Message: fmt.Sprintf("The folder's file %.80q has a name that cannot be used", file.name), Advice: "Rename it."}
+			return nil, &refusal.Error{Status: http.StatusBadRequest, Message: fmt.Sprintf("The folder's file %.80q has a name that cannot be used", file.name), Advice: "Rename it."}
 		}
 	}
 	err := archive.Close()

@@ -10,6 +10,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/botarena/botarena/internal/refusal"
 	"github.com/botarena/botarena/internal/web/layout"
 	"github.com/botarena/botarena/leaderboard"
 	"github.com/botarena/botarena/runner/contest"
@@ -141,18 +142,14 @@ func (v *visit) follow(route route) (err error) {
 		v.site.Error(v.w, v.r, http.StatusUnauthorized, "You are not signed in", advice)
 		return nil
 	case route.needs == admin && !v.account.Admin:
-		return &contest.Refusal{Cause: contest.NotAllowed, Message: "This is for admins", Advice: "Ask the organiser."}
+		return &refusal.Error{Status: http.StatusForbidden, Message: "This is for admins", Advice: "Ask the organiser."}
 	}
 	return route.serve(v)
 }
 
 func (v *visit) fail(err error) {
-	if refusal, ok := errors.AsType[*contest.Refusal](err); ok {
-		status := map[contest.Cause]int{
-			contest.BadInput: http.StatusBadRequest, contest.NotNow: http.StatusConflict, contest.NotAllowed: http.StatusForbidden,
-			contest.TooOften: http.StatusTooManyRequests, contest.TooLarge: http.StatusRequestEntityTooLarge,
-		}[refusal.Cause]
-		v.site.Error(v.w, v.r, status, refusal.Message, refusal.Advice)
+	if refused, ok := errors.AsType[*refusal.Error](err); ok {
+		v.site.Error(v.w, v.r, refused.Status, refused.Message, refused.Advice)
 	} else if conflict, ok := errors.AsType[leaderboard.ConflictError](err); ok {
 		v.site.Error(v.w, v.r, http.StatusConflict, sentence(conflict), "Nothing was changed.")
 	} else if errors.Is(err, leaderboard.ErrNotFound) {
