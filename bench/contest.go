@@ -14,15 +14,15 @@ import (
 	"strings"
 	"time"
 
+	"github.com/botarena/botarena/internal/contest"
 	"github.com/botarena/botarena/internal/web/contest/client"
 	"github.com/botarena/botarena/leaderboard"
-	"github.com/botarena/botarena/runner/contest"
 	"github.com/botarena/botarena/runner/upload"
 )
 
 // servedContest is "botarena serve" with a contest of snake.
 type servedContest struct {
-	contest.Office
+	contest.Admin
 	cmd *exec.Cmd
 	url string
 }
@@ -98,7 +98,7 @@ func (b *bench) buildModule(source, module string) error {
 
 // timeUpload leaves the ladder at rest.
 func (s *servedContest) timeUpload(ctx context.Context, team, path string) (seconds float64, err error) {
-	tokens, err := s.Enrol(ctx, strings.NewReader("team\n"+team))
+	tokens, err := s.ImportRoster(ctx, strings.NewReader("team\n"+team))
 	if err != nil {
 		return 0, err
 	}

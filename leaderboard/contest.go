@@ -83,20 +83,20 @@ func (l *Ledger) CloseContest(ctx context.Context, at time.Time) error {
 	return l.revise(ctx, `UPDATE contest SET closed = ?`, millis(at))
 }
 
-// Ruling is the state that an admin has given a bot, in all its versions.
-type Ruling struct {
+// BotState is the state that an admin has given a bot, in all its versions.
+type BotState struct {
 	Bot   string
 	State State
 }
 
-// Rule stores a ruling, in place of any earlier one on that bot.
-func (l *Ledger) Rule(ctx context.Context, r Ruling) error {
+// SetBotState stores a ruling, in place of any earlier one on that bot.
+func (l *Ledger) SetBotState(ctx context.Context, r BotState) error {
 	return l.revise(ctx, `INSERT OR REPLACE INTO rulings VALUES (?, ?)`, r.Bot, int(r.State))
 }
 
-// Rulings returns the latest ruling on each bot that has one.
-func (l *Ledger) Rulings(ctx context.Context) ([]Ruling, error) {
-	return list(ctx, l, "rulings", func(rows *sql.Rows, r *Ruling) error { return rows.Scan(&r.Bot, &r.State) }, `SELECT bot, state FROM rulings`)
+// BotStates returns the latest ruling on each bot that has one.
+func (l *Ledger) BotStates(ctx context.Context) ([]BotState, error) {
+	return list(ctx, l, "rulings", func(rows *sql.Rows, r *BotState) error { return rows.Scan(&r.Bot, &r.State) }, `SELECT bot, state FROM rulings`)
 }
 
 // HidesLogs reports whether a tournament is a contest's, whose bots' logs are not public.

@@ -15,12 +15,12 @@ import (
 	"time"
 
 	"github.com/botarena/botarena/arena/protocol"
+	"github.com/botarena/botarena/internal/contest"
 	"github.com/botarena/botarena/internal/socket"
 	"github.com/botarena/botarena/internal/testsandbox"
 	"github.com/botarena/botarena/internal/web/contest/client"
 	"github.com/botarena/botarena/leaderboard"
 	"github.com/botarena/botarena/rules"
-	"github.com/botarena/botarena/runner/contest"
 	"github.com/botarena/botarena/runner/room"
 	"github.com/botarena/botarena/runner/room/wire"
 	"github.com/botarena/botarena/runner/upload"

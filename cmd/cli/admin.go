@@ -12,42 +12,42 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/botarena/botarena/internal/contest"
 	"github.com/botarena/botarena/leaderboard"
-	"github.com/botarena/botarena/runner/contest"
 )
 
 func adminCommand() *cobra.Command {
-	roster := officeCommand("roster FILE", "Make an account for each team in a CSV file, and print their tokens as CSV",
+	roster := contestCommand("roster FILE", "Make an account for each team in a CSV file, and print their tokens as CSV",
 		"teams.csv > tokens.csv", namedArgs, enrol)
 	roster.Long = roster.Short + ".\n\nFILE needs a column called Team, Name or Student, or two called First name and Last name.\nTeams that have an account are passed over."
 	admin := group("admin", "Run a contest's accounts and bots, and look after the database",
 		"  botarena admin invite 10\n  botarena admin status\n  botarena admin backup monday.db",
-		officeCommand("status", "Show the contest's phase, accounts and bots", "", cobra.NoArgs, printStatus),
-		officeCommand("invite [COUNT]", "Print links with which newcomers sign up", "10", cobra.MaximumNArgs(1), printInvitations),
-		officeCommand("link ACCOUNT", `Print a link that signs an account in once; the first is "admin"`, "admin", namedArgs, printLink),
+		contestCommand("status", "Show the contest's phase, accounts and bots", "", cobra.NoArgs, printStatus),
+		contestCommand("invite [COUNT]", "Print links with which newcomers sign up", "10", cobra.MaximumNArgs(1), printInvitations),
+		contestCommand("link ACCOUNT", `Print a link that signs an account in once; the first is "admin"`, "admin", namedArgs, printLink),
 		roster, backupCommand(), pruneCommand())
 	admin.Long = admin.Short + `.
 
 Each command works on --db, whether or not it is being served. All but backup and prune
 need a contest, which "botarena init contest" and "botarena serve contest.toml" start.`
-	for _, order := range contest.Orders() {
+	for _, order := range contest.Commands() {
 		example, args := "", cobra.NoArgs
 		if order.Subject != "" {
 			example, args = "ada", namedArgs
 		}
-		admin.AddCommand(officeCommand(strings.TrimSpace(order.Name+" "+order.Subject), order.Help, example, args,
-			func(ctx context.Context, o *contest.Office, name string, _ io.Writer) error {
+		admin.AddCommand(contestCommand(strings.TrimSpace(order.Name+" "+order.Subject), order.Help, example, args,
+			func(ctx context.Context, o *contest.Admin, name string, _ io.Writer) error {
 				return order.Do(ctx, o, name)
 			}))
 	}
 	return admin
 }
 
-// officeWork is what a command does with its one argument, which may be empty.
-type officeWork func(ctx context.Context, o *contest.Office, arg string, out io.Writer) error
+// adminAction is what a command does with its one argument, which may be empty.
+type adminAction func(ctx context.Context, o *contest.Admin, arg string, out io.Writer) error
 
-// officeCommand works on a contest's database, whether or not it is being served.
-func officeCommand(use, short, exampleArg string, args cobra.PositionalArgs, do officeWork) *cobra.Command {
+// contestCommand works on a contest's database, whether or not it is being served.
+func contestCommand(use, short, exampleArg string, args cobra.PositionalArgs, do adminAction) *cobra.Command {
 	var database string
 	cmd := &cobra.Command{
 		Use: use, Short: short, Args: args,
@@ -56,7 +56,7 @@ func officeCommand(use, short, exampleArg string, args cobra.PositionalArgs, do 
 				if _, err := ledger.Contest(cmd.Context()); err != nil {
 					return err
 				}
-				return do(cmd.Context(), &contest.Office{Ledger: ledger}, optional(args), cmd.OutOrStdout())
+				return do(cmd.Context(), &contest.Admin{Ledger: ledger}, optional(args), cmd.OutOrStdout())
 			})
 		},
 	}
@@ -65,12 +65,12 @@ func officeCommand(use, short, exampleArg string, args cobra.PositionalArgs, do 
 	return cmd
 }
 
-func printStatus(ctx context.Context, o *contest.Office, _ string, out io.Writer) error {
+func printStatus(ctx context.Context, o *contest.Admin, _ string, out io.Writer) error {
 	status, err := o.Status(ctx)
 	if err != nil {
 		return err
 	}
-	lines, err := o.Lines(ctx)
+	lines, err := o.Members(ctx)
 	if err != nil {
 		return err
 	}
@@ -95,7 +95,7 @@ func printStatus(ctx context.Context, o *contest.Office, _ string, out io.Writer
 	return table.Flush()
 }
 
-func printInvitations(ctx context.Context, o *contest.Office, word string, out io.Writer) (err error) {
+func printInvitations(ctx context.Context, o *contest.Admin, word string, out io.Writer) (err error) {
 	count := 1
 	if word != "" {
 		if count, err = strconv.Atoi(word); err != nil {
@@ -107,7 +107,7 @@ func printInvitations(ctx context.Context, o *contest.Office, word string, out i
 	return err
 }
 
-func printLink(ctx context.Context, o *contest.Office, account string, out io.Writer) error {
+func printLink(ctx context.Context, o *contest.Admin, account string, out io.Writer) error {
 	links, err := o.Link(ctx, account)
 	printSecrets(out, links)
 	return err
@@ -119,13 +119,13 @@ func printSecrets(out io.Writer, issued []contest.Issued) {
 	}
 }
 
-func enrol(ctx context.Context, o *contest.Office, path string, out io.Writer) error {
+func enrol(ctx context.Context, o *contest.Admin, path string, out io.Writer) error {
 	roster, err := os.Open(path)
 	if err != nil {
 		return err
 	}
 	defer roster.Close()
-	tokens, err := o.Enrol(ctx, roster)
+	tokens, err := o.ImportRoster(ctx, roster)
 	if err != nil {
 		return err
 	}

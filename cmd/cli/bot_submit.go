@@ -9,9 +9,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/botarena/botarena/internal/contest"
 	"github.com/botarena/botarena/internal/web/contest/client"
 	"github.com/botarena/botarena/leaderboard"
-	"github.com/botarena/botarena/runner/contest"
 	"github.com/botarena/botarena/runner/progress"
 	"github.com/botarena/botarena/runner/report"
 	"github.com/botarena/botarena/runner/upload"

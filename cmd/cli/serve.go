@@ -12,9 +12,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/botarena/botarena/internal/contest"
 	"github.com/botarena/botarena/runner"
 	"github.com/botarena/botarena/runner/config"
-	"github.com/botarena/botarena/runner/contest"
 	"github.com/botarena/botarena/runner/progress"
 	"github.com/botarena/botarena/runner/report"
 )

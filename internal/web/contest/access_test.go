@@ -10,8 +10,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/botarena/botarena/internal/contest"
 	"github.com/botarena/botarena/rules"
-	"github.com/botarena/botarena/runner/contest"
 	"github.com/botarena/botarena/runner/web/export"
 )
 
@@ -115,7 +115,7 @@ func (w *world) tryRoutes() {
 			w.t.Errorf("the table has no row for %s", pattern)
 		}
 	}
-	for _, order := range contest.Orders() {
+	for _, order := range contest.Commands() {
 		if !tried["POST api/contest/admin/"+order.Name] {
 			w.t.Errorf("the table has no row for the order %s", order.Name)
 		}

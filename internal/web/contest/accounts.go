@@ -10,9 +10,9 @@ import (
 	"sync"
 	"time"
 
+	"github.com/botarena/botarena/internal/contest"
 	"github.com/botarena/botarena/internal/refusal"
 	"github.com/botarena/botarena/leaderboard"
-	"github.com/botarena/botarena/runner/contest"
 	"github.com/botarena/botarena/runner/room"
 )
 

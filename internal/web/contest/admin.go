@@ -5,19 +5,19 @@ import (
 	"net/http"
 	"strconv"
 
+	"github.com/botarena/botarena/internal/contest"
 	"github.com/botarena/botarena/internal/refusal"
-	"github.com/botarena/botarena/runner/contest"
 )
 
 func (v *visit) desk() (err error) {
 	var desk struct {
 		contest.Status
-		Lines []contest.Line `json:"lines"`
+		Members []contest.Line `json:"lines"`
 	}
 	if desk.Status, err = v.contest.Status(v.r.Context()); err != nil {
 		return err
 	}
-	if desk.Lines, err = v.contest.Lines(v.r.Context()); err != nil {
+	if desk.Members, err = v.contest.Members(v.r.Context()); err != nil {
 		return err
 	}
 	return v.show("desk", "Admin", &desk)
@@ -33,11 +33,11 @@ func (v *visit) order() error {
 	case "link":
 		return v.showIssued(v.contest.Link(ctx, v.field("name")))
 	}
-	for _, order := range contest.Orders() {
+	for _, order := range contest.Commands() {
 		if order.Name != name {
 			continue
 		}
-		if err := order.Do(ctx, &v.contest.Office, v.field("name")); err != nil {
+		if err := order.Do(ctx, &v.contest.Admin, v.field("name")); err != nil {
 			return err
 		}
 		return v.done("contest/admin", struct{}{})
@@ -60,7 +60,7 @@ func (v *visit) enrol() error {
 	} else if len(files) != 1 {
 		return &refusal.Error{Status: http.StatusBadRequest, Message: "No roster was sent", Advice: "Choose one CSV file."}
 	}
-	tokens, err := v.contest.Enrol(v.r.Context(), bytes.NewReader(files[0].data))
+	tokens, err := v.contest.ImportRoster(v.r.Context(), bytes.NewReader(files[0].data))
 	if err != nil {
 		return err
 	}

@@ -7,10 +7,10 @@ import (
 	"net/http"
 	"strconv"
 
+	"github.com/botarena/botarena/internal/contest"
 	"github.com/botarena/botarena/internal/refusal"
 	"github.com/botarena/botarena/internal/web/layout"
 	"github.com/botarena/botarena/leaderboard"
-	"github.com/botarena/botarena/runner/contest"
 )
 
 // listedVersions is how many of a bot's versions are listed. Older ones keep their pages.

@@ -15,13 +15,13 @@ import (
 	"time"
 
 	"github.com/botarena/botarena/arena/replay"
+	"github.com/botarena/botarena/internal/contest"
 	"github.com/botarena/botarena/internal/socket"
 	"github.com/botarena/botarena/internal/testsandbox"
 	"github.com/botarena/botarena/leaderboard"
 	"github.com/botarena/botarena/rules"
 	"github.com/botarena/botarena/rules/snake"
 	"github.com/botarena/botarena/runner/config"
-	"github.com/botarena/botarena/runner/contest"
 	"github.com/botarena/botarena/runner/room/wire"
 	"github.com/botarena/botarena/runner/upload"
 )
@@ -130,7 +130,7 @@ func TestAConnectingBotPlaysOnlyWhileItIsThere(t *testing.T) {
 
 	// It is all that the newcomer could play.
 	for _, bot := range []string{"one", "two", "bea"} {
-		s.must(s.Rule(t.Context(), bot, leaderboard.Disabled))
+		s.must(s.SetBotState(t.Context(), bot, leaderboard.Disabled))
 	}
 	s.submit(s.join(s.invitation(), "cy"), module(""))
 	address := strings.Replace(s.URL(), "http", "ws", 1) + contest.BotPath + filepath.Base(first)
@@ -199,23 +199,23 @@ func TestAURLPlaysAndStaysPrivate(t *testing.T) {
 
 func TestARosterMakesOneTokenForEachNewTeam(t *testing.T) {
 	s := serve(t, cup(config.Contest{}))
-	if _, err := s.Enrol(t.Context(), strings.NewReader("team\nfine\n@odd\n")); err == nil || !strings.Contains(err.Error(), "line 3") {
+	if _, err := s.ImportRoster(t.Context(), strings.NewReader("team\nfine\n@odd\n")); err == nil || !strings.Contains(err.Error(), "line 3") {
 		t.Errorf("got %v", err)
 	}
-	if _, err := s.Enrol(t.Context(), strings.NewReader("Student name\nJos\xe9\n")); err == nil || !strings.Contains(err.Error(), `save the file as "CSV UTF-8"`) {
+	if _, err := s.ImportRoster(t.Context(), strings.NewReader("Student name\nJos\xe9\n")); err == nil || !strings.Contains(err.Error(), `save the file as "CSV UTF-8"`) {
 		t.Errorf("got %v", err)
 	}
 	const roster = "\ufeffSpring entries\r\nName;Team Name\r\nAda;\"Rock; Paper\"\r\n;\r\nBea;rock;  paper\r\nCy; Zoë \r\n"
-	if _, err := s.Enrol(t.Context(), strings.NewReader(roster)); err == nil {
+	if _, err := s.ImportRoster(t.Context(), strings.NewReader(roster)); err == nil {
 		t.Error("a row with too many cells was taken")
 	}
 	mended := strings.Replace(roster, "rock;  paper", `"rock;  paper"`, 1)
-	tokens, err := s.Enrol(t.Context(), strings.NewReader(mended))
+	tokens, err := s.ImportRoster(t.Context(), strings.NewReader(mended))
 	if err != nil || len(tokens) != 2 || tokens[0].Name != "Rock; Paper" || tokens[1].Name != "Zoë" {
 		t.Fatalf("%v, %v", tokens, err)
 	}
 	s.expect(http.StatusOK, tokens[1].Secret, "GET api/contest/bots/Zoë")
-	if again, err := s.Enrol(t.Context(), strings.NewReader(strings.ReplaceAll(mended+"Di;fine\r\n", "\n", ""))); err != nil || len(again) != 1 {
+	if again, err := s.ImportRoster(t.Context(), strings.NewReader(strings.ReplaceAll(mended+"Di;fine\r\n", "\n", ""))); err != nil || len(again) != 1 {
 		t.Errorf("%v, %v", again, err)
 	}
 	for roster, want := range map[string]string{
@@ -224,7 +224,7 @@ func TestARosterMakesOneTokenForEachNewTeam(t *testing.T) {
 		"first_name,last_name\nMadonna,\n":                    "Madonna",
 		"First name,Surname,Team\nAnn,Poe,Ravens\n":           "Ravens",
 	} {
-		if got, err := s.Enrol(t.Context(), strings.NewReader(roster)); err != nil || len(got) != 1 || got[0].Name != want {
+		if got, err := s.ImportRoster(t.Context(), strings.NewReader(roster)); err != nil || len(got) != 1 || got[0].Name != want {
 			t.Errorf("%q gave %v, %v", roster, got, err)
 		}
 	}

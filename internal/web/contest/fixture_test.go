@@ -18,6 +18,7 @@ import (
 	"time"
 
 	"github.com/botarena/botarena/arena/wasi"
+	"github.com/botarena/botarena/internal/contest"
 	"github.com/botarena/botarena/internal/socket"
 	"github.com/botarena/botarena/internal/testenv"
 	"github.com/botarena/botarena/internal/testgame"
@@ -28,7 +29,6 @@ import (
 	"github.com/botarena/botarena/rules"
 	"github.com/botarena/botarena/runner"
 	"github.com/botarena/botarena/runner/config"
-	"github.com/botarena/botarena/runner/contest"
 	"github.com/botarena/botarena/runner/format"
 	"github.com/botarena/botarena/runner/room"
 	"github.com/botarena/botarena/runner/upload"

@@ -13,8 +13,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/botarena/botarena/internal/contest"
 	"github.com/botarena/botarena/internal/refusal"
-	"github.com/botarena/botarena/runner/contest"
 )
 
 const (

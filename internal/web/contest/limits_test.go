@@ -11,9 +11,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/botarena/botarena/internal/contest"
 	"github.com/botarena/botarena/leaderboard"
 	"github.com/botarena/botarena/runner/config"
-	"github.com/botarena/botarena/runner/contest"
 	"github.com/botarena/botarena/runner/upload"
 )
 
@@ -61,7 +61,7 @@ func TestAFolderOfFarTooManyFilesIsRefusedAtOnce(t *testing.T) {
 
 // teams makes accounts, and returns their tokens.
 func (s *served) teams(count int) []contest.Issued {
-	tokens, err := s.Enrol(s.t.Context(), strings.NewReader(rosterOf(count)))
+	tokens, err := s.ImportRoster(s.t.Context(), strings.NewReader(rosterOf(count)))
 	s.must(err)
 	return tokens
 }

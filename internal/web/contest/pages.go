@@ -10,10 +10,10 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/botarena/botarena/internal/contest"
 	"github.com/botarena/botarena/internal/refusal"
 	"github.com/botarena/botarena/internal/web/layout"
 	"github.com/botarena/botarena/leaderboard"
-	"github.com/botarena/botarena/runner/contest"
 )
 
 const section = "Contest"

@@ -9,10 +9,10 @@ import (
 	"testing"
 	"time"
 
+	"github.com/botarena/botarena/internal/contest"
 	"github.com/botarena/botarena/leaderboard"
 	"github.com/botarena/botarena/runner"
 	"github.com/botarena/botarena/runner/config"
-	"github.com/botarena/botarena/runner/contest"
 	"github.com/botarena/botarena/runner/format"
 )
 
@@ -44,7 +44,7 @@ func TestTheBestUploadsPlayAPlayoff(t *testing.T) {
 		s.submit(s.join(s.invitation(), name), module(""))
 	}
 	s.enter(s.join(s.invitation(), "away"))
-	s.must(s.Rule(t.Context(), "dot", leaderboard.Disabled))
+	s.must(s.SetBotState(t.Context(), "dot", leaderboard.Disabled))
 	s.must(s.Close(t.Context(), true))
 	s.must(s.Pause(t.Context(), false))
 	s.awaitFinal()
@@ -73,7 +73,7 @@ func TestTheBestUploadsPlayAPlayoff(t *testing.T) {
 	s.start()
 	s.expect(http.StatusOK, "", "GET tournaments/cup%20playoff")
 	s.awaitPlayoff(1, slices.Sorted(slices.Values(order[:2]))...)
-	s.must(s.Rule(t.Context(), order[0], leaderboard.Disqualified))
+	s.must(s.SetBotState(t.Context(), order[0], leaderboard.Disqualified))
 	s.stop()
 	s.start()
 	s.awaitPlayoff(2, slices.Sorted(slices.Values(order[1:]))...)

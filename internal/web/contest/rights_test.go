@@ -10,9 +10,9 @@ import (
 	"path"
 	"testing"
 
+	"github.com/botarena/botarena/internal/contest"
 	"github.com/botarena/botarena/leaderboard"
 	"github.com/botarena/botarena/runner/config"
-	"github.com/botarena/botarena/runner/contest"
 	"github.com/botarena/botarena/runner/room/wire"
 )
 
@@ -129,7 +129,7 @@ func TestOnlyARevocationCallsOffAPersonsMatch(t *testing.T) {
 
 	s.expect(http.StatusOK, ada, "POST api/contest/token")
 	// As from another process, which leaves the site to notice.
-	office := contest.Office{Ledger: s.Ledger}
+	office := contest.Admin{Ledger: s.Ledger}
 	s.must(office.Revoke(t.Context(), "bea"))
 	waiting.closed("called off")
 	playing.try(wire.Request{})

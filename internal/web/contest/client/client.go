@@ -14,9 +14,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/botarena/botarena/internal/contest"
 	"github.com/botarena/botarena/internal/web/layout"
 	"github.com/botarena/botarena/leaderboard"
-	"github.com/botarena/botarena/runner/contest"
 )
 
 const (

@@ -6,8 +6,8 @@ import (
 	"net/http"
 	"net/http/httptest"
 
+	"github.com/botarena/botarena/internal/contest"
 	"github.com/botarena/botarena/internal/web/contest/client"
-	"github.com/botarena/botarena/runner/contest"
 )
 
 func ExampleClient_Submit() {

@@ -60,7 +60,7 @@ func (c *Contest) checkPlayoff() error {
 
 // playOff plays or resumes the playoff, once the table is final.
 func (c *Contest) playOff() error {
-	stored, table, err := c.Office.ladder(c.ctx)
+	stored, table, err := c.Admin.ladder(c.ctx)
 	if err != nil {
 		return err
 	}

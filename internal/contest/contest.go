@@ -1,5 +1,5 @@
 // Package contest is a ladder that takes its bots from people with accounts. A [Contest]
-// checks what they submit and has it played; its [Office] keeps accounts and rulings.
+// checks what they submit and has it played; its [Admin] keeps accounts and rulings.
 // Everything is in the database, so a contest is resumed by starting it again.
 package contest
 
@@ -52,7 +52,7 @@ type Options struct {
 
 // Contest is a contest that is being served. It is safe for concurrent use.
 type Contest struct {
-	Office
+	Admin
 	// Rules are the [contest] table, with its defaults.
 	Rules config.Contest
 	// Plan is the ladder's, with the organiser's own bots.
@@ -110,7 +110,7 @@ func Start(ctx context.Context, tournament config.Tournament, options Options) (
 		checks: make(chan struct{}, maxChecks), wake: make(chan struct{}, 1), stopped: make(chan struct{}),
 		busy: map[int64]bool{}, guests: map[int64]*guest{}, sittings: map[int64]sitting{},
 	}
-	c.Office = Office{Ledger: options.Ledger, changed: c.poke}
+	c.Admin = Admin{Ledger: options.Ledger, changed: c.poke}
 	if err := c.checkPlayoff(); err != nil {
 		return nil, err
 	}

@@ -65,7 +65,7 @@ type Issued struct {
 }
 
 // signUp makes an account and returns its token. It spends the invitation, unless that is empty.
-func (o *Office) signUp(ctx context.Context, name, invitation string) (leaderboard.Account, string, error) {
+func (o *Admin) signUp(ctx context.Context, name, invitation string) (leaderboard.Account, string, error) {
 	c, err := o.Ledger.Contest(ctx)
 	accounts := make([]leaderboard.Account, 1)
 	if err == nil {
@@ -83,7 +83,7 @@ func (o *Office) signUp(ctx context.Context, name, invitation string) (leaderboa
 
 // Join spends a link. An invitation makes an account of that name, and gives its token;
 // any other link ignores the name.
-func (o *Office) Join(ctx context.Context, link, name string) (account leaderboard.Account, token string, err error) {
+func (o *Admin) Join(ctx context.Context, link, name string) (account leaderboard.Account, token string, err error) {
 	credential, err := o.Ledger.Credential(ctx, leaderboard.Link, link)
 	if err != nil {
 		return account, "", err
@@ -99,7 +99,7 @@ func (o *Office) Join(ctx context.Context, link, name string) (account leaderboa
 }
 
 // Identify returns the account that a token or a session belongs to, or [leaderboard.ErrNotFound].
-func (o *Office) Identify(ctx context.Context, kind, secret string) (leaderboard.Account, error) {
+func (o *Admin) Identify(ctx context.Context, kind, secret string) (leaderboard.Account, error) {
 	credential, err := o.Ledger.Credential(ctx, kind, secret)
 	if err != nil {
 		return leaderboard.Account{}, err
@@ -108,12 +108,12 @@ func (o *Office) Identify(ctx context.Context, kind, secret string) (leaderboard
 }
 
 // Account finds an account by its name, in any letter case.
-func (o *Office) Account(ctx context.Context, name string) (leaderboard.Account, error) {
+func (o *Admin) Account(ctx context.Context, name string) (leaderboard.Account, error) {
 	return o.Ledger.AccountNamed(ctx, config.Fold(name))
 }
 
 // Invite returns links, each of which lets one newcomer sign up.
-func (o *Office) Invite(ctx context.Context, count int) ([]Issued, error) {
+func (o *Admin) Invite(ctx context.Context, count int) ([]Issued, error) {
 	if count < 1 || count > MaxAccounts {
 		return nil, refusal.New(http.StatusBadRequest, "Ask for one for each newcomer.", "The number of invitations must be from 1 to %d", MaxAccounts)
 	}
@@ -121,7 +121,7 @@ func (o *Office) Invite(ctx context.Context, count int) ([]Issued, error) {
 }
 
 // Link returns a link that signs an account in once, and ends its earlier one.
-func (o *Office) Link(ctx context.Context, name string) ([]Issued, error) {
+func (o *Admin) Link(ctx context.Context, name string) ([]Issued, error) {
 	account, err := o.Account(ctx, name)
 	if err != nil {
 		return nil, err
@@ -129,7 +129,7 @@ func (o *Office) Link(ctx context.Context, name string) ([]Issued, error) {
 	return o.links(ctx, account, 1)
 }
 
-func (o *Office) links(ctx context.Context, account leaderboard.Account, count int) (links []Issued, err error) {
+func (o *Admin) links(ctx context.Context, account leaderboard.Account, count int) (links []Issued, err error) {
 	c, err := o.Ledger.Contest(ctx)
 	if err != nil {
 		return nil, err
@@ -144,7 +144,7 @@ func (o *Office) links(ctx context.Context, account leaderboard.Account, count i
 
 // Revoke ends an account's token, link, sessions and connected bot, and calls off a match
 // that its owner is playing. Its uploaded bot plays on.
-func (o *Office) Revoke(ctx context.Context, name string) error {
+func (o *Admin) Revoke(ctx context.Context, name string) error {
 	account, err := o.Account(ctx, name)
 	if err != nil {
 		return err
@@ -153,7 +153,7 @@ func (o *Office) Revoke(ctx context.Context, name string) error {
 }
 
 // Promote makes an account an admin, or with false an ordinary one.
-func (o *Office) Promote(ctx context.Context, name string, admin bool) error {
+func (o *Admin) Promote(ctx context.Context, name string, admin bool) error {
 	account, err := o.Account(ctx, name)
 	if err != nil {
 		return err
@@ -161,9 +161,9 @@ func (o *Office) Promote(ctx context.Context, name string, admin bool) error {
 	return o.Ledger.SetAdmin(ctx, account.ID, admin)
 }
 
-// Enrol makes an account for each team of a CSV file that has none, and returns their
+// ImportRoster makes an account for each team of a CSV file that has none, and returns their
 // tokens. A team may be on several rows. If any name is unfit, no account is made.
-func (o *Office) Enrol(ctx context.Context, roster io.Reader) (issued []Issued, err error) {
+func (o *Admin) ImportRoster(ctx context.Context, roster io.Reader) (issued []Issued, err error) {
 	text, err := readRoster(roster)
 	if err != nil {
 		return nil, err
@@ -237,7 +237,7 @@ func RosterTooLarge() error {
 	return refusal.New(http.StatusRequestEntityTooLarge, "Check that it is the right file.", "The roster is larger than %d MiB", MaxRosterBytes>>20)
 }
 
-// WriteTokens writes what [Office.Enrol] returns as CSV. No account's name can pass for a formula.
+// WriteTokens writes what [Admin.ImportRoster] returns as CSV. No account's name can pass for a formula.
 func WriteTokens(w io.Writer, tokens []Issued) error {
 	rows := [][]string{{"team", "token"}}
 	for _, token := range tokens {
@@ -247,7 +247,7 @@ func WriteTokens(w io.Writer, tokens []Issued) error {
 }
 
 // register stores the contest. In a new one it makes the first admin, and returns their link.
-func (o *Office) register(ctx context.Context, c leaderboard.Contest) (link string, err error) {
+func (o *Admin) register(ctx context.Context, c leaderboard.Contest) (link string, err error) {
 	accounts, err := o.Ledger.Accounts(ctx)
 	if err != nil {
 		return "", err

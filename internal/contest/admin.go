@@ -12,9 +12,9 @@ import (
 	"github.com/botarena/botarena/leaderboard"
 )
 
-// Office runs a contest's accounts and rulings. It needs only the database, so it works
+// Admin runs a contest's accounts and rulings. It needs only the database, so it works
 // from any process, whether or not the contest is being served.
-type Office struct {
+type Admin struct {
 	Ledger *leaderboard.Ledger
 	// changed, if set, tells the contest in this process to look at the database now.
 	changed func()
@@ -47,7 +47,7 @@ func deadlineOf(c leaderboard.Contest) time.Time {
 }
 
 // Status says how the contest stands now.
-func (o *Office) Status(ctx context.Context) (Status, error) {
+func (o *Admin) Status(ctx context.Context) (Status, error) {
 	c, err := o.Ledger.Contest(ctx)
 	if err != nil {
 		return Status{}, err
@@ -68,7 +68,7 @@ func (o *Office) Status(ctx context.Context) (Status, error) {
 }
 
 // Pause stops the ladder from planning matches, or with false lets it go on.
-func (o *Office) Pause(ctx context.Context, paused bool) error {
+func (o *Admin) Pause(ctx context.Context, paused bool) error {
 	if err := o.refuseFinal(ctx); err != nil {
 		return err
 	}
@@ -76,7 +76,7 @@ func (o *Office) Pause(ctx context.Context, paused bool) error {
 }
 
 // Close ends submissions ahead of the deadline. With false it undoes that, until the table is final.
-func (o *Office) Close(ctx context.Context, closed bool) error {
+func (o *Admin) Close(ctx context.Context, closed bool) error {
 	if err := o.refuseFinal(ctx); err != nil {
 		return err
 	}
@@ -87,7 +87,7 @@ func (o *Office) Close(ctx context.Context, closed bool) error {
 	return o.enforce(ctx, o.Ledger.CloseContest(ctx, at))
 }
 
-func (o *Office) refuseFinal(ctx context.Context) error {
+func (o *Admin) refuseFinal(ctx context.Context) error {
 	status, err := o.Status(ctx)
 	if status.Phase == Final {
 		return refusal.New(http.StatusConflict, "Only rulings on its bots can still change it.", "The table of %s is final", status.Name)
@@ -95,9 +95,9 @@ func (o *Office) refuseFinal(ctx context.Context) error {
 	return err
 }
 
-// Rule disables, disqualifies or reinstates a bot, in all its versions, and has the ratings
+// SetBotState disables, disqualifies or reinstates a bot, in all its versions, and has the ratings
 // fitted again. It works on a final table too.
-func (o *Office) Rule(ctx context.Context, bot string, state leaderboard.State) error {
+func (o *Admin) SetBotState(ctx context.Context, bot string, state leaderboard.State) error {
 	_, t, err := o.ladder(ctx)
 	if err == nil {
 		_, err = t.Entrant(bot)
@@ -105,10 +105,10 @@ func (o *Office) Rule(ctx context.Context, bot string, state leaderboard.State) 
 	if err != nil {
 		return err
 	}
-	return o.enforce(ctx, o.Ledger.Rule(ctx, leaderboard.Ruling{Bot: bot, State: state}))
+	return o.enforce(ctx, o.Ledger.SetBotState(ctx, leaderboard.BotState{Bot: bot, State: state}))
 }
 
-func (o *Office) ladder(ctx context.Context) (leaderboard.Contest, *leaderboard.Tournament, error) {
+func (o *Admin) ladder(ctx context.Context) (leaderboard.Contest, *leaderboard.Tournament, error) {
 	c, err := o.Ledger.Contest(ctx)
 	if err != nil {
 		return c, nil, err
@@ -118,9 +118,9 @@ func (o *Office) ladder(ctx context.Context) (leaderboard.Contest, *leaderboard.
 }
 
 // overdue returns the rulings that a ladder does not show yet.
-func (o *Office) overdue(ctx context.Context, t *leaderboard.Tournament) ([]leaderboard.Ruling, error) {
-	rulings, err := o.Ledger.Rulings(ctx)
-	return slices.DeleteFunc(rulings, func(r leaderboard.Ruling) bool {
+func (o *Admin) overdue(ctx context.Context, t *leaderboard.Tournament) ([]leaderboard.BotState, error) {
+	rulings, err := o.Ledger.BotStates(ctx)
+	return slices.DeleteFunc(rulings, func(r leaderboard.BotState) bool {
 		i, err := t.Entrant(r.Bot)
 		return err != nil || t.Entrants[i].State == r.State
 	}), err
@@ -128,7 +128,7 @@ func (o *Office) overdue(ctx context.Context, t *leaderboard.Tournament) ([]lead
 
 // enforce returns once the ladder shows a change that was stored without error. Whoever
 // plays the ladder makes it so; if nobody does, we do.
-func (o *Office) enforce(ctx context.Context, err error) error {
+func (o *Admin) enforce(ctx context.Context, err error) error {
 	if o.changed != nil {
 		o.changed()
 	}
@@ -146,7 +146,7 @@ func (o *Office) enforce(ctx context.Context, err error) error {
 	return err
 }
 
-func (o *Office) amend(ctx context.Context) error {
+func (o *Admin) amend(ctx context.Context) error {
 	c, err := o.Ledger.Contest(ctx)
 	if err != nil {
 		return err
@@ -192,8 +192,8 @@ type Line struct {
 	Latest string `json:"latest,omitempty"`
 }
 
-// Lines lists the accounts, and then the bots that have none.
-func (o *Office) Lines(ctx context.Context) (lines []Line, err error) {
+// Members lists the accounts, and then the bots that have none.
+func (o *Admin) Members(ctx context.Context) (lines []Line, err error) {
 	_, t, err := o.ladder(ctx)
 	if err != nil {
 		return nil, err
