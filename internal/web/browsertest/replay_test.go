@@ -56,7 +56,7 @@ func walkToAReplay(t *testing.T, s *site) {
 	tab.Click(`main a[href$="/matches/1"]`, "")
 	spy(tab)
 	tab.AwaitText("#verdict", "greedy wins")
-	tab.AwaitText("#story", hostile+" crashed into")
+	tab.AwaitText("#events", hostile+" crashed into")
 
 	set(tab, "#scrubber", "7")
 	tab.Await(`shown.to.tick === 7 && location.hash === "#t=7" && ` + painted)

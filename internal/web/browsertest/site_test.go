@@ -69,9 +69,9 @@ func (s *site) runOptions() runner.Options { return runner.Options{Database: s.d
 // spy keeps the last moment that a tab has drawn in window.shown.
 func spy(tab *testbrowser.Tab) {
 	tab.Await(`document.querySelector(".player[data-mode]")`)
-	testbrowser.Eval[bool](tab, `import(new URL(document.documentElement.dataset.root + "viewer/stage.js", location)).then(({ Stage }) => {
-		const draw = Stage.prototype.draw;
-		Stage.prototype.draw = function (drawing, moment) { draw.call(this, drawing, moment); window.shown = moment; };
+	testbrowser.Eval[bool](tab, `import(new URL(document.documentElement.dataset.root + "viewer/board-canvas.js", location)).then(({ BoardCanvas }) => {
+		const draw = BoardCanvas.prototype.draw;
+		BoardCanvas.prototype.draw = function (drawing, moment) { draw.call(this, drawing, moment); window.shown = moment; };
 		return true;
 	})`)
 }

@@ -18,24 +18,24 @@ import (
 // WriteHTML saves a replay as one page that plays with no server and no network. The drawing
 // is the game's entry in [Options].Drawings, or "".
 func WriteHTML(w io.Writer, match *replay.Replay, drawing string) error {
-	played, err := newTape(match)
+	played, err := newReplayData(match)
 	if err != nil {
 		return err
 	}
-	return savedPage{pageData: pageData{Match: headingOf(match), Setup: setup{Tape: played}}, needsRules: played.Frames == nil}.write(w, drawing)
+	return savedPage{pageData: pageData{Match: headingOf(match), Setup: setup{Replay: played}}, needsRules: played.Frames == nil}.write(w, drawing)
 }
 
-// Shelf saves many replays of one game, and one page that plays them all with no server. A
+// ReplayFolder saves many replays of one game, and one page that plays them all with no server. A
 // page on the disk may load neither modules nor data, so each replay is a classic script.
-type Shelf struct {
-	// Create stores what write writes as a new file, at a path from the shelf's root.
+type ReplayFolder struct {
+	// Create stores what write writes as a new file, at a path from the folder's root.
 	Create func(path string, write func(io.Writer) error) error
 	page   savedPage
 }
 
 // Add saves a replay, and returns the address at which it will play.
-func (s *Shelf) Add(number int64, match *replay.Replay) (address string, err error) {
-	played, err := newTape(match)
+func (s *ReplayFolder) Add(number int64, match *replay.Replay) (address string, err error) {
+	played, err := newReplayData(match)
 	if err != nil {
 		return "", fmt.Errorf("%s cannot be shown: %w", match.Match, err)
 	}
@@ -45,17 +45,17 @@ func (s *Shelf) Add(number int64, match *replay.Replay) (address string, err err
 	}
 	s.page.Match.Game, s.page.needsRules = played.Game, s.page.needsRules || played.Frames == nil
 	return fmt.Sprintf("replay.html?match=%d", number), s.Create(fmt.Sprintf("tapes/%d.js", number), func(w io.Writer) error {
-		_, err := fmt.Fprintf(w, "playTape(%s);\n", text)
+		_, err := fmt.Fprintf(w, "playReplay(%s);\n", text)
 		return err
 	})
 }
 
 // Finish saves the page, which links back to index.html. The drawing is as for [WriteHTML].
-func (s *Shelf) Finish(drawing string) error {
+func (s *ReplayFolder) Finish(drawing string) error {
 	return s.Create("replay.html", func(w io.Writer) error { return s.page.write(w, drawing) })
 }
 
-// savedPage is the replay page with all its assets inside. Without a tape, it is a shelf's.
+// savedPage is the replay page with all its assets inside. Without a replay, it is a folder's.
 type savedPage struct {
 	pageData
 	needsRules bool
@@ -92,8 +92,8 @@ func (p savedPage) write(w io.Writer, drawing string) error {
 		},
 		ImportMap: template.HTML(importMap),
 	}
-	if p.Setup.Tape == nil {
-		page.Loader = template.URL(files.url(assets, "shelf.js", "text/javascript"))
+	if p.Setup.Replay == nil {
+		page.Loader = template.URL(files.url(assets, "replay-loader.js", "text/javascript"))
 	}
 	if files.err != nil {
 		return files.err

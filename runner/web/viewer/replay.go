@@ -133,11 +133,11 @@ func (v *viewer) replayPage(w http.ResponseWriter, r *http.Request) {
 	heading.Tournament, heading.Number = match.tournament.Name, match.number
 	heading.TournamentPath = "tournaments/" + layout.Segment(match.tournament.Ref())
 	v.render(w, r, "replay", layout.Page{Title: heading.Title, Section: layout.Leaderboards, Wide: true}, pageData{
-		Match: heading, Setup: setup{Game: heading.Game, TapeURL: fmt.Sprintf("api/%s/matches/%d", heading.TournamentPath, match.number)},
+		Match: heading, Setup: setup{Game: heading.Game, ReplayURL: fmt.Sprintf("api/%s/matches/%d", heading.TournamentPath, match.number)},
 	})
 }
 
-func (v *viewer) replayData(w http.ResponseWriter, r *http.Request) {
+func (v *viewer) serveReplayData(w http.ResponseWriter, r *http.Request) {
 	match, ok := v.find(w, r)
 	if !ok {
 		return
@@ -146,8 +146,8 @@ func (v *viewer) replayData(w http.ResponseWriter, r *http.Request) {
 	var err error
 	switch format := r.URL.Query().Get("format"); format {
 	case "", "json":
-		var played *tape
-		if played, err = newTape(match.Replay); err == nil {
+		var played *replayData
+		if played, err = newReplayData(match.Replay); err == nil {
 			v.Site.JSON(w, r, http.StatusOK, played)
 		}
 	case "html":

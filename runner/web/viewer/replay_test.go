@@ -94,13 +94,13 @@ func TestWhatAVisitorIsGiven(t *testing.T) {
 func TestAGameThatTheBrowserLacksComesAsFrames(t *testing.T) {
 	impostor := *testgame.Game
 	impostor.Name = "tron"
-	played := must(newTape(play(t, &impostor, rules.Settings{}, "two")))
+	played := must(newReplayData(play(t, &impostor, rules.Settings{}, "two")))
 	if len(played.Frames) != played.Ticks+1 || played.Inputs != nil || string(played.Frames[0].Actions[1]) != `{"add":2}` {
-		t.Errorf("got the tape %+v", played)
+		t.Errorf("got the replay %+v", played)
 	}
 
 	long := play(t, testgame.Game, rules.Settings{Options: map[string]any{"ticks": 40, "padding": 1 << 20}}, "one")
-	if _, err := newTape(long); !errors.Is(err, errTooLong) {
+	if _, err := newReplayData(long); !errors.Is(err, errTooLong) {
 		t.Errorf("40 MiB of frames gave the error %v", err)
 	}
 }

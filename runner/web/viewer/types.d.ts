@@ -122,8 +122,8 @@ interface Timeline {
 type Fault = { tick: number; kind: string; reason: string; reply?: string; forfeit?: boolean };
 type SeatRecord = { micros?: number[]; faults?: Fault[]; log?: { tick: number; source: string; text: string }[]; log_cut?: boolean; colour?: string };
 
-/** See tape.go. */
-interface Tape {
+/** See replay_data.go. */
+interface ReplayData {
   game: string;
   config: any;
   tick_ms: number;
@@ -143,8 +143,8 @@ interface Setup {
   drawings: Record<string, string>;
   previews: Record<string, { config: any; view: any }>;
   room: string;
-  tape?: Tape;
-  tape_url: string;
+  replay?: ReplayData;
+  replay_url: string;
   game?: string;
 }
 

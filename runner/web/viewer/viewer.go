@@ -69,7 +69,7 @@ func Register(mux *http.ServeMux, options Options) {
 	v.registerEditor(mux)
 	if v.Ledger != nil {
 		mux.HandleFunc("GET /tournaments/{ref}/matches/{n}", v.inTurn(v.replayPage))
-		mux.HandleFunc("GET /api/tournaments/{ref}/matches/{n}", v.inTurn(v.replayData))
+		mux.HandleFunc("GET /api/tournaments/{ref}/matches/{n}", v.inTurn(v.serveReplayData))
 	}
 }
 
@@ -79,10 +79,10 @@ type setup struct {
 	Drawings map[string]string  `json:"drawings"`
 	Previews map[string]preview `json:"previews,omitempty"`
 	Room     string             `json:"room,omitempty"`
-	// A replay page has either its tape, or where to fetch it.
-	Tape    *tape  `json:"tape,omitempty"`
-	TapeURL string `json:"tape_url,omitempty"`
-	// Game lets a page fetch the rules while it waits for its tape.
+	// A replay page has either its replay, or where to fetch it.
+	Replay    *replayData `json:"replay,omitempty"`
+	ReplayURL string      `json:"replay_url,omitempty"`
+	// Game lets a page fetch the rules while it waits for its replay.
 	Game string `json:"game,omitempty"`
 }
 

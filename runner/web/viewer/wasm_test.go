@@ -34,12 +34,12 @@ func play(t *testing.T, game rules.Ruleset, settings rules.Settings, bot string)
 	return replay.New(match, names, must(arena.Run(t.Context(), match)))
 }
 
-// question is for testdata/rules.mjs: some frames of a tape, and then a prediction for seat 0.
+// question is for testdata/rules.mjs: some frames of a replay, and then a prediction for seat 0.
 type question struct {
-	Tape    *tape  `json:"tape"`
-	Ticks   []int  `json:"ticks"`
-	View    string `json:"view"`
-	Actions string `json:"actions"`
+	Replay  *replayData `json:"replay"`
+	Ticks   []int       `json:"ticks"`
+	View    string      `json:"view"`
+	Actions string      `json:"actions"`
 }
 
 // ask returns a question about a match, and the answers of this program's rules.
@@ -47,7 +47,7 @@ func ask(t *testing.T, match *replay.Replay) (question, []string) {
 	t.Helper()
 	end := match.Ticks
 	// Back and forth, so that seeking has to use its bookmarks.
-	q := question{Tape: must(newTape(match)), Ticks: []int{0, end, end / 2, end - 1, 1, end * 3 / 4, end}}
+	q := question{Replay: must(newReplayData(match)), Ticks: []int{0, end, end / 2, end - 1, 1, end * 3 / 4, end}}
 	frameAt := func(tick int) frame {
 		playback := must(match.Play())
 		if err := playback.Seek(tick); err != nil {
@@ -104,7 +104,7 @@ func TestTheBrowsersRulesAreUpToDate(t *testing.T) {
 		for j, answer := range want[i] {
 			if got[i][j] != answer {
 				t.Fatalf("rules.wasm.gz is stale; run go generate ./runner/web/viewer\n%s %s, answer %d:\n got %.500s\nwant %.500s",
-					q.Tape.Game, q.Tape.Config, j, got[i][j], answer)
+					q.Replay.Game, q.Replay.Config, j, got[i][j], answer)
 			}
 		}
 	}

@@ -7,7 +7,7 @@
 //   fps: pictures a second, which shows how busy the machine was
 async function probe(game, seconds) {
   const load = (name) => import(new URL(`../viewer/${name}.js`, location));
-  const [{ Stage }, { LiveTimeline }, { LocalPlayer }, { default: drawing }] = await Promise.all(["stage", "live-timeline", "local-player", `games/${game}`].map(load));
+  const [{ BoardCanvas }, { LiveTimeline }, { LocalPlayer }, { default: drawing }] = await Promise.all(["board-canvas", "live-timeline", "local-player", `games/${game}`].map(load));
   const steps = { Up: [0, -1], Right: [1, 0], Down: [0, 1], Left: [-1, 0] };
   const place = (view) => drawing.prediction.locate(view, 0);
   const alive = (view) => drawing.standing(view, 0, {}).alive;
@@ -27,8 +27,8 @@ async function probe(game, seconds) {
   const drawn = new Map();
   const [errors, answers, costs] = [[], [], []];
   let own, pressed, pictures = 0;
-  const { draw } = Stage.prototype;
-  Stage.prototype.draw = function (_, moment) {
+  const { draw } = BoardCanvas.prototype;
+  BoardCanvas.prototype.draw = function (_, moment) {
     draw.call(this, drawing, moment);
     own = moment.own;
     pictures++;

@@ -22,7 +22,7 @@ async function slowLine(game, config, first, tickMS) {
     const timeline = new LiveTimeline(config, tickMS, { tick: 0 });
     timeline.add({ tick: 0, view });
     const link = { roundTrip: 100, nextSeq: () => ++seq, send: (input) => travel(() => waiting.push(input)) };
-    const localPlayer = new LocalPlayer({ start, timeline, drawing, link, stage: {}, surface: document.body });
+    const localPlayer = new LocalPlayer({ start, timeline, drawing, link, board: {}, surface: document.body });
     await new Promise((resolve) => setTimeout(resolve)); // for it to find the rules loaded
 
     const ticks = Math.ceil(800 / tickMS);

@@ -7,7 +7,7 @@ import { Player } from "./player.js";
 import { showOverlay, showPhase } from "./room-overlay.js";
 import { Round } from "./round.js";
 import { Sandbox } from "./sandbox.js";
-import { attachTransport } from "./transport.js";
+import { attachPlayerBar } from "./player-bar.js";
 
 const keptNotes = 200;
 const outline = `import { play } from "./arena.mjs";
@@ -186,7 +186,7 @@ async function open() {
   find("#against").hidden = Boolean(invited);
   choose();
   prepareCode();
-  attachTransport(player);
+  attachPlayerBar(player);
   runButton.addEventListener("click", run);
   stopButton.addEventListener("click", stop);
   showOverlay("message", make("h2", "", "Press Run"), make("p", "muted", invited ? `Your bot will take a seat in ${invited.title || "the room"}.` : "The starter plays as it is. Then make it better."));

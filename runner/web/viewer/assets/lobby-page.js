@@ -1,7 +1,7 @@
 import { loadDrawing } from "./games/index.js";
 import { savedName, suggestName, watchChoice } from "./guest.js";
 import { address, button, call, capital, count, fill, find, findAs, link, make, offer, reasonOf, setup, showRefusal } from "./page.js";
-import { Stage } from "./stage.js";
+import { BoardCanvas } from "./board-canvas.js";
 
 const refreshMS = 3000;
 const name = Object.assign(findAs(HTMLInputElement, "#name"), { value: suggestName() });
@@ -29,7 +29,7 @@ function picture(game, drawing) {
   if (!drawing || !Object.hasOwn(setup.previews, game)) return make("div", "picture", capital(game).charAt(0));
   const { view, config } = setup.previews[game];
   const canvas = make("canvas", "");
-  const stage = new Stage(canvas, () => stage.draw(drawing, { from: view, to: view, t: 0, config, names: [], you: -1 }));
+  const board = new BoardCanvas(canvas, () => board.draw(drawing, { from: view, to: view, t: 0, config, names: [], you: -1 }));
   const { width, height } = drawing.bounds(view);
   canvas.style.aspectRatio = String(width / height);
   return make("div", "picture", canvas);

@@ -5,7 +5,7 @@
 // server is played on to that clock by the real rules, with the actions that it has yet to acknowledge.
 
 /** @import { LiveTimeline } from "./live-timeline.js" */
-/** @import { Stage } from "./stage.js" */
+/** @import { BoardCanvas } from "./board-canvas.js" */
 import { typed } from "./controls/typed.js";
 import { clamp } from "./paint.js";
 import { foresee } from "./rules.js";
@@ -41,10 +41,10 @@ export class LocalPlayer {
    * @param {LiveTimeline} round.timeline
    * @param {Drawing | undefined} round.drawing
    * @param {{send: Send, roundTrip: number, nextSeq(): number}} round.link
-   * @param {Stage} round.stage
+   * @param {BoardCanvas} round.board
    * @param {HTMLElement} round.surface
    */
-  constructor({ start, timeline, drawing, link, stage, surface }) {
+  constructor({ start, timeline, drawing, link, board, surface }) {
     this.#timeline = timeline;
     this.#link = link;
     this.#seat = start.seat;
@@ -56,7 +56,7 @@ export class LocalPlayer {
       view: () => this.#view(this.#running ? Math.floor(this.#clock(performance.now())) : 1),
       predicting: () => Boolean(this.#predict),
       running: () => this.#running,
-      toBoard: (event) => stage.toBoard(event),
+      toBoard: (event) => board.toBoard(event),
       changed: () => (this.#running ? this.#act(performance.now()) : this.#preselect()),
     });
     // Until the rules have come, or if they cannot, the round is shown as the server sends it.

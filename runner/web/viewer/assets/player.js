@@ -1,23 +1,23 @@
-// Plays a timeline on the stage. Live matches and replays differ only in their timeline.
+// Plays a timeline on the board. Live matches and replays differ only in their timeline.
 
 import { find, findAs } from "./page.js";
 import { clamp } from "./paint.js";
-import { Stage } from "./stage.js";
-import { happenings, tell } from "./story.js";
+import { BoardCanvas } from "./board-canvas.js";
+import { incidentsOf, listIncidents } from "./event-list.js";
 
 /** After a longer gap between pictures, as in a hidden tab, playing goes on from where it was. */
 const longestGapMS = 250;
 
 /** It dispatches "change" whenever the tick shown, the timeline's length or the mode of play changes. */
 export class Player extends EventTarget {
-  canvas = findAs(HTMLCanvasElement, ".stage canvas");
-  stage = new Stage(this.canvas);
+  canvas = findAs(HTMLCanvasElement, ".board canvas");
+  board = new BoardCanvas(this.canvas);
   /** @type {Timeline | undefined} */
   timeline;
   /** @type {Drawing | undefined} */
   drawing;
-  /** @type {import("./story.js").Happening[]} */
-  story = [];
+  /** @type {import("./event-list.js").Incident[]} */
+  incidents = [];
   /** @type {"paused" | "playing" | "live"} */
   mode = "paused";
   speed = 1;
@@ -31,7 +31,7 @@ export class Player extends EventTarget {
   #position = 0;
   #drawnAt = 0;
   #announced = "";
-  #eventsTold = -1;
+  #eventsListed = -1;
 
   constructor() {
     super();
@@ -56,9 +56,9 @@ export class Player extends EventTarget {
     this.drawing = drawing;
     this.mode = timeline.present ? "live" : "playing";
     this.#position = timeline.first;
-    this.#eventsTold = -1;
+    this.#eventsListed = -1;
     this.#announced = "";
-    this.stage.stale = true;
+    this.board.stale = true;
     find(".as-data").hidden = Boolean(drawing);
     const box = drawing?.bounds(timeline.frame(timeline.first).view);
     find(".player").style.setProperty("--shape", String(box ? box.width / box.height : 1));
@@ -72,7 +72,7 @@ export class Player extends EventTarget {
     if (!this.timeline || this.localPlayer) return;
     this.mode = "paused";
     this.#position = clamp(Math.round(tick), this.timeline.first, this.timeline.last);
-    this.stage.stale = true;
+    this.board.stale = true;
   }
 
   toggle() {
@@ -92,10 +92,10 @@ export class Player extends EventTarget {
     if (this.mode === "playing" && this.#position === timeline.last) this.mode = timeline.present ? "live" : "paused";
     // Only the last few, since after a jump the rest are old news.
     for (let tick = Math.max(Math.floor(before) + 1, this.tick - 3); tick <= this.tick; tick++) {
-      this.stage.bursts.add(this.drawing?.bursts?.(timeline.frame(tick).view, timeline.events.filter((event) => event.tick === tick)) ?? []);
+      this.board.bursts.add(this.drawing?.bursts?.(timeline.frame(tick).view, timeline.events.filter((event) => event.tick === tick)) ?? []);
     }
     const own = this.localPlayer?.steer(now);
-    if (this.drawing && (this.stage.stale || own?.own || this.#position !== before)) this.#draw(timeline, this.drawing, own);
+    if (this.drawing && (this.board.stale || own?.own || this.#position !== before)) this.#draw(timeline, this.drawing, own);
     this.#announce(timeline);
   }
 
@@ -118,15 +118,15 @@ export class Player extends EventTarget {
     const [from, to] = [timeline.frame(this.tick).view, timeline.frame(Math.ceil(this.#position)).view];
     const playing = drawing.standing?.(from, Math.max(this.you, 0), timeline.config).alive;
     const moment = { from, to, t: this.#position - this.tick, config: timeline.config, names: timeline.names, you: this.you, marks: this.marks?.(this.tick) };
-    this.stage.draw(drawing, playing ? { ...moment, ...own } : moment);
+    this.board.draw(drawing, playing ? { ...moment, ...own } : moment);
   }
 
   /** @param {Timeline} timeline */
   #announce(timeline) {
-    if (timeline.events.length !== this.#eventsTold) {
-      this.#eventsTold = timeline.events.length;
-      this.story = happenings(timeline, this.drawing);
-      tell(this.story, timeline.names, (tick) => this.seek(tick));
+    if (timeline.events.length !== this.#eventsListed) {
+      this.#eventsListed = timeline.events.length;
+      this.incidents = incidentsOf(timeline, this.drawing);
+      listIncidents(this.incidents, timeline.names, (tick) => this.seek(tick));
     }
     const state = [this.tick, timeline.last, this.mode, this.speed, Boolean(this.localPlayer)].join();
     if (state === this.#announced) return;
@@ -139,7 +139,7 @@ export class Player extends EventTarget {
     const label = find(".coordinates");
     this.canvas.addEventListener("pointerleave", () => (label.hidden = true));
     this.canvas.addEventListener("pointermove", (event) => {
-      const at = this.stage.toBoard(event);
+      const at = this.board.toBoard(event);
       const box = this.timeline && this.drawing?.bounds(this.timeline.frame(this.tick).view);
       const inside = box && at.x >= box.x && at.x < box.x + box.width && at.y >= box.y && at.y < box.y + box.height;
       label.textContent = (inside && !this.localPlayer && this.drawing?.coordinates?.(at)) || "";

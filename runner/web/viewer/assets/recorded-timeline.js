@@ -5,22 +5,22 @@ const keptFrames = 16;
 
 /**
  * Opens a finished match.
- * @param {Tape} tape
+ * @param {ReplayData} replay
  * @returns {Promise<Timeline>}
  */
-export async function recordedTimeline(tape) {
-  const { frames } = tape;
-  const compute = frames ? (/** @type {number} */ tick) => frames[tick] : await simulate(tape);
+export async function recordedTimeline(replay) {
+  const { frames } = replay;
+  const compute = frames ? (/** @type {number} */ tick) => frames[tick] : await simulate(replay);
   /** @type {Map<number, Frame>} */
   const kept = new Map();
   return {
-    config: tape.config,
-    names: tape.bots,
-    tickMS: tape.tick_ms || 500,
+    config: replay.config,
+    names: replay.bots,
+    tickMS: replay.tick_ms || 500,
     first: 0,
-    last: tape.ticks,
-    events: tape.events,
-    faults: (tape.records ?? []).flatMap(({ faults = [] }, seat) => faults.map((fault) => ({ seat, ...fault }))),
+    last: replay.ticks,
+    events: replay.events,
+    faults: (replay.records ?? []).flatMap(({ faults = [] }, seat) => faults.map((fault) => ({ seat, ...fault }))),
     frame(tick) {
       const frame = kept.get(tick) ?? compute(tick);
       if (kept.size >= keptFrames) kept.clear();

@@ -5,11 +5,11 @@ import { Player } from "./player.js";
 import { recordedTimeline } from "./recorded-timeline.js";
 import { loadRules } from "./rules.js";
 import { SeatRow } from "./seat-row.js";
-import { describeFault } from "./story.js";
+import { describeFault } from "./event-list.js";
 import { wearColours } from "./theme.js";
-import { attachTransport } from "./transport.js";
+import { attachPlayerBar } from "./player-bar.js";
 
-/** @param {Tape} tape */
+/** @param {ReplayData} replay */
 function verdict({ bots, standings }) {
   const first = bots.filter((_, seat) => standings[seat].rank === 1);
   return first.length === 1 ? `${first[0]} wins` : "A draw";
@@ -63,24 +63,24 @@ function linkTicks(player) {
 async function open() {
   // A failure shows when the rules are asked for again.
   if (builtIn.has(setup.game ?? "")) loadRules().catch(() => {});
-  /** @type {Tape} */
-  const tape = setup.tape ?? (await call(setup.tape_url));
-  const [timeline, drawing] = await Promise.all([recordedTimeline(tape), loadDrawing(tape.game)]);
-  const rows = tape.bots.map((name, seat) => new SeatRow(seat, name, make("span", "badge", `rank ${tape.standings[seat].rank}`)));
+  /** @type {ReplayData} */
+  const replay = setup.replay ?? (await call(setup.replay_url));
+  const [timeline, drawing] = await Promise.all([recordedTimeline(replay), loadDrawing(replay.game)]);
+  const rows = replay.bots.map((name, seat) => new SeatRow(seat, name, make("span", "badge", `rank ${replay.standings[seat].rank}`)));
   fill(find("#seats"), ...rows.map((row) => row.element));
-  find("#verdict").textContent = verdict(tape);
+  find("#verdict").textContent = verdict(replay);
 
-  const records = tape.records ?? [];
+  const records = replay.records ?? [];
   wearColours(records.map((record) => record.colour));
   const player = new Player();
   const showMarks = findAs(HTMLInputElement, "#show-marks input");
   find("#show-marks").hidden = !records.some(({ log }) => log?.some((entry) => entry.source === "marks"));
   showMarks.addEventListener("change", () => {
-    player.stage.stale = true;
+    player.board.stale = true;
     showMarks.blur(); // or the keys would be its own
   });
   player.marks = (tick) => (showMarks.checked ? records.map((record) => loggedMarks(record, tick)) : []);
-  attachTransport(player);
+  attachPlayerBar(player);
   player.addEventListener("change", () => {
     const { actions } = timeline.frame(player.tick);
     rows.forEach((row, seat) => {

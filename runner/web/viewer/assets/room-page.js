@@ -10,7 +10,7 @@ import { showSeats } from "./room-seats.js";
 import { Round } from "./round.js";
 import { loadRules } from "./rules.js";
 import { wearColours } from "./theme.js";
-import { attachTransport } from "./transport.js";
+import { attachPlayerBar } from "./player-bar.js";
 
 const roomPath = `rooms/${encodeURIComponent(setup.room)}`;
 const choice = watchChoice(setup.room);
@@ -74,7 +74,7 @@ class RoomPage {
   constructor(room, drawing) {
     this.#room = room;
     this.#drawing = drawing;
-    attachTransport(this.#player);
+    attachPlayerBar(this.#player);
     this.#player.addEventListener("change", () => this.#showStandings());
     this.#link = new Connection(`api/${roomPath}`, {
       hello: () => ({ name: suggestName(), key: guestKey(), watch: choice.get() === "watch" }),

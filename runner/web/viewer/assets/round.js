@@ -49,14 +49,14 @@ export class Round {
     if (!timeline || this.#ended) return;
     // Someone who has left keeps their name on what they did.
     timeline.names = Array.from({ length: this.#start.players }, (_, seat) => room.seats[seat]?.name || timeline.names[seat] || "");
-    this.#parts.player.stage.stale = true;
+    this.#parts.player.board.stale = true;
   }
 
   end() {
     this.#ended = true;
     this.#localPlayer?.stop();
     this.#localPlayer = this.#parts.player.localPlayer = undefined;
-    this.#parts.player.stage.stale = true;
+    this.#parts.player.board.stale = true;
   }
 
   /** @param {FrameMessage} frame */
@@ -66,7 +66,7 @@ export class Round {
     const timeline = new LiveTimeline(start.config, this.#room.tick_ms || 100, frame);
     timeline.add(frame);
     this.#timeline = timeline;
-    if (start.seat >= 0) this.#localPlayer = new LocalPlayer({ start, timeline, drawing, link, stage: player.stage, surface: player.canvas });
+    if (start.seat >= 0) this.#localPlayer = new LocalPlayer({ start, timeline, drawing, link, board: player.board, surface: player.canvas });
     player.localPlayer = this.#localPlayer;
     player.you = start.seat;
     player.load(timeline, drawing);

@@ -29,14 +29,14 @@ function must(result) {
 }
 
 /**
- * Returns the function that simulates any tick of a tape.
- * @param {Tape} tape
+ * Returns the function that simulates any tick of a replay.
+ * @param {ReplayData} replay
  * @returns {Promise<(tick: number) => Frame>}
  */
 export async function simulate({ game, config, bots, seed, inputs = "" }) {
   await loadRules();
-  const replay = must(botarenaRules.replay(game, JSON.stringify(config), bots.length, seed, inputs));
-  return (tick) => JSON.parse(must(replay.frame(tick)));
+  const playback = must(botarenaRules.replay(game, JSON.stringify(config), bots.length, seed, inputs));
+  return (tick) => JSON.parse(must(playback.frame(tick)));
 }
 
 /**

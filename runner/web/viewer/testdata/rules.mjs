@@ -7,10 +7,10 @@ const go = new Go();
 const { instance } = await WebAssembly.instantiate(gunzipSync(readFileSync("assets/rules.wasm.gz")), go.importObject);
 go.run(instance);
 
-const answers = JSON.parse(readFileSync(0, "utf8")).map(({ tape, ticks, view, actions }) => {
-  const variant = [tape.game, JSON.stringify(tape.config), tape.bots.length];
-  const replay = botarenaRules.replay(...variant, tape.seed, tape.inputs);
-  if (replay instanceof Error) return [replay.message];
-  return [...ticks.map((tick) => replay.frame(tick)), botarenaRules.predictor(...variant).predict(view, 0, actions)].map(String);
+const answers = JSON.parse(readFileSync(0, "utf8")).map(({ replay, ticks, view, actions }) => {
+  const variant = [replay.game, JSON.stringify(replay.config), replay.bots.length];
+  const playback = botarenaRules.replay(...variant, replay.seed, replay.inputs);
+  if (playback instanceof Error) return [playback.message];
+  return [...ticks.map((tick) => playback.frame(tick)), botarenaRules.predictor(...variant).predict(view, 0, actions)].map(String);
 });
 console.log(JSON.stringify(answers));

@@ -1,5 +1,5 @@
 // @ts-check
-// Gives a shelf's page the match that the address names. This and the tape are classic scripts,
+// Gives a folder's page the match that the address names. This and the replay are classic scripts,
 // so both have run before the player's modules start.
 (() => {
   const number = Number(new URLSearchParams(location.search).get("match"));
@@ -7,21 +7,21 @@
   const page = [...main.childNodes];
   const back = Object.assign(document.createElement("a"), { href: "index.html", textContent: "Back to the tournament" });
 
-  // This stays if the tape is missing.
+  // This stays if the replay is missing.
   const notice = Object.assign(document.createElement("p"), { className: "empty" });
   notice.append("This site has no such match.", back);
   main.replaceChildren(notice);
 
-  /** @param {{ match: string, bots: string[] }} tape */
-  function playTape(tape) {
+  /** @param {{ match: string, bots: string[] }} replay */
+  function playReplay(replay) {
     main.replaceChildren(...page);
     const setup = /** @type {HTMLElement} */ (document.getElementById("setup"));
-    setup.textContent = JSON.stringify({ ...JSON.parse(setup.textContent), tape });
-    document.title = `${tape.match} · botarena`;
-    main.querySelector("aside h1")?.replaceChildren(tape.bots.length > 4 ? tape.match : tape.bots.join(" v "));
+    setup.textContent = JSON.stringify({ ...JSON.parse(setup.textContent), replay });
+    document.title = `${replay.match} · botarena`;
+    main.querySelector("aside h1")?.replaceChildren(replay.bots.length > 4 ? replay.match : replay.bots.join(" v "));
     main.querySelector(".crumbs")?.replaceChildren(back, Object.assign(document.createElement("span"), { textContent: `Match ${number}` }));
   }
 
-  Object.assign(window, { playTape });
+  Object.assign(window, { playReplay });
   document.write(`<script src="tapes/${number}.js"></script>`);
 })();

@@ -7,7 +7,7 @@ import { readTheme } from "./theme.js";
 
 const cornerPixels = 10;
 
-export class Stage {
+export class BoardCanvas {
   bursts = new Bursts();
   /** Set when what was drawn last is no longer right, though the match has not moved. */
   stale = true;

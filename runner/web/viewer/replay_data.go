@@ -15,8 +15,8 @@ const maxFrameBytes = 32 << 20
 
 var errTooLong = fmt.Errorf("its positions take more than %d MiB, which is too much for a page", maxFrameBytes>>20)
 
-// tape is a finished match as the browser plays it.
-type tape struct {
+// replayData is a finished match as the browser plays it.
+type replayData struct {
 	Match     string           `json:"match"`
 	Game      string           `json:"game"`
 	Config    json.RawMessage  `json:"config"`
@@ -28,7 +28,7 @@ type tape struct {
 	Events    []timedEvent     `json:"events"`
 	// Seed is a string because JavaScript would round it.
 	Seed uint64 `json:"seed,string"`
-	// A tape has Inputs if the browser has the game's rules, and otherwise Frames.
+	// A replay has Inputs if the browser has the game's rules, and otherwise Frames.
 	Inputs []byte  `json:"inputs,omitempty"`
 	Frames []frame `json:"frames,omitempty"`
 }
@@ -45,9 +45,9 @@ type frame struct {
 	Actions []json.RawMessage `json:"actions"`
 }
 
-func newTape(match *replay.Replay) (*tape, error) {
+func newReplayData(match *replay.Replay) (*replayData, error) {
 	variant := match.Variant
-	t := &tape{
+	t := &replayData{
 		Match: match.Match, Game: variant.Game, Config: variant.Config, TickMS: variant.Spec.Tick.Milliseconds(),
 		Bots: match.Bots, Ticks: match.Ticks, Standings: match.Standings, Records: match.Records,
 		Events: []timedEvent{}, Seed: match.Seed,

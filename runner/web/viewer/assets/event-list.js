@@ -3,7 +3,7 @@
 import { button, fill, find, make } from "./page.js";
 import { seatClass } from "./theme.js";
 
-/** @typedef {{tick: number, seat: number, words: string, fault: boolean}} Happening */
+/** @typedef {{tick: number, seat: number, words: string, fault: boolean}} Incident */
 
 // A long match of a broken bot has thousands. The latest are kept.
 const mostListed = 60;
@@ -29,9 +29,9 @@ export function describeFault({ kind, reason, forfeit }) {
 /**
  * @param {Timeline} timeline
  * @param {Drawing} [drawing]
- * @returns {Happening[]} in order
+ * @returns {Incident[]} in order
  */
-export function happenings({ events, faults, names }, drawing) {
+export function incidentsOf({ events, faults, names }, drawing) {
   return [
     ...faults.map((fault) => ({ tick: fault.tick, seat: fault.seat, words: describeFault(fault), fault: true })),
     ...events
@@ -41,19 +41,19 @@ export function happenings({ events, faults, names }, drawing) {
 }
 
 /**
- * @param {Happening[]} story
+ * @param {Incident[]} incidents
  * @param {string[]} names
  * @param {(tick: number) => void} seek
  */
-export function tell(story, names, seek) {
-  find("#story").hidden = story.length === 0;
-  fill(find("#story ol"), ...story.slice(-mostListed).map(({ tick, seat, words, fault }) => {
+export function listIncidents(incidents, names, seek) {
+  find("#events").hidden = incidents.length === 0;
+  fill(find("#events ol"), ...incidents.slice(-mostListed).map(({ tick, seat, words, fault }) => {
     const line = make("span", fault ? "bad" : "", make("b", "", names[seat]), " ", words);
     const entry = button(seatClass(seat), make("i", "swatch"), () => seek(tick));
     entry.append(line, make("span", "num muted", String(tick)));
     return make("li", "", entry);
   }));
-  fill(find("#marks"), ...story.slice(-mostMarked).map(({ tick, seat, fault }) => {
+  fill(find("#marks"), ...incidents.slice(-mostMarked).map(({ tick, seat, fault }) => {
     const mark = make("i", fault ? "fault" : seatClass(seat));
     mark.style.setProperty("--at", String(tick));
     return mark;

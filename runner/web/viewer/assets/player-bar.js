@@ -8,7 +8,7 @@ const scrubber = findAs(HTMLInputElement, "#scrubber");
 const speed = findAs(HTMLSelectElement, "#speed");
 
 /** @param {Player} player */
-export function attachTransport(player) {
+export function attachPlayerBar(player) {
   const step = (/** @type {number} */ ticks) => player.seek(player.tick + ticks);
   const shift = (/** @type {number} */ by) => {
     speed.selectedIndex = clamp(speed.selectedIndex + by, 0, speed.length - 1);
@@ -31,8 +31,8 @@ export function attachTransport(player) {
     ArrowRight: ({ shiftKey }) => step(shiftKey ? 10 : 1),
     Home: () => player.seek(0),
     End: () => player.seek(Infinity),
-    "[": () => player.seek(player.story.findLast(({ tick }) => tick < player.tick)?.tick ?? 0),
-    "]": () => player.seek(player.story.find(({ tick }) => tick > player.tick)?.tick ?? Infinity),
+    "[": () => player.seek(player.incidents.findLast(({ tick }) => tick < player.tick)?.tick ?? 0),
+    "]": () => player.seek(player.incidents.find(({ tick }) => tick > player.tick)?.tick ?? Infinity),
     "-": () => shift(-1),
     "+": () => shift(1),
     "=": () => shift(1),
