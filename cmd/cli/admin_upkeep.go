@@ -8,8 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/botarena/botarena/internal/display"
 	"github.com/botarena/botarena/leaderboard"
-	"github.com/botarena/botarena/runner/report"
 )
 
 func backupCommand() *cobra.Command {
@@ -27,7 +27,7 @@ The copy is a database like any other. To restore it, back it up to where it is 
 				if err := ledger.Backup(cmd.Context(), args[0]); err != nil {
 					return err
 				}
-				fmt.Fprintln(cmd.OutOrStdout(), report.Printable("Wrote "+args[0]+"."))
+				fmt.Fprintln(cmd.OutOrStdout(), display.Printable("Wrote "+args[0]+"."))
 				return nil
 			})
 		},
@@ -100,7 +100,7 @@ func (p pruner) run(ctx context.Context, ledger *leaderboard.Ledger, ref string,
 	if p.DryRun {
 		verb = "Would prune"
 	}
-	fmt.Fprintf(out, "%s %s, %.1f MB.\n", verb, report.Count(matches, "match", "matches"), float64(bytes)/1e6)
+	fmt.Fprintf(out, "%s %s, %.1f MB.\n", verb, display.Count(matches, "match", "matches"), float64(bytes)/1e6)
 	if p.compact && !p.DryRun {
 		return ledger.Compact(ctx)
 	}

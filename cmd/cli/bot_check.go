@@ -11,9 +11,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/botarena/botarena/internal/display"
 	"github.com/botarena/botarena/internal/inspect"
 	"github.com/botarena/botarena/rules"
-	"github.com/botarena/botarena/runner/report"
 )
 
 func botCheckCommand(games gameList) *cobra.Command {
@@ -60,7 +60,7 @@ on each part of the protocol. The exit status is 1 if a check fails.
 
 func printFindings(w io.Writer, findings []inspect.Finding, stderr string) error {
 	for _, finding := range findings {
-		detail := report.Printable(finding.Detail)
+		detail := display.Printable(finding.Detail)
 		if detail != "" {
 			detail = ": " + detail
 		}
@@ -79,7 +79,7 @@ func printFindings(w io.Writer, findings []inspect.Finding, stderr string) error
 
 // printIndented prints what a bot wrote.
 func printIndented(w io.Writer, text string) {
-	for line := range strings.Lines(report.Printable(text)) {
+	for line := range strings.Lines(display.Printable(text)) {
 		fmt.Fprintln(w, "    "+strings.TrimSuffix(line, "\n"))
 	}
 }

@@ -10,10 +10,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/botarena/botarena/internal/contest"
+	"github.com/botarena/botarena/internal/display"
 	"github.com/botarena/botarena/internal/web/contest/client"
 	"github.com/botarena/botarena/leaderboard"
 	"github.com/botarena/botarena/runner/progress"
-	"github.com/botarena/botarena/runner/report"
 	"github.com/botarena/botarena/runner/upload"
 )
 
@@ -78,7 +78,7 @@ func submit(cmd *cobra.Command, site *client.Client, entry contest.Entry) error 
 	if entry.Connect {
 		say("Version %d of %s has its trial when it connects. The address is a secret, and is shown only this once:\n"+
 			"  botarena bot connect ADDRESS -- python3 bot.py", receipt.Number, receipt.Bot)
-		fmt.Fprintln(cmd.OutOrStdout(), report.Printable(receipt.ConnectURL))
+		fmt.Fprintln(cmd.OutOrStdout(), display.Printable(receipt.ConnectURL))
 		return nil
 	}
 	say("Version %d of %s is being checked.", receipt.Number, receipt.Bot)
@@ -89,7 +89,7 @@ func submit(cmd *cobra.Command, site *client.Client, entry contest.Entry) error 
 	if version.Log != "" {
 		say("%s", strings.TrimSpace(version.Log))
 	}
-	fmt.Fprintln(cmd.OutOrStdout(), report.Printable(fmt.Sprintf("Version %d is %s. %s", version.Number, version.Status, version.Verdict)))
+	fmt.Fprintln(cmd.OutOrStdout(), display.Printable(fmt.Sprintf("Version %d is %s. %s", version.Number, version.Status, version.Verdict)))
 	if version.Status == leaderboard.StatusRefused {
 		return exitStatus(exitFailed)
 	}

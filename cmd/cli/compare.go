@@ -13,13 +13,13 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/botarena/botarena/internal/display"
 	"github.com/botarena/botarena/leaderboard"
 	"github.com/botarena/botarena/leaderboard/sprt"
 	"github.com/botarena/botarena/runner"
 	"github.com/botarena/botarena/runner/config"
 	"github.com/botarena/botarena/runner/format"
 	"github.com/botarena/botarena/runner/progress"
-	"github.com/botarena/botarena/runner/report"
 )
 
 // The exit statuses of a comparison that did not find for the new bot.
@@ -196,7 +196,7 @@ func (c *comparison) print(ctx context.Context, out io.Writer, standings *leader
 		if status = verdictStatus(sprt.Verdict(stage.Test.Verdict)); c.asJSON {
 			return json.NewEncoder(out).Encode(stage)
 		}
-		_, err = fmt.Fprintln(out, report.Printable(stage.Status))
+		_, err = fmt.Fprintln(out, display.Printable(stage.Status))
 		return err
 	})
 	return status, err

@@ -6,9 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/botarena/botarena/internal/display"
 	"github.com/botarena/botarena/internal/web/board"
 	"github.com/botarena/botarena/leaderboard"
-	"github.com/botarena/botarena/runner/report"
 	"github.com/botarena/botarena/runner/web/export"
 )
 
@@ -33,7 +33,7 @@ logged, so that anyone can check the results. It holds at most %d matches.
 					Ledger: ledger, Tournament: t, Games: games, Warn: func(text string) { fmt.Fprintln(cmd.ErrOrStderr(), text) },
 				})
 				if err == nil {
-					fmt.Fprintf(cmd.ErrOrStderr(), "Exported %s. Open %s.\n", report.Printable(t.Ref()), filepath.Join(dir, board.FrontPage))
+					fmt.Fprintf(cmd.ErrOrStderr(), "Exported %s. Open %s.\n", display.Printable(t.Ref()), filepath.Join(dir, board.FrontPage))
 				}
 				return err
 			})

@@ -16,10 +16,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/botarena/botarena/arena/wasi"
+	"github.com/botarena/botarena/internal/display"
 	"github.com/botarena/botarena/rules"
 	"github.com/botarena/botarena/runner"
 	"github.com/botarena/botarena/runner/config"
-	"github.com/botarena/botarena/runner/report"
 )
 
 // The exit statuses.
@@ -102,7 +102,7 @@ func execute(ctx context.Context, games gameList, args []string, stdout, stderr 
 	if !badConfig {
 		fmt.Fprint(stderr, "botarena: ")
 	}
-	fmt.Fprintln(stderr, report.Printable(err.Error()))
+	fmt.Fprintln(stderr, display.Printable(err.Error()))
 	if !accepted {
 		fmt.Fprintf(stderr, "Usage: %s\nSee '%s --help'.\n", cmd.UseLine(), cmd.CommandPath())
 	}

@@ -7,14 +7,16 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/botarena/botarena/internal/display"
+	"github.com/botarena/botarena/internal/scoreboard"
+	"github.com/botarena/botarena/internal/table"
 	"github.com/botarena/botarena/leaderboard"
-	"github.com/botarena/botarena/runner/report"
 )
 
 func matchesCommand() *cobra.Command {
 	var database string
 	var filter leaderboard.Filter
-	format := report.Table
+	format := table.Text
 	cmd := &cobra.Command{
 		Use:     "matches [TOURNAMENT]",
 		Short:   "List a tournament's matches",
@@ -24,16 +26,16 @@ func matchesCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return withTournament(cmd.Context(), database, optional(args), func(ledger *leaderboard.Ledger, t *leaderboard.Tournament) error {
 				out := bufio.NewWriter(cmd.OutOrStdout())
-				count, err := report.Matches(out, t, ledger.Matches(cmd.Context(), t, filter), format)
+				count, err := scoreboard.WriteMatches(out, t, ledger.Matches(cmd.Context(), t, filter), format)
 				if count == 0 && err == nil {
-					fmt.Fprintf(cmd.ErrOrStderr(), "%s has no such match.\n", report.Printable(t.Ref()))
+					fmt.Fprintf(cmd.ErrOrStderr(), "%s has no such match.\n", display.Printable(t.Ref()))
 				}
 				return errors.Join(err, out.Flush())
 			})
 		},
 	}
 	databaseFlag(cmd, &database)
-	choiceFlag(cmd, &format, "format", "how to print them", report.Table, report.CSV, report.Markdown, report.JSONL)
+	choiceFlag(cmd, &format, "format", "how to print them", table.Text, table.CSV, table.Markdown, table.JSONL)
 	filterFlags(cmd, &filter)
 	cmd.Flags().IntVar(&filter.Limit, "limit", 0, "list at most this many")
 	return cmd

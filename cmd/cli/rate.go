@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/botarena/botarena/internal/display"
 	"github.com/botarena/botarena/leaderboard/rating"
 	"github.com/botarena/botarena/leaderboard/results"
 	"github.com/botarena/botarena/runner/report"
@@ -45,7 +46,7 @@ a,b,winner), or what 'matches' prints as jsonl or csv.`,
 			}
 			standings.Name = filepath.Base(args[0])
 			if format == report.CSV && standings.Notes != nil {
-				fmt.Fprintln(cmd.ErrOrStderr(), report.Printable(strings.Join(standings.Notes, "\n")))
+				fmt.Fprintln(cmd.ErrOrStderr(), display.Printable(strings.Join(standings.Notes, "\n")))
 			}
 			return report.Standings(cmd.OutOrStdout(), standings, format)
 		},

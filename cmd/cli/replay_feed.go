@@ -15,11 +15,11 @@ import (
 
 	"github.com/botarena/botarena/arena"
 	"github.com/botarena/botarena/arena/replay"
+	"github.com/botarena/botarena/internal/display"
 	"github.com/botarena/botarena/internal/inspect"
 	"github.com/botarena/botarena/internal/process"
 	"github.com/botarena/botarena/leaderboard"
 	"github.com/botarena/botarena/runner"
-	"github.com/botarena/botarena/runner/report"
 )
 
 // feeder is the command line of "replay feed".
@@ -106,11 +106,11 @@ func printDifferences(w io.Writer, answers []inspect.Answer, record *arena.Recor
 		differ++
 		now := string(answer.Fed)
 		if i := slices.IndexFunc(record.Faults, func(fault arena.Fault) bool { return fault.Tick == answer.Tick }); i >= 0 {
-			now = "nothing: " + report.Printable(record.Faults[i].Reason)
+			now = "nothing: " + display.Printable(record.Faults[i].Reason)
 		}
 		fmt.Fprintf(w, "tick %d: was %s, now %s\n", answer.Tick, cmp.Or(string(answer.Recorded), "nothing"), now)
 		log := slices.DeleteFunc(slices.Clone(record.Log), func(entry arena.LogEntry) bool { return entry.Tick != answer.Tick })
 		printIndented(w, arena.LogText(log))
 	}
-	fmt.Fprintf(w, "%d of %s differ.\n", differ, report.Count(len(answers), "answer", "answers"))
+	fmt.Fprintf(w, "%d of %s differ.\n", differ, display.Count(len(answers), "answer", "answers"))
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/botarena/botarena/arena/replay"
+	"github.com/botarena/botarena/internal/display"
 	"github.com/botarena/botarena/runner"
 	"github.com/botarena/botarena/runner/report"
 )
@@ -62,10 +63,10 @@ func showResult(cmd *cobra.Command, match *replay.Replay) error {
 func showRefereed(out io.Writer, refereed *runner.RefereedError) error {
 	match := refereed.Match
 	if refereed.Void != "" {
-		fmt.Fprintln(out, report.Printable(match.Match+" is void: "+refereed.Void))
+		fmt.Fprintln(out, display.Printable(match.Match+" is void: "+refereed.Void))
 	} else if err := report.Replay(out, match); err != nil {
 		return err
 	}
-	_, err := io.WriteString(out, report.Printable("\n"+runner.RefereeOutput(match)))
+	_, err := io.WriteString(out, display.Printable("\n"+runner.RefereeOutput(match)))
 	return err
 }

@@ -5,10 +5,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/botarena/botarena/internal/display"
 	"github.com/botarena/botarena/internal/referee"
 	"github.com/botarena/botarena/leaderboard"
 	"github.com/botarena/botarena/runner"
-	"github.com/botarena/botarena/runner/report"
 )
 
 func replayVerifyCommand(games gameList) *cobra.Command {
@@ -46,13 +46,13 @@ func verifyEach(cmd *cobra.Command, finder *matchFinder, names []string) error {
 			return err
 		}
 		failed++
-		fmt.Fprintln(cmd.ErrOrStderr(), report.Printable(err.Error()))
+		fmt.Fprintln(cmd.ErrOrStderr(), display.Printable(err.Error()))
 	}
 	return sumUpVerified(cmd, int64(len(names)), failed)
 }
 
 func sumUpVerified(cmd *cobra.Command, checked int64, failed int) error {
-	replays := report.Count(checked, "replay", "replays")
+	replays := display.Count(checked, "replay", "replays")
 	if failed > 0 {
 		return fmt.Errorf("%d of %s failed", failed, replays)
 	}
@@ -64,7 +64,7 @@ func verifyAll(cmd *cobra.Command, ledger *leaderboard.Ledger, games gameList) e
 	failed := 0
 	checked, err := runner.Verify(cmd.Context(), ledger, games, func(problem error) {
 		failed++
-		fmt.Fprintln(cmd.ErrOrStderr(), report.Printable(problem.Error()))
+		fmt.Fprintln(cmd.ErrOrStderr(), display.Printable(problem.Error()))
 	})
 	if err != nil {
 		return err
@@ -75,7 +75,7 @@ func verifyAll(cmd *cobra.Command, ledger *leaderboard.Ledger, games gameList) e
 	tournaments, err := ledger.Tournaments(cmd.Context())
 	for _, t := range tournaments {
 		if referee.Played(t.Pool.Config) {
-			fmt.Fprintln(cmd.OutOrStdout(), report.Printable(t.Ref()), "was played by a referee, so it cannot be simulated again.")
+			fmt.Fprintln(cmd.OutOrStdout(), display.Printable(t.Ref()), "was played by a referee, so it cannot be simulated again.")
 		}
 	}
 	return err

@@ -80,7 +80,7 @@ func (r *tournamentRun) run(cmd *cobra.Command, args []string) error {
 	if r.asJSON {
 		format = report.JSON
 	}
-	return errors.Join(printStandings(cmd.OutOrStdout(), standings, format), err)
+	return errors.Join(report.Standings(cmd.OutOrStdout(), standings, format), err)
 }
 
 // openFor opens what one run needs, which is the site only if it was asked for or has guests to let in.

@@ -13,10 +13,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/botarena/botarena/internal/contest"
+	"github.com/botarena/botarena/internal/display"
 	"github.com/botarena/botarena/runner"
 	"github.com/botarena/botarena/runner/config"
 	"github.com/botarena/botarena/runner/progress"
-	"github.com/botarena/botarena/runner/report"
 )
 
 func serveCommand(games gameList) *cobra.Command {
@@ -94,13 +94,13 @@ func (s *servedSite) host(ctx context.Context, tournaments []config.Tournament, 
 			}))
 			printer.Close(finished)
 			if err == nil {
-				fmt.Fprintln(log, report.Printable(tournament.Name), "is finished.")
+				fmt.Fprintln(log, display.Printable(tournament.Name), "is finished.")
 			} else if ctx.Err() == nil {
 				failures[i] = fmt.Errorf("%s: %w", tournament.Name, err)
 				if isContest(tournament) {
 					cancel()
 				} else {
-					fmt.Fprintln(log, report.Printable(failures[i].Error()))
+					fmt.Fprintln(log, display.Printable(failures[i].Error()))
 				}
 			}
 		})

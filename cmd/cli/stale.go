@@ -6,8 +6,8 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/botarena/botarena/internal/display"
 	"github.com/botarena/botarena/runner/config"
-	"github.com/botarena/botarena/runner/report"
 )
 
 // warnOfStaleBuilds names each bot, such as ./bot, that is older than the bot.c beside it.
@@ -24,7 +24,7 @@ func warnOfStaleBuilds(out io.Writer, tournament config.Tournament) {
 		}
 		for _, extension := range []string{".c", ".cc", ".cpp", ".go", ".rs"} {
 			if source, err := os.Stat(tournament.Path(program + extension)); err == nil && source.ModTime().After(built.ModTime()) {
-				fmt.Fprintln(out, report.Printable(fmt.Sprintf("Warning: %s is older than %[1]s%s. Build it again to play your edits.", program, extension)))
+				fmt.Fprintln(out, display.Printable(fmt.Sprintf("Warning: %s is older than %[1]s%s. Build it again to play your edits.", program, extension)))
 			}
 		}
 	}

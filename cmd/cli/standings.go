@@ -1,15 +1,11 @@
 package cli
 
 import (
-	"fmt"
-	"io"
-
 	"github.com/spf13/cobra"
 
+	"github.com/botarena/botarena/internal/scoreboard"
 	"github.com/botarena/botarena/leaderboard"
 	"github.com/botarena/botarena/runner"
-	"github.com/botarena/botarena/runner/format"
-	"github.com/botarena/botarena/runner/progress"
 	"github.com/botarena/botarena/runner/report"
 )
 
@@ -33,32 +29,11 @@ func standingsCommand() *cobra.Command {
 				if err != nil {
 					return err
 				}
-				return printResults(cmd.OutOrStdout(), standings, structure, format)
+				return scoreboard.Write(cmd.OutOrStdout(), standings, structure, format)
 			})
 		},
 	}
 	databaseFlag(cmd, &database)
 	choiceFlag(cmd, &format, "format", "how to print them", report.Table, report.CSV, report.Markdown, report.JSON)
 	return cmd
-}
-
-// printResults prints the standings, with the structure in every format but CSV.
-func printResults(out io.Writer, standings *leaderboard.Standings, structure *format.Structure, as report.Format) error {
-	if as == report.JSON {
-		return report.Results(out, standings, structure)
-	}
-	if err := printStandings(out, standings, as); err != nil || as == report.CSV {
-		return err
-	}
-	return report.Structure(out, structure, as)
-}
-
-// printStandings adds the crosstable for a person at a terminal.
-func printStandings(out io.Writer, standings *leaderboard.Standings, format report.Format) error {
-	err := report.Standings(out, standings, format)
-	if err != nil || format != report.Table || !progress.IsTerminal(out) || len(standings.Rows) < 2 {
-		return err
-	}
-	fmt.Fprintln(out)
-	return report.Crosstable(out, standings)
 }

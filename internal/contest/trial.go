@@ -8,10 +8,10 @@ import (
 
 	"github.com/botarena/botarena/arena"
 	"github.com/botarena/botarena/arena/replay"
+	"github.com/botarena/botarena/internal/display"
 	"github.com/botarena/botarena/leaderboard"
 	"github.com/botarena/botarena/runner"
 	"github.com/botarena/botarena/runner/config"
-	"github.com/botarena/botarena/runner/report"
 	"github.com/botarena/botarena/runner/upload"
 )
 
@@ -67,7 +67,7 @@ func (c *Contest) examine(v *leaderboard.Submission) (artifact []byte, err error
 		return nil, err
 	}
 	if log := arena.LogText(match.Records[0].Log); log != "" {
-		v.Log += "In its trial match it wrote:\n" + report.Printable(log)
+		v.Log += "In its trial match it wrote:\n" + display.Printable(log)
 	}
 	var passed bool
 	if v.Verdict, passed = judge(match); !passed {
@@ -146,9 +146,9 @@ func judge(match *replay.Replay) (verdict string, passed bool) {
 	fault := record.Verdict()
 	switch {
 	case fault == nil:
-		return fmt.Sprintf("It played its trial match of %s with no fault.", report.Count(match.Ticks, "tick", "ticks")), true
+		return fmt.Sprintf("It played its trial match of %s with no fault.", display.Count(match.Ticks, "tick", "ticks")), true
 	case fault.Forfeit || 2*record.Misses > record.Moves:
-		return fmt.Sprintf("It failed its trial match at tick %d: %s", fault.Tick, report.Fault(*fault)), false
+		return fmt.Sprintf("It failed its trial match at tick %d: %s", fault.Tick, display.Fault(*fault)), false
 	}
-	return fmt.Sprintf("It passed its trial match, but missed %d of %d moves. The first: %s", record.Misses, record.Moves, report.Fault(*fault)), true
+	return fmt.Sprintf("It passed its trial match, but missed %d of %d moves. The first: %s", record.Misses, record.Moves, display.Fault(*fault)), true
 }

@@ -11,9 +11,9 @@ import (
 	"time"
 
 	"github.com/botarena/botarena/arena"
+	"github.com/botarena/botarena/internal/display"
 	"github.com/botarena/botarena/internal/process"
 	"github.com/botarena/botarena/rules"
-	"github.com/botarena/botarena/runner/report"
 )
 
 // The checks, in the order in which they are reported.
@@ -147,14 +147,14 @@ func (c *checker) firstMatch(ctx context.Context) (arena.Record, error) {
 
 func (c *checker) judgeTurns(record *arena.Record) {
 	for _, fault := range record.Faults {
-		c.find(checkOf(fault), Failed, "%s", report.Fault(fault))
+		c.find(checkOf(fault), Failed, "%s", display.Fault(fault))
 	}
 	if record.Misses == record.Moves {
 		return
 	}
 	_, slowest := record.Times()
 	c.find(AnswersInTime, Passed, "at worst %v of %v", slowest, c.Limits.Move)
-	c.find(ValidActions, Passed, "%s", report.Count(record.Moves-record.Misses, "action", "actions"))
+	c.find(ValidActions, Passed, "%s", display.Count(record.Moves-record.Misses, "action", "actions"))
 	for _, check := range []string{KeepsRunning, CleanStdout, Readable, RightTick} {
 		c.find(check, Passed, "")
 	}
@@ -182,7 +182,7 @@ func (c *checker) secondMatch(ctx context.Context) (arena.Record, error) {
 	switch {
 	case err != nil:
 	case len(record.Faults) > 0:
-		c.find(SecondMatch, Failed, "%s; forget the last match on each start", report.Fault(record.Faults[0]))
+		c.find(SecondMatch, Failed, "%s; forget the last match on each start", display.Fault(record.Faults[0]))
 	case c.launches > 1 && player.took >= patience*c.Limits.Start:
 		c.find(SecondMatch, Failed, `neither exited after "end" nor answered the next "start"; do one or the other`)
 	case c.launches > 1:

@@ -1,4 +1,4 @@
-package report
+package scoreboard
 
 import (
 	"cmp"
@@ -8,61 +8,61 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/botarena/botarena/internal/table"
 	"github.com/botarena/botarena/leaderboard"
 	"github.com/botarena/botarena/rules"
 )
 
-// Matches writes a tournament's matches as they are read, as a Table, CSV, Markdown or
+// WriteMatches writes a tournament's matches as they are read, as Text, CSV, Markdown or
 // JSONL, and returns how many there were. It writes nothing before the first is read.
-func Matches(w io.Writer, tournament *leaderboard.Tournament, matches iter.Seq2[leaderboard.Match, error], format Format) (int, error) {
-	columns, cells := matchLayout(tournament, format)
-	var t *table
+func WriteMatches(w io.Writer, tournament *leaderboard.Tournament, matches iter.Seq2[leaderboard.Match, error], as table.Format) (int, error) {
+	sample, cells := matchColumns(tournament, as)
+	var out *table.Writer
 	var line []byte
 	count := 0
 	for match, err := range matches {
-		if err == nil && t == nil && format != JSONL {
-			t, err = startTable(w, format, columns, nil)
+		if err == nil && out == nil && as != table.JSONL {
+			out, err = table.NewWriter(w, as, sample)
 		}
 		if err != nil {
 			return count, err
 		}
-		if format == JSONL {
+		count++
+		if as == table.JSONL {
 			line = append(rules.JSON.Append(line[:0], &match), '\n')
 			_, err = w.Write(line)
 		} else {
-			err = t.row(cells(match))
+			err = out.Row(cells(match)...)
 		}
-		if count++; err != nil {
+		if err != nil {
 			return count, err
 		}
 	}
-	if count == 0 && format == CSV {
-		return 0, writeTable(w, format, columns, nil)
+	if count == 0 && as == table.CSV {
+		return 0, sample.Write(w, as)
 	}
 	return count, nil
 }
 
-func matchLayout(tournament *leaderboard.Tournament, format Format) ([]column, func(leaderboard.Match) []string) {
-	if format != CSV {
-		return []column{
-				{title: "Match", width: len(number(tournament.Planned))}, {title: "Seed", width: 16},
-				{title: "Ticks"}, {title: "Result", text: true},
-			}, func(m leaderboard.Match) []string {
-				return []string{number(m.Number), number(m.Seed), number(m.Ticks), result(m)}
-			}
+func matchColumns(tournament *leaderboard.Tournament, as table.Format) (sample *table.Table, cells func(leaderboard.Match) []any) {
+	if as != table.CSV {
+		const widestSeed = int64(1) << 53
+		sample = table.New("Match", "Seed", "Ticks", "Result")
+		sample.Add(tournament.Planned, widestSeed, 0, "")
+		return sample, func(m leaderboard.Match) []any { return []any{m.Number, m.Seed, m.Ticks, result(m)} }
 	}
-	columns := []column{{title: "id"}, {title: "seed"}, {title: "ticks"}, {title: "void", text: true}}
+	sample = table.New("id", "seed", "ticks", "void")
 	for seat := range tournament.Pool.Players {
-		for _, title := range []string{"bot", "rank", "score", "fault"} {
-			columns = append(columns, column{title: title + "_" + number(seat), text: title == "bot"})
+		for _, title := range []string{"bot_", "rank_", "score_", "fault_"} {
+			sample.Titles = append(sample.Titles, fmt.Sprint(title, seat))
 		}
 	}
-	return columns, func(m leaderboard.Match) []string {
-		cells := []string{number(m.Number), number(m.Seed), number(m.Ticks), m.Void}
+	return sample, func(m leaderboard.Match) []any {
+		row := []any{m.Number, m.Seed, m.Ticks, m.Void}
 		for _, seat := range m.Seats {
-			cells = append(cells, seat.Bot, number(seat.Rank), number(seat.Score), seat.Fault)
+			row = append(row, seat.Bot, seat.Rank, seat.Score, seat.Fault)
 		}
-		return cells
+		return row
 	}
 }
 

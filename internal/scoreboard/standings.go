@@ -1,67 +1,84 @@
-package report
+// Package scoreboard builds the tables of results that the commands print and the site
+// serves: standings, crosstables, a format's rounds and lists of matches.
+package scoreboard
 
 import (
+	"bufio"
 	"encoding/json"
 	"fmt"
 	"io"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/botarena/botarena/internal/display"
+	"github.com/botarena/botarena/internal/table"
 	"github.com/botarena/botarena/leaderboard"
+	"github.com/botarena/botarena/runner/format"
 )
 
 // maxCrosstable is the most bots whose crosstable fits a terminal.
 const maxCrosstable = 12
 
-// Standings writes a tournament's standings as a Table, CSV, Markdown or JSON.
-func Standings(w io.Writer, standings *leaderboard.Standings, format Format) error {
-	switch format {
-	case JSON:
-		return json.NewEncoder(w).Encode(standings)
-	case CSV:
-		return standingsCSV(w, standings)
+// Write writes a tournament's standings and, in every format but CSV, its structure, which
+// may be nil. A terminal also gets the crosstable.
+func Write(w io.Writer, standings *leaderboard.Standings, structure *format.Structure, as table.Format) error {
+	if structure != nil && !slices.ContainsFunc(structure.Stages, HasTables) {
+		structure = nil
 	}
-	escape := Printable
-	if format == Markdown {
-		escape = escapeMarkdown
+	switch as {
+	case table.JSON:
+		return json.NewEncoder(w).Encode(struct {
+			*leaderboard.Standings
+			Structure *format.Structure `json:"structure,omitempty"`
+		}{standings, structure})
+	case table.CSV:
+		return Data(standings).Write(w, as)
 	}
-	// A write that fails here fails again below, where it is reported.
-	fmt.Fprintf(w, "%s\n\n", escape(headline(standings)))
-	columns := []column{
-		{title: "Rank"}, {title: "Bot", text: true}, {title: "Elo"}, {title: "95% interval"}, {title: "Played"},
-		{title: "Won"}, {title: "Drawn"}, {title: "Lost"}, {title: "Points"}, {title: "Faults", text: true},
+	// The buffer keeps the first error for Flush.
+	out := bufio.NewWriter(w)
+	fmt.Fprintf(out, "%s\n\n", table.Escape(headline(standings), as))
+	_ = ratings(standings).Write(out, as)
+	if len(standings.Notes) > 0 {
+		fmt.Fprintf(out, "\n%s\n", table.Escape(strings.Join(standings.Notes, "\n"), as))
 	}
-	var rows [][]string
+	if as == table.Text && display.IsTerminal(w) && len(standings.Cross) > 1 {
+		fmt.Fprintln(out)
+		_ = crosstable(standings).Write(out, as)
+	}
+	for _, s := range sections(structure) {
+		fmt.Fprintf(out, "\n%s\n\n", table.Escape(s.heading, as))
+		_ = s.Write(out, as)
+	}
+	return out.Flush()
+}
+
+func ratings(standings *leaderboard.Standings) *table.Table {
+	t := table.New("Rank", "Bot", "Elo", "95% interval", "Played", "Won", "Drawn", "Lost", "Points", "Faults")
 	for _, row := range standings.Rows {
-		rows = append(rows, []string{
-			number(row.Rank), row.Name, fmt.Sprintf("%.0f", row.Elo), interval(row), number(row.Played),
-			number(row.Wins), number(row.Draws), number(row.Losses), decimal(math.Round(row.Points*10) / 10), faults(row),
-		})
+		t.Add(row.Rank, row.Name, int(math.RoundToEven(row.Elo)), table.Figure(Interval(&row)), row.Played,
+			row.Wins, row.Draws, row.Losses, math.Round(row.Points*10)/10, faults(row))
 	}
-	err := writeTable(w, format, columns, rows)
-	if len(standings.Notes) > 0 && err == nil {
-		_, err = fmt.Fprintf(w, "\n%s\n", escape(strings.Join(standings.Notes, "\n")))
-	}
-	return err
+	return t
 }
 
 func headline(s *leaderboard.Standings) string {
 	if s.Run == 0 {
-		return fmt.Sprintf("%s between %d bots", Count(s.Matches-s.Void, "match", "matches"), len(s.Rows))
+		return fmt.Sprintf("%s between %d bots", display.Count(s.Matches-s.Void, "match", "matches"), len(s.Rows))
 	}
-	matches := Count(s.Matches, "match", "matches")
+	matches := display.Count(s.Matches, "match", "matches")
 	if !s.Finished && !s.Endless {
-		matches = fmt.Sprintf("%d of %s", s.Matches, Count(s.Planned, "match", "matches"))
+		matches = fmt.Sprintf("%d of %s", s.Matches, display.Count(s.Planned, "match", "matches"))
 	}
 	if s.Void > 0 {
 		matches += fmt.Sprintf(" (%d void)", s.Void)
 	}
-	return fmt.Sprintf("%s, run %d: %s, %s", s.Name, s.Run, matches, Count(s.Moves, "move", "moves"))
+	return fmt.Sprintf("%s, run %d: %s, %s", s.Name, s.Run, matches, display.Count(s.Moves, "move", "moves"))
 }
 
-// interval leaves open the end that results cannot bound.
-func interval(row leaderboard.Row) string {
+// Interval returns the bounds of a row's Elo. It leaves open an end that the results cannot bound.
+func Interval(row *leaderboard.Row) string {
 	switch {
 	case row.OpenAbove():
 		return fmt.Sprintf("%.0f or more", row.EloLow)
@@ -75,7 +92,7 @@ func faults(row leaderboard.Row) string {
 	var parts []string
 	add := func(count int64, one, many string) {
 		if count > 0 {
-			parts = append(parts, Count(count, one, many))
+			parts = append(parts, display.Count(count, one, many))
 		}
 	}
 	add(row.Timeouts, "timeout", "timeouts")
@@ -88,40 +105,32 @@ func faults(row leaderboard.Row) string {
 	return strings.Join(parts, ", ")
 }
 
-func decimal(value float64) string { return strconv.FormatFloat(value, 'f', -1, 64) }
-
-func standingsCSV(w io.Writer, standings *leaderboard.Standings) error {
-	var columns []column
-	for title := range strings.FieldsSeq("rank name played wins draws losses points elo elo_low elo_high timeouts crashes invalid no_shows running_elo version") {
-		columns = append(columns, column{title: title, text: title == "name"})
-	}
-	var rows [][]string
+// Data returns the standings for programs and spreadsheets.
+func Data(standings *leaderboard.Standings) *table.Table {
+	t := table.New("rank", "name", "played", "wins", "draws", "losses", "points", "elo", "elo_low", "elo_high",
+		"timeouts", "crashes", "invalid", "no_shows", "running_elo", "version")
 	for _, row := range standings.Rows {
-		rows = append(rows, []string{
-			number(row.Rank), row.Name, number(row.Played), number(row.Wins), number(row.Draws), number(row.Losses),
-			decimal(row.Points), decimal(row.Elo), decimal(row.EloLow), decimal(row.EloHigh),
-			number(row.Timeouts), number(row.Crashes), number(row.Invalid), number(row.NoShows), decimal(row.RunningElo), row.Version,
-		})
+		t.Add(row.Rank, row.Name, row.Played, row.Wins, row.Draws, row.Losses, row.Points, row.Elo, row.EloLow, row.EloHigh,
+			row.Timeouts, row.Crashes, row.Invalid, row.NoShows, row.RunningElo, row.Version)
 	}
-	return writeTable(w, CSV, columns, rows)
+	return t
 }
 
-// Crosstable writes how each of the leading bots fared against each other one.
-func Crosstable(w io.Writer, standings *leaderboard.Standings) error {
+// crosstable shows how each of the leading bots fared against each other one.
+func crosstable(standings *leaderboard.Standings) *table.Table {
 	shown := standings.Rows[:min(len(standings.Rows), maxCrosstable)]
-	columns := []column{{}, {title: "Won-drawn-lost against", text: true}}
-	var rows [][]string
+	t := table.New("", "Won-drawn-lost against")
 	for i, row := range shown {
-		columns = append(columns, column{title: number(i + 1)})
-		cells := []string{number(i + 1), row.Name}
+		t.Titles = append(t.Titles, strconv.Itoa(i+1))
+		cells := []any{i + 1, row.Name}
 		for j := range shown {
-			if record, met := standings.Cross[i][j]; !met {
-				cells = append(cells, "·")
-			} else {
-				cells = append(cells, fmt.Sprintf("%d-%d-%d", record.Wins, record.Draws, record.Losses))
+			cell := "·"
+			if record, met := standings.Cross[i][j]; met {
+				cell = fmt.Sprintf("%d-%d-%d", record.Wins, record.Draws, record.Losses)
 			}
+			cells = append(cells, table.Figure(cell))
 		}
-		rows = append(rows, cells)
+		t.Add(cells...)
 	}
-	return writeTable(w, Table, columns, rows)
+	return t
 }

@@ -1,10 +1,11 @@
-package report
+package scoreboard
 
 import (
 	"encoding/csv"
 	"strings"
 	"testing"
 
+	"github.com/botarena/botarena/internal/table"
 	"github.com/botarena/botarena/leaderboard"
 )
 
@@ -17,9 +18,9 @@ var awkward = &leaderboard.Standings{
 	Cross: []map[int]leaderboard.Record{{1: {Wins: 4}}, {0: {Losses: 4}}},
 }
 
-func written(t *testing.T, format Format) string {
+func written(t *testing.T, format table.Format) string {
 	var out strings.Builder
-	if err := Standings(&out, awkward, format); err != nil {
+	if err := Write(&out, awkward, nil, format); err != nil {
 		t.Fatal(err)
 	}
 	return out.String()
@@ -32,27 +33,21 @@ Rank  Bot           Elo  95% interval  Played  Won  Drawn  Lost  Points  Faults
    1  =SUM(1,"2")  1700  1510 or more       4    4      0     0       4  none
    2  蛇|<b>         -3   -10 to 1490       4    0      0     4       0  1 timeout, 2 crashes
 `
-	if got := written(t, Table); got != want {
+	if got := written(t, table.Text); got != want {
 		t.Errorf("got\n%s", got)
 	}
 }
 
 func TestNamesStayTextInASpreadsheetAndNumbersStayNumbers(t *testing.T) {
-	rows, err := csv.NewReader(strings.NewReader(written(t, CSV))).ReadAll()
+	rows, err := csv.NewReader(strings.NewReader(written(t, table.CSV))).ReadAll()
 	if err != nil || rows[1][1] != `'=SUM(1,"2")` || rows[2][1] != "蛇|<b>" || rows[0][7] != "elo" || rows[2][7] != "-3" {
 		t.Errorf("%q, %v", rows, err)
 	}
 }
 
 func TestNamesStayTextInMarkdown(t *testing.T) {
-	if got := written(t, Markdown); !strings.Contains(got, `| 2 | 蛇\|\<b\> | -3 |`) {
+	if got := written(t, table.Markdown); !strings.Contains(got, `| 2 | 蛇\|\<b\> | -3 |`) {
 		t.Errorf("got\n%s", got)
-	}
-}
-
-func TestATerminalObeysNothingInALog(t *testing.T) {
-	if got := Printable("a\x1b[2J\tb\r\nc\rd\u009b\u202e\xff é"); got != "a\\x1b[2J\tb\nc\\rd\\u009b\\u202e\ufffd é" {
-		t.Errorf("got %q", got)
 	}
 }
 
@@ -62,7 +57,7 @@ func TestCrosstable(t *testing.T) {
 1  =SUM(1,"2")                 ·  4-0-0
 2  蛇|<b>                  0-0-4      ·
 `
-	if err := Crosstable(&out, awkward); err != nil || out.String() != want {
+	if err := crosstable(awkward).Write(&out, table.Text); err != nil || out.String() != want {
 		t.Errorf("got\n%s%v", out.String(), err)
 	}
 }

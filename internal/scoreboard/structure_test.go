@@ -1,11 +1,11 @@
-package report_test
+package scoreboard
 
 import (
 	"strings"
 	"testing"
 
+	"github.com/botarena/botarena/internal/table"
 	"github.com/botarena/botarena/runner/format"
-	"github.com/botarena/botarena/runner/report"
 )
 
 func TestABracketUnderWayIsPrintedWithNamesAsText(t *testing.T) {
@@ -17,7 +17,7 @@ func TestABracketUnderWayIsPrintedWithNamesAsText(t *testing.T) {
 	planner := format.NewPlanner(knockout)
 	planner.Record([]int{1, 1}, false)
 	var out strings.Builder
-	if err := report.Structure(&out, planner.Structure("knockout"), report.Markdown); err != nil {
+	if err := Write(&out, awkward, planner.Structure("knockout"), table.Markdown); err != nil {
 		t.Fatal(err)
 	}
 	want := `| Semi-finals | a\|b |  |  | bye |

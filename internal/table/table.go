@@ -1,154 +1,137 @@
-// Package report writes standings, matches and replays for people and for spreadsheets.
-// Names and logs are users' text, and stay text in each format.
-package report
+// Package table writes a table as aligned text, CSV, Markdown, JSON or HTML.
+//
+// A cell's type says how it is written. A string or a [Link] may be a user's text, so it is
+// escaped for the format and set to the left. Any other value is ours, and is set to the right.
+// A nil cell is empty.
+package table
 
 import (
-	"encoding/csv"
+	"encoding/json"
 	"fmt"
+	"html/template"
 	"io"
 	"strconv"
 	"strings"
-	"unicode"
-
-	"github.com/rivo/uniseg"
 )
 
-// Format is a way to write a table.
+// Format is a way to write results.
 type Format string
 
-// The formats. Standings come as JSON, and matches as JSONL.
+// The formats. JSONL is for lists that are written as they are read.
 const (
-	Table    Format = "table"
+	Text     Format = "table"
 	CSV      Format = "csv"
 	Markdown Format = "markdown"
 	JSON     Format = "json"
 	JSONL    Format = "jsonl"
 )
 
-// Printable returns text with each character that a terminal would obey, newline and
-// tab apart, written out as an escape.
-func Printable(text string) string {
-	var out strings.Builder
-	for _, r := range strings.ReplaceAll(text, "\r\n", "\n") {
-		if r != '\n' && r != '\t' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) {
-			out.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
-		} else {
-			out.WriteRune(r)
-		}
-	}
-	return out.String()
+// Figure is a cell that holds numbers which are already formatted, such as "746 to 1301".
+type Figure string
+
+// Link is a cell that leads to Href in HTML. Other formats have only its Value.
+type Link struct {
+	Value any
+	Href  string
 }
 
-// SpreadsheetText marks a cell as text if a spreadsheet would take it for a formula.
-func SpreadsheetText(cell string) string {
-	if strings.IndexAny(cell, "=+-@\t") == 0 {
-		return "'" + cell
+// Table is rows of cells under titles.
+type Table struct {
+	Titles []string
+	Rows   [][]any
+}
+
+// New returns a table with no rows.
+func New(titles ...string) *Table { return &Table{Titles: titles} }
+
+// Add appends a row, which has a cell for each title.
+func (t *Table) Add(cells ...any) { t.Rows = append(t.Rows, cells) }
+
+// Write writes the table as Text, CSV, Markdown or JSON.
+func (t *Table) Write(w io.Writer, format Format) error {
+	if format == JSON {
+		return json.NewEncoder(w).Encode(t)
+	}
+	out, err := NewWriter(w, format, t)
+	for i := 0; err == nil && i < len(t.Rows); i++ {
+		err = out.Row(t.Rows[i]...)
+	}
+	return err
+}
+
+// MarshalJSON returns a list with an object for each row, whose keys are the titles.
+func (t *Table) MarshalJSON() ([]byte, error) {
+	objects := make([]map[string]any, len(t.Rows))
+	for i, row := range t.Rows {
+		objects[i] = map[string]any{}
+		for j, cell := range row {
+			objects[i][t.Titles[j]] = valueOf(cell)
+		}
+	}
+	return json.Marshal(objects)
+}
+
+// HTML returns the table as an element for a page of the site.
+func (t *Table) HTML() template.HTML {
+	var out strings.Builder
+	isText := t.textColumns()
+	writeRow := func(tag string, cells []any) {
+		out.WriteString("<tr>")
+		for i, cell := range cells {
+			class, content := "num", template.HTMLEscapeString(textOf(cell))
+			if isText[i] {
+				class, content = "name", "<bdi>"+content+"</bdi>"
+			}
+			if link, ok := cell.(Link); ok {
+				content = `<a href="` + template.HTMLEscapeString(link.Href) + `">` + content + "</a>"
+			}
+			fmt.Fprintf(&out, `<%s class="%s">%s</%[1]s>`, tag, class, content)
+		}
+		out.WriteString("</tr>")
+	}
+	out.WriteString("<table><thead>")
+	writeRow("th", t.header())
+	out.WriteString("</thead><tbody>")
+	for _, row := range t.Rows {
+		writeRow("td", row)
+	}
+	return template.HTML(out.String() + "</tbody></table>")
+}
+
+func (t *Table) header() []any {
+	cells := make([]any, len(t.Titles))
+	for i, title := range t.Titles {
+		cells[i] = title
+	}
+	return cells
+}
+
+// textColumns reports for each column whether it holds any string.
+func (t *Table) textColumns() []bool {
+	isText := make([]bool, len(t.Titles))
+	for _, row := range t.Rows {
+		for i, cell := range row {
+			_, isString := valueOf(cell).(string)
+			isText[i] = isText[i] || isString
+		}
+	}
+	return isText
+}
+
+func valueOf(cell any) any {
+	if link, ok := cell.(Link); ok {
+		return link.Value
 	}
 	return cell
 }
 
-type column struct {
-	title string
-	// text marks a column that may hold users' words. The others hold our numbers.
-	text bool
-	// width is the least width in a plain table.
-	width int
-}
-
-// table writes rows as they come, so a plain table's widths must be known at the start.
-type table struct {
-	w       io.Writer
-	format  Format
-	columns []column
-	csv     *csv.Writer
-}
-
-// startTable writes the header, with the columns wide enough for the sample rows.
-func startTable(w io.Writer, format Format, columns []column, sample [][]string) (*table, error) {
-	t := &table{w: w, format: format, columns: columns, csv: csv.NewWriter(w)}
-	titles, rule := make([]string, len(columns)), "|"
-	for i := range columns {
-		c := &columns[i]
-		titles[i], c.width = c.title, max(c.width, uniseg.StringWidth(c.title))
-		for _, row := range sample {
-			c.width = max(c.width, uniseg.StringWidth(Printable(row[i])))
-		}
-		if c.text {
-			rule += " --- |"
-		} else {
-			rule += " ---: |"
-		}
-	}
-	err := t.row(titles)
-	if err == nil && format == Markdown {
-		_, err = fmt.Fprintln(w, rule)
-	}
-	return t, err
-}
-
-func writeTable(w io.Writer, format Format, columns []column, rows [][]string) error {
-	t, err := startTable(w, format, columns, rows)
-	for i := 0; err == nil && i < len(rows); i++ {
-		err = t.row(rows[i])
-	}
-	return err
-}
-
-func (t *table) row(cells []string) error {
-	out := make([]string, len(cells))
-	for i, cell := range cells {
-		out[i] = t.cell(t.columns[i], cell)
-	}
-	var err error
-	switch t.format {
-	case CSV:
-		_ = t.csv.Write(out)
-		t.csv.Flush()
-		err = t.csv.Error()
-	case Markdown:
-		_, err = fmt.Fprintf(t.w, "| %s |\n", strings.Join(out, " | "))
+func textOf(cell any) string {
+	switch value := valueOf(cell).(type) {
+	case nil:
+		return ""
+	case float64:
+		return strconv.FormatFloat(value, 'f', -1, 64)
 	default:
-		_, err = fmt.Fprintln(t.w, strings.TrimRight(strings.Join(out, "  "), " "))
+		return fmt.Sprint(value)
 	}
-	return err
-}
-
-func (t *table) cell(c column, cell string) string {
-	if c.text {
-		cell = strings.ReplaceAll(Printable(cell), "\n", " ")
-	}
-	switch {
-	case t.format == CSV && c.text:
-		return SpreadsheetText(cell)
-	case t.format == Markdown && c.text:
-		return escapeMarkdown(cell)
-	case t.format != Table:
-		return cell
-	}
-	padding := strings.Repeat(" ", max(0, c.width-uniseg.StringWidth(cell)))
-	if c.text {
-		return cell + padding
-	}
-	return padding + cell
-}
-
-func escapeMarkdown(text string) string {
-	var out strings.Builder
-	for _, r := range text {
-		if strings.ContainsRune("\\`*_[]<>|~&#$!", r) {
-			out.WriteByte('\\')
-		}
-		out.WriteRune(r)
-	}
-	return out.String()
-}
-
-func number[T int | int64](n T) string { return strconv.FormatInt(int64(n), 10) }
-
-// Count returns a number with its noun, as in "1 match" or "2 matches".
-func Count[T int | int64](n T, one, many string) string {
-	if n == 1 {
-		return "1 " + one
-	}
-	return number(n) + " " + many
 }

@@ -6,7 +6,7 @@ import (
 	"github.com/gdamore/tcell/v2"
 	"github.com/rivo/uniseg"
 
-	"github.com/botarena/botarena/runner/report"
+	"github.com/botarena/botarena/internal/display"
 )
 
 var (
@@ -24,7 +24,7 @@ type pane struct {
 
 // put writes on the current line from a column on, and returns the column after the text.
 func (p *pane) put(column int, style tcell.Style, text string) int {
-	text = strings.NewReplacer("\n", " ", "\t", " ").Replace(report.Printable(text))
+	text = strings.NewReplacer("\n", " ", "\t", " ").Replace(display.Printable(text))
 	for letters := uniseg.NewGraphemes(text); p.height > 0 && letters.Next() && column+letters.Width() <= p.width; {
 		if letters.Width() > 0 {
 			p.screen.Put(p.x+column, p.y, letters.Str(), style)

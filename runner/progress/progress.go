@@ -4,25 +4,17 @@ package progress
 import (
 	"fmt"
 	"io"
-	"os"
 	"strings"
 	"time"
 
 	"github.com/schollz/progressbar/v3"
-	"golang.org/x/term"
 
+	"github.com/botarena/botarena/internal/display"
 	"github.com/botarena/botarena/runner"
-	"github.com/botarena/botarena/runner/report"
 )
 
 // plainEvery is the least time between two lines of progress in a pipe.
 const plainEvery = time.Second
-
-// IsTerminal says whether w is a terminal.
-func IsTerminal(w io.Writer) bool {
-	file, ok := w.(*os.File)
-	return ok && term.IsTerminal(int(file.Fd()))
-}
 
 // Printer shows the events of one run.
 type Printer struct {
@@ -62,7 +54,7 @@ func (p *Printer) Notify(event runner.Event) {
 			p.Say("%s has disconnected.", e.Bot)
 		}
 	case runner.Faulted:
-		p.Say("%s, match %d, tick %d: %s\n  See: %s", e.Bot, e.Match, e.Fault.Tick, report.Fault(e.Fault), p.showCommand(e.Match))
+		p.Say("%s, match %d, tick %d: %s\n  See: %s", e.Bot, e.Match, e.Fault.Tick, display.Fault(e.Fault), p.showCommand(e.Match))
 	case runner.Voided:
 		p.Say("Match %d is void: %v\n%s", e.Match, e.Cause, e.Detail)
 	case runner.Stored:
@@ -92,10 +84,10 @@ func (p *Printer) begin(e runner.Began) {
 	if t.Played > 0 {
 		p.Say("Resuming %s: %d of %s%d matches are played.", t.Ref(), t.Played, upTo, t.Planned)
 	} else {
-		p.Say("Playing %s: %s%s of %s between %s.", t.Ref(), upTo, report.Count(t.Planned, "match", "matches"),
-			t.Pool.Game, report.Count(len(t.Entrants), "bot", "bots"))
+		p.Say("Playing %s: %s%s of %s between %s.", t.Ref(), upTo, display.Count(t.Planned, "match", "matches"),
+			t.Pool.Game, display.Count(len(t.Entrants), "bot", "bots"))
 	}
-	if !p.HideCount && IsTerminal(p.out) && t.Planned > t.Played {
+	if !p.HideCount && display.IsTerminal(p.out) && t.Planned > t.Played {
 		p.bar = progressbar.NewOptions64(t.Planned-t.Played, progressbar.OptionSetWriter(p.out), progressbar.OptionSetWidth(barWidth),
 			progressbar.OptionSetDescription(p.count()), progressbar.OptionSetRenderBlankState(true),
 			progressbar.OptionSetPredictTime(!e.MayStop), progressbar.OptionClearOnFinish())
@@ -108,7 +100,7 @@ func (p *Printer) count() string {
 	}
 	count := fmt.Sprintf("%d/%d matches", p.played, p.planned)
 	if p.status != "" && p.played < p.planned {
-		count += ", " + report.Printable(p.status)
+		count += ", " + display.Printable(p.status)
 	}
 	return count
 }
@@ -136,7 +128,7 @@ func (p *Printer) Say(format string, args ...any) {
 		_ = p.bar.Clear()
 		defer p.bar.RenderBlank() //nolint:errcheck // a bar that cannot be drawn does no harm
 	}
-	fmt.Fprintln(p.out, report.Printable(fmt.Sprintf(format, args...)))
+	fmt.Fprintln(p.out, display.Printable(fmt.Sprintf(format, args...)))
 }
 
 func (p *Printer) showCommand(match int64) string {
@@ -162,7 +154,7 @@ func (p *Printer) Close(finished bool) {
 		p.bar = nil
 	}
 	if !finished && p.ref != "" {
-		stored := report.Count(p.played, "match", "matches")
+		stored := display.Count(p.played, "match", "matches")
 		if p.planned > 0 && !p.endless {
 			stored = fmt.Sprintf("%d of %d matches", p.played, p.planned)
 		}

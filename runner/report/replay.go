@@ -9,6 +9,8 @@ import (
 
 	"github.com/botarena/botarena/arena"
 	"github.com/botarena/botarena/arena/replay"
+	"github.com/botarena/botarena/internal/display"
+	"github.com/botarena/botarena/internal/table"
 	"github.com/botarena/botarena/rules"
 )
 
@@ -34,19 +36,19 @@ func Replay(w io.Writer, match *replay.Replay) error {
 	}
 
 	var out strings.Builder
-	fmt.Fprintf(&out, "%s: %s, seed %d, %s: %s\n\n", match.Match, match.Variant.Game, match.Seed, Count(match.Ticks, "tick", "ticks"), verdict(match))
+	fmt.Fprintf(&out, "%s: %s, seed %d, %s: %s\n\n", match.Match, match.Variant.Game, match.Seed, display.Count(match.Ticks, "tick", "ticks"), verdict(match))
 	if err := seatTable(&out, match); err != nil {
 		return err
 	}
 	out.WriteString("\n")
 	if skipped := len(happenings) - maxListed; skipped > 0 {
-		happenings = append([]string{fmt.Sprintf("(%s before these)", Count(skipped, "event", "events"))}, happenings[skipped:]...)
+		happenings = append([]string{fmt.Sprintf("(%s before these)", display.Count(skipped, "event", "events"))}, happenings[skipped:]...)
 	}
 	for _, line := range happenings {
 		out.WriteString(line + "\n")
 	}
 	out.WriteString("\n" + playback.Sim.Draw(rules.Omniscient))
-	if _, err := io.WriteString(w, Printable(out.String())); err != nil {
+	if _, err := io.WriteString(w, display.Printable(out.String())); err != nil {
 		return err
 	}
 	// A referee's match has faults, but no turn to show.
@@ -71,8 +73,7 @@ func verdict(match *replay.Replay) string {
 }
 
 func seatTable(w io.Writer, match *replay.Replay) error {
-	columns := []column{{title: "Seat"}, {title: "Bot", text: true}, {title: "Rank"}, {title: "Score"}, {title: "Mean time"}, {title: "Slowest"}, {title: "Fault", text: true}}
-	var rows [][]string
+	t := table.New("Seat", "Bot", "Rank", "Score", "Mean time", "Slowest", "Fault")
 	for seat, standing := range match.Standings {
 		record, fault := &match.Records[seat], "none"
 		if verdict := record.Verdict(); verdict != nil {
@@ -83,9 +84,9 @@ func seatTable(w io.Writer, match *replay.Replay) error {
 		if match.Ticks == 0 {
 			mean, longest = "·", "·"
 		}
-		rows = append(rows, []string{number(seat), match.Bots[seat], number(standing.Rank), number(standing.Score), mean, longest, fault})
+		t.Add(seat, match.Bots[seat], standing.Rank, standing.Score, table.Figure(mean), table.Figure(longest), fault)
 	}
-	return writeTable(w, Table, columns, rows)
+	return t.Write(w, Table)
 }
 
 func duration(d time.Duration) string {
@@ -105,20 +106,10 @@ func worstFault(match *replay.Replay) (worst *arena.Fault) {
 	return worst
 }
 
-// Fault describes a fault in a line.
-func Fault(fault arena.Fault) string {
-	// The reason may quote the bot, which must not start a line of a log.
-	fault.Reason = strings.ReplaceAll(Printable(fault.Reason), "\n", `\n`)
-	if fault.Forfeit {
-		return fmt.Sprintf("%s, and forfeit: %s", fault.Kind, fault.Reason)
-	}
-	return fmt.Sprintf("%s: %s", fault.Kind, fault.Reason)
-}
-
 func faultLines(match *replay.Replay, frame replay.Frame) (lines []string) {
 	for _, move := range frame.Moves {
 		if move.Fault != nil {
-			lines = append(lines, match.Bots[move.Seat]+": "+Fault(*move.Fault))
+			lines = append(lines, match.Bots[move.Seat]+": "+display.Fault(*move.Fault))
 		}
 	}
 	return lines
@@ -165,7 +156,7 @@ func Tick(w io.Writer, match *replay.Replay, tick int, allInputs bool) error {
 	if events := eventLines(match, frame); len(events) > 0 {
 		fmt.Fprintf(&out, "\nThen: %s\n", strings.Join(events, "; "))
 	}
-	_, err = io.WriteString(w, Printable(out.String()))
+	_, err = io.WriteString(w, display.Printable(out.String()))
 	return err
 }
 
@@ -189,7 +180,7 @@ func writeMove(out *strings.Builder, match *replay.Replay, move replay.Move, tic
 	field("reply", reply)
 	field("time", duration(time.Duration(move.Micros)*time.Microsecond))
 	if move.Fault != nil {
-		field("fault", Fault(*move.Fault))
+		field("fault", display.Fault(*move.Fault))
 	}
 	record := &match.Records[move.Seat]
 	if record.LogCut && !slices.ContainsFunc(record.Log, func(entry arena.LogEntry) bool { return entry.Tick < tick && entry.Source != arena.FromMarks }) {

@@ -2,16 +2,15 @@ package board
 
 import (
 	"context"
-	"encoding/csv"
-	"fmt"
 	"io"
 	"mime"
 	"net/http"
 	"strings"
 	"time"
 
+	"github.com/botarena/botarena/internal/scoreboard"
+	"github.com/botarena/botarena/internal/table"
 	"github.com/botarena/botarena/leaderboard"
-	"github.com/botarena/botarena/runner/report"
 )
 
 func (b *board) sendCSV(w http.ResponseWriter, r *http.Request, name string, write func(io.Writer) error) {
@@ -36,62 +35,45 @@ func (t *tournament) writeMatchesCSV(ctx context.Context, w io.Writer, ledger *l
 			}
 		}
 	}
-	_, err := report.Matches(w, t.stored, public, report.CSV)
+	_, err := scoreboard.WriteMatches(w, t.stored, public, table.CSV)
 	return err
 }
 
-// sheet is a table for a spreadsheet.
-type sheet [][]string
-
-func newSheet(titles string) *sheet { return &sheet{strings.Fields(titles)} }
-
-// add appends a row. Its strings are users' text, which a spreadsheet must not take for formulas.
-func (s *sheet) add(values ...any) {
-	row := make([]string, len(values))
-	for i, value := range values {
-		row[i] = report.Printable(fmt.Sprint(value))
-		if _, text := value.(string); text {
-			row[i] = report.SpreadsheetText(row[i])
-		}
-	}
-	*s = append(*s, row)
-}
-
-func (s *sheet) write(w io.Writer) error { return csv.NewWriter(w).WriteAll(*s) }
+func newSheet(titles string) *table.Table { return table.New(strings.Fields(titles)...) }
 
 func (l *listing) writeCSV(w io.Writer) error {
 	s := newSheet("id ref name run pool game players bots planned matches finished created")
 	for _, t := range l.Tournaments {
-		s.add(t.ID, t.Ref, t.Name, t.Run, t.Pool, t.Game, t.Players, t.Bots, t.Planned, t.Matches, t.Finished, t.Created.Format(time.RFC3339))
+		s.Add(t.ID, t.Ref, t.Name, t.Run, t.Pool, t.Game, t.Players, t.Bots, t.Planned, t.Matches, t.Finished, t.Created.Format(time.RFC3339))
 	}
-	return s.write(w)
+	return s.Write(w, table.CSV)
 }
 
 func pairsCSV(pairs []pair) func(io.Writer) error {
 	return func(w io.Writer) error {
 		s := newSheet("bot opponent wins draws losses version opponent_version")
 		for _, p := range pairs {
-			s.add(p.Bot, p.Opponent, p.Wins, p.Draws, p.Losses, p.Version, p.OpponentVersion)
+			s.Add(p.Bot, p.Opponent, p.Wins, p.Draws, p.Losses, p.Version, p.OpponentVersion)
 		}
-		return s.write(w)
+		return s.Write(w, table.CSV)
 	}
 }
 
 func (b *bot) writeCSV(w io.Writer) error {
 	s := newSheet("opponent seat wins draws losses points")
 	for _, o := range b.Opponents {
-		s.add(o.Name, "", o.Wins, o.Draws, o.Losses, points(o.Points))
+		s.Add(o.Name, "", o.Wins, o.Draws, o.Losses, scoreboard.Points(o.Points))
 	}
 	for i, seat := range b.BySeat {
-		s.add("", i, seat.Wins, seat.Draws, seat.Losses, points(seat.Points))
+		s.Add("", i, seat.Wins, seat.Draws, seat.Losses, scoreboard.Points(seat.Points))
 	}
-	return s.write(w)
+	return s.Write(w, table.CSV)
 }
 
 func (b *bot) writeHistoryCSV(w io.Writer) error {
 	s := newSheet("match elo")
 	for _, p := range b.History {
-		s.add(p.Match, p.Elo)
+		s.Add(p.Match, p.Elo)
 	}
-	return s.write(w)
+	return s.Write(w, table.CSV)
 }

@@ -94,7 +94,7 @@ func (b *board) poolPage(w http.ResponseWriter, r *http.Request, p *pool, list *
 	ratings.Pooled, ratings.Downloads = true, []download{{"JSON", data}, {"CSV", data + "?format=csv"}}
 	b.render(w, r, newPage("pool", p.Game, struct {
 		Pool    *pool
-		Table   *table
+		Table   *standingsView
 		Options []option
 		List    *listing
 	}{p, ratings, options(p.Config), list}), true)

@@ -22,7 +22,7 @@ type tableLinks interface {
 }
 
 // table is one page of standings, with its crosstable.
-type table struct {
+type standingsView struct {
 	Rows  []tableRow
 	Cross []crossRow
 	Notes []string
@@ -70,14 +70,14 @@ func pageOf(s *leaderboard.Standings, page int64) (first, end int, err error) {
 	return first, min(first+rowsPerPage, len(s.Rows)), nil
 }
 
-func newTable(s *leaderboard.Standings, page int64, to tableLinks) (*table, error) {
+func newTable(s *leaderboard.Standings, page int64, to tableLinks) (*standingsView, error) {
 	first, end, err := pageOf(s, page)
 	if err != nil {
 		return nil, err
 	}
 	shown, pages := s.Rows[first:end], pageCount(s)
 	scale := eloScale(shown)
-	t := &table{Notes: s.Notes, Bots: len(s.Rows), Mean: scale.place(rating.Mean)}
+	t := &standingsView{Notes: s.Notes, Bots: len(s.Rows), Mean: scale.place(rating.Mean)}
 	for i := range shown {
 		t.Rows = append(t.Rows, newTableRow(&shown[i], first+i, scale, to))
 	}

@@ -164,7 +164,7 @@ func (v visit) overviewPage(ctx context.Context) (layout.Page, error) {
 	recent, _, err := v.readMatches(ctx, place{}, recentMatches)
 	return newPage("tournament", t.Name, struct {
 		visit
-		Table   *table
+		Table   *standingsView
 		Stages  []stageView
 		Recent  []matchRow
 		Options []option

@@ -12,13 +12,13 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/botarena/botarena/internal/display"
 	"github.com/botarena/botarena/internal/referee"
 	"github.com/botarena/botarena/internal/web/board"
 	"github.com/botarena/botarena/internal/web/layout"
 	"github.com/botarena/botarena/leaderboard"
 	"github.com/botarena/botarena/rules"
 	"github.com/botarena/botarena/runner"
-	"github.com/botarena/botarena/runner/report"
 	"github.com/botarena/botarena/runner/version"
 	"github.com/botarena/botarena/runner/web/viewer"
 )
@@ -54,7 +54,7 @@ func Site(ctx context.Context, dir string, options Options) error {
 		return errors.Join(err, os.RemoveAll(dir))
 	}
 	if e.pages.Pruned > 0 && options.Warn != nil {
-		options.Warn(fmt.Sprintf("The site lacks %s that had been pruned.", report.Count(e.pages.Pruned, "replay", "replays")))
+		options.Warn(fmt.Sprintf("The site lacks %s that had been pruned.", display.Count(e.pages.Pruned, "replay", "replays")))
 	}
 	return nil
 }
@@ -92,7 +92,7 @@ func (e *exporter) writeReplays(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	shelf := viewer.Shelf{Create: e.create}
+	folder := viewer.ReplayFolder{Create: e.create}
 	for match, err := range e.Ledger.Matches(ctx, e.Tournament, leaderboard.Filter{WithReplay: true}) {
 		switch {
 		case err != nil:
@@ -113,7 +113,7 @@ func (e *exporter) writeReplays(ctx context.Context) error {
 		if err := e.create(fmt.Sprintf("replays/%d.json", match.Number), played.Write); err != nil {
 			return err
 		}
-		if e.pages.ReplayPages[match.Number], err = shelf.Add(match.Number, played); err != nil {
+		if e.pages.ReplayPages[match.Number], err = folder.Add(match.Number, played); err != nil {
 			return err
 		}
 	}
@@ -121,7 +121,7 @@ func (e *exporter) writeReplays(ctx context.Context) error {
 		return nil
 	}
 	e.pages.ReplayFiles = "replays/*.json"
-	return shelf.Finish(e.Drawing)
+	return folder.Finish(e.Drawing)
 }
 
 // create writes a file of the site. Its path holds none of the users' names.
