@@ -8,7 +8,10 @@
 // only, never range over a map, and take time and chance from [Env] alone.
 package rules
 
-import "time"
+import (
+	"cmp"
+	"time"
+)
 
 // Game describes one game. C, V and A are plain structs with json tags. V and A
 // also have protobuf tags if the game is to be played in the binary encoding.
@@ -67,6 +70,9 @@ type Spec struct {
 	// Hidden says that seats see different things, so events stay private until the end.
 	Hidden bool
 }
+
+// Period returns the length of a tick in real time: Tick, or 250 ms for a game that names none.
+func (s Spec) Period() time.Duration { return cmp.Or(s.Tick, 250*time.Millisecond) }
 
 // State is one match in progress. One goroutine uses it at a time.
 type State[V, A any] interface {

@@ -51,8 +51,8 @@ people with accounts; "botarena init contest" writes such a config.`,
 	}
 	cmd.Flags().SortFlags = false
 	databaseFlag(cmd, &database)
-	cmd.Flags().IntVar(&site.Limits.Rooms, "max-rooms", 0, "the most rooms, of which one address may make half (default 1000)")
-	cmd.Flags().IntVar(&site.Limits.Connections, "max-connections", 0, "the most connections, of which one address may have half (default 10000)")
+	cmd.Flags().IntVar(&site.MaxRooms, "max-rooms", 0, "the most rooms, of which one address may make half (default 1000)")
+	cmd.Flags().IntVar(&site.MaxConnections, "max-connections", 0, "the most connections, of which one address may have half (default 10000)")
 	site.register(cmd)
 	return cmd
 }

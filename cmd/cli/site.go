@@ -63,7 +63,7 @@ type servedSite struct {
 
 // open starts to serve. Without a database, the site has no results to show.
 func (f *siteFlags) open(ctx context.Context, database string) (*servedSite, error) {
-	if f.Limits.Rooms < 0 || f.Limits.Connections < 0 {
+	if f.MaxRooms < 0 || f.MaxConnections < 0 {
 		return nil, usagef("--max-rooms and --max-connections cannot be negative")
 	}
 	proxies, err := ops.ParseProxies(f.proxies)

@@ -75,24 +75,24 @@ func (h *Hub) serveCreate(w http.ResponseWriter, r *http.Request) error {
 	if err := decoder.Decode(&create); err != nil {
 		return fmt.Errorf(`send a JSON object of up to %d KiB, such as {"game":"tron"}: %w`, wire.MaxRequest>>10, err)
 	}
-	t, err := h.layTable(create)
+	o, err := h.prepareRoom(create)
 	if err != nil {
 		return err
 	}
-	if t.release, err = h.made.take(r); err != nil {
+	if o.release, err = h.made.take(r); err != nil {
 		return err
 	}
-	if err := h.add(t.room); err != nil {
-		t.release()
+	if err := h.add(o.room); err != nil {
+		o.release()
 		return err
 	}
-	t.change(func() {})
-	reply(w, http.StatusCreated, t.room.info())
+	o.change(func() {})
+	reply(w, http.StatusCreated, o.room.info())
 	return nil
 }
 
-// layTable checks a request for a room, and returns the room, not yet open.
-func (h *Hub) layTable(create wire.Create) (*table, error) {
+// prepareRoom checks a request for a room, and returns the room, not yet open.
+func (h *Hub) prepareRoom(create wire.Create) (*openRoom, error) {
 	var names []string
 	for _, game := range h.games {
 		names = append(names, game.Name)
@@ -110,22 +110,22 @@ func (h *Hub) layTable(create wire.Create) (*table, error) {
 		create.Preset = offer.Presets[0]
 	}
 	info := describe(strings.ToLower(rand.Text()[:idLength]), wire.KindOpen, variant)
-	info.Title = cmp.Or(tidy(create.Title, maxTitle), strings.TrimSpace(create.Game+" "+create.Preset))
+	info.Title = cmp.Or(oneLine(create.Title, maxTitle), strings.TrimSpace(create.Game+" "+create.Preset))
 	info.Preset, info.Private, info.Bots = create.Preset, create.Private, botNames(offer)
-	t := newTable(h, game, variant, info)
+	o := newOpenRoom(h, game, variant, info)
 	if !create.Quick {
-		return t, nil
+		return o, nil
 	}
 	if create.Bot == "" && len(info.Bots) > 0 {
 		create.Bot = info.Bots[max(0, slices.Index(info.Bots, quickBot))]
 	}
 	// The first seat is left for the person.
 	for seat := 1; seat < variant.Players; seat++ {
-		if t.seats[seat], err = t.builtin(create.Bot); err != nil {
+		if o.seats[seat], err = o.builtin(create.Bot); err != nil {
 			return nil, err
 		}
 	}
-	return t, nil
+	return o, nil
 }
 
 // accept upgrades a request and serves the connection on a goroutine of its own, which
@@ -165,15 +165,15 @@ func (h *Hub) serveBot(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	t, open := found.keeper.(*table)
+	o, open := found.controller.(*openRoom)
 	if !open {
 		return refusal.New(http.StatusConflict, "", "this room belongs to a tournament, so a bot cannot take a seat in it")
 	}
 	if !slices.ContainsFunc(found.info().Seats, func(seat wire.Seat) bool { return seat.Kind == wire.SeatEmpty }) {
 		return errFull
 	}
-	name := cmp.Or(tidy(r.URL.Query().Get("name"), wire.MaxName), "bot")
-	return h.accept(w, r, func(conn *socket.Conn) { t.serveBot(conn, name) })
+	name := cmp.Or(oneLine(r.URL.Query().Get("name"), wire.MaxName), "bot")
+	return h.accept(w, r, func(conn *socket.Conn) { o.serveBot(conn, name) })
 }
 
 func describeGames(games []rules.Ruleset) []wire.Game {
@@ -209,9 +209,9 @@ func botNames(offer rules.Info) []string {
 	return append([]string{}, slices.Sorted(maps.Keys(offer.Bots))...)
 }
 
-// tidy makes a visitor's text one line of at most limit characters, with nothing in it
+// oneLine makes a visitor's text one line of at most limit characters, with nothing in it
 // that steers a terminal or turns text around.
-func tidy(text string, limit int) string {
+func oneLine(text string, limit int) string {
 	printable := strings.Map(func(r rune) rune {
 		if unicode.IsSpace(r) {
 			return ' '

@@ -43,9 +43,9 @@ type client struct {
 
 	mu sync.Mutex
 	// sent is what the client has been sent, with seat in its last start and tick in its last frame.
-	sent       scene
+	sent       snapshot
 	seat, tick int
-	// behindSince is zero unless a backlog is keeping the client from the newest scene.
+	// behindSince is zero unless a backlog is keeping the client from the newest snapshot.
 	behindSince time.Time
 	retrying    bool
 }
@@ -54,24 +54,24 @@ type client struct {
 func (r *room) serve(conn *socket.Conn) {
 	conn.SetSendBuffer(sendBuffer)
 	c := &client{conn: conn, encoding: conn.Encoding(), room: r}
-	r.call(c)
-	defer r.part(c)
+	r.register(c)
+	defer r.unregister(c)
 	defer c.closed.Store(true)
 	messages, commands := newMessageLimit(), rate.NewLimiter(commandRate, burstSeconds*commandRate)
 
 	var request wire.Request
-	impatience := time.AfterFunc(r.hub.options.Timing.Request, func() { c.shut(wire.CloseRefused, errNoHello.Error()) })
+	helloTimer := time.AfterFunc(r.hub.options.Timing.Request, func() { c.shut(wire.CloseRefused, errNoHello.Error()) })
 	greeted := c.next(&request, messages) && c.greets(&request)
-	impatience.Stop()
+	helloTimer.Stop()
 	if greeted {
 		// This goroutine lasts, and would keep the larger stack that entering needs.
 		var entering sync.WaitGroup
 		entering.Go(func() {
-			r.keeper.enter(c, &request)
+			r.controller.enter(c, &request)
 			r.admit(c)
 		})
 		entering.Wait()
-		defer r.keeper.leave(c)
+		defer r.controller.leave(c)
 	}
 	for c.next(&request, messages) {
 		if err := c.handle(&request, commands); err != nil {
@@ -140,7 +140,7 @@ func (c *client) handle(request *wire.Request, commands *rate.Limiter) error {
 	if !commands.Allow() {
 		return fmt.Errorf("send at most %d commands a second", commandRate)
 	}
-	return c.room.keeper.handle(c, request)
+	return c.room.controller.handle(c, request)
 }
 
 func (c *client) refuse(reason string) { c.say(&wire.Error{Type: wire.TypeError, Reason: reason}) }
@@ -152,7 +152,7 @@ func (c *client) say(message any) {
 	}
 }
 
-// send need not look for a full outbox: no scene is begun on top of a backlog.
+// send need not look for a full outbox: no snapshot is begun on top of a backlog.
 func (c *client) send(message any) {
 	buffer := c.room.hub.buffers.Get().(*[]byte)
 	defer c.room.hub.buffers.Put(buffer)
@@ -179,8 +179,8 @@ func (c *client) setQueued(queued bool) {
 // refresh brings the client up to date.
 func (c *client) refresh() { c.catchUp(new(c.room.current())) }
 
-// catchUp sends what the client lacks of a scene, unless it has yet to read the last.
-func (c *client) catchUp(now *scene) {
+// catchUp sends what the client lacks of a snapshot, unless it has yet to read the last.
+func (c *client) catchUp(now *snapshot) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if now.version < c.sent.version || c.closed.Load() {
@@ -210,11 +210,11 @@ func (c *client) catchUp(now *scene) {
 	}
 }
 
-func (c *client) sendRound(now *scene, me *member) {
+func (c *client) sendRound(now *snapshot, me *member) {
 	if now.round == nil {
 		return
 	}
-	if seat := seatOf(me, now.cast); now.round != c.sent.round || seat != c.seat && now.end == nil {
+	if seat := seatOf(me, now.lineup); now.round != c.sent.round || seat != c.seat && now.end == nil {
 		start := now.round.start
 		start.Seat, c.seat = seat, seat
 		c.sent.round, c.sent.end, c.tick = now.round, nil, -1
@@ -229,7 +229,7 @@ func (c *client) sendRound(now *scene, me *member) {
 	}
 }
 
-// fallBehind tries again shortly, since no other scene may be coming.
+// fallBehind tries again shortly, since no other snapshot may be coming.
 func (c *client) fallBehind() {
 	if c.behindSince.IsZero() {
 		c.behindSince = time.Now()

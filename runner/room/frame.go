@@ -40,12 +40,12 @@ func (f *frame) writeTo(conn *socket.Conn, viewer *member, sent int) int {
 	return f.tick
 }
 
-// camera turns positions into frames. It belongs to the goroutine that steps the game.
-type camera struct {
+// frameEncoder turns positions into frames. It belongs to the goroutine that steps the game.
+type frameEncoder struct {
 	message wire.Frame
 }
 
-func (c *camera) shoot(sim rules.Sim, events []rules.Event, now *scene, wanted encodings) *frame {
+func (c *frameEncoder) encodeFrame(sim rules.Sim, events []rules.Event, now *snapshot, wanted encodings) *frame {
 	f := now.frame
 	if f == nil || !f.mu.TryLock() {
 		f = new(frame)
@@ -58,7 +58,7 @@ func (c *camera) shoot(sim rules.Sim, events []rules.Event, now *scene, wanted e
 	m.Events, m.Acks = slices.Grow(m.Events[:0], 1), slices.Grow(m.Acks[:0], seats)[:seats]
 	clear(m.Acks)
 	if now.round.hidden {
-		f.private = c.shootPrivate(sim, now, wanted)
+		f.private = c.encodePrivate(sim, now, wanted)
 	} else {
 		for seat, person := range now.people {
 			m.Acks[seat] = person.Played()
@@ -71,19 +71,19 @@ func (c *camera) shoot(sim rules.Sim, events []rules.Event, now *scene, wanted e
 	return f
 }
 
-// shootPrivate gives each person only their own ack: even that somebody has moved may be a secret.
-func (c *camera) shootPrivate(sim rules.Sim, now *scene, wanted encodings) map[*member]*encoded {
+// encodePrivate gives each person only their own ack: even that somebody has moved may be a secret.
+func (c *frameEncoder) encodePrivate(sim rules.Sim, now *snapshot, wanted encodings) map[*member]*encoded {
 	private := map[*member]*encoded{}
 	for seat, person := range now.people {
 		own := new(encoded)
-		private[now.cast[seat]], c.message.Acks[seat] = own, person.Played()
+		private[now.lineup[seat]], c.message.Acks[seat] = own, person.Played()
 		c.encode(own, sim, seat, wanted)
 		c.message.Acks[seat] = 0
 	}
 	return private
 }
 
-func (c *camera) encode(dst *encoded, sim rules.Sim, seat int, wanted encodings) {
+func (c *frameEncoder) encode(dst *encoded, sim rules.Sim, seat int, wanted encodings) {
 	for i := range dst {
 		if dst[i] = dst[i][:0]; wanted[i] {
 			encoding := rules.Encoding(i)

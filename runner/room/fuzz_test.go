@@ -31,7 +31,7 @@ func FuzzRequests(f *testing.F) {
 	}
 	f.Add(false, []byte("{\"\xff"), []byte(strings.Repeat("[", wire.MaxRequest)))
 	f.Add(true, []byte("\x0a\xff\xff\xff\xff\xff\xff\xff\xff\xff\x01"), []byte("\x1a\x02\xff"))
-	shared := startSite(f, room.Options{Timing: room.Timing{Away: time.Millisecond}, Limits: room.Limits{Rooms: 1 << 20}})
+	shared := startSite(f, room.Options{Timing: room.Timing{Away: time.Millisecond}, MaxRooms: 1 << 20})
 	f.Fuzz(func(t *testing.T, proto bool, first, second []byte) {
 		if max(len(first), len(second)) > wire.MaxRequest {
 			t.Skip()

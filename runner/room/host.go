@@ -18,18 +18,18 @@ import (
 	"github.com/botarena/botarena/runner/room/wire"
 )
 
-// venue is one run's rooms.
-type venue struct {
+// hostedRun is one run's rooms.
+type hostedRun struct {
 	hub *Hub
 	// plan is as the run began. A ladder's bots change.
-	plan    *config.Plan
-	channel *channel
-	// booths has each person's room at their index in the plan. It is filled before the first match.
-	booths map[int]*booth
+	plan *config.Plan
+	live *liveRoom
+	// entrants has each person's room at their index in the plan. It is filled before the first match.
+	entrants map[int]*entrantRoom
 	// first is the ID of the first match, which tells which run this is.
 	first atomic.Pointer[string]
 
-	// mu guards the booths, since a match can be waiting for several.
+	// mu guards the rooms, since a match can be waiting for several.
 	mu sync.Mutex
 }
 
@@ -45,9 +45,9 @@ func LiveID(tournament string) string {
 func (h *Hub) LiveRoom(ref string) string {
 	h.mu.RLock()
 	defer h.mu.RUnlock()
-	for _, v := range h.venues {
-		if first := v.first.Load(); first != nil && strings.HasPrefix(*first, ref+"/") {
-			return v.channel.room.id
+	for _, run := range h.runs {
+		if first := run.first.Load(); first != nil && strings.HasPrefix(*first, ref+"/") {
+			return run.live.room.id
 		}
 	}
 	return ""
@@ -55,57 +55,57 @@ func (h *Hub) LiveRoom(ref string) string {
 
 // Open implements [runner.Host].
 func (h *Hub) Open(plan *config.Plan) error {
-	_, err := h.venue(plan)
+	_, err := h.openRun(plan)
 	return err
 }
 
-// venue returns a run's venue, which it opens if need be.
-func (h *Hub) venue(plan *config.Plan) (*venue, error) {
-	if v := h.opened(plan); v != nil {
-		return v, nil
+// openRun returns a run's rooms, which it opens if need be.
+func (h *Hub) openRun(plan *config.Plan) (*hostedRun, error) {
+	if run := h.opened(plan); run != nil {
+		return run, nil
 	}
 	h.opening.Lock()
 	defer h.opening.Unlock()
-	if v := h.opened(plan); v != nil {
-		return v, nil
+	if run := h.opened(plan); run != nil {
+		return run, nil
 	}
-	v := &venue{hub: h, plan: plan, booths: map[int]*booth{}}
-	v.channel = newChannel(v)
-	if old := h.find(v.channel.room.id); old != nil && old.keeper.(*channel).lingers() {
+	run := &hostedRun{hub: h, plan: plan, entrants: map[int]*entrantRoom{}}
+	run.live = newLiveRoom(run)
+	if old := h.find(run.live.room.id); old != nil && old.controller.(*liveRoom).lingers() {
 		h.remove(old, socket.CloseStopping, "a new run of the tournament has begun")
 	}
-	if err := h.add(v.channel.room); err != nil {
+	if err := h.add(run.live.room); err != nil {
 		return nil, err
 	}
-	if !h.spawn(v.channel.run) {
+	if !h.spawn(run.live.serve) {
 		return nil, errors.New(stopping)
 	}
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	h.venues[plan.Variant] = v
-	return v, nil
+	h.runs[plan.Variant] = run
+	return run, nil
 }
 
-func (h *Hub) opened(plan *config.Plan) *venue {
+func (h *Hub) opened(plan *config.Plan) *hostedRun {
 	h.mu.RLock()
 	defer h.mu.RUnlock()
-	return h.venues[plan.Variant]
+	return h.runs[plan.Variant]
 }
 
 // Close implements [runner.Host]. Viewers see the end of the match that they are watching.
 func (h *Hub) Close(plan *config.Plan, finished bool) {
 	h.mu.Lock()
-	v := h.venues[plan.Variant]
-	delete(h.venues, plan.Variant)
+	run := h.runs[plan.Variant]
+	delete(h.runs, plan.Variant)
 	h.mu.Unlock()
-	if v != nil {
-		v.channel.signOff(finished)
+	if run != nil {
+		run.live.shutDown(finished)
 	}
 }
 
 // Invite implements [runner.Host].
 func (h *Hub) Invite(invitation runner.Invitation) (string, runner.Guest, error) {
-	v, err := h.venue(invitation.Plan)
+	run, err := h.openRun(invitation.Plan)
 	if err != nil {
 		return "", nil, err
 	}
@@ -114,39 +114,39 @@ func (h *Hub) Invite(invitation runner.Invitation) (string, runner.Guest, error)
 		bot := h.gate.Expect(invitation.Token, invitation.Wait, invitation.OnChange)
 		return strings.Replace(root, "http", "ws", 1) + "/bot/" + invitation.Token, bot, nil
 	}
-	b := newBooth(v, invitation)
-	if err := h.add(b.room); err != nil {
+	e := newEntrantRoom(run, invitation)
+	if err := h.add(e.room); err != nil {
 		return "", nil, err
 	}
-	v.booths[slices.IndexFunc(v.plan.Bots, func(bot config.Bot) bool { return bot.Name == invitation.Bot.Name })] = b
-	return root + "/rooms/" + b.room.id, b, nil
+	run.entrants[slices.IndexFunc(run.plan.Bots, func(bot config.Bot) bool { return bot.Name == invitation.Bot.Name })] = e
+	return root + "/rooms/" + e.room.id, e, nil
 }
 
 // Stage implements [runner.Host].
 func (h *Hub) Stage(ctx context.Context, plan *config.Plan, bots []int, match *arena.Match) (func(*arena.Result), error) {
-	v, err := h.venue(plan)
+	run, err := h.openRun(plan)
 	if err != nil {
 		return nil, err
 	}
-	if v.first.Load() == nil {
-		v.first.Store(new(match.ID))
+	if run.first.Load() == nil {
+		run.first.Store(new(match.ID))
 	}
-	if slices.ContainsFunc(bots, func(bot int) bool { return v.booths[bot] != nil }) {
-		return v.stagePeople(ctx, bots, match)
+	if slices.ContainsFunc(bots, func(bot int) bool { return run.entrants[bot] != nil }) {
+		return run.stagePeople(ctx, bots, match)
 	}
 	if h.options.Paced {
-		if err := v.channel.awaitViewer(ctx); err != nil {
+		if err := run.live.awaitViewer(ctx); err != nil {
 			return nil, err
 		}
-		match.Pace = arena.Pace{Period: tickOf(plan.Variant), Countdown: h.options.Timing.Countdown}
+		match.Pace = arena.Pace{Period: plan.Variant.Spec.Period(), Countdown: h.options.Timing.Countdown}
 	}
-	return v.channel.offer(plan, bots, match), nil
+	return run.live.offer(plan, bots, match), nil
 }
 
 // describe returns one of the run's rooms before its first match.
-func (v *venue) describe(id, kind string) wire.Info {
-	info := describe(id, kind, v.plan.Variant)
-	info.Title, info.Preset = v.plan.Name, v.plan.Game.Preset
+func (run *hostedRun) describe(id, kind string) wire.Info {
+	info := describe(id, kind, run.plan.Variant)
+	info.Title, info.Preset = run.plan.Name, run.plan.Game.Preset
 	return info
 }
 

@@ -1,4 +1,4 @@
-// Package room is where people play and watch: rooms that visitors make, the live channel
+// Package room is where people play and watch: rooms that visitors make, the live live room
 // of each running tournament, and the place of each person who is entered in one. All
 // three speak the protocol of package wire.
 package room
@@ -24,15 +24,10 @@ type Options struct {
 	// Invitations begin with it.
 	URL string
 	// Paced makes each match of a run wait for a viewer, and play at a speed to watch.
-	Paced  bool
-	Limits Limits
-	Timing Timing
-}
-
-// Limits bound what visitors can take up. One address may have half of each.
-type Limits struct {
-	// Rooms defaults to 1,000, and Connections to 10,000.
-	Rooms, Connections int
+	Paced bool
+	// MaxRooms defaults to 1,000, and MaxConnections to 10,000. One address may have half of each.
+	MaxRooms, MaxConnections int
+	Timing                   Timing
 }
 
 // Timing is how long a room waits for things.
@@ -56,8 +51,8 @@ type Timing struct {
 const DefaultRequest = 10 * time.Second
 
 func (o Options) withDefaults() Options {
-	o.Limits.Rooms = cmp.Or(o.Limits.Rooms, 1000)
-	o.Limits.Connections = cmp.Or(o.Limits.Connections, 10_000)
+	o.MaxRooms = cmp.Or(o.MaxRooms, 1000)
+	o.MaxConnections = cmp.Or(o.MaxConnections, 10_000)
 	o.Timing.Countdown = cmp.Or(o.Timing.Countdown, 3*time.Second)
 	o.Timing.Pause = cmp.Or(o.Timing.Pause, 4*time.Second)
 	o.Timing.Away = cmp.Or(o.Timing.Away, 15*time.Second)
@@ -76,33 +71,33 @@ type Hub struct {
 	tasks             sync.WaitGroup
 	// buffers are for encoding all messages but frames.
 	buffers sync.Pool
-	// opening is held while a venue is set up.
+	// opening is held while a run is set up.
 	opening sync.Mutex
 
 	mu sync.RWMutex
 	// rooms is nil once the hub has stopped.
 	rooms map[string]*room
-	// venues are found by the variant, which is a run's own and outlasts changes to its plan.
-	venues map[*rules.Variant]*venue
+	// runs are found by the variant, which is a run's own and outlasts changes to its plan.
+	runs map[*rules.Variant]*hostedRun
 	// serial counts the rooms opened.
 	serial int
 }
 
-// room is an audience, and the rules by which its members play.
+// room is an broadcaster, and the rules by which its members play.
 type room struct {
 	id     string
 	serial int
-	*audience
-	keeper keeper
+	*broadcaster
+	controller controller
 
 	closing     sync.Once
 	closeCode   int
 	closeReason string
 }
 
-// keeper is what differs between the kinds of room. For one client, its methods are
+// controller is what differs between the kinds of room. For one client, its methods are
 // called one at a time: enter, handle for each request, and leave.
-type keeper interface {
+type controller interface {
 	enter(c *client, hello *wire.Request)
 	// handle returns a refusal in words for the client.
 	handle(c *client, request *wire.Request) error
@@ -116,10 +111,10 @@ func NewHub(options Options) *Hub {
 	options = options.withDefaults()
 	return &Hub{
 		options: options, games: describeGames(options.Games),
-		made:        quota{what: "rooms", limit: options.Limits.Rooms},
-		connections: quota{what: "connections", limit: options.Limits.Connections},
+		made:        quota{what: "rooms", limit: options.MaxRooms},
+		connections: quota{what: "connections", limit: options.MaxConnections},
 		buffers:     sync.Pool{New: func() any { return new([]byte) }},
-		rooms:       map[string]*room{}, venues: map[*rules.Variant]*venue{},
+		rooms:       map[string]*room{}, runs: map[*rules.Variant]*hostedRun{},
 	}
 }
 
@@ -181,10 +176,10 @@ func (h *Hub) remove(r *room, code int, reason string) {
 	r.close(code, reason)
 }
 
-// close tells clients the first reason given, since stopping the keeper can bring a second.
+// close tells clients the first reason given, since stopping the controller can bring a second.
 func (r *room) close(code int, reason string) {
 	r.closing.Do(func() { r.closeCode, r.closeReason = code, reason })
-	r.keeper.close(r.closeCode, r.closeReason)
+	r.controller.close(r.closeCode, r.closeReason)
 	r.dismiss(r.closeCode, r.closeReason)
 }
 

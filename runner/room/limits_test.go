@@ -52,7 +52,7 @@ func TestTheLobbyListsPublicRoomsWithTidyText(t *testing.T) {
 }
 
 func TestOneAddressHasHalfOfEachLimit(t *testing.T) {
-	s := newSite(t, room.Options{Limits: room.Limits{Rooms: 2, Connections: 4}})
+	s := newSite(t, room.Options{MaxRooms: 2, MaxConnections: 4})
 	id := s.create(wire.Create{Game: "tron"})
 	var problem wire.Problem
 	if status := s.post(`{"game":"tron"}`, &problem); status != http.StatusTooManyRequests || !strings.Contains(problem.Error, "1 rooms") {
@@ -66,7 +66,7 @@ func TestOneAddressHasHalfOfEachLimit(t *testing.T) {
 }
 
 func TestManyAddressesFillTheWholeLimit(t *testing.T) {
-	s := newSite(t, room.Options{Limits: room.Limits{Rooms: 2}})
+	s := newSite(t, room.Options{MaxRooms: 2})
 	routes := http.NewServeMux()
 	s.Register(routes)
 	for _, c := range []struct {

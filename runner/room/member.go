@@ -10,7 +10,7 @@ import (
 )
 
 // member is a person or a bot who can have a seat. A person outlives their connections.
-// The keeper's lock guards all but the atomic fields.
+// The controller's lock guards all but the atomic fields.
 type member struct {
 	kind, name string
 	wins       int

@@ -48,7 +48,7 @@ type frame struct {
 func newReplayData(match *replay.Replay) (*replayData, error) {
 	variant := match.Variant
 	t := &replayData{
-		Match: match.Match, Game: variant.Game, Config: variant.Config, TickMS: variant.Spec.Tick.Milliseconds(),
+		Match: match.Match, Game: variant.Game, Config: variant.Config, TickMS: variant.Spec.Period().Milliseconds(),
 		Bots: match.Bots, Ticks: match.Ticks, Standings: match.Standings, Records: match.Records,
 		Events: []timedEvent{}, Seed: match.Seed,
 	}

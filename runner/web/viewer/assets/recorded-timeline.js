@@ -16,7 +16,7 @@ export async function recordedTimeline(replay) {
   return {
     config: replay.config,
     names: replay.bots,
-    tickMS: replay.tick_ms || 500,
+    tickMS: replay.tick_ms,
     first: 0,
     last: replay.ticks,
     events: replay.events,

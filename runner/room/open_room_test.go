@@ -118,7 +118,7 @@ func TestASeatIsKeptForItsKeyAndThenGoesToTheNextInLine(t *testing.T) {
 }
 
 func TestOneWhoStaysAwayLosesTheSeatAndAnEmptyRoomCloses(t *testing.T) {
-	s := newSite(t, room.Options{Timing: room.Timing{Away: time.Millisecond, Empty: 4 * time.Second}, Limits: room.Limits{Rooms: 1}})
+	s := newSite(t, room.Options{Timing: room.Timing{Away: time.Millisecond, Empty: 4 * time.Second}, MaxRooms: 1})
 	id := s.create(wire.Create{Game: "long"})
 	ada, bob := s.join(id, "Ada"), s.join(id, "Bob")
 	bob.phase(wire.PhasePlaying)

@@ -20,21 +20,21 @@ const (
 )
 
 // serveBot seats a bot that speaks the plain bot protocol, for as long as it is connected.
-func (t *table) serveBot(conn *socket.Conn, name string) {
+func (o *openRoom) serveBot(conn *socket.Conn, name string) {
 	conn.SetSendBuffer(sendBuffer)
 	bot := connectedBot{arena.NewStream(botConn{conn, newMessageLimit()}, conn.Encoding()), conn}
 	m := &member{kind: wire.SeatBot, name: name, bot: bot, hangUp: conn.Shutdown}
-	t.change(func() {
-		if t.arrive(); t.closed {
+	o.change(func() {
+		if o.arrive(); o.closed {
 			conn.Shutdown(socket.CloseStopping, "the room has closed")
-		} else if !t.sit(m) {
+		} else if !o.sit(m) {
 			conn.Shutdown(socket.CloseFinished, errFull.Error())
 		}
 	})
 	<-bot.Done()
-	t.change(func() {
-		t.present--
-		t.stand(m)
+	o.change(func() {
+		o.present--
+		o.stand(m)
 	})
 }
 

@@ -1,7 +1,6 @@
 package room
 
 import (
-	"cmp"
 	"slices"
 	"time"
 
@@ -11,21 +10,18 @@ import (
 	"github.com/botarena/botarena/runner/room/wire"
 )
 
-// defaultTick paces a game that names no tick of its own.
-const defaultTick = 250 * time.Millisecond
-
-// scene is all that a room shows at one moment. Its parts, the frame apart, never
+// snapshot is all that a room shows at one moment. Its parts, the frame apart, never
 // change, so any goroutine can bring a client up to date by sending those that differ from
-// what it has. Nothing is queued: a slow client just gets fewer scenes.
-type scene struct {
+// what it has. Nothing is queued: a slow client just gets fewer snapshots.
+type snapshot struct {
 	// version rises with each change.
 	version int
 	status  *status
 	// round is nil until there has been one.
 	round *round
-	// cast is who plays the round, by seat. It is nil where no person does.
-	cast  []*member
-	frame *frame
+	// lineup is who plays the round, by seat. It is nil where no person does.
+	lineup []*member
+	frame  *frame
 	// end is nil until the round has ended.
 	end *protocol.End
 }
@@ -54,8 +50,8 @@ type round struct {
 }
 
 // people yields the seats that people play.
-func (s *scene) people(yield func(int, *arena.Person) bool) {
-	for seat, m := range s.cast {
+func (s *snapshot) people(yield func(int, *arena.Person) bool) {
+	for seat, m := range s.lineup {
 		if m == nil {
 			continue
 		}
@@ -65,12 +61,10 @@ func (s *scene) people(yield func(int, *arena.Person) bool) {
 	}
 }
 
-func tickOf(variant *rules.Variant) time.Duration { return cmp.Or(variant.Spec.Tick, defaultTick) }
-
 // describe returns a room in which nothing has happened yet.
 func describe(id, kind string, variant *rules.Variant) wire.Info {
 	info := wire.Info{
-		ID: id, Kind: kind, Game: variant.Game, TickMS: int(tickOf(variant).Milliseconds()), Phase: wire.PhaseWaiting,
+		ID: id, Kind: kind, Game: variant.Game, TickMS: int(variant.Spec.Period().Milliseconds()), Phase: wire.PhaseWaiting,
 		Seats: []wire.Seat{}, MinSeats: variant.Players, Bots: []string{}, Results: []wire.Result{},
 	}
 	if kind == wire.KindOpen {

@@ -1,0 +1,261 @@
+package room
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/botarena/botarena/arena"
+	"github.com/botarena/botarena/rules"
+	"github.com/botarena/botarena/runner"
+	"github.com/botarena/botarena/runner/room/wire"
+)
+
+// entrantRoom keeps the room of a person who is entered in a tournament. It is their
+// [runner.Guest]. The run's lock guards its state.
+type entrantRoom struct {
+	run        *hostedRun
+	room       *room
+	invitation runner.Invitation
+	member     *member
+	// free is full while a match has the person reserved.
+	free chan struct{}
+
+	info  wire.Info
+	until time.Time
+	// match is nil between matches.
+	match       *humanMatch
+	ready       bool
+	absentSince time.Time
+	// restUntil is how long the last results stay up. It belongs to the match that has the person reserved.
+	restUntil time.Time
+}
+
+// humanMatch is a tournament's match that has people in it.
+type humanMatch struct {
+	seats []wire.Seat
+	// entrants and lineup are by seat, and nil where a bot sits.
+	entrants []*entrantRoom
+	lineup   []*member
+	// wake has room for one signal that somebody has come, gone or got ready.
+	wake    chan struct{}
+	started bool
+}
+
+func newEntrantRoom(run *hostedRun, invitation runner.Invitation) *entrantRoom {
+	e := &entrantRoom{
+		run: run, invitation: invitation, member: &member{kind: wire.SeatPerson, name: invitation.Bot.Name},
+		free: make(chan struct{}, 1), info: run.describe(invitation.Token, wire.KindEntrant), absentSince: time.Now(),
+	}
+	e.info.Private, e.info.Notice = true, "Waiting for your next match."
+	e.room = newRoom(run.hub, e.info, run.plan.Variant, e)
+	return e
+}
+
+// Reserve implements [runner.Guest]. The player is a stand-in until the match is staged.
+func (e *entrantRoom) Reserve(ctx context.Context) (arena.Player, func(), error) {
+	select {
+	case e.free <- struct{}{}:
+		return noShow{e.invitation.Wait}, func() { <-e.free }, nil
+	case <-ctx.Done():
+		return nil, nil, ctx.Err()
+	}
+}
+
+// Dismiss implements [runner.Guest].
+func (e *entrantRoom) Dismiss(code int, reason string) { e.run.hub.remove(e.room, code, reason) }
+
+func (*entrantRoom) close(int, string) {}
+
+func (e *entrantRoom) enter(c *client, hello *wire.Request) {
+	if hello.Watch {
+		return
+	}
+	e.change(func() {
+		if e.member.away() {
+			e.tellPresence(true)
+		}
+		e.member.attach(c)
+	})
+}
+
+func (e *entrantRoom) leave(c *client) {
+	e.change(func() {
+		if c.member.Load().detach(c) {
+			e.ready, e.absentSince = false, time.Now()
+			e.tellPresence(false)
+		}
+	})
+}
+
+func (e *entrantRoom) tellPresence(connected bool) {
+	if e.invitation.OnChange != nil && e.run.hub.find(e.room.id) == e.room {
+		e.invitation.OnChange(connected)
+	}
+}
+
+func (e *entrantRoom) handle(c *client, request *wire.Request) error {
+	if request.Type != wire.TypeReady || c.member.Load() == nil {
+		return errors.New("the tournament decides the seats here; its player only says when they are ready")
+	}
+	e.change(func() { e.ready = e.match == nil || !e.match.started })
+	return nil
+}
+
+// change makes a change, and tells all who share the person's match.
+func (e *entrantRoom) change(apply func()) {
+	e.run.mu.Lock()
+	defer e.run.mu.Unlock()
+	apply()
+	if e.match == nil {
+		return
+	}
+	e.match.announce()
+	signal(e.match.wake)
+}
+
+// people yields the seats and rooms of the people.
+func (m *humanMatch) people(yield func(int, *entrantRoom) bool) {
+	for seat, e := range m.entrants {
+		if e != nil && !yield(seat, e) {
+			return
+		}
+	}
+}
+
+func (m *humanMatch) announce() {
+	seats := slices.Clone(m.seats)
+	var awaited []string
+	for seat, e := range m.people {
+		seats[seat].Away, seats[seat].Ready = e.member.away(), e.ready || m.started
+		if !seats[seat].Ready {
+			awaited = append(awaited, e.member.name)
+		}
+	}
+	for _, e := range m.people {
+		if e.info.Notice = ""; len(awaited) > 0 {
+			e.info.Notice = "Waiting for " + strings.Join(awaited, " and ") + " to be ready."
+		}
+		e.info.Seats = seats
+		e.room.announce(status{info: e.info, until: e.until, seats: m.lineup})
+	}
+}
+
+// update changes each person's room, and announces it.
+func (m *humanMatch) update(run *hostedRun, apply func(seat int, e *entrantRoom)) {
+	run.mu.Lock()
+	defer run.mu.Unlock()
+	for seat, e := range m.people {
+		apply(seat, e)
+	}
+	m.announce()
+}
+
+// stagePeople waits for a match's people, and has it played in real time.
+func (run *hostedRun) stagePeople(ctx context.Context, bots []int, match *arena.Match) (func(*arena.Result), error) {
+	m := &humanMatch{seats: seatsOf(run.plan, bots, match.Players), lineup: make([]*member, len(bots)), wake: make(chan struct{}, 1)}
+	for _, bot := range bots {
+		m.entrants = append(m.entrants, run.entrants[bot])
+	}
+	for _, e := range m.people {
+		if !sleepUntil(ctx, e.restUntil) {
+			return nil, ctx.Err()
+		}
+	}
+	tournament, replay := links(match.ID)
+	m.update(run, func(seat int, e *entrantRoom) {
+		m.lineup[seat] = e.member
+		e.match, e.info.Phase, e.info.Tournament = m, wire.PhaseWaiting, tournament
+	})
+	if err := m.await(ctx, run, match); err != nil {
+		m.update(run, func(_ int, e *entrantRoom) { e.match = nil })
+		return nil, err
+	}
+	match.Watch = func(sim rules.Sim, events []rules.Event) { m.showFrame(run, sim, events) }
+	shown := run.live.offer(run.plan, bots, match)
+	return func(result *arena.Result) {
+		shown(result)
+		m.update(run, func(_ int, e *entrantRoom) {
+			e.room.finish(result)
+			e.match, e.until, e.info.Phase = nil, time.Time{}, wire.PhaseWaiting
+			if result != nil {
+				setResults(&e.info, m.seats, result)
+				if e.info.Replay = replay; !e.member.away() {
+					e.restUntil = time.Now().Add(run.hub.options.Timing.Pause)
+				}
+			}
+		})
+	}, nil
+}
+
+// await starts the match once each person is ready, or has been absent for too long.
+func (m *humanMatch) await(ctx context.Context, run *hostedRun, match *arena.Match) error {
+	for {
+		waiting := false
+		var giveUp <-chan time.Time
+		run.mu.Lock()
+		for _, e := range m.people {
+			if left := e.invitation.Wait - time.Since(e.absentSince); !e.member.away() {
+				waiting = waiting || !e.ready
+			} else if left > 0 {
+				waiting, giveUp = true, time.After(left)
+			}
+		}
+		// Under the same lock, or one who left just now would be a no-show at once.
+		if !waiting {
+			m.start(match, run.hub.options.Timing.Countdown)
+		}
+		run.mu.Unlock()
+		if !waiting {
+			return nil
+		}
+		select {
+		case <-m.wake:
+		case <-giveUp:
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+}
+
+// start seats those who are ready. If nobody is, the match keeps its full speed.
+func (m *humanMatch) start(match *arena.Match, countdown time.Duration) {
+	m.started = true
+	for seat, e := range m.people {
+		if e.ready {
+			match.Players[seat] = e.member.player()
+			match.Pace = arena.Pace{Period: match.Variant.Spec.Period(), RealTime: true, Countdown: countdown}
+		}
+		e.ready, e.until = false, time.Now().Add(countdown)
+		setPhase(&e.info, wire.PhaseCountdown)
+	}
+	m.announce()
+	for _, e := range m.people {
+		e.room.begin(match, m.lineup)
+	}
+}
+
+func (m *humanMatch) showFrame(run *hostedRun, sim rules.Sim, events []rules.Event) {
+	switch sim.Tick() {
+	case 0:
+		// The bots may have taken a while to get ready.
+		m.update(run, func(_ int, e *entrantRoom) { e.until = time.Now().Add(run.hub.options.Timing.Countdown) })
+	case 1:
+		m.update(run, func(_ int, e *entrantRoom) { e.info.Phase, e.until = wire.PhasePlaying, time.Time{} })
+	}
+	for _, e := range m.people {
+		e.room.showFrame(sim, events)
+	}
+}
+
+// noShow is the player of a person who has not come.
+type noShow struct{ wait time.Duration }
+
+func (n noShow) Start(context.Context, *arena.Seat) error {
+	return arena.Faultf(arena.NoShow, "did not come within %v", n.wait)
+}
+func (noShow) Prompt(int)           {}
+func (noShow) Tell(arena.Fault)     {}
+func (noShow) End([]rules.Standing) {}

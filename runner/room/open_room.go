@@ -1,0 +1,337 @@
+package room
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/botarena/botarena/arena"
+	"github.com/botarena/botarena/internal/refusal"
+	"github.com/botarena/botarena/internal/socket"
+	"github.com/botarena/botarena/rules"
+	"github.com/botarena/botarena/runner/room/wire"
+)
+
+// openRoom keeps a room that a visitor made: who sits where, who waits, and who is host.
+type openRoom struct {
+	hub  *Hub
+	room *room
+	game rules.Ruleset
+	// release gives the room back to its maker's quota.
+	release func()
+
+	mu   sync.Mutex
+	info wire.Info
+	// seats has nil where a seat is empty.
+	seats []*member
+	queue []*member
+	host  *member
+	// keyed are the people who can come back.
+	keyed map[[sha256.Size]byte]*member
+	// present counts the connections of people and bots.
+	present int
+	// playing is nil between rounds.
+	playing *openRound
+	rounds  int
+	// until is when the phase ends, if it ends by the clock.
+	until time.Time
+	// pause ends the results, and expiry closes a room that is empty.
+	pause, expiry *time.Timer
+	// stalled keeps a round that failed from starting again by itself.
+	stalled, closed bool
+}
+
+func newOpenRoom(hub *Hub, game rules.Ruleset, variant *rules.Variant, info wire.Info) *openRoom {
+	o := &openRoom{hub: hub, game: game, info: info, seats: make([]*member, variant.Players), keyed: map[[sha256.Size]byte]*member{}}
+	o.room = newRoom(hub, info, variant, o)
+	return o
+}
+
+// change makes a change, draws its consequences and announces the outcome.
+func (o *openRoom) change(apply func()) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	apply()
+	o.settle()
+}
+
+func (o *openRoom) settle() {
+	if o.closed {
+		return
+	}
+	for len(o.queue) > 0 && o.sit(o.queue[0]) {
+		o.dequeue(o.queue[0])
+	}
+	if o.host == nil {
+		line := slices.Concat(o.seats, o.queue)
+		if i := slices.IndexFunc(line, func(m *member) bool { return m != nil && m.kind == wire.SeatPerson }); i >= 0 {
+			o.host = line[i]
+		}
+	}
+	if o.present == 0 && o.host == nil {
+		o.abandon()
+	} else if o.info.Phase == wire.PhaseWaiting && o.filled() == len(o.seats) && o.present > 0 && !o.stalled {
+		o.startRound()
+	}
+	o.announce()
+}
+
+// abandon stops playing to nobody, and closes the room unless somebody comes.
+func (o *openRoom) abandon() {
+	if o.playing != nil {
+		o.playing.cancel()
+	}
+	if o.expiry != nil {
+		return
+	}
+	o.after(&o.expiry, o.hub.options.Timing.Empty, func() {
+		o.closed = true
+		o.hub.spawn(func() { o.hub.remove(o.room, socket.CloseFinished, "the room was empty, and has closed") })
+	})
+}
+
+// after sets a timer whose action is a change, and which stop can surely prevent.
+func (o *openRoom) after(timer **time.Timer, wait time.Duration, action func()) {
+	var set *time.Timer
+	set = time.AfterFunc(wait, func() {
+		o.change(func() {
+			if *timer == set {
+				*timer = nil
+				action()
+			}
+		})
+	})
+	*timer = set
+}
+
+func stop(timer **time.Timer) {
+	if *timer != nil {
+		(*timer).Stop()
+		*timer = nil
+	}
+}
+
+func (o *openRoom) announce() {
+	info := o.info
+	info.Seats = make([]wire.Seat, len(o.seats))
+	for i, m := range o.seats {
+		switch {
+		case m != nil:
+			info.Seats[i] = wire.Seat{Kind: m.kind, Name: m.name, Host: m == o.host, Away: m.away(), Ready: true, Wins: m.wins}
+		case o.lockedInRound(i):
+			// Its piece is still on the board.
+			info.Seats[i] = wire.Seat{Kind: wire.SeatEmpty, Name: o.playing.named[i].Name}
+		default:
+			info.Seats[i].Kind = wire.SeatEmpty
+		}
+	}
+	o.room.announce(status{info: info, until: o.until, seats: slices.Clone(o.seats), host: o.host})
+}
+
+func (o *openRoom) filled() (count int) {
+	for _, m := range o.seats {
+		if m != nil {
+			count++
+		}
+	}
+	return count
+}
+
+// lockedInRound says that a seat belongs to a round which nobody can drop into.
+func (o *openRoom) lockedInRound(seat int) bool {
+	return o.playing != nil && !o.info.DropIn && seat < len(o.playing.lineup)
+}
+
+// sit gives a member the first seat that can be had, if there is one.
+func (o *openRoom) sit(m *member) bool {
+	for seat, sitter := range o.seats {
+		if sitter == nil && !o.lockedInRound(seat) {
+			m.name = o.distinct(m.name)
+			o.seats[seat] = m
+			o.dropIn(seat)
+			return true
+		}
+	}
+	return false
+}
+
+// distinct numbers a name that is already at the room.
+func (o *openRoom) distinct(name string) string {
+	candidate := name
+	for n := 2; slices.ContainsFunc(o.seats, func(m *member) bool { return m != nil && strings.EqualFold(m.name, candidate) }); n++ {
+		candidate = fmt.Sprintf("%s %d", name, n)
+	}
+	return candidate
+}
+
+func (o *openRoom) enqueue(m *member) {
+	if !slices.Contains(o.seats, m) && !slices.Contains(o.queue, m) {
+		o.queue = append(o.queue, m)
+		m.client.Load().setQueued(true)
+	}
+}
+
+func (o *openRoom) dequeue(m *member) {
+	o.queue = slices.DeleteFunc(o.queue, func(other *member) bool { return other == m })
+	if c := m.client.Load(); c != nil {
+		c.setQueued(false)
+	}
+}
+
+// stand takes a member out of its seat or the queue.
+func (o *openRoom) stand(m *member) {
+	o.dequeue(m)
+	if seat := slices.Index(o.seats, m); seat >= 0 {
+		o.seats[seat] = nil
+		o.dropOut(seat)
+	}
+}
+
+// forget is the end of a member.
+func (o *openRoom) forget(m *member) {
+	o.stand(m)
+	delete(o.keyed, m.key)
+	if o.host == m {
+		o.host = nil
+	}
+}
+
+func (o *openRoom) arrive() {
+	o.present++
+	stop(&o.expiry)
+}
+
+func (o *openRoom) enter(c *client, hello *wire.Request) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	o.arrive()
+	key := sha256.Sum256([]byte(hello.Key))
+	m, known := o.keyed[key]
+	if known && hello.Watch && !m.away() {
+		// A second window that only watches leaves the first its seat.
+		known, hello.Key = false, ""
+	}
+	if !known {
+		m = &member{kind: wire.SeatPerson, name: cmp.Or(oneLine(hello.Name, wire.MaxName), "guest")}
+		if hello.Key != "" {
+			m.key, o.keyed[key] = key, m
+		}
+	}
+	stop(&m.expiry)
+	m.attach(c)
+	c.setQueued(slices.Contains(o.queue, m))
+	if !hello.Watch {
+		o.enqueue(m)
+	}
+	// One more in a crowd is left for the broadcaster to count.
+	if known || o.present <= crowd || o.filled() < len(o.seats) || o.host == nil {
+		o.settle()
+	}
+}
+
+func (o *openRoom) leave(c *client) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	o.present--
+	m := c.member.Load()
+	if !m.detach(c) {
+		return
+	}
+	o.dequeue(m)
+	matters := m == o.host || slices.Contains(o.seats, m)
+	if matters && o.keyed[m.key] == m && !o.closed {
+		o.after(&m.expiry, o.hub.options.Timing.Away, func() { o.forget(m) })
+	} else {
+		o.forget(m)
+	}
+	if matters || o.present == 0 {
+		o.settle()
+	}
+}
+
+var errFull = refusal.New(http.StatusConflict, "", "no seat is free; wait for the round to end, or ask the host to remove a bot")
+
+func (o *openRoom) handle(c *client, request *wire.Request) (err error) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	switch m := c.member.Load(); request.Type {
+	case wire.TypeSit:
+		if m.client.Load() == c {
+			o.enqueue(m)
+		}
+	case wire.TypeStand:
+		o.stand(m)
+	case wire.TypeBegin, wire.TypeAddBot, wire.TypeRemoveBot:
+		if m != o.host {
+			return errors.New("only the host can do that")
+		}
+		err = o.command(request)
+	default:
+		return nil
+	}
+	if err == nil {
+		o.settle()
+	}
+	return err
+}
+
+func (o *openRoom) command(request *wire.Request) error {
+	switch request.Type {
+	case wire.TypeAddBot:
+		m, err := o.builtin(request.Bot)
+		if err == nil && !o.sit(m) {
+			return errFull
+		}
+		return err
+	case wire.TypeRemoveBot:
+		if request.Seat < 0 || request.Seat >= len(o.seats) || o.seats[request.Seat] == nil || o.seats[request.Seat].bot == nil {
+			return errors.New("there is no bot in that seat")
+		}
+		m := o.seats[request.Seat]
+		if o.stand(m); m.hangUp != nil {
+			m.hangUp(socket.CloseFinished, "the host has removed this bot")
+		}
+		return nil
+	}
+	switch {
+	case o.playing != nil:
+		return errors.New("a round is under way")
+	case o.filled() < o.info.MinSeats:
+		return fmt.Errorf("a round needs %d players; add a bot, or share the room's link", o.info.MinSeats)
+	}
+	o.startRound()
+	return nil
+}
+
+func (o *openRoom) builtin(name string) (*member, error) {
+	if err := rules.OneOf("bot", name, o.info.Bots...); err != nil {
+		return nil, err
+	}
+	return &member{kind: wire.SeatBuiltin, name: o.distinct(name), bot: arena.Inline(o.game.Info().Bots[name])}, nil
+}
+
+func (o *openRoom) close(code int, reason string) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	o.closed = true
+	o.release()
+	stop(&o.pause)
+	stop(&o.expiry)
+	if o.playing != nil {
+		o.playing.cancel()
+	}
+	for _, m := range o.keyed {
+		stop(&m.expiry)
+	}
+	for _, m := range o.seats {
+		if m != nil && m.hangUp != nil {
+			m.hangUp(code, reason)
+		}
+	}
+}
