@@ -58,8 +58,8 @@ type arrival struct {
 // A seat has one input a tick, so those that are busy with another wait for the next.
 func (r *run) applyChanges(ctx context.Context, busy rules.Seats) (changed rules.Seats, err error) {
 	wanted := r.Changes.take(busy)
-	for seat := range r.entries {
-		e := &r.entries[seat]
+	for seat := range r.participants {
+		p := &r.participants[seat]
 		if player, ok := wanted[seat]; ok {
 			if r.vacate(seat) {
 				changed = changed.With(seat)
@@ -67,8 +67,8 @@ func (r *run) applyChanges(ctx context.Context, busy rules.Seats) (changed rules
 			if err := r.admit(ctx, seat, player); err != nil {
 				return 0, err
 			}
-		} else if e.arrival != nil && !busy.Has(seat) {
-			joined, err := e.arrive()
+		} else if p.arrival != nil && !busy.Has(seat) {
+			joined, err := p.arrive()
 			if err != nil {
 				return 0, err
 			} else if joined {
@@ -81,11 +81,11 @@ func (r *run) applyChanges(ctx context.Context, busy rules.Seats) (changed rules
 
 // vacate empties a seat, and says whether the game is told so.
 func (r *run) vacate(seat int) bool {
-	e := &r.entries[seat]
-	playing := e.started && e.arrival == nil
-	e.letGo(nil)
-	e.seat.clear()
-	e.player, e.local, e.act, e.person, e.strikes = nil, nil, nil, nil, 0
+	p := &r.participants[seat]
+	playing := p.started && p.arrival == nil
+	p.release(nil)
+	p.seat.clear()
+	p.player, p.local, p.act, p.person, p.strikes = nil, nil, nil, nil, 0
 	r.inline = r.inline.Without(seat)
 	if playing {
 		r.sim.SetStatus(seat, rules.Left)
@@ -105,35 +105,35 @@ func (r *run) admit(ctx context.Context, seat int, player Player) error {
 		return err
 	}
 	ctx, cancel := context.WithCancel(ctx)
-	e, a := &r.entries[seat], &arrival{cancel: cancel, done: make(chan struct{})}
-	e.started, e.arrival = true, a
-	if p, ok := player.(inline); ok {
+	p, a := &r.participants[seat], &arrival{cancel: cancel, done: make(chan struct{})}
+	p.started, p.arrival = true, a
+	if builtin, ok := player.(inline); ok {
 		defer close(a.done)
-		a.err = e.bind(p.bot)
+		a.err = p.bind(builtin.bot)
 		return nil
 	}
 	go func() {
 		defer close(a.done)
-		a.err = e.start(ctx)
+		a.err = p.start(ctx)
 	}()
 	return nil
 }
 
 // arrive joins a player that has got ready to the game. One that could not is sent away.
-func (e *entry) arrive() (joined bool, err error) {
+func (p *participant) arrive() (joined bool, err error) {
 	select {
-	case <-e.arrival.done:
+	case <-p.arrival.done:
 	default:
 		return false, nil
 	}
-	if fault, ok := errors.AsType[*Fault](e.arrival.err); ok {
-		e.report(*fault)
-		e.letGo(nil)
+	if fault, ok := errors.AsType[*Fault](p.arrival.err); ok {
+		p.report(*fault)
+		p.release(nil)
 		return false, nil
-	} else if e.arrival.err != nil {
-		return false, fmt.Errorf("starting the player in seat %d: %w", e.seat.index, e.arrival.err)
+	} else if p.arrival.err != nil {
+		return false, fmt.Errorf("starting the player in seat %d: %w", p.seat.index, p.arrival.err)
 	}
-	e.stopPlayer, e.arrival = e.arrival.cancel, nil
-	e.seat.run.sim.SetStatus(e.seat.index, rules.Joined)
+	p.stopPlayer, p.arrival = p.arrival.cancel, nil
+	p.seat.run.sim.SetStatus(p.seat.index, rules.Joined)
 	return true, nil
 }

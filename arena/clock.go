@@ -8,8 +8,8 @@ const (
 	maxLap = 10 * time.Millisecond
 	// stallSlack is how late a timer may fire before we take it that we had stalled.
 	stallSlack = 2 * time.Millisecond
-	// maxPardons bounds the extensions of one deadline, so that it comes under any load.
-	maxPardons = 20
+	// maxExtensions bounds the extensions of one deadline, so that it comes under any load.
+	maxExtensions = 20
 )
 
 // clock measures an allowance fairly. It runs in short laps, and leaves out the time
@@ -61,7 +61,7 @@ func (c *clock) expired(now time.Time) bool {
 			// An answer may be waiting for us to read it.
 			owed = max(owed, c.fullLap())
 		}
-		if c.pardons++; owed < time.Millisecond || c.pardons > maxPardons {
+		if c.pardons++; owed < time.Millisecond || c.pardons > maxExtensions {
 			return true
 		}
 		c.used = max(c.limit-owed, 1)

@@ -57,7 +57,7 @@ func TestAStallIsNotChargedWhereverItFalls(t *testing.T) {
 }
 
 func TestADeadlineComesUnderAnyLoad(t *testing.T) {
-	if got := expiry(80*ms, remote, func(time.Duration) time.Duration { return 90 * ms }); got != (8+maxPardons)*100*ms {
+	if got := expiry(80*ms, remote, func(time.Duration) time.Duration { return 90 * ms }); got != (8+maxExtensions)*100*ms {
 		t.Errorf("ran out after %v", got)
 	}
 }

@@ -51,17 +51,17 @@ func Greet(ctx context.Context, match Match) ([]LogEntry, error) {
 	if err != nil {
 		return nil, err
 	}
-	r.entries[0].started = true
-	err = r.entries[0].start(ctx)
+	r.participants[0].started = true
+	err = r.participants[0].start(ctx)
 	return r.dismiss(nil)[0].Log, err
 }
 
 // run is a match in progress. One goroutine owns it; players reach it only through their seats.
 type run struct {
 	Match
-	sim     rules.Sim
-	began   time.Time
-	entries []entry
+	sim          rules.Sim
+	began        time.Time
+	participants []participant
 	// inline are the seats of in-process bots, and leaving those that have failed to start.
 	inline, leaving rules.Seats
 	// vacant are the seats that started empty.
@@ -97,9 +97,9 @@ func newRun(match Match) (*run, error) {
 		}
 		match.Cores = nil
 	}
-	r := &run{Match: match, began: time.Now(), entries: make([]entry, seats), wake: make(chan struct{}, 1), buffers: spareBuffers.Get().(*buffers)}
+	r := &run{Match: match, began: time.Now(), participants: make([]participant, seats), wake: make(chan struct{}, 1), buffers: spareBuffers.Get().(*buffers)}
 	for seat, player := range match.Players {
-		r.entries[seat].init(r, seat)
+		r.participants[seat].init(r, seat)
 		if player == nil {
 			r.vacant = r.vacant.With(seat)
 		} else if err := r.seat(seat, player); err != nil {
@@ -111,7 +111,7 @@ func newRun(match Match) (*run, error) {
 
 // seat puts a player that has not yet started in an empty seat.
 func (r *run) seat(seat int, player Player) error {
-	e := &r.entries[seat]
+	e := &r.participants[seat]
 	switch p := player.(type) {
 	case inline:
 		if !r.Variant.Accepts(p.bot) {
@@ -133,7 +133,7 @@ func (r *run) play(ctx context.Context) (Result, error) {
 	if r.vacant != 0 && !r.Variant.Spec.DropIn {
 		return Result{}, fmt.Errorf("%s needs a player in every seat", r.Variant.Game)
 	}
-	r.sim = r.Variant.New(r.Seed, rules.FirstSeats(len(r.entries))&^r.vacant)
+	r.sim = r.Variant.New(r.Seed, rules.FirstSeats(len(r.participants))&^r.vacant)
 	r.trace = r.sim.AppendView(r.trace[:0], rules.Omniscient, rules.JSON)
 	logStart := len(r.trace)
 	if err := r.startPlayers(ctx); err != nil {
@@ -146,7 +146,7 @@ func (r *run) play(ctx context.Context) (Result, error) {
 		}
 	}
 	for slot := time.Now(); !r.sim.Over(); slot = r.nextSlot(slot) {
-		if err := r.gather(ctx, slot); err != nil {
+		if err := r.collectInputs(ctx, slot); err != nil {
 			return Result{}, err
 		}
 		if !r.Unlogged {
@@ -178,10 +178,10 @@ func fingerprint(trace []byte, standings []rules.Standing) uint64 {
 
 // startPlayers starts all players at once. Those that fail leave on the first tick.
 func (r *run) startPlayers(ctx context.Context) error {
-	failures := make([]error, len(r.entries))
+	failures := make([]error, len(r.participants))
 	var starting sync.WaitGroup
-	for seat := range (rules.FirstSeats(len(r.entries)) &^ r.vacant).All() {
-		e := &r.entries[seat]
+	for seat := range (rules.FirstSeats(len(r.participants)) &^ r.vacant).All() {
+		e := &r.participants[seat]
 		e.started = true
 		if p, ok := e.player.(inline); ok {
 			failures[seat] = e.bind(p.bot)
@@ -195,7 +195,7 @@ func (r *run) startPlayers(ctx context.Context) error {
 	}
 	for seat, failure := range failures {
 		if fault, ok := errors.AsType[*Fault](failure); ok {
-			r.entries[seat].forfeit(*fault)
+			r.participants[seat].forfeit(*fault)
 			r.leaving = r.leaving.With(seat)
 		} else if failure != nil {
 			return fmt.Errorf("starting the player in seat %d: %w", seat, failure)
@@ -238,12 +238,12 @@ func (r *run) dismiss(standings []rules.Standing) []Record {
 		r.alarm.Stop()
 	}
 	r.releaseInlineCore()
-	records := make([]Record, len(r.entries))
-	for seat := range r.entries {
-		r.entries[seat].releaseCore()
+	records := make([]Record, len(r.participants))
+	for seat := range r.participants {
+		r.participants[seat].releaseCore()
 	}
-	for seat := range r.entries {
-		records[seat] = r.entries[seat].end(standings)
+	for seat := range r.participants {
+		records[seat] = r.participants[seat].end(standings)
 	}
 	spareBuffers.Put(r.buffers)
 	return records

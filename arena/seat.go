@@ -147,7 +147,7 @@ func (s *Seat) update(change func(*mailbox)) {
 	change(&s.box)
 	s.mu.Unlock()
 	if !s.run.Pace.RealTime {
-		s.run.poke()
+		s.run.notify()
 	}
 }
 

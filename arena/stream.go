@@ -74,7 +74,7 @@ func (s *Stream) Start(ctx context.Context, seat *Seat) error {
 	s.send(&start)
 
 	limit := seat.run.Limits.Start
-	clock := startClock(time.Now(), limit, seat.run.entries[seat.index].local)
+	clock := startClock(time.Now(), limit, seat.run.participants[seat.index].local)
 	timer := time.NewTimer(clock.lap)
 	defer timer.Stop()
 	for {

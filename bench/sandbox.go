@@ -14,7 +14,7 @@ import (
 	"github.com/botarena/botarena/examples/starters"
 	"github.com/botarena/botarena/internal/process"
 	"github.com/botarena/botarena/internal/sandbox"
-	"github.com/botarena/botarena/internal/sandbox/cell"
+	"github.com/botarena/botarena/internal/sandbox/monitor"
 	"github.com/botarena/botarena/rules"
 	"github.com/botarena/botarena/rules/snake"
 	"github.com/botarena/botarena/runner/upload"
@@ -32,7 +32,7 @@ func (b *bench) sandboxedMoves() ([]figure, error) {
 	program := &process.Program{Command: []string{b.self, "instant-bot"}}
 	spec := sandbox.Spec{
 		Command: []string{"/bot", "instant-bot"}, Mounts: []sandbox.Mount{{From: b.self, To: "/bot"}},
-		Limits: cell.Limits{Memory: 256 << 20, Disk: 32 << 20, Output: 32 << 20, Processes: 64},
+		Limits: monitor.Resources{Memory: 256 << 20, Disk: 32 << 20, Output: 32 << 20, Processes: 64},
 	}
 	var bare, boxed timing
 	for range b.size(100) {

@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 
 	"github.com/botarena/botarena/internal/process"
-	"github.com/botarena/botarena/internal/sandbox/cell"
+	"github.com/botarena/botarena/internal/sandbox/monitor"
 )
 
 // The engine is what wasi.Main returned, as the first thing that the program did.
@@ -21,7 +21,7 @@ func ExampleEngine_Compile() {
 	defer os.RemoveAll(dir)
 	module := filepath.Join(dir, "empty.wasm")
 	if err = os.WriteFile(module, []byte("\x00asm\x01\x00\x00\x00"), 0o600); err == nil {
-		err = engine.Compile(context.Background(), pool, module, dir, cell.Limits{Memory: 256 << 20, Output: 1 << 20}, func([]byte) {})
+		err = engine.Compile(context.Background(), pool, module, dir, monitor.Resources{Memory: 256 << 20, Output: 1 << 20}, func([]byte) {})
 	}
 	fmt.Println("it", err)
 	// Output: it is no WASI program that can run here

@@ -16,7 +16,7 @@ import (
 
 	"github.com/botarena/botarena/arena"
 	"github.com/botarena/botarena/internal/process"
-	"github.com/botarena/botarena/internal/sandbox/cell"
+	"github.com/botarena/botarena/internal/sandbox/monitor"
 )
 
 // Engine compiles and plays modules. Only [Main] gives one that works.
@@ -34,7 +34,7 @@ func Main() Engine {
 // Compile checks a module and keeps its machine code in the folder cache, which bots must
 // not be able to write to. It is quick if the code is there already. A module that
 // is unfit gives an [arena.Fault], with the details in the log.
-func (e Engine) Compile(ctx context.Context, pool *process.Pool, module, cache string, limits cell.Limits, log func([]byte)) error {
+func (e Engine) Compile(ctx context.Context, pool *process.Pool, module, cache string, limits monitor.Resources, log func([]byte)) error {
 	started, err := e.start(pool, job{Module: module, Cache: cache, Memory: limits.Memory}, limits, log)
 	if err != nil {
 		return err
@@ -43,14 +43,14 @@ func (e Engine) Compile(ctx context.Context, pool *process.Pool, module, cache s
 }
 
 // Player returns a player for one match: a new instance of a module that has been compiled.
-func (e Engine) Player(pool *process.Pool, module, cache string, limits cell.Limits) arena.Local {
-	return cell.Player(func(_ context.Context, seed uint64, stderr func([]byte)) (*cell.Cell, func(), error) {
+func (e Engine) Player(pool *process.Pool, module, cache string, limits monitor.Resources) arena.Local {
+	return monitor.Player(func(_ context.Context, seed uint64, stderr func([]byte)) (*monitor.Process, func(), error) {
 		started, err := e.start(pool, job{Module: module, Cache: cache, Memory: limits.Memory, Play: true, Seed: seed}, limits, stderr)
 		return started, nil, err
 	})
 }
 
-func (e Engine) start(pool *process.Pool, work job, limits cell.Limits, stderr func([]byte)) (*cell.Cell, error) {
+func (e Engine) start(pool *process.Pool, work job, limits monitor.Resources, stderr func([]byte)) (*monitor.Process, error) {
 	if !e.entered {
 		return nil, errors.New("this program cannot run WASM bots: its main function must first call wasi.Main, and use the engine that it returns")
 	}
@@ -60,7 +60,7 @@ func (e Engine) start(pool *process.Pool, work job, limits cell.Limits, stderr f
 	}
 	// The child's threads are ours; a module cannot start any.
 	limits.Processes = math.MaxInt
-	started, err := cell.Start(pool, []string{self, childFlag, work.encode()}, limits, stderr)
+	started, err := monitor.Start(pool, []string{self, childFlag, work.encode()}, limits, stderr)
 	if err != nil {
 		return nil, err
 	}
@@ -72,9 +72,9 @@ func (e Engine) start(pool *process.Pool, work job, limits cell.Limits, stderr f
 			statusNoFiles: fmt.Errorf("cannot read the module %s, or use the folder %s for its machine code; is the disk full?", work.Module, work.Cache),
 		}[status]
 	}
-	var meter *cell.Meter
+	var meter *monitor.Meter
 	if runtime.GOOS == "linux" {
-		meter = &cell.Meter{Proc: os.DirFS("/proc"), Pids: strconv.Itoa(started.Pid()), Allowance: overhead}
+		meter = &monitor.Meter{Proc: os.DirFS("/proc"), Pids: strconv.Itoa(started.Pid()), Allowance: overhead}
 	}
 	started.Watch(meter)
 	return started, nil

@@ -11,13 +11,13 @@ import (
 
 	"github.com/botarena/botarena/arena"
 	"github.com/botarena/botarena/arena/wasi"
-	"github.com/botarena/botarena/internal/sandbox/cell"
+	"github.com/botarena/botarena/internal/sandbox/monitor"
 	"github.com/botarena/botarena/internal/testsandbox"
 )
 
 var (
 	engine wasi.Engine
-	limits = cell.Limits{Memory: 32 << 20, Output: 1 << 20}
+	limits = monitor.Resources{Memory: 32 << 20, Output: 1 << 20}
 )
 
 func TestMain(m *testing.M) {

@@ -46,7 +46,7 @@ type Process struct {
 	outbox        *outbox.Outbox
 	line          []byte
 	lines         *bufio.Scanner
-	stderr        *tap
+	stderr        *stderrReader
 	kill          func()
 	exited        chan struct{}
 }
@@ -81,7 +81,7 @@ func start(guard *guard, program *Program, stderr func([]byte)) (*Process, error
 
 	p := &Process{
 		cmd: cmd, stdin: inWrite, stdout: outRead, outbox: outbox.New(inWrite), lines: bufio.NewScanner(nonblock.NewReader(outRead)),
-		stderr: newTap(errRead, stderr), kill: sync.OnceFunc(kill), exited: make(chan struct{}),
+		stderr: newStderrReader(errRead, stderr), kill: sync.OnceFunc(kill), exited: make(chan struct{}),
 	}
 	p.lines.Buffer(nil, protocol.MaxReply+len("\r\n"))
 	if program.Split != nil {

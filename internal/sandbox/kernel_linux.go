@@ -11,7 +11,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"github.com/botarena/botarena/internal/sandbox/cell"
+	"github.com/botarena/botarena/internal/sandbox/monitor"
 )
 
 // sealDescriptors keeps files that this process has inherited from being passed on to
@@ -28,7 +28,7 @@ func sealDescriptors() error {
 
 // kernelLimits returns the command that sets the kernel's limits. They lie beyond ours, so that
 // the watch sees a breach and names it, and bound what can happen between two looks.
-func kernelLimits(limits cell.Limits) []string {
+func kernelLimits(limits monitor.Resources) []string {
 	option := func(name string, resource int, value int64) string {
 		// A limit that this process is under cannot be raised.
 		var ours unix.Rlimit

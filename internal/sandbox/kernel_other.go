@@ -2,9 +2,9 @@
 
 package sandbox
 
-import "github.com/botarena/botarena/internal/sandbox/cell"
+import "github.com/botarena/botarena/internal/sandbox/monitor"
 
-func kernelLimits(cell.Limits) []string { return nil }
+func kernelLimits(monitor.Resources) []string { return nil }
 
 func syscallFilter() []byte { return nil }
 

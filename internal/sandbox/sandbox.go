@@ -17,7 +17,7 @@ import (
 
 	"github.com/botarena/botarena/arena"
 	"github.com/botarena/botarena/internal/process"
-	"github.com/botarena/botarena/internal/sandbox/cell"
+	"github.com/botarena/botarena/internal/sandbox/monitor"
 )
 
 // Spec says what to run, and what it may see and use.
@@ -29,7 +29,7 @@ type Spec struct {
 	Mounts []Mount
 	// Env holds NAME=value entries, besides HOME, LANG and a PATH of [SystemPath].
 	Env    []string
-	Limits cell.Limits
+	Limits monitor.Resources
 }
 
 // Mount shows the host's file or folder From at the path To.
@@ -73,7 +73,7 @@ func (s *Sandbox) probe(ctx context.Context) error {
 	var log []byte
 	err := s.Run(ctx, Spec{
 		Command: []string{"sh", "-c", probeScript},
-		Limits:  cell.Limits{Memory: 64 << 20, Disk: 1 << 20, Output: 1 << 20, Processes: 8},
+		Limits:  monitor.Resources{Memory: 64 << 20, Disk: 1 << 20, Output: 1 << 20, Processes: 8},
 	}, func(text []byte) { log = append(log, text...) }, nil)
 	if err == nil {
 		return nil
@@ -84,12 +84,12 @@ func (s *Sandbox) probe(ctx context.Context) error {
 
 // Player returns a player for one match, which gets a new sandbox.
 func (s *Sandbox) Player(spec Spec) arena.Local {
-	return cell.Player(func(ctx context.Context, _ uint64, stderr func([]byte)) (*cell.Cell, func(), error) {
-		b, err := s.start(ctx, spec, stderr)
+	return monitor.Player(func(ctx context.Context, _ uint64, stderr func([]byte)) (*monitor.Process, func(), error) {
+		i, err := s.start(ctx, spec, stderr)
 		if err != nil {
 			return nil, nil, err
 		}
-		return b.Cell, b.release, nil
+		return i.Process, i.release, nil
 	})
 }
 
@@ -98,27 +98,27 @@ func (s *Sandbox) Player(spec Spec) arena.Local {
 // or breaks a limit gives an [arena.Fault].
 func (s *Sandbox) Run(ctx context.Context, spec Spec, log func([]byte), collect func(tmp fs.FS) error) error {
 	spec.Command = append([]string{"sh", "-c", `exec "$@" >&2 </dev/null`, "sh"}, spec.Command...)
-	b, err := s.start(ctx, spec, log)
+	i, err := s.start(ctx, spec, log)
 	if err != nil {
 		return err
 	}
-	defer b.release()
-	if err := b.Wait(ctx); err != nil || collect == nil {
+	defer i.release()
+	if err := i.Wait(ctx); err != nil || collect == nil {
 		return err
 	}
-	return collect(b.tmp.FS())
+	return collect(i.tmp.FS())
 }
 
-// box is a running sandbox, with handles on its /tmp that outlast its processes.
-type box struct {
-	*cell.Cell
-	meter cell.Meter
+// instance is a running sandbox, with handles on its /tmp that outlast its processes.
+type instance struct {
+	*monitor.Process
+	meter monitor.Meter
 	tmp   *os.Root
 }
 
-func (b *box) release() {
-	if b.tmp != nil {
-		_ = b.tmp.Close()
+func (i *instance) release() {
+	if i.tmp != nil {
+		_ = i.tmp.Close()
 	}
-	_ = b.meter.Scratch.Close()
+	_ = i.meter.Scratch.Close()
 }

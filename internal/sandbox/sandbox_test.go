@@ -15,13 +15,13 @@ import (
 
 	"github.com/botarena/botarena/arena"
 	"github.com/botarena/botarena/internal/sandbox"
-	"github.com/botarena/botarena/internal/sandbox/cell"
+	"github.com/botarena/botarena/internal/sandbox/monitor"
 	"github.com/botarena/botarena/internal/testenv"
 	"github.com/botarena/botarena/internal/testsandbox"
 	"github.com/botarena/botarena/rules"
 )
 
-var limits = cell.Limits{Memory: 64 << 20, Disk: 32 << 20, Output: 4 << 20, Processes: 16}
+var limits = monitor.Resources{Memory: 64 << 20, Disk: 32 << 20, Output: 4 << 20, Processes: 16}
 
 // doing returns the test bot, set to do a deed on its second turn.
 func doing(t *testing.T, deed ...string) sandbox.Spec {

@@ -11,18 +11,18 @@ import (
 	"syscall"
 
 	"github.com/botarena/botarena/arena"
-	"github.com/botarena/botarena/internal/sandbox/cell"
+	"github.com/botarena/botarena/internal/sandbox/monitor"
 )
 
 // start sets up a sandbox, and lets its program run once the watch has begun. No error
 // is a fault, since until then only our own commands have run.
-func (s *Sandbox) start(ctx context.Context, spec Spec, stderr func([]byte)) (*box, error) {
+func (s *Sandbox) start(ctx context.Context, spec Spec, stderr func([]byte)) (*instance, error) {
 	if err := sealDescriptors(); err != nil {
 		return nil, fmt.Errorf("keeping open files from a sandbox: %w", err)
 	}
 	var running atomic.Bool
 	var complaint []byte
-	started, err := cell.Start(s.pool, s.command(spec), spec.Limits, func(text []byte) {
+	started, err := monitor.Start(s.pool, s.command(spec), spec.Limits, func(text []byte) {
 		if running.Load() {
 			stderr(text)
 		} else {
@@ -32,31 +32,31 @@ func (s *Sandbox) start(ctx context.Context, spec Spec, stderr func([]byte)) (*b
 	if err != nil {
 		return nil, err
 	}
-	b := &box{Cell: started}
+	i := &instance{Process: started}
 	// This line starts the launcher, and the next opens the gate. Neither can fill a pipe.
-	_ = b.Write(nil)
-	keep := context.AfterFunc(ctx, func() { _ = b.Close() })
-	err = b.attach()
+	_ = i.Write(nil)
+	keep := context.AfterFunc(ctx, func() { _ = i.Close() })
+	err = i.attach()
 	if !keep() || err != nil {
-		_ = b.Close()
-		b.release()
+		_ = i.Close()
+		i.release()
 		if ctx.Err() != nil {
 			return nil, context.Cause(ctx)
 		}
 		return nil, fmt.Errorf("setting up a sandbox: %s: %s", err.Error(), bytes.TrimSpace(complaint))
 	}
-	b.Explain = explainSignal
-	b.Watch(&b.meter)
+	i.Explain = explainSignal
+	i.Watch(&i.meter)
 	running.Store(true)
-	_ = b.Write(nil)
-	return b, nil
+	_ = i.Write(nil)
+	return i, nil
 }
 
 // attach reads what bubblewrap reports, up to the gate's word, and opens the sandbox's file systems.
-func (b *box) attach() error {
+func (i *instance) attach() error {
 	var report []byte
 	for !bytes.HasSuffix(report, []byte(gateWord)) {
-		line, err := b.Read()
+		line, err := i.Read()
 		if err != nil {
 			return err
 		}
@@ -71,7 +71,7 @@ func (b *box) attach() error {
 	root := fmt.Sprintf("/proc/%d/root", info.Pid)
 	scratch, scratchErr := os.Open(root + "/tmp")
 	tmp, tmpErr := os.OpenRoot(root + "/tmp")
-	b.tmp, b.meter = tmp, cell.Meter{Proc: os.DirFS(root + "/proc"), Pids: "[0-9]*", Scratch: scratch}
+	i.tmp, i.meter = tmp, monitor.Meter{Proc: os.DirFS(root + "/proc"), Pids: "[0-9]*", Scratch: scratch}
 	return errors.Join(scratchErr, tmpErr)
 }
 

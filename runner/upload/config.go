@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/botarena/botarena/internal/sandbox/cell"
+	"github.com/botarena/botarena/internal/sandbox/monitor"
 )
 
 // Config is the organiser's choices. The zero Config is the defaults.
@@ -80,10 +80,10 @@ func (c Config) Resolve() (Config, error) {
 
 func mebibytes(n int) int64 { return int64(n) << 20 }
 
-func (l Limits) forMatch() cell.Limits {
-	return cell.Limits{Memory: mebibytes(l.MemoryMiB), Disk: mebibytes(l.DiskMiB), Output: mebibytes(l.OutputMiB), Processes: l.Processes}
+func (l Limits) forMatch() monitor.Resources {
+	return monitor.Resources{Memory: mebibytes(l.MemoryMiB), Disk: mebibytes(l.DiskMiB), Output: mebibytes(l.OutputMiB), Processes: l.Processes}
 }
 
-func (l Limits) forBuild() cell.Limits {
-	return cell.Limits{Memory: mebibytes(l.BuildMemoryMiB), Disk: mebibytes(l.BuildMemoryMiB) / 2, Output: mebibytes(l.OutputMiB), Processes: 256}
+func (l Limits) forBuild() monitor.Resources {
+	return monitor.Resources{Memory: mebibytes(l.BuildMemoryMiB), Disk: mebibytes(l.BuildMemoryMiB) / 2, Output: mebibytes(l.OutputMiB), Processes: 256}
 }

@@ -15,14 +15,14 @@ import (
 	"github.com/botarena/botarena/arena"
 	"github.com/botarena/botarena/internal/process"
 	"github.com/botarena/botarena/internal/sandbox"
-	"github.com/botarena/botarena/internal/sandbox/cell"
+	"github.com/botarena/botarena/internal/sandbox/monitor"
 )
 
 // Engine runs WASI modules. It is what wasi.Main returns, and is an interface so that
 // only programs that want modules link a runtime for them.
 type Engine interface {
-	Compile(ctx context.Context, pool *process.Pool, module, cache string, limits cell.Limits, log func([]byte)) error
-	Player(pool *process.Pool, module, cache string, limits cell.Limits) arena.Local
+	Compile(ctx context.Context, pool *process.Pool, module, cache string, limits monitor.Resources, log func([]byte)) error
+	Player(pool *process.Pool, module, cache string, limits monitor.Resources) arena.Local
 }
 
 // A store's folder holds a folder for each artifact, named by its hash. That holds the

@@ -1,7 +1,7 @@
-// Package cell holds an untrusted process to its limits: it measures the process, pauses
+// Package monitor holds an untrusted process to its limits: it measures the process, pauses
 // it between turns, and kills it with a reason. Hiding the host from the process is left
 // to the packages that start it, sandbox and wasi.
-package cell
+package monitor
 
 import (
 	"cmp"
@@ -14,8 +14,8 @@ import (
 	"github.com/botarena/botarena/internal/process"
 )
 
-// Limits are the caps of a process and all that it starts. Sizes are in bytes.
-type Limits struct {
+// Resources are the caps of a process and all that it starts. Sizes are in bytes.
+type Resources struct {
 	// Memory includes the files in the scratch folder, which Disk bounds.
 	Memory, Disk int64
 	// Output is for stdout and stderr together.
@@ -24,14 +24,14 @@ type Limits struct {
 	Processes int
 }
 
-// Cell is a running process under watch. It is an [arena.Conn].
-type Cell struct {
+// Process is a running process under watch. It is an [arena.Conn].
+type Process struct {
 	// Explain, if set, says what an exit status means, or returns nil if it does not know. An
 	// error that is no [arena.Fault] is our own failure, and may come only before "ready".
 	Explain func(status int) error
 
 	process *process.Process
-	limits  Limits
+	limits  Resources
 	output  atomic.Int64
 	meter   *Meter
 	// stop ends the watch, and watching waits for that.
@@ -49,9 +49,9 @@ type Cell struct {
 	breach    *arena.Fault
 }
 
-// Start runs a command, whose stderr goes to the function given. The caller goes on to call [Cell.Watch].
-func Start(pool *process.Pool, command []string, limits Limits, stderr func([]byte)) (*Cell, error) {
-	c := &Cell{limits: limits}
+// Start runs a command, whose stderr goes to the function given. The caller goes on to call [Process.Watch].
+func Start(pool *process.Pool, command []string, limits Resources, stderr func([]byte)) (*Process, error) {
+	c := &Process{limits: limits}
 	started, err := pool.Start(&process.Program{Command: command}, func(text []byte) {
 		c.output.Add(int64(len(text)))
 		stderr(text)
@@ -66,10 +66,10 @@ func Start(pool *process.Pool, command []string, limits Limits, stderr func([]by
 }
 
 // Pid returns the id of the process that was started.
-func (c *Cell) Pid() int { return c.process.Pid() }
+func (c *Process) Pid() int { return c.process.Pid() }
 
 // Read implements [arena.Conn]. Once a limit is broken, its error names that limit.
-func (c *Cell) Read() ([]byte, error) {
+func (c *Process) Read() ([]byte, error) {
 	line, err := c.process.Read()
 	if err == nil {
 		c.output.Add(int64(len(line)))
@@ -91,10 +91,10 @@ func (c *Cell) Read() ([]byte, error) {
 }
 
 // Write implements [arena.Conn].
-func (c *Cell) Write(message []byte) error { return c.process.Write(message) }
+func (c *Process) Write(message []byte) error { return c.process.Write(message) }
 
 // Close kills the process and all that it has started.
-func (c *Cell) Close() error {
+func (c *Process) Close() error {
 	c.stop()
 	c.watching.Wait()
 	return c.process.Close()
@@ -102,7 +102,7 @@ func (c *Cell) Close() error {
 
 // Wait lets the process run to its end, and closes the cell. Unless the process
 // succeeded, the error is that of Read or the cause of the context's end.
-func (c *Cell) Wait(ctx context.Context) error {
+func (c *Process) Wait(ctx context.Context) error {
 	defer c.Close()
 	defer context.AfterFunc(ctx, func() { _ = c.Close() })()
 	var err error
@@ -119,11 +119,11 @@ func (c *Cell) Wait(ctx context.Context) error {
 }
 
 // TooMuchMemory is the reason given for breaking the memory limit.
-func (l Limits) TooMuchMemory() *arena.Fault {
+func (l Resources) TooMuchMemory() *arena.Fault {
 	return arena.Faultf(arena.Crash, "used more than %d MiB of memory", l.Memory>>20)
 }
 
-func (l Limits) check(used use, output int64) *arena.Fault {
+func (l Resources) check(used use, output int64) *arena.Fault {
 	switch {
 	case used.diskFull:
 		return arena.Faultf(arena.Crash, "filled its %d MiB of disk", l.Disk>>20)

@@ -8,8 +8,8 @@ import (
 	"github.com/botarena/botarena/rules"
 )
 
-// gather gives each asked seat its input for the tick that starts at slot.
-func (r *run) gather(ctx context.Context, slot time.Time) error {
+// collectInputs gives each asked seat its input for the tick that starts at slot.
+func (r *run) collectInputs(ctx context.Context, slot time.Time) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
@@ -27,10 +27,10 @@ func (r *run) gather(ctx context.Context, slot time.Time) error {
 	// A queued seat is prompted, and its clock starts, only once it has a core.
 	var queued, thinking rules.Seats
 	for seat := range (asked &^ r.inline).All() {
-		if e := &r.entries[seat]; e.local != nil && r.Cores != nil {
+		if p := &r.participants[seat]; p.local != nil && r.Cores != nil {
 			queued = queued.With(seat)
 		} else {
-			e.prompt()
+			p.prompt()
 			thinking = thinking.With(seat)
 		}
 	}
@@ -54,7 +54,7 @@ func (r *run) gather(ctx context.Context, slot time.Time) error {
 	}
 	now := time.Now()
 	for seat := range thinking.All() {
-		r.entries[seat].settleOnTheBeat(now, now.Sub(end) > r.Pace.Period/4)
+		r.participants[seat].settleRealTime(now, now.Sub(end) > r.Pace.Period/4)
 	}
 	return nil
 }
@@ -73,14 +73,14 @@ func (r *run) runInline(ctx context.Context, seats rules.Seats) error {
 	}
 	tick, before := r.sim.Tick(), time.Since(r.began)
 	for seat := range seats.All() {
-		e := &r.entries[seat]
-		e.record.Moves++
-		if fault := e.protect(e.act); fault != nil {
-			e.record.Misses++
-			e.forfeit(*fault)
+		p := &r.participants[seat]
+		p.record.Moves++
+		if fault := p.protect(p.act); fault != nil {
+			p.record.Misses++
+			p.forfeit(*fault)
 		}
 		after := time.Since(r.began)
-		e.record.setTime(tick, after-before)
+		p.record.setTime(tick, after-before)
 		before = after
 	}
 	return nil
@@ -98,11 +98,11 @@ func (r *run) awaitAnswers(ctx context.Context, queued, thinking rules.Seats) er
 	for {
 		now := time.Now()
 		for seat := range thinking.All() {
-			if e := &r.entries[seat]; e.settle(now) {
-				e.releaseCore()
+			if p := &r.participants[seat]; p.settle(now) {
+				p.releaseCore()
 				thinking = thinking.Without(seat)
 			} else {
-				r.setAlarm(now, e.clock.due)
+				r.setAlarm(now, p.clock.due)
 			}
 		}
 		if queued|thinking == 0 {
@@ -116,8 +116,8 @@ func (r *run) awaitAnswers(ctx context.Context, queued, thinking rules.Seats) er
 		case cores <- struct{}{}:
 			seat := bits.TrailingZeros64(uint64(queued))
 			queued, thinking = queued.Without(seat), thinking.With(seat)
-			r.entries[seat].holdsCore = true
-			r.entries[seat].prompt()
+			r.participants[seat].holdsCore = true
+			r.participants[seat].prompt()
 		case <-r.wake:
 		case <-ctx.Done():
 			return ctx.Err()
@@ -145,13 +145,13 @@ func (r *run) setAlarm(now, at time.Time) {
 	}
 	r.alarmAt = at
 	if r.alarm == nil {
-		r.alarm = time.AfterFunc(at.Sub(now), r.poke)
+		r.alarm = time.AfterFunc(at.Sub(now), r.notify)
 	} else {
 		r.alarm.Reset(at.Sub(now))
 	}
 }
 
-func (r *run) poke() {
+func (r *run) notify() {
 	select {
 	case r.wake <- struct{}{}:
 	default:

@@ -1,4 +1,4 @@
-package cell
+package monitor
 
 import (
 	"time"
@@ -20,7 +20,7 @@ const (
 
 // Watch enforces the limits until the cell is closed. Without a meter it can only bound
 // the output and pause the process.
-func (c *Cell) Watch(meter *Meter) {
+func (c *Process) Watch(meter *Meter) {
 	c.meter = meter
 	c.watching.Go(func() {
 		ticker := time.NewTicker(interval)
@@ -41,7 +41,7 @@ func (c *Cell) Watch(meter *Meter) {
 }
 
 // look measures the process once, and says whether it has broken a limit.
-func (c *Cell) look(account *account) (broken bool) {
+func (c *Process) look(account *account) (broken bool) {
 	if c.dozing() {
 		return false
 	}
@@ -70,7 +70,7 @@ func (c *Cell) look(account *account) (broken bool) {
 }
 
 // dozing skips most looks at a process that waits for its turn.
-func (c *Cell) dozing() bool {
+func (c *Process) dozing() bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	skip := c.resting && c.pausedFor > 1 && c.pausedFor%10 != 0
@@ -81,7 +81,7 @@ func (c *Cell) dozing() bool {
 }
 
 // rest says whether the process should be paused, it not being its turn.
-func (c *Cell) rest(resting bool) {
+func (c *Process) rest(resting bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.resting, c.prompted = resting, c.prompted || !resting
@@ -91,7 +91,7 @@ func (c *Cell) rest(resting bool) {
 }
 
 // wake is called with c.mu held.
-func (c *Cell) wake() {
+func (c *Process) wake() {
 	if c.pausedFor > 0 {
 		c.pausedFor = 0
 		resume(c.process.Pid())

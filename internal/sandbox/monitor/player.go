@@ -1,4 +1,4 @@
-package cell
+package monitor
 
 import (
 	"context"
@@ -13,7 +13,7 @@ import (
 
 // Opener starts a watched cell for a seat. The function that it returns, if any, is
 // called once the cell is closed.
-type Opener func(ctx context.Context, seed uint64, stderr func([]byte)) (cell *Cell, release func(), err error)
+type Opener func(ctx context.Context, seed uint64, stderr func([]byte)) (cell *Process, release func(), err error)
 
 // Player returns a player for one match, in a cell of its own that runs only on its turns.
 func Player(open Opener) arena.Local { return &player{open: open, asked: beforeFirstTurn} }
@@ -21,7 +21,7 @@ func Player(open Opener) arena.Local { return &player{open: open, asked: beforeF
 const beforeFirstTurn = -1
 
 type player struct {
-	*Cell
+	*Process
 	open    Opener
 	release func()
 	stream  *arena.Stream
@@ -34,7 +34,7 @@ type player struct {
 }
 
 func (p *player) Start(ctx context.Context, seat *arena.Seat) (err error) {
-	p.Cell, p.release, err = p.open(ctx, seat.Start().BotSeed, func(text []byte) { seat.Log(arena.FromStderr, text) })
+	p.Process, p.release, err = p.open(ctx, seat.Start().BotSeed, func(text []byte) { seat.Log(arena.FromStderr, text) })
 	if err != nil {
 		return err
 	}
@@ -53,7 +53,7 @@ func (p *player) Start(ctx context.Context, seat *arena.Seat) (err error) {
 
 // Read notes when the bot has said what it was asked for.
 func (p *player) Read() ([]byte, error) {
-	line, err := p.Cell.Read()
+	line, err := p.Process.Read()
 	p.reply = protocol.Reply{}
 	if err == nil && rules.JSON.Decode(protocol.Trim(line), &p.reply) == nil {
 		p.turn.Lock()

@@ -1,6 +1,6 @@
 //go:build unix
 
-package cell
+package monitor
 
 import (
 	"os"

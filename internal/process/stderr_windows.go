@@ -1,14 +1,14 @@
 package process
 
 // A Windows pipe cannot be read without blocking, so text may be filed a tick late.
-func (t *tap) start() {
-	t.catchUp = func() {}
+func (r *stderrReader) start() {
+	r.catchUp = func() {}
 	go func() {
 		for {
-			size, err := t.file.Read(t.buffer[:])
-			t.mu.Lock()
-			t.deliver(size)
-			t.mu.Unlock()
+			size, err := r.file.Read(r.buffer[:])
+			r.mu.Lock()
+			r.deliver(size)
+			r.mu.Unlock()
 			if err != nil {
 				return
 			}

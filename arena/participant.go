@@ -1,0 +1,285 @@
+package arena
+
+import (
+	"context"
+	"fmt"
+	"runtime/debug"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/botarena/botarena/rules"
+)
+
+// participant is the loop's side of a seat: it turns what is in the mailbox into an input,
+// and keeps the player's clock, strikes and record.
+type participant struct {
+	seat   Seat
+	player Player
+	// local is set if the player needs a core, act if it is in this process, and person if it is one.
+	local  Local
+	act    func()
+	person *Person
+	// arrival is set until a player that drops in has got ready.
+	arrival *arrival
+	// stopPlayer then ends the context that it was started with.
+	stopPlayer context.CancelFunc
+
+	started, holdsCore bool
+	record             Record
+	strikes            int
+	promptedAt         time.Time
+	// clock times the answer or, while away is set, the wait for the player's return.
+	clock clock
+	away  bool
+	// grace is what is left of the time that the player may be away.
+	grace time.Duration
+}
+
+func (p *participant) init(r *run, seat int) {
+	p.seat.index, p.seat.run, p.seat.box.answered = seat, r, -1
+	p.record.Micros = r.micros[seat][:0]
+}
+
+func (p *participant) start(ctx context.Context) error {
+	if p.local != nil {
+		cores := p.seat.run.Cores
+		if err := cores.acquire(ctx); err != nil {
+			return err
+		}
+		defer cores.release()
+	}
+	return p.player.Start(ctx, &p.seat)
+}
+
+func (p *participant) bind(bot rules.Bot) error {
+	r, seat := p.seat.run, p.seat.index
+	if fault := p.protect(func() { p.act = r.sim.Bind(seat, bot, r.BotSeeds[seat]) }); fault != nil {
+		return fault
+	}
+	return nil
+}
+
+// protect turns the panic of an in-process bot into a fault.
+func (p *participant) protect(botCode func()) (fault *Fault) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			// If it was the game's Observe that panicked, it does so again and the bot is not blamed.
+			p.seat.AppendView(nil, rules.JSON)
+			p.seat.Log(FromStderr, fmt.Appendf(nil, "panic: %v\n\n%s", cause, debug.Stack()))
+			fault = Faultf(Crash, "panicked: %v", cause)
+		}
+	}()
+	botCode()
+	return nil
+}
+
+func (p *participant) prompt() {
+	p.record.Moves++
+	if p.person != nil {
+		p.person.Prompt(p.seat.run.sim.Tick())
+	} else {
+		p.ask()
+	}
+}
+
+// ask puts the turn to the player. The clock starts once the view is on its way.
+func (p *participant) ask() {
+	r := p.seat.run
+	p.seat.open(r.sim.Tick())
+	p.promptedAt = time.Now()
+	p.player.Prompt(r.sim.Tick())
+	if !r.Pace.RealTime {
+		p.clock, p.away = startClock(time.Now(), p.moveLimit(), p.local), false
+	}
+}
+
+func (p *participant) moveLimit() time.Duration {
+	limits := &p.seat.run.Limits
+	if p.record.Moves == 1 {
+		return max(limits.Move, limits.FirstMove)
+	}
+	return limits.Move
+}
+
+// settle looks at a lock-step turn, and says whether the seat now has its input.
+func (p *participant) settle(now time.Time) bool {
+	box := p.seat.take()
+	if p.settleAnswer(&box, now) {
+		return true
+	}
+	if box.returned || box.away && !p.away {
+		// Time spent thinking before a drop is charged too, since the turn is asked anew.
+		p.grace -= p.clock.elapsed(now)
+		if box.away || p.grace <= 0 {
+			p.clock, p.away = startClock(now, max(p.grace, 0), nil), true
+		} else {
+			p.ask()
+			return false
+		}
+	}
+	if !p.clock.expired(now) {
+		return false
+	}
+	p.seat.close()
+	if p.away {
+		p.missAndForfeit(*p.lostConnection())
+	} else {
+		p.record.setTime(box.asked, p.moveLimit())
+		p.miss(*overdue(&box, p.moveLimit()))
+	}
+	return true
+}
+
+// settleRealTime gives the seat its input at the end of a real-time tick.
+func (p *participant) settleRealTime(now time.Time, stalled bool) {
+	if p.person != nil {
+		p.settlePerson()
+		return
+	}
+	r, box := p.seat.run, p.seat.take()
+	if p.settleAnswer(&box, now) {
+		return
+	}
+	switch {
+	case p.awayTooLong(box.away):
+		p.missAndForfeit(*p.lostConnection())
+	case stalled:
+		r.sim.SetStatus(p.seat.index, rules.Missed)
+	default:
+		p.miss(*overdue(&box, r.Pace.Period))
+	}
+}
+
+// awayTooLong counts a real-time tick against a player that is away, and says whether its grace is spent.
+func (p *participant) awayTooLong(away bool) bool {
+	if p.grace -= p.seat.run.Pace.Period; !away {
+		p.grace = p.seat.run.Limits.Reconnect
+	}
+	return p.grace < 0
+}
+
+// settlePerson plays a person's next input. Having none, or a bad one, is no fault.
+func (p *participant) settlePerson() {
+	sim, seat := p.seat.run.sim, p.seat.index
+	away, err := p.person.play(sim, seat)
+	if err != nil && p.person.Refused != nil {
+		p.person.Refused("bad action: " + describeDecodeError(err))
+	}
+	if p.awayTooLong(away) {
+		p.missAndForfeit(*p.lostConnection())
+	}
+}
+
+// settleAnswer deals with an answer or a failure, and says whether there was one.
+func (p *participant) settleAnswer(box *mailbox, now time.Time) bool {
+	answer := &box.answer
+	if !answer.present {
+		if box.failure != nil {
+			p.record.setTime(box.asked, now.Sub(p.promptedAt))
+			p.missAndForfeit(*box.failure)
+		}
+		return box.failure != nil
+	}
+	p.record.setTime(box.asked, answer.at.Sub(p.promptedAt))
+	if answer.rejected != nil {
+		p.miss(*answer.rejected)
+	} else if err := p.seat.run.sim.SetAction(p.seat.index, answer.action, answer.encoding); err != nil {
+		p.miss(Fault{Kind: Invalid, Reason: "bad action: " + describeDecodeError(err), Reply: quote(answer.action)})
+	} else {
+		p.strikes = 0
+	}
+	return true
+}
+
+func describeDecodeError(err error) string {
+	return quote([]byte(strings.TrimPrefix(err.Error(), "json: ")))
+}
+
+func (p *participant) lostConnection() *Fault {
+	return Faultf(Crash, "lost its connection, and was away for more than the %v allowed", p.seat.run.Limits.Reconnect)
+}
+
+// overdue explains a turn without an answer.
+func overdue(box *mailbox, limit time.Duration) *Fault {
+	switch {
+	case box.stray != nil:
+		return box.stray
+	case box.away:
+		return Faultf(Timeout, "gave no answer, having lost its connection")
+	case !box.spoke:
+		return Faultf(Timeout, "gave no answer within %v, and has sent nothing in this match; %s", limit, flushAdvice)
+	}
+	return Faultf(Timeout, "gave no answer within %v", limit)
+}
+
+const flushAdvice = "end each message with a newline, and flush stdout after it"
+
+// miss plays the turn without the player.
+func (p *participant) miss(fault Fault) {
+	r := p.seat.run
+	if p.strikes++; p.strikes == r.Limits.Strikes && !r.Pace.RealTime {
+		p.missAndForfeit(fault)
+		return
+	}
+	p.record.Misses++
+	r.sim.SetStatus(p.seat.index, rules.Missed)
+	p.report(fault)
+}
+
+func (p *participant) missAndForfeit(fault Fault) {
+	p.record.Misses++
+	p.forfeit(fault)
+}
+
+func (p *participant) forfeit(fault Fault) {
+	fault.Forfeit = true
+	p.seat.run.sim.SetStatus(p.seat.index, rules.Left)
+	p.report(fault)
+}
+
+func (p *participant) report(fault Fault) {
+	fault.Tick = p.seat.run.sim.Tick()
+	if len(p.record.Faults) < MaxFaults || fault.Forfeit {
+		p.record.Faults = append(p.record.Faults, fault)
+	}
+	p.player.Tell(fault)
+}
+
+func (p *participant) releaseCore() {
+	if p.holdsCore {
+		p.holdsCore = false
+		p.seat.run.Cores.release()
+	}
+}
+
+// release ends the player's part in the match, if it has one.
+func (p *participant) release(standings []rules.Standing) {
+	if p.arrival != nil {
+		p.arrival.cancel()
+		<-p.arrival.done
+		p.arrival = nil
+	}
+	if p.started {
+		p.started = false
+		p.player.End(standings)
+	}
+	if p.stopPlayer != nil {
+		p.stopPlayer()
+	}
+}
+
+// end lets the player go, and returns its record.
+func (p *participant) end(standings []rules.Standing) Record {
+	p.release(standings)
+	record := p.record
+	record.Colour = ColourOf(p.player)
+	p.seat.run.micros[p.seat.index], record.Micros = record.Micros, nil
+	if len(p.record.Micros) > 0 {
+		record.Micros = slices.Clone(p.record.Micros)
+	}
+	p.seat.mu.Lock()
+	defer p.seat.mu.Unlock()
+	record.Log, record.LogCut = p.seat.log.export(), p.seat.log.cut
+	return record
+}
