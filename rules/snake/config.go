@@ -124,10 +124,15 @@ func (c *Config) resolveBattlesnake() error {
 	}
 	fed := condition{official && *c.Map != empty, preset + ` and a map other than "empty"`}
 	shrinking := condition{official && c.shrinks(), preset + ` and "royale" as the ruleset or the map`}
+	minimumFood, spawnChance := 1, 15
+	// Battlesnake's documentation gives constrictor no food, though its command line spawns some.
+	if c.constricts() {
+		minimumFood, spawnChance = 0, 0
+	}
 	return errors.Join(
 		mapProblem,
-		settleNumber("minimum_food", &c.MinimumFood, 1, 0, maxFood, fed),
-		settleNumber("food_spawn_chance", &c.FoodSpawnChance, 15, 0, 100, fed),
+		settleNumber("minimum_food", &c.MinimumFood, minimumFood, 0, maxFood, fed),
+		settleNumber("food_spawn_chance", &c.FoodSpawnChance, spawnChance, 0, 100, fed),
 		settleNumber("hazard_damage", &c.HazardDamage, 14, -fullHealth, fullHealth, shrinking),
 		settleNumber("shrink_every", &c.ShrinkEvery, 25, 1, maxTicks, shrinking),
 	)

@@ -62,7 +62,7 @@ func TestConformance(t *testing.T) {
 	rulestest.Run(t, Game, rulestest.NoAllocs(),
 		rulestest.Variant("wrap", rules.Settings{Options: options{"wrap": true, "width": 9, "height": 7}}),
 		official("royale", options{"ruleset": royale, "shrink_every": 4}),
-		official("wrapped_constrictor", options{"ruleset": wrappedConstrictor}),
+		official("wrapped_constrictor", options{"ruleset": wrappedConstrictor, "minimum_food": 1, "food_spawn_chance": 15}),
 		official("solo", options{"ruleset": solo, "map": empty, "width": 7}),
 	)
 }
@@ -76,6 +76,21 @@ func TestViewsSurviveTheWire(t *testing.T) {
 		got := new(View)
 		if err := encoding.Decode(encoding.Append(nil, want), got); err != nil || fmt.Sprint(got) != fmt.Sprint(want) {
 			t.Errorf("encoding %d: got %v, %v; want %v", encoding, got, err, want)
+		}
+	}
+}
+
+func TestConstrictorHasNoFoodUnlessAsked(t *testing.T) {
+	hasFood := func(options options) bool {
+		sim, acts := seatAll(configure(t, "battlesnake", 2, options), "greedy", 1, nil)
+		for ; !sim.Over() && len(look(t, sim).Food) == 0; sim.Step() {
+			askAll(sim, acts)
+		}
+		return len(look(t, sim).Food) > 0
+	}
+	for _, ruleset := range []string{constrictor, wrappedConstrictor} {
+		if hasFood(options{"ruleset": ruleset}) || !hasFood(options{"ruleset": ruleset, "minimum_food": 1}) {
+			t.Errorf("%s has food by default, or none when it is asked for", ruleset)
 		}
 	}
 }
