@@ -8,7 +8,8 @@ import (
 	"slices"
 
 	"github.com/segmentio/encoding/json"
-	"github.com/segmentio/encoding/proto"
+
+	"github.com/botarena/botarena/rules/internal/protobuf"
 )
 
 // Encoding is a wire form of views, actions and messages.
@@ -29,35 +30,55 @@ type JSONAppender interface {
 // Append encodes what value points to, and allocates nothing if dst has room. It
 // panics on a type that cannot be encoded, which is a fault in the program.
 func (e Encoding) Append(dst []byte, value any) []byte {
-	var err error
-	if e == JSON {
-		if appender, ok := value.(JSONAppender); ok {
-			return appender.AppendJSON(dst)
-		}
-		dst, err = json.Append(dst, value, json.SortMapKeys|json.TrustRawMessage)
-	} else {
-		start, size := len(dst), proto.Size(value)
-		dst = slices.Grow(dst, size)[:start+size]
-		_, err = proto.MarshalTo(dst[start:], value)
+	appendValue := appendJSON
+	if e == Proto {
+		appendValue = appendProto
 	}
+	dst, err := appendValue(dst, value)
 	if err != nil {
 		panic(fmt.Sprintf("encoding %T: %v", value, err))
 	}
 	return dst
 }
 
-// Decode reads one message into what value points to, which should be zero.
-// It passes over unknown fields.
-func (e Encoding) Decode(data []byte, value any) error {
-	return e.decode(data, value, 0)
+func appendJSON(dst []byte, value any) ([]byte, error) {
+	if appender, ok := value.(JSONAppender); ok {
+		return appender.AppendJSON(dst), nil
+	}
+	return json.Append(dst, value, json.SortMapKeys|json.TrustRawMessage)
 }
 
-func (e Encoding) decode(data []byte, value any, flags json.ParseFlags) error {
+func appendProto(dst []byte, value any) ([]byte, error) {
+	message := reflect.ValueOf(value).Elem()
+	codec, err := protobuf.For(message.Type())
+	if err != nil {
+		return nil, err
+	}
+	return codec.Append(dst, message), nil
+}
+
+// Decode reads one message into what value points to, which should be zero.
+// It skips unknown fields.
+func (e Encoding) Decode(data []byte, value any) error {
+	return e.decode(data, value, false)
+}
+
+// decode, if strict, refuses an unknown key in JSON and an enum out of range in protobuf.
+func (e Encoding) decode(data []byte, value any, strict bool) error {
 	if e == Proto {
-		return decodeProto(data, reflect.ValueOf(value).Elem())
+		message := reflect.ValueOf(value).Elem()
+		codec, err := protobuf.For(message.Type())
+		if err != nil {
+			return err
+		}
+		return codec.Decode(data, message, strict)
 	}
 	if string(bytes.TrimSpace(data)) == "null" {
 		return errors.New("got null, not a JSON object")
+	}
+	var flags json.ParseFlags
+	if strict {
+		flags = json.DisallowUnknownFields
 	}
 	rest, err := json.Parse(data, value, flags)
 	if err == nil && len(bytes.TrimSpace(rest)) > 0 {

@@ -15,7 +15,8 @@ import (
 
 // Game describes one game. C, V and A are plain structs with json tags. V and A
 // also have protobuf tags if the game is to be played in the binary encoding.
-// Such a struct cannot begin with a bool: the encoder would always write it as true.
+// An integer type with MarshalText and UnmarshalText is an enum: in either encoding,
+// an action may hold only the values that have a name.
 //
 // Stored matches hold their resolved config, so an option added after a release
 // must be tagged omitzero, and its zero value must mean the old behaviour.

@@ -51,7 +51,9 @@ func (s *sim[C, V, A]) LoadInputs(log []byte) ([]byte, error) {
 		if size > uint64(len(log)) {
 			return nil, errors.New("the input log ends inside an action")
 		}
-		if err := s.SetAction(seat, log[:size], s.logEncoding()); err != nil {
+		// A bot inside this process can play an enum that is out of range, and the log keeps it.
+		err := s.setAction(seat, log[:size], s.logEncoding(), !s.variant.Proto)
+		if err != nil {
 			return nil, fmt.Errorf("the action of seat %d: %w", seat, err)
 		}
 		log = log[size:]

@@ -8,8 +8,6 @@ import (
 	"reflect"
 	"slices"
 	"strings"
-
-	"github.com/segmentio/encoding/json"
 )
 
 // Sim is one match's [State] with its types erased. A tick is played by setting
@@ -109,9 +107,13 @@ func (s *sim[C, V, A]) Draw(seat int) string {
 }
 
 func (s *sim[C, V, A]) SetAction(seat int, action []byte, encoding Encoding) error {
-	s.SetStatus(seat, Acted)
 	// Strict, or a misspelt key would lose matches without a word.
-	err := encoding.decode(action, &s.inputs[seat].Action, json.DisallowUnknownFields)
+	return s.setAction(seat, action, encoding, true)
+}
+
+func (s *sim[C, V, A]) setAction(seat int, action []byte, encoding Encoding, strict bool) error {
+	s.SetStatus(seat, Acted)
+	err := encoding.decode(action, &s.inputs[seat].Action, strict)
 	if err != nil {
 		s.SetStatus(seat, Missed)
 		if action := reflect.TypeFor[A](); encoding == JSON && action.Kind() == reflect.Struct {

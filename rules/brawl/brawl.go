@@ -26,12 +26,12 @@ var Game = &rules.Game[Config, View, Action]{
 
 // The kinds of event.
 const (
-	// EventHit says that a seat was hit by another's fireball, or by its own.
-	EventHit = "hit"
-	// EventFireball follows the hit that eliminates a seat.
-	EventFireball = "fireball"
-	// EventForfeit says that a seat was eliminated by leaving.
-	EventForfeit = "forfeit"
+	// eventHit says that a seat was hit by another's fireball, or by its own.
+	eventHit = "hit"
+	// eventFireball follows the hit that eliminates a seat.
+	eventFireball = "fireball"
+	// eventForfeit says that a seat was eliminated by leaving.
+	eventForfeit = "forfeit"
 )
 
 // eventRoom is how many events of one tick are allowed for, for each seat.
@@ -111,7 +111,7 @@ func (s *state) readInputs(inputs []rules.Input[Action], env *rules.Env) {
 		case status == rules.Acted && p.Alive:
 			p.hold(&inputs[seat].Action)
 		case status == rules.Left && p.Alive:
-			s.eliminate(p, EventForfeit, rules.Nobody, env)
+			s.eliminate(p, eventForfeit, rules.Nobody, env)
 		case status == rules.Joined && !p.Alive:
 			joining = joining.With(seat)
 		}

@@ -187,7 +187,7 @@ func TestTheLivingRankByLifeThenDamage(t *testing.T) {
 func TestForfeitEliminatesAtOnceAndOnlyOnce(t *testing.T) {
 	b := newBout(classic(), []Player{{}, {X: 5 * One}, {X: -5 * One}}, drifting(1, 0, One))
 	left := input{Status: rules.Left}
-	same(t, "the events", b.step(left), rules.Event{Kind: EventForfeit, Seat: 0, By: rules.Nobody})
+	same(t, "the events", b.step(left), rules.Event{Kind: eventForfeit, Seat: 0, By: rules.Nobody})
 	same(t, "the events of leaving again", b.step(left))
 	equal(t, "the seats asked", b.Acting(), 0b110)
 	same(t, "the ranks", b.ranks(), 3, 1, 1)

@@ -119,7 +119,7 @@ func (s *state) takeHits(p *Player, env *rules.Env) {
 	}
 	p.setVelocity(knock)
 	if p.Life == 0 {
-		s.eliminate(p, EventFireball, int(blamed.Owner), env)
+		s.eliminate(p, eventFireball, int(blamed.Owner), env)
 	}
 }
 
@@ -132,7 +132,7 @@ func (s *state) wound(p *Player, f *Fireball, env *rules.Env) {
 	if thrower := &s.Players[f.Owner]; thrower != p {
 		thrower.Damage = min(thrower.Damage+s.config.FireballPower, maxDamage)
 	}
-	env.Emit(EventHit, int(p.Seat), int(f.Owner))
+	env.Emit(eventHit, int(p.Seat), int(f.Owner))
 }
 
 // knock is the velocity that a hit gives a player.

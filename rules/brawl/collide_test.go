@@ -108,7 +108,7 @@ func TestFireballExplodesOnAWallOnceItsLifeIsOver(t *testing.T) {
 
 func TestFireballWoundsAndKnocksAPlayer(t *testing.T) {
 	b := newBout(classic(), []Player{{Mass: 2 * One, VX: 10 * One, X: -360}, bystander}, drifting(1, 900, -1200))
-	same(t, "the events", b.step(), rules.Event{Kind: EventHit, Seat: 0, By: 1})
+	same(t, "the events", b.step(), rules.Event{Kind: eventHit, Seat: 0, By: 1})
 	equal(t, "the velocity", b.Players[0].velocity(), vec{-9000, 12_000})
 	same(t, "life and damage", []int32{b.Players[0].Life, b.Players[1].Damage}, 20, 30)
 	same(t, "the explosions", b.Explosions, Explosion{Owner: 1, X: 900, Y: -1200})
@@ -133,7 +133,7 @@ func TestHitsOnOneTickAddUp(t *testing.T) {
 func TestTheNearestFireballTakesTheElimination(t *testing.T) {
 	b := newBout(classic(), []Player{{}, bystander, {X: 9 * One}}, drifting(1, 1500, 0), drifting(2, -1400, 0))
 	same(t, "the events", b.step(),
-		rules.Event{Kind: EventHit, By: 1}, rules.Event{Kind: EventHit, By: 2}, rules.Event{Kind: EventFireball, By: 2})
+		rules.Event{Kind: eventHit, By: 1}, rules.Event{Kind: eventHit, By: 2}, rules.Event{Kind: eventFireball, By: 2})
 	equal(t, "the loser", b.Players[0], Player{Mass: One, Out: 1})
 }
 

@@ -100,7 +100,7 @@ func TestFireballPassesThroughItsThrowerForThirteenTicks(t *testing.T) {
 	b := newBout(classic(), []Player{{}}, drifting(0, One, 0))
 	b.wait(13)
 	equal(t, "the life after 13 ticks", b.Players[0].Life, 50)
-	same(t, "the events of the 14th", b.step(), rules.Event{Kind: EventHit, Seat: 0, By: 0})
+	same(t, "the events of the 14th", b.step(), rules.Event{Kind: eventHit, Seat: 0, By: 0})
 	equal(t, "the damage dealt", b.Players[0].Damage, 0)
 }
 

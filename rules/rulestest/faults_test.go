@@ -238,13 +238,17 @@ func TestFaultyTypesAreCaught(t *testing.T) {
 	wantError(t, verdict(t, "config", echoGame[struct{ Walls []int }]()), `the config holds null`)
 }
 
-// Once the encoding check finds nothing, the library is mended and the rule on types can go.
-func TestABoolThatProtobufGetsWrongIsCaught(t *testing.T) {
+func TestAnActionMayBeAnyPlainStruct(t *testing.T) {
 	type flagged struct {
-		Fire bool `protobuf:"varint,1,opt,name=fire"`
+		Fire  bool    `protobuf:"varint,1,opt,name=fire"`
+		Doors [3]bool `protobuf:"varint,2,rep,name=doors"`
+		Small int8
 	}
-	wantError(t, verdict(t, "types", echoGame[flagged]()), "Latest.Fire would always be true in protobuf")
-	wantError(t, verdict(t, "encoding", echoGame[flagged]()), "changed by protobuf: Latest.Fire is true, not false")
+	for _, check := range []string{"types", "encoding", "replay"} {
+		if err := verdict(t, check, echoGame[flagged]()); err != nil {
+			t.Errorf("%s: %v", check, err)
+		}
+	}
 }
 
 func TestAViewMayKeepScratchMemory(t *testing.T) {

@@ -69,7 +69,8 @@ func updateGolden[C, V, A any](path, stored string, subjects []*subject[C, V, A]
 		text, err = p.transcript(first.game)
 	}
 	if err != nil || !bytes.Equal(p.config, first.variant.Config) || !slices.Equal(checksums(text), checksums(stored)) {
-		if text, err = recordGolden(first, last); err != nil {
+		text, err = recordGolden(first, last)
+		if err != nil {
 			return err
 		}
 	}

@@ -78,7 +78,8 @@ func (s *subject[C, V, A]) start(seed uint64, style style) *match[C, V, A] {
 		return tap[V, A]{m.state, m.inputs}
 	}
 	var err error
-	if m.variant, err = tapped.Load(s.variant.Config, players); err != nil {
+	m.variant, err = tapped.Load(s.variant.Config, players)
+	if err != nil {
 		panic(fmt.Sprintf("the resolved config does not load: %v", err))
 	}
 	m.Sim = m.variant.New(seed, m.starters)

@@ -188,7 +188,8 @@ func configure[C, V, A any](game *rules.Game[C, V, A], named namedSettings) ([]*
 	counts := []int{cmp.Or(settings.Players, variant.Spec.MinSeats), cmp.Or(settings.Players, variant.Spec.MaxSeats)}
 	var subjects []*subject[C, V, A]
 	for _, settings.Players = range slices.Compact(counts) {
-		if variant, err = game.Configure(settings); err != nil {
+		variant, err = game.Configure(settings)
+		if err != nil {
 			return nil, err
 		}
 		subjects = append(subjects, &subject[C, V, A]{fmt.Sprintf("%s-%d", named.name, variant.Players), game, variant})

@@ -8,12 +8,7 @@ import (
 
 // checkTypes looks for fields that would not mean the same everywhere.
 func (s *subject[C, V, A]) checkTypes() error {
-	config, view, action := reflect.TypeFor[C](), reflect.TypeFor[V](), reflect.TypeFor[A]()
-	err := checkEveryType(refuseFloat, config, view, action)
-	if s.variant.Proto {
-		return errors.Join(err, checkEveryType(refuseLeadingBool, view, action))
-	}
-	return err
+	return checkEveryType(refuseFloat, reflect.TypeFor[C](), reflect.TypeFor[V](), reflect.TypeFor[A]())
 }
 
 // checkEveryType calls check once on each type within the roots, with a path to it.
@@ -46,29 +41,6 @@ func refuseFloat(t reflect.Type, path string) error {
 	switch t.Kind() {
 	case reflect.Float32, reflect.Float64, reflect.Complex64, reflect.Complex128:
 		return fmt.Errorf("%s is floating-point, whose results differ between processors; use fixed point", path)
-	}
-	return nil
-}
-
-// refuseLeadingBool keeps a game clear of a fault in the protobuf library. That writes
-// list items, pointers and a message's first plain field even when they are zero, and
-// any bool that it writes is true.
-func refuseLeadingBool(t reflect.Type, path string) error {
-	if t.Kind() != reflect.Struct {
-		return nil
-	}
-	leading := true
-	for field := range t.Fields() {
-		kind := field.Type.Kind()
-		indirect := kind == reflect.Slice || kind == reflect.Pointer
-		switch {
-		case !field.IsExported():
-		case leading && kind == reflect.Bool || indirect && field.Type.Elem().Kind() == reflect.Bool:
-			return fmt.Errorf("%s.%s would always be true in protobuf; a bool must be a plain field, "+
-				"declared after a number or a string", path, field.Name)
-		case !indirect:
-			leading = false
-		}
 	}
 	return nil
 }

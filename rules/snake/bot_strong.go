@@ -92,7 +92,8 @@ func (b *strong) afterMove(ply, depth, alpha, beta int) int {
 	b.position.Observe(b.seat, &b.line[ply])
 	var room [4]grid.Dir
 	for _, dir := range openMoves(&b.line[ply], b.seat, &room) {
-		if alpha = max(alpha, b.afterReply(dir, ply, depth, alpha, beta)); alpha >= beta {
+		alpha = max(alpha, b.afterReply(dir, ply, depth, alpha, beta))
+		if alpha >= beta {
 			break
 		}
 	}
@@ -107,7 +108,8 @@ func (b *strong) afterReply(dir grid.Dir, ply, depth, alpha, beta int) int {
 		b.play(from, dir, reply)
 		// A meal is worth more the sooner it comes, or the bot would put it off for ever.
 		haste := int(b.position.snakes[b.seat].score-from.Snakes[b.seat].Score) * (depth - ply) * hasteWorth
-		if beta = min(beta, haste+b.afterMove(ply+1, depth, alpha-haste, beta-haste)); beta <= alpha {
+		beta = min(beta, haste+b.afterMove(ply+1, depth, alpha-haste, beta-haste))
+		if beta <= alpha {
 			break
 		}
 	}

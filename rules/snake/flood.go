@@ -118,7 +118,8 @@ func (c *claim) take(cell cell, move int) {
 	c.hazards += int(cell.hazards)
 	if cell.food {
 		c.scent += 1000 / (move + 4)
-		if c.food++; c.food == 1 {
+		c.food++
+		if c.food == 1 {
 			c.toFood = move
 		}
 	}

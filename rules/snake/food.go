@@ -93,7 +93,8 @@ func (s *state) drawCell(rand *rules.Rand, fits func(grid.Point) bool) (chosen g
 	seen := 0
 	for index := range s.board.Cells() {
 		if p := s.board.At(index); fits(p) {
-			if seen++; rand.IntN(seen) == 0 {
+			seen++
+			if rand.IntN(seen) == 0 {
 				chosen = p
 			}
 		}

@@ -28,7 +28,7 @@ type Config struct {
 	Border bool `json:"border"`
 	// Map holds walls and starts. It replaces Width, Height and Slots.
 	Map rules.File `json:"map"`
-	// Starts is [Seeded], [Fixed] or [Scattered].
+	// Starts is "seeded", "fixed" or "scattered".
 	Starts string `json:"starts"`
 	// Slots are the places to start from. Without any, they follow from the board's shape.
 	Slots      []Slot `json:"slots"`
@@ -50,9 +50,9 @@ type Config struct {
 
 // The values of [Config].Starts.
 const (
-	Seeded    = "seeded"    // the slots, or symmetric places, dealt by the seed
-	Fixed     = "fixed"     // the same places in every match, in seat order
-	Scattered = "scattered" // any free cells, drawn by the seed
+	startsSeeded    = "seeded"    // the slots, or symmetric places, dealt by the seed
+	startsFixed     = "fixed"     // the same places in every match, in seat order
+	startsScattered = "scattered" // any free cells, drawn by the seed
 )
 
 // The values of [Config].Trails.
@@ -91,7 +91,7 @@ func (c *Config) inset() int32 {
 func resolve(c *Config) (rules.Spec, error) {
 	err := errors.Join(
 		c.resolveBoard(),
-		rules.OneOf("starts", c.Starts, Seeded, Fixed, Scattered),
+		rules.OneOf("starts", c.Starts, startsSeeded, startsFixed, startsScattered),
 		rules.OneOf("trails", c.Trails, Stay, Vanish),
 		rules.OneOf("moves", c.Moves, Simultaneous, InTurn),
 		rules.InRange("max_players", c.MaxPlayers, 2, maxBikes),

@@ -11,11 +11,11 @@ import (
 func chooseStarts(config *Config, empty *track, seats int, random *rules.Rand) []Slot {
 	var slots []Slot
 	switch {
-	case config.Starts == Scattered:
+	case config.Starts == startsScattered:
 		return scatter(empty, seats, random)
 	case len(config.Slots) > 0:
 		slots = slices.Clone(config.Slots)
-	case config.Starts == Fixed:
+	case config.Starts == startsFixed:
 		slots = mirror(config, fixedPair(config))
 	default:
 		slots = mirror(config, seededPair(config, random))
@@ -25,7 +25,7 @@ func chooseStarts(config *Config, empty *track, seats int, random *rules.Rand) [
 		}
 	}
 	slots = slots[:seats]
-	if config.Starts == Seeded {
+	if config.Starts == startsSeeded {
 		rules.Shuffle(random, slots)
 	}
 	return slots

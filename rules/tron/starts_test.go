@@ -21,13 +21,13 @@ func TestClassicStarts(t *testing.T) {
 
 func TestOnlyFixedStartsIgnoreTheSeed(t *testing.T) {
 	for _, board := range []options{{}, {"map": smallMap}} {
-		for _, starts := range []string{Fixed, Seeded, Scattered} {
+		for _, starts := range []string{startsFixed, startsSeeded, startsScattered} {
 			seen := map[grid.Point]bool{}
 			for seed := range uint64(20) {
 				_, view := begin(t, configure(t, "duel", 2, board, options{"starts": starts}), seed)
 				seen[view.Bikes[0].Start] = true
 			}
-			if (len(seen) == 1) != (starts == Fixed) {
+			if (len(seen) == 1) != (starts == startsFixed) {
 				t.Errorf("%s starts with %q put seat 0 on %v", starts, board, seen)
 			}
 		}
@@ -41,7 +41,7 @@ func TestStartsAreApartAndSymmetric(t *testing.T) {
 		players := rapid.IntRange(2, maxBikes).Draw(r, "players")
 		variant := configure(t, "duel", players, options{
 			"width": width, "height": height, "border": rapid.Bool().Draw(r, "border"),
-			"starts": rapid.SampledFrom([]string{Seeded, Fixed}).Draw(r, "starts"),
+			"starts": rapid.SampledFrom([]string{startsSeeded, startsFixed}).Draw(r, "starts"),
 		})
 		s, view := begin(t, variant, rapid.Uint64().Draw(r, "seed"))
 		symmetric := players == 2 || players == 4 || players == 8 && width == height

@@ -62,7 +62,7 @@ func (s *state) Step(inputs []rules.Input[Action], env *rules.Env) {
 	before := s.alive
 	for seat := range before.All() {
 		if inputs[seat].Status == rules.Left {
-			s.eliminate(seat, cause{Forfeit, rules.Nobody}, env)
+			s.eliminate(seat, cause{eventForfeit, rules.Nobody}, env)
 		}
 	}
 	s.move(inputs, env)

@@ -221,7 +221,7 @@ func TestAnyMatchEndsByItselfAndItsTrailsCanBeTraced(t *testing.T) {
 		pick := func(key string, values ...any) options { return options{key: rapid.SampledFrom(values).Draw(r, key)} }
 		variant := configure(t, "duel", rapid.IntRange(1, maxBikes).Draw(r, "players"), options{"play_out": true},
 			pick("width", 4, 5, 9), pick("height", 4, 5, 9), pick("wrap", false, true), pick("fatal_reverse", false, true),
-			pick("trails", Stay, Vanish), pick("moves", Simultaneous, InTurn), pick("starts", Seeded, Fixed, Scattered))
+			pick("trails", Stay, Vanish), pick("moves", Simultaneous, InTurn), pick("starts", startsSeeded, startsFixed, startsScattered))
 		bot := Game.Bots[rapid.SampledFrom([]string{"random", "greedy"}).Draw(r, "bot")]
 		sim := rulestest.Play(variant, rapid.Uint64().Draw(r, "seed"), slices.Repeat([]rules.Bot{bot}, variant.Players)...)
 		view := viewOf(t, sim)

@@ -74,7 +74,8 @@ func (s *strong) deepen(moves []grid.Dir) {
 				best, moves[0], moves[i] = score, dir, moves[0]
 			}
 		}
-		if s.budget = allowance; best >= won || best <= -won {
+		s.budget = allowance
+		if best >= won || best <= -won {
 			return
 		}
 	}
@@ -163,7 +164,8 @@ func (s *strong) playBoth(mine, theirs grid.Dir, depth, alpha, beta int) (score 
 
 func (s *strong) rideBoth(mine, theirs grid.Dir) (crashed rules.Seats) {
 	if s.inTurn {
-		if crashed = s.rideAlone(s.me, mine); crashed != 0 {
+		crashed = s.rideAlone(s.me, mine)
+		if crashed != 0 {
 			return crashed
 		}
 		return s.rideAlone(s.rival, theirs)

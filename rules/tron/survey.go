@@ -102,7 +102,8 @@ func (s *survey) divide(t *track, me int, others rules.Seats, movesFirst bool) s
 func contest(zones []byte, cells *[4]node, me byte, movesFirst bool) (touches bool) {
 	for _, cell := range cells {
 		if zone := zones[cell]; zone == me || zone == fresh {
-			if touches = true; zone == fresh && !movesFirst {
+			touches = true
+			if zone == fresh && !movesFirst {
 				zones[cell] = tied
 			}
 		}

@@ -112,17 +112,17 @@ func (t *track) obstacle(seat int, movers rules.Seats, targets *[maxBikes]grid.P
 	target := targets[seat]
 	cell := t.at(target)
 	if cell == Wall {
-		return cause{HitWall, rules.Nobody}, true
+		return cause{eventWall, rules.Nobody}, true
 	}
 	for other := range movers.Without(seat).All() {
 		meet := cell == Free && targets[other] == target
 		trade := target == t.poses[other].head && targets[other] == t.poses[seat].head
 		if meet || trade {
-			return cause{HeadOn, other}, true
+			return cause{eventHeadOn, other}, true
 		}
 	}
 	if cell != Free {
-		return cause{HitTrail, ownerOf(cell)}, true
+		return cause{eventTrail, ownerOf(cell)}, true
 	}
 	return cause{}, false
 }

@@ -16,11 +16,11 @@ var Game = &rules.Game[Config, View, Action]{
 	Presets: []rules.Preset[Config]{
 		{Name: "duel", Config: Config{
 			Width: 25, Height: 25, MaxPlayers: maxBikes, TickMS: 100,
-			Starts: Seeded, Trails: Stay, Moves: Simultaneous,
+			Starts: startsSeeded, Trails: Stay, Moves: Simultaneous,
 		}},
 		{Name: "classic", Config: Config{
 			Width: 80, Height: 60, MaxPlayers: maxBikes, TickMS: 100,
-			Starts: Fixed, Trails: Stay, Moves: Simultaneous, PlayOut: true,
+			Starts: startsFixed, Trails: Stay, Moves: Simultaneous, PlayOut: true,
 			Slots: []Slot{
 				{5, 5, grid.Right}, {75, 10, grid.Down}, {70, 55, grid.Left},
 				{10, 55, grid.Up}, {35, 45, grid.Up}, {45, 45, grid.Up},
@@ -30,11 +30,11 @@ var Game = &rules.Game[Config, View, Action]{
 		// 1 s, and 3 s at first), so each has a margin.
 		{Name: "codingame", Config: Config{
 			Width: 30, Height: 20, MaxPlayers: 4, TickMS: 100,
-			Starts: Scattered, Trails: Vanish, Moves: InTurn, FatalReverse: true, ForfeitAsCrash: true,
+			Starts: startsScattered, Trails: Vanish, Moves: InTurn, FatalReverse: true, ForfeitAsCrash: true,
 		}, Limits: rules.Limits{Move: 120 * time.Millisecond, FirstMove: 1100 * time.Millisecond, Strikes: 1}},
 		{Name: "google2010", Config: Config{
 			Width: 15, Height: 15, Border: true, MaxPlayers: 2, TickMS: 100,
-			Starts: Fixed, Trails: Stay, Moves: Simultaneous, FatalReverse: true, ForfeitAsCrash: true,
+			Starts: startsFixed, Trails: Stay, Moves: Simultaneous, FatalReverse: true, ForfeitAsCrash: true,
 		}, Limits: rules.Limits{Move: 1100 * time.Millisecond, FirstMove: 3100 * time.Millisecond, Strikes: 1}},
 	},
 	Resolve: resolve,
@@ -49,12 +49,12 @@ var Game = &rules.Game[Config, View, Action]{
 
 // The kinds of event. Each is an elimination.
 const (
-	// HitWall is a crash into a wall or the edge of the board.
-	HitWall = "wall"
-	// HitTrail is a crash into a trail. It is caused by the trail's owner, who may be the victim.
-	HitTrail = "trail"
-	// HeadOn is a crash with a bike that entered the same cell, or tried to trade cells.
-	HeadOn = "head-on"
-	// Forfeit is the fall of a player who left the match.
-	Forfeit = "forfeit"
+	// eventWall is a crash into a wall or the edge of the board.
+	eventWall = "wall"
+	// eventTrail is a crash into a trail. It is caused by the trail's owner, who may be the victim.
+	eventTrail = "trail"
+	// eventHeadOn is a crash with a bike that entered the same cell, or tried to trade cells.
+	eventHeadOn = "head-on"
+	// eventForfeit is the fall of a player who left the match.
+	eventForfeit = "forfeit"
 )

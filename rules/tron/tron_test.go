@@ -47,7 +47,7 @@ func TestConformance(t *testing.T) {
 func TestNoSeatIsFavoured(t *testing.T) {
 	skipIfShort(t)
 	for _, players := range []int{2, 3, 4, 5, 8} {
-		for _, changes := range []options{{}, {"width": 16, "height": 9}, {"starts": Scattered}} {
+		for _, changes := range []options{{}, {"width": 16, "height": 9}, {"starts": startsScattered}} {
 			// Over 2,000 matches a fair seat's score has a standard error of 0.011 at most.
 			for seat, score := range rulestest.SeatScores(configure(t, "duel", players, changes), Game.Bots["random"], 2000) {
 				if math.Abs(score-0.5) > 0.04 {

@@ -9,7 +9,7 @@ import (
 )
 
 func TestViewOnTheWire(t *testing.T) {
-	sim := configure(t, "duel", 2, options{"starts": Fixed, "map": "6 4\n      \n1  #  \n  #  2\n      \n"}).New(1, rules.FirstSeats(2))
+	sim := configure(t, "duel", 2, options{"starts": startsFixed, "map": "6 4\n      \n1  #  \n  #  2\n      \n"}).New(1, rules.FirstSeats(2))
 	for _, actions := range [][2]string{{`{"dir":"right"}`, `{}`}, {`{"turn":"left"}`, `{"dir":"DOWN"}`}} {
 		for seat, action := range actions {
 			if err := sim.SetAction(seat, []byte(action), rules.JSON); err != nil {
