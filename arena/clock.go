@@ -3,33 +3,39 @@ package arena
 import "time"
 
 const (
-	// maxLap is the longest that a clock runs unwatched, and so the most that a stall
+	// maxLap is the longest that a clock goes unchecked, and so the most that a stall
 	// of ours can cost a bot.
 	maxLap = 10 * time.Millisecond
 	// stallSlack is how late a timer may fire before we take it that we had stalled.
 	stallSlack = 2 * time.Millisecond
-	// maxExtensions bounds the extensions of one deadline, so that it comes under any load.
+	// maxExtensions bounds how often a deadline is moved, so that it comes under any load.
 	maxExtensions = 20
 )
 
-// clock measures an allowance fairly. It runs in short laps, and leaves out the time
-// by which a lap overran, since then we were stalled and the bot probably too. It also
-// gives back the time that a local bot spent waiting for a processor.
+// clock charges a bot the time that it would have taken on an idle machine. It runs in
+// short laps, and leaves out the time by which a lap overran, since we were stalled then
+// and the bot probably too. It also leaves out the time that a local bot waited for a processor.
 type clock struct {
-	limit, used time.Duration
+	limit time.Duration
+	// passed is the length of the laps so far. The charge is worked out when it reaches deadline.
+	passed, deadline time.Duration
+	extensions       int
 	// The current lap ends at due.
-	lap     time.Duration
-	due     time.Time
-	pardons int
+	lap time.Duration
+	due time.Time
 
 	// local is nil for a bot that thinks elsewhere.
 	local Local
-	// ran and waited are its usage at the end of the first lap, which instant answers never reach.
-	ran, waited time.Duration
+	// Usage is measured from the end of the first lap, so that a quick answer costs no system call.
+	firstLap     time.Duration
+	measuredFrom time.Time
+	baseline     Usage
+	// threads is how many of the bot's threads were busy on average, or 0 if that was not measured.
+	threads float64
 }
 
 func startClock(now time.Time, limit time.Duration, local Local) clock {
-	c := clock{limit: limit, local: local}
+	c := clock{limit: limit, deadline: limit, local: local}
 	c.nextLap(now)
 	return c
 }
@@ -37,52 +43,56 @@ func startClock(now time.Time, limit time.Duration, local Local) clock {
 func (c *clock) fullLap() time.Duration { return min(max(c.limit/8, time.Millisecond), maxLap) }
 
 func (c *clock) nextLap(now time.Time) {
-	c.lap = min(c.fullLap(), c.limit-c.used)
+	c.lap = min(c.fullLap(), c.deadline-c.passed)
 	c.due = now.Add(c.lap)
 }
 
-// expired says whether the allowance is spent. Until then it must be called again at c.due.
+// expired says whether the limit is used up. Until then it must be called again at c.due.
 func (c *clock) expired(now time.Time) bool {
 	overrun := now.Sub(c.due)
 	if overrun < 0 {
 		return false
 	}
-	if c.used == 0 && c.local != nil {
-		c.ran, c.waited = c.local.Usage()
-	}
 	stalled := overrun > stallSlack
-	c.used += c.lap
+	c.passed += c.lap
 	if !stalled {
-		c.used += overrun
+		c.passed += overrun
 	}
-	if c.used >= c.limit {
-		owed := c.starved()
+	if c.firstLap == 0 && c.local != nil {
+		c.firstLap, c.measuredFrom, c.baseline = c.passed, now, c.local.Usage()
+	}
+	if c.passed >= c.deadline {
+		left := c.limit - c.withoutWaiting(c.passed, now)
 		if stalled {
 			// An answer may be waiting for us to read it.
-			owed = max(owed, c.fullLap())
+			left = max(left, c.fullLap())
 		}
-		if c.pardons++; owed < time.Millisecond || c.pardons > maxExtensions {
+		if left < time.Millisecond || c.extensions == maxExtensions {
 			return true
 		}
-		c.used = max(c.limit-owed, 1)
+		c.deadline = c.passed + left
+		c.extensions++
 	}
 	c.nextLap(now)
 	return false
 }
 
-// starved returns the time that the bot has lost to other programs since it was last
-// asked. Running counts against it, so that many threads earn nothing.
-func (c *clock) starved() time.Duration {
-	if c.local == nil {
-		return 0
-	}
-	ran, waited := c.local.Usage()
-	lost := min(waited-c.waited, c.limit-(ran-c.ran))
-	c.waited = waited
-	return lost
+// charged returns the time that the bot is charged for an answer that came at the given moment.
+func (c *clock) charged(at time.Time) time.Duration {
+	return c.withoutWaiting(c.passed+max(0, c.lap+min(at.Sub(c.due), stallSlack)), at)
 }
 
-// elapsed returns the time charged so far.
-func (c *clock) elapsed(now time.Time) time.Duration {
-	return c.used + max(0, c.lap+min(now.Sub(c.due), stallSlack))
+// withoutWaiting takes the bot's waits for a processor off the time that has passed. Threads
+// wait side by side, so the result is never less than the time that its work needed.
+func (c *clock) withoutWaiting(passed time.Duration, now time.Time) time.Duration {
+	if c.firstLap == 0 {
+		return passed
+	}
+	usage := c.local.Usage()
+	ran, waited, needed := usage.Ran-c.baseline.Ran, usage.Waited-c.baseline.Waited, usage.Needed-c.baseline.Needed
+	// The system counts in steps of a few milliseconds, so a shorter span says little.
+	if span := now.Sub(c.measuredFrom); span >= maxLap/2 {
+		c.threads = float64(ran+waited) / float64(span)
+	}
+	return min(passed, max(passed-waited, c.firstLap+needed))
 }

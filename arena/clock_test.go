@@ -12,14 +12,15 @@ const ms = time.Millisecond
 
 // busyBot has had a share of a processor since the clock started, and waited for the rest.
 type busyBot struct {
-	Player
+	Local
 	elapsed          *time.Duration
 	threads, perCent time.Duration
 }
 
-func (b busyBot) Usage() (ran, waited time.Duration) {
-	ran = *b.elapsed * b.perCent / 100
-	return ran, *b.elapsed*b.threads - ran
+// Usage is as on a machine with two processors.
+func (b busyBot) Usage() Usage {
+	ran := *b.elapsed * b.perCent / 100
+	return Usage{Ran: ran, Waited: *b.elapsed*b.threads - ran, Needed: ran / min(b.threads, 2)}
 }
 
 // expiry returns when a clock runs out, if each wake-up is late by what overrun says.
@@ -28,7 +29,8 @@ func expiry(limit time.Duration, local func(*time.Duration) Local, overrun func(
 	var elapsed time.Duration
 	for c := startClock(began, limit, local(&elapsed)); ; {
 		elapsed = c.due.Sub(began)
-		if elapsed += overrun(elapsed); c.expired(began.Add(elapsed)) {
+		elapsed += overrun(elapsed)
+		if c.expired(began.Add(elapsed)) {
 			return elapsed
 		}
 	}
@@ -70,6 +72,7 @@ func TestTimeSpentWaitingForAProcessorIsGivenBack(t *testing.T) {
 	}{
 		{"a core to itself", 1, 100, 1000 * ms, 1000 * ms},
 		{"half a core", 1, 50, 1980 * ms, 2000 * ms},
+		{"a compiler thread beside it, on two thirds of the machine", 2, 133, 1480 * ms, 1504 * ms},
 		{"sixteen threads on two cores earn nothing", 16, 200, 1000 * ms, 1000 * ms},
 	} {
 		got := expiry(time.Second, func(elapsed *time.Duration) Local { return busyBot{nil, elapsed, c.threads, c.perCent} }, punctual)

@@ -19,7 +19,8 @@ func ColourOf(player Player) string {
 func (s *Seat) Miss(tick int, fault Fault) {
 	fault.Reply = quote([]byte(fault.Reply))
 	s.update(func(box *mailbox) {
-		if box.spoke = true; tick == box.asked {
+		box.spoke = true
+		if tick == box.asked {
 			s.put(box, answer{rejected: &fault})
 		}
 	})

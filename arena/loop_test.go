@@ -49,7 +49,8 @@ func (p *thinker) Prompt(tick int) {
 
 type localThinker struct{ *thinker }
 
-func (localThinker) Usage() (ran, waited time.Duration) { return 0, 0 }
+func (localThinker) Rest()              {}
+func (localThinker) Usage() arena.Usage { return arena.Usage{} }
 
 func TestDeadlinesAreExact(t *testing.T) {
 	limits := arena.Limits{Move: 100 * time.Millisecond, FirstMove: time.Second, Strikes: 3}
@@ -146,7 +147,8 @@ func TestRealTimeDoesNotRushAfterAStall(t *testing.T) {
 		var ticks []int64
 		match.Pace = arena.Pace{Period: 40 * time.Millisecond, RealTime: true}
 		match.Watch = func(sim rules.Sim, _ []rules.Event) {
-			if ticks = append(ticks, time.Since(began).Milliseconds()); sim.Tick() == 2 {
+			ticks = append(ticks, time.Since(began).Milliseconds())
+			if sim.Tick() == 2 {
 				time.Sleep(time.Second)
 			}
 		}
@@ -160,8 +162,8 @@ func TestAPanicInTheRulesIsNobodysFault(t *testing.T) {
 	match := duel(arena.Inline(testgame.Always(13)), patient)
 	match.Variant = testgame.Variant(2, map[string]any{"panic_on": 13})
 	_, err := arena.Run(t.Context(), match)
-	if panicked, ok := errors.AsType[*arena.PanicError](err); !ok || panicked.Cause != "an unlucky number" || len(match.Cores) != 0 {
-		t.Errorf("got %v, with %d cores still held", err, len(match.Cores))
+	if panicked, ok := errors.AsType[*arena.PanicError](err); !ok || panicked.Cause != "an unlucky number" || !coreIsFree(match.Cores) {
+		t.Errorf("got %v, or the core is still held", err)
 	}
 }
 

@@ -40,7 +40,8 @@ type Pace struct {
 	// Period is the least time that a tick lasts.
 	Period time.Duration
 	// RealTime steps every Period, whoever has answered, and takes answers that are
-	// up to [MaxLag] ticks old. Otherwise a step waits for each answer or its deadline.
+	// up to [MaxLag] ticks old. Otherwise a step waits for each bot's answer or its
+	// deadline. It never waits for a [Person].
 	RealTime bool
 	// Countdown is the wait between showing the first position and starting the first tick.
 	Countdown time.Duration
@@ -80,9 +81,19 @@ type Player interface {
 // Local is a Player that thinks on this machine, and so takes its turn on the [Cores].
 type Local interface {
 	Player
-	// Usage returns how long the player has run so far, and how long it has been
-	// kept waiting for a processor. Both are zero where the system does not tell.
-	Usage() (ran, waited time.Duration)
+	// Rest says that the player's turn is over. It must use no processor until it is next
+	// sent something. It is called only after Start has succeeded.
+	Rest()
+	// Usage returns the player's totals so far, which are zero where the system does not tell.
+	Usage() Usage
+}
+
+// Usage is a player's use of the processors.
+type Usage struct {
+	// Ran and Waited are summed over its threads. Waited is time spent ready to run with no processor free.
+	Ran, Waited time.Duration
+	// Needed is the least time that this work would take on an idle machine.
+	Needed time.Duration
 }
 
 // Inline seats a bot that runs in this process, on the match's own goroutine.
@@ -109,28 +120,4 @@ type Result struct {
 	Fingerprint uint64
 	// Records has an entry for each seat.
 	Records []Record
-}
-
-// Cores bounds how many local bots think at once. A nil Cores has no bound.
-type Cores chan struct{}
-
-// NewCores returns room for n bots.
-func NewCores(n int) Cores { return make(Cores, n) }
-
-func (c Cores) acquire(ctx context.Context) error {
-	if c == nil {
-		return nil
-	}
-	select {
-	case c <- struct{}{}:
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
-	}
-}
-
-func (c Cores) release() {
-	if c != nil {
-		<-c
-	}
 }

@@ -25,15 +25,18 @@ type participant struct {
 	// stopPlayer then ends the context that it was started with.
 	stopPlayer context.CancelFunc
 
-	started, holdsCore bool
-	record             Record
-	strikes            int
-	promptedAt         time.Time
+	started    bool
+	record     Record
+	strikes    int
+	promptedAt time.Time
 	// clock times the answer or, while away is set, the wait for the player's return.
 	clock clock
 	away  bool
 	// grace is what is left of the time that the player may be away.
 	grace time.Duration
+	// threads is how many threads it has lately kept busy, which sets the size of its claim.
+	threads float64
+	claim   claim
 }
 
 func (p *participant) init(r *run, seat int) {
@@ -49,12 +52,36 @@ func (p *participant) start(ctx context.Context) error {
 		}
 		defer cores.release()
 	}
-	return p.player.Start(ctx, &p.seat)
+	if err := p.player.Start(ctx, &p.seat); err != nil {
+		return err
+	}
+	p.rest()
+	return nil
+}
+
+func (p *participant) rest() {
+	if p.local != nil && p.seat.run.pausing {
+		p.local.Rest()
+	}
+}
+
+// noteThreads follows a rise in the number of busy threads at once, and a fall slowly,
+// since a runtime's compiler and collector work in bursts.
+func (p *participant) noteThreads(measured float64) {
+	p.threads = max(measured, (3*p.threads+measured)/4)
+}
+
+// endTurn pauses a local bot, and gives its cores to others.
+func (p *participant) endTurn() {
+	p.rest()
+	p.claim.release()
+	p.noteThreads(p.clock.threads)
 }
 
 func (p *participant) bind(bot rules.Bot) error {
 	r, seat := p.seat.run, p.seat.index
-	if fault := p.protect(func() { p.act = r.sim.Bind(seat, bot, r.BotSeeds[seat]) }); fault != nil {
+	fault := p.protect(func() { p.act = r.sim.Bind(seat, bot, r.BotSeeds[seat]) })
+	if fault != nil {
 		return fault
 	}
 	return nil
@@ -110,7 +137,7 @@ func (p *participant) settle(now time.Time) bool {
 	}
 	if box.returned || box.away && !p.away {
 		// Time spent thinking before a drop is charged too, since the turn is asked anew.
-		p.grace -= p.clock.elapsed(now)
+		p.grace -= p.clock.charged(now)
 		if box.away || p.grace <= 0 {
 			p.clock, p.away = startClock(now, max(p.grace, 0), nil), true
 		} else {
@@ -133,10 +160,6 @@ func (p *participant) settle(now time.Time) bool {
 
 // settleRealTime gives the seat its input at the end of a real-time tick.
 func (p *participant) settleRealTime(now time.Time, stalled bool) {
-	if p.person != nil {
-		p.settlePerson()
-		return
-	}
 	r, box := p.seat.run, p.seat.take()
 	if p.settleAnswer(&box, now) {
 		return
@@ -151,9 +174,10 @@ func (p *participant) settleRealTime(now time.Time, stalled bool) {
 	}
 }
 
-// awayTooLong counts a real-time tick against a player that is away, and says whether its grace is spent.
+// awayTooLong counts a tick against a player that is away, and says whether its grace is spent.
 func (p *participant) awayTooLong(away bool) bool {
-	if p.grace -= p.seat.run.Pace.Period; !away {
+	p.grace -= p.seat.run.Pace.Period
+	if !away {
 		p.grace = p.seat.run.Limits.Reconnect
 	}
 	return p.grace < 0
@@ -176,12 +200,12 @@ func (p *participant) settleAnswer(box *mailbox, now time.Time) bool {
 	answer := &box.answer
 	if !answer.present {
 		if box.failure != nil {
-			p.record.setTime(box.asked, now.Sub(p.promptedAt))
+			p.record.setTime(box.asked, p.charged(now))
 			p.missAndForfeit(*box.failure)
 		}
 		return box.failure != nil
 	}
-	p.record.setTime(box.asked, answer.at.Sub(p.promptedAt))
+	p.record.setTime(box.asked, p.charged(answer.at))
 	if answer.rejected != nil {
 		p.miss(*answer.rejected)
 	} else if err := p.seat.run.sim.SetAction(p.seat.index, answer.action, answer.encoding); err != nil {
@@ -190,6 +214,19 @@ func (p *participant) settleAnswer(box *mailbox, now time.Time) bool {
 		p.strikes = 0
 	}
 	return true
+}
+
+// charged returns the time to record for a turn that ended at the given moment. An answer
+// that came before we had noticed the deadline counts, and is charged the limit.
+func (p *participant) charged(at time.Time) time.Duration {
+	if p.seat.run.Pace.RealTime {
+		return at.Sub(p.promptedAt)
+	}
+	if p.clock.passed == 0 {
+		// The bot may have begun, or even answered, before its clock was started.
+		return min(at.Sub(p.promptedAt), p.clock.lap+stallSlack, p.moveLimit())
+	}
+	return min(p.clock.charged(at), p.moveLimit())
 }
 
 func describeDecodeError(err error) string {
@@ -218,7 +255,8 @@ const flushAdvice = "end each message with a newline, and flush stdout after it"
 // miss plays the turn without the player.
 func (p *participant) miss(fault Fault) {
 	r := p.seat.run
-	if p.strikes++; p.strikes == r.Limits.Strikes && !r.Pace.RealTime {
+	p.strikes++
+	if p.strikes == r.Limits.Strikes && !r.Pace.RealTime {
 		p.missAndForfeit(fault)
 		return
 	}
@@ -244,13 +282,6 @@ func (p *participant) report(fault Fault) {
 		p.record.Faults = append(p.record.Faults, fault)
 	}
 	p.player.Tell(fault)
-}
-
-func (p *participant) releaseCore() {
-	if p.holdsCore {
-		p.holdsCore = false
-		p.seat.run.Cores.release()
-	}
 }
 
 // release ends the player's part in the match, if it has one.

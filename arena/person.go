@@ -18,7 +18,7 @@ const (
 	maxInputAge = 2 * time.Second
 )
 
-// Person is the [Player] of someone who plays one real-time match by hand. They are not
+// Person is the [Player] of someone who plays one paced match by hand. They are not
 // asked: their inputs wait in a short queue and one is played on each tick, so that two
 // quick key presses both count. Its own methods are safe on any goroutine.
 type Person struct {
@@ -86,7 +86,8 @@ func (p *Person) play(sim rules.Sim, seat int) (away bool, err error) {
 	for p.waiting > 0 && p.queue[0].tick < sim.Tick()-p.maxAge {
 		p.keepNewest(p.waiting - 1)
 	}
-	if p.behind++; p.waiting <= 1 || p.behind > maxBehind {
+	p.behind++
+	if p.waiting <= 1 || p.behind > maxBehind {
 		p.keepNewest(1)
 		p.behind = 0
 	}

@@ -170,3 +170,26 @@ func TestComingsAndGoingsReplay(t *testing.T) {
 		}
 	})
 }
+
+func TestAgainstAPersonABotKeepsItsLimit(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		bot, person, began := thinks(0), new(arena.Person), time.Now()
+		bot.think = func(tick int) time.Duration { return map[int]time.Duration{1: 450, 3: 501}[tick] * time.Millisecond }
+		var ticks []int64
+		match := duel(bot, arena.Limits{Move: 500 * time.Millisecond})
+		match.Players[1], match.Pace = person, arena.Pace{Period: beat}
+		match.Watch = func(sim rules.Sim, _ []rules.Event) {
+			ticks = append(ticks, time.Since(began).Milliseconds())
+			if sim.Tick() < 3 {
+				add(person, sim.Tick(), 2)
+			}
+		}
+		result := play(t, match)
+		if got := faults(result.Records[0]); got != "3:timeout" || !slices.Equal(ticks, []int64{0, 40, 490, 530, 1030, 1070}) {
+			t.Errorf("ticks at %v with faults %q", ticks, got)
+		}
+		if told := bot.seat.Start().MoveMS; told != 500 || result.Standings[1].Score != 6 || faults(result.Records[1]) != "" {
+			t.Errorf("the bot was told of %d ms, and the person has %+v, %+v", told, result.Standings[1], result.Records[1])
+		}
+	})
+}

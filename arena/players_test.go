@@ -142,7 +142,7 @@ func TestCancellingEndsAMatchWithoutAResult(t *testing.T) {
 			if _, err := arena.Run(ctx, match); !errors.Is(err, context.Canceled) {
 				t.Errorf("got %v", err)
 			}
-			if len(match.Cores) != 0 {
+			if !coreIsFree(match.Cores) {
 				t.Error("a core was not given back")
 			}
 		})

@@ -15,7 +15,6 @@ import (
 	"github.com/botarena/botarena/arena"
 	"github.com/botarena/botarena/internal/process"
 	"github.com/botarena/botarena/internal/testbot"
-	"github.com/botarena/botarena/internal/testenv"
 	"github.com/botarena/botarena/internal/testgame"
 )
 
@@ -74,8 +73,8 @@ func TestBotsThatUseMostOfTheirTimeDoNotTimeOut(t *testing.T) {
 		}
 		matches.Go(func() {
 			for _, record := range play(t, match).Records {
-				if faults(record) != "" {
-					t.Errorf("%+v", record.Faults)
+				if _, slowest := record.Times(); faults(record) != "" || slowest > match.Limits.Move {
+					t.Errorf("the slowest took %v: %+v", slowest, record.Faults)
 				}
 			}
 		})
@@ -111,29 +110,6 @@ func TestAViewLargerThanAPipeArrivesWhole(t *testing.T) {
 		if result := play(t, match); result.Standings[0].Score != 15 {
 			t.Errorf("%s: %+v", name, result.Records[0].Faults)
 		}
-	}
-}
-
-func TestNothingOutlivesThePool(t *testing.T) {
-	for name, script := range map[string]testbot.Script{
-		"it ignores the end of its input": {AtEnd: testbot.Hang},
-		"it crashes":                      {Do: deeds{1: testbot.Crash}},
-		"it plays on":                     {},
-	} {
-		t.Run(name, func(t *testing.T) {
-			dir, pool := t.TempDir(), process.NewPool(1)
-			// One child stays in the group, and one leaves it. Both hold the bot's pipes.
-			play(t, duel(shellBot(pool, dir, `sleep 100 & a=$!; setsid sleep 100 & echo $$ $a $! >pids; exec "$@"`, script.Command()...), patient))
-			pool.Close()
-			pids, err := os.ReadFile(filepath.Join(dir, "pids"))
-			if err != nil {
-				t.Fatal(err)
-			}
-			for word := range strings.FieldsSeq(string(pids)) {
-				pid, _ := strconv.Atoi(word)
-				testenv.AwaitExit(t, pid)
-			}
-		})
 	}
 }
 

@@ -39,7 +39,7 @@ type Record struct {
 	// Moves counts the turns that it was asked, and Misses those played without its answer.
 	Moves  int `json:"moves"`
 	Misses int `json:"misses"`
-	// Micros holds answer times by tick, in microseconds. It is zero, or has ended,
+	// Micros holds the time charged on each tick, in microseconds. It is zero, or has ended,
 	// where the player was not asked or took less than [MinTimed].
 	Micros []uint32 `json:"micros,omitempty"`
 	// Faults holds the first [MaxFaults] faults, and the forfeit.

@@ -25,7 +25,7 @@ func Run(ctx context.Context, match Match) (result Result, err error) {
 		if cause := recover(); cause != nil {
 			result, err = Result{}, &PanicError{Game: match.Variant.Game, Cause: cause, Stack: debug.Stack()}
 		}
-		records := r.dismiss(result.Standings)
+		records := r.finish(result.Standings)
 		if err == nil {
 			result.Records = records
 		}
@@ -53,7 +53,7 @@ func Greet(ctx context.Context, match Match) ([]LogEntry, error) {
 	}
 	r.participants[0].started = true
 	err = r.participants[0].start(ctx)
-	return r.dismiss(nil)[0].Log, err
+	return r.finish(nil)[0].Log, err
 }
 
 // run is a match in progress. One goroutine owns it; players reach it only through their seats.
@@ -68,6 +68,8 @@ type run struct {
 	vacant rules.Seats
 	// holdsCore says that the in-process bots have a core.
 	holdsCore bool
+	// pausing says that local bots rest between their turns.
+	pausing bool
 	*buffers
 
 	// wake has room for one signal. More would say nothing new.
@@ -95,7 +97,7 @@ func newRun(match Match) (*run, error) {
 		if match.Pace.Period <= 0 {
 			return nil, errors.New("a real-time match needs a period")
 		}
-		match.Cores = nil
+		match.Cores = Cores{}
 	}
 	r := &run{Match: match, began: time.Now(), participants: make([]participant, seats), wake: make(chan struct{}, 1), buffers: spareBuffers.Get().(*buffers)}
 	for seat, player := range match.Players {
@@ -111,21 +113,21 @@ func newRun(match Match) (*run, error) {
 
 // seat puts a player that has not yet started in an empty seat.
 func (r *run) seat(seat int, player Player) error {
-	e := &r.participants[seat]
-	switch p := player.(type) {
+	p := &r.participants[seat]
+	switch kind := player.(type) {
 	case inline:
-		if !r.Variant.Accepts(p.bot) {
+		if !r.Variant.Accepts(kind.bot) {
 			return fmt.Errorf("the bot in seat %d was not written for %s", seat, r.Variant.Game)
 		}
 		r.inline = r.inline.With(seat)
 	case *Person:
-		if !r.Pace.RealTime {
-			return fmt.Errorf("the person in seat %d needs a real-time match", seat)
+		if r.Pace.Period <= 0 {
+			return fmt.Errorf("the person in seat %d needs a match with a period", seat)
 		}
-		e.person = p
+		p.person = kind
 	}
-	e.player, e.grace = player, r.Limits.Reconnect
-	e.local, _ = player.(Local)
+	p.player, p.grace = player, r.Limits.Reconnect
+	p.local, _ = player.(Local)
 	return nil
 }
 
@@ -133,6 +135,8 @@ func (r *run) play(ctx context.Context) (Result, error) {
 	if r.vacant != 0 && !r.Variant.Spec.DropIn {
 		return Result{}, fmt.Errorf("%s needs a player in every seat", r.Variant.Game)
 	}
+	// In real time it is always a bot's turn, and a debugger would be paused with its bot.
+	r.pausing = !r.Pace.RealTime && ctx.Value(debugKey{}) == nil
 	r.sim = r.Variant.New(r.Seed, rules.FirstSeats(len(r.participants))&^r.vacant)
 	r.trace = r.sim.AppendView(r.trace[:0], rules.Omniscient, rules.JSON)
 	logStart := len(r.trace)
@@ -181,12 +185,12 @@ func (r *run) startPlayers(ctx context.Context) error {
 	failures := make([]error, len(r.participants))
 	var starting sync.WaitGroup
 	for seat := range (rules.FirstSeats(len(r.participants)) &^ r.vacant).All() {
-		e := &r.participants[seat]
-		e.started = true
-		if p, ok := e.player.(inline); ok {
-			failures[seat] = e.bind(p.bot)
+		p := &r.participants[seat]
+		p.started = true
+		if builtin, ok := p.player.(inline); ok {
+			failures[seat] = p.bind(builtin.bot)
 		} else {
-			starting.Go(func() { failures[seat] = e.start(ctx) })
+			starting.Go(func() { failures[seat] = p.start(ctx) })
 		}
 	}
 	starting.Wait()
@@ -204,13 +208,14 @@ func (r *run) startPlayers(ctx context.Context) error {
 	return nil
 }
 
-// nextSlot returns when the next tick starts: on the beat if we have kept it, and
+// nextSlot returns when the next tick starts: on schedule if we have kept it, and
 // otherwise now, so that there is neither drift nor a burst to catch up.
 func (r *run) nextSlot(slot time.Time) time.Time {
 	if r.Pace.Period == 0 {
 		return slot
 	}
-	if slot = slot.Add(r.Pace.Period); time.Since(slot) > r.Pace.Period/4 {
+	slot = slot.Add(r.Pace.Period)
+	if time.Since(slot) > r.Pace.Period/4 {
 		return time.Now()
 	}
 	return slot
@@ -232,15 +237,15 @@ func (r *run) maxLag() int {
 	return 0
 }
 
-// dismiss lets go of the players and the cores, however the match ended.
-func (r *run) dismiss(standings []rules.Standing) []Record {
+// finish releases the players and the cores, however the match ended.
+func (r *run) finish(standings []rules.Standing) []Record {
 	if r.alarm != nil {
 		r.alarm.Stop()
 	}
 	r.releaseInlineCore()
 	records := make([]Record, len(r.participants))
 	for seat := range r.participants {
-		r.participants[seat].releaseCore()
+		r.participants[seat].claim.release()
 	}
 	for seat := range r.participants {
 		records[seat] = r.participants[seat].end(standings)

@@ -170,7 +170,8 @@ var errNoObject = errors.New("not a JSON object")
 
 func (s *Stream) receive(message []byte, reply *protocol.Reply) {
 	if s.encoding == rules.JSON {
-		if message = protocol.Trim(message); len(message) == 0 {
+		message = protocol.Trim(message)
+		if len(message) == 0 {
 			return
 		}
 	}

@@ -24,12 +24,17 @@ func (r *run) collectInputs(ctx context.Context, slot time.Time) error {
 	}
 	asked := r.sim.Acting() &^ changing
 
-	// A queued seat is prompted, and its clock starts, only once it has a core.
-	var queued, thinking rules.Seats
+	// A queued seat is prompted, and its clock starts, only once it has its cores.
+	var queued, thinking, people rules.Seats
 	for seat := range (asked &^ r.inline).All() {
-		if p := &r.participants[seat]; p.local != nil && r.Cores != nil {
+		switch p := &r.participants[seat]; {
+		case p.local != nil && r.Cores.bounded():
+			p.claim = claim{cores: r.Cores, needed: r.Cores.neededBy(p.threads)}
 			queued = queued.With(seat)
-		} else {
+		case p.person != nil:
+			p.prompt()
+			people = people.With(seat)
+		default:
 			p.prompt()
 			thinking = thinking.With(seat)
 		}
@@ -47,25 +52,30 @@ func (r *run) collectInputs(ctx context.Context, slot time.Time) error {
 		if err := r.awaitAnswers(ctx, queued, thinking); err != nil {
 			return err
 		}
-		return r.sleepUntil(ctx, end)
 	}
 	if err := r.sleepUntil(ctx, end); err != nil {
 		return err
 	}
-	now := time.Now()
-	for seat := range thinking.All() {
-		r.participants[seat].settleRealTime(now, now.Sub(end) > r.Pace.Period/4)
+	for seat := range people.All() {
+		r.participants[seat].settlePerson()
+	}
+	if r.Pace.RealTime {
+		now := time.Now()
+		for seat := range thinking.All() {
+			r.participants[seat].settleRealTime(now, now.Sub(end) > r.Pace.Period/4)
+		}
 	}
 	return nil
 }
 
 // runInline lets the in-process bots act. They keep their core until the match has to
-// wait for something, since passing it on would cost more than a tick does.
+// wait for something, since passing it on would cost more than a tick does. In a paced
+// match they take none: they have no clock, and a person should not wait for other matches.
 func (r *run) runInline(ctx context.Context, seats rules.Seats) error {
 	if seats == 0 {
 		return nil
 	}
-	if !r.holdsCore {
+	if !r.holdsCore && r.Pace.Period == 0 {
 		if err := r.Cores.acquire(ctx); err != nil {
 			return err
 		}
@@ -98,8 +108,10 @@ func (r *run) awaitAnswers(ctx context.Context, queued, thinking rules.Seats) er
 	for {
 		now := time.Now()
 		for seat := range thinking.All() {
-			if p := &r.participants[seat]; p.settle(now) {
-				p.releaseCore()
+			p := &r.participants[seat]
+			settled := p.settle(now)
+			if settled {
+				p.endTurn()
 				thinking = thinking.Without(seat)
 			} else {
 				r.setAlarm(now, p.clock.due)
@@ -108,16 +120,19 @@ func (r *run) awaitAnswers(ctx context.Context, queued, thinking rules.Seats) er
 		if queued|thinking == 0 {
 			return nil
 		}
-		var cores Cores
+		var core chan<- struct{}
+		next := bits.TrailingZeros64(uint64(queued))
 		if queued != 0 {
-			cores = r.Cores
+			core = r.participants[next].claim.next()
 		}
 		select {
-		case cores <- struct{}{}:
-			seat := bits.TrailingZeros64(uint64(queued))
-			queued, thinking = queued.Without(seat), thinking.With(seat)
-			r.participants[seat].holdsCore = true
-			r.participants[seat].prompt()
+		case core <- struct{}{}:
+			p := &r.participants[next]
+			complete := p.claim.advance()
+			if complete {
+				queued, thinking = queued.Without(next), thinking.With(next)
+				p.prompt()
+			}
 		case <-r.wake:
 		case <-ctx.Done():
 			return ctx.Err()

@@ -134,7 +134,9 @@ type move struct {
 // local is a player whose server we started, and which so takes its turn on the cores.
 type local struct{ *player }
 
-func (l local) Usage() (ran, waited time.Duration) { return l.process.Usage() }
+func (l local) Usage() arena.Usage { return l.process.Usage() }
+
+func (l local) Rest() { l.rest(l.process.Rest) }
 
 func (p *player) Colour() string { return p.bot.appearance().Colour }
 
@@ -181,12 +183,14 @@ func (p *player) announce(head []byte, tick int) {
 	limits := p.table.match.Limits
 	ctx, cancel := context.WithTimeout(p.match, max(limits.Move, limits.FirstMove))
 	defer cancel()
+	p.wake()
 	p.prepare(head, tick)
 	_, _ = p.server.client.do(ctx, p.request, &p.response)
 }
 
 func (p *player) Prompt(tick int) {
 	p.hangUp()
+	p.wake()
 	p.prepare(p.server.client.move, tick)
 	p.spoiled = false
 	p.waiting.Store(true)
@@ -248,6 +252,7 @@ func (p *player) End(standings []rules.Standing) {
 	}
 	if p.process != nil {
 		p.process.CatchUp()
+		p.rest(p.process.Idle)
 	}
 	if p.server != nil {
 		p.pool.release(p.server, p.seat, !p.spoiled)

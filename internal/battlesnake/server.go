@@ -53,6 +53,8 @@ type server struct {
 	mu sync.Mutex
 	// seats are those that it plays in now. They all get its output.
 	seats []*arena.Seat
+	// awake are the players whose turn it is.
+	awake []*player
 }
 
 // acquire finds a seat a server, which may not be running. It must be released.

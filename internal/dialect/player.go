@@ -107,7 +107,7 @@ func (p *player) reply() ([]byte, *arena.Fault) {
 	return rules.JSON.Append(nil, &tron.Action{Dir: dir}), nil
 }
 
-// Tell ends a program that is out of the match, since it may be spinning on another bot's core.
+// Tell ends a program that is out of the match.
 func (p *player) Tell(fault arena.Fault) {
 	if p.process != nil && fault.Forfeit {
 		_ = p.process.Close()
@@ -123,7 +123,9 @@ func (p *player) End([]rules.Standing) {
 	p.reading.Wait()
 }
 
-func (p *player) Usage() (ran, waited time.Duration) { return p.process.Usage() }
+func (p *player) Rest() { p.process.Rest() }
+
+func (p *player) Usage() arena.Usage { return p.process.Usage() }
 
 // Trial returns a player for [arena.Greet] with the given match. It is ready once it has
 // made a move in the opening position, which is the only sign that it works.

@@ -46,12 +46,14 @@ func (o *Outbox) Write(p []byte) (int, error) {
 	if o.broken {
 		return len(p), nil
 	}
-	if o.full = o.full || o.backlog > Limit; o.full {
+	o.full = o.full || o.backlog > Limit
+	if o.full {
 		return 0, ErrFull
 	}
 	rest := p
 	if o.backlog == 0 {
-		if rest = p[o.now.write(p):]; len(rest) > 0 {
+		rest = p[o.now.write(p):]
+		if len(rest) > 0 {
 			go o.drain()
 		}
 	}

@@ -9,12 +9,13 @@ import (
 	"os/exec"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"syscall"
 )
 
 // guardScript reads the process groups that are alive, a full list on each line. When
 // its input ends, which even kill -9 of this process brings about, it kills them. Where
-// there is a /proc it also kills what has left its group but bears the mark in $1.
+// there is a /proc it also kills what has left its group but has the mark $1 in its environment.
 const guardScript = `
 trap '' HUP INT TERM
 while read -r line; do groups=$line; done
@@ -26,43 +27,45 @@ for pass in 1 2 3 4 5; do
 done
 `
 
-// guard sees to it that no bot outlives this process, however that ends. It is a
+// guard makes sure that no bot outlives this process, however that ends. It is a
 // shell, so that programs that embed us need no entry point of ours.
 type guard struct {
 	mu     sync.Mutex
 	shell  *exec.Cmd
 	input  io.WriteCloser
-	mark   string
 	groups []int
+	// Each program has mark and its number in its environment, and passes that on to its children.
+	mark    string
+	started atomic.Int64
 }
 
-// start runs cmd in a process group of its own, and returns the function that kills that group.
-func (g *guard) start(cmd *exec.Cmd) (kill func(), err error) {
-	if err := g.wake(); err != nil {
+// start runs cmd in a process group of its own.
+func (g *guard) start(cmd *exec.Cmd) (*group, error) {
+	if err := g.startShell(); err != nil {
 		return nil, fmt.Errorf("starting the shell that cleans up after bots: %w", err)
 	}
-	cmd.Env = append(cmd.Environ(), g.mark)
+	mark := fmt.Sprint(g.mark, g.started.Add(1))
+	cmd.Env = append(cmd.Environ(), mark)
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	if err := cmd.Start(); err != nil {
 		return nil, blame(err)
 	}
-	group := cmd.Process.Pid
-	g.update(func() { g.groups = append(g.groups, group) })
-	return func() {
-		_ = syscall.Kill(-group, syscall.SIGKILL)
-		// In case it has moved itself to another group.
-		_ = cmd.Process.Kill()
-		g.update(func() { g.groups = slices.DeleteFunc(g.groups, func(id int) bool { return id == group }) })
-	}, nil
+	leader := cmd.Process
+	g.update(func() { g.groups = append(g.groups, leader.Pid) })
+	return &group{leader: leader, guard: g, tree: newTree(leader.Pid, mark)}, nil
 }
 
-func (g *guard) wake() error {
+func (g *guard) forget(group int) {
+	g.update(func() { g.groups = slices.DeleteFunc(g.groups, func(id int) bool { return id == group }) })
+}
+
+func (g *guard) startShell() error {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	if g.shell != nil {
 		return nil
 	}
-	mark := "BOTARENA_RUN_" + rand.Text() + "=1"
+	mark := "BOTARENA_RUN_" + rand.Text() + "="
 	shell := exec.Command("/bin/sh", "-c", guardScript, "botarena-guard", mark)
 	shell.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	input, err := shell.StdinPipe()

@@ -9,30 +9,30 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-// guard sees to it that no bot outlives this process, however that ends: each is in a
+// guard makes sure that no bot outlives this process, however that ends: each is in a
 // job that Windows kills when our handle to it closes.
 type guard struct{}
 
-// start runs cmd in a job of its own, and returns the function that kills that job.
-func (*guard) start(cmd *exec.Cmd) (kill func(), err error) {
+// start runs cmd in a job of its own.
+func (*guard) start(cmd *exec.Cmd) (*group, error) {
 	job, err := windows.CreateJobObject(nil, nil)
 	if err != nil {
 		return nil, fmt.Errorf("creating a job for a bot: %w", err)
 	}
-	kill = func() { _ = windows.CloseHandle(job) }
+	started := &group{job: job}
 	// Its own group keeps Ctrl-C from reaching the bot, which would be charged with a crash.
 	cmd.SysProcAttr = &syscall.SysProcAttr{CreationFlags: windows.CREATE_NEW_PROCESS_GROUP}
 	if err := cmd.Start(); err != nil {
-		kill()
+		started.kill()
 		return nil, blame(err)
 	}
 	if err := confine(job, cmd); err != nil {
-		kill()
+		started.kill()
 		_ = cmd.Process.Kill()
 		_ = cmd.Wait()
 		return nil, fmt.Errorf("putting a bot in its job: %w", err)
 	}
-	return kill, nil
+	return started, nil
 }
 
 func confine(job windows.Handle, cmd *exec.Cmd) error {

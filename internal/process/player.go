@@ -3,7 +3,6 @@ package process
 import (
 	"context"
 	"errors"
-	"time"
 
 	"github.com/botarena/botarena/arena"
 	"github.com/botarena/botarena/rules"
@@ -20,15 +19,16 @@ type player struct {
 	// current is nil once the process has been killed.
 	current *instance
 	ended   chan struct{}
-	// spoiled says that the process has forfeited, or may still be thinking of its last turn.
-	spoiled bool
+	// unusable says that the process has forfeited, or may still be thinking of its last turn.
+	unusable bool
 }
 
 func (p *player) Start(ctx context.Context, seat *arena.Seat) error {
 	stderr := func(text []byte) { seat.Log(arena.FromStderr, text) }
 
 	// A program need not play a second match, so only a new process can be at fault.
-	if p.current = p.pool.take(p.program); p.current != nil {
+	p.current = p.pool.take(p.program)
+	if p.current != nil {
 		p.current.stderr.redirect(stderr)
 		err := p.greet(ctx, seat)
 		if err == nil || ctx.Err() != nil {
@@ -65,7 +65,7 @@ func (p *player) greet(ctx context.Context, seat *arena.Seat) error {
 }
 
 func (p *player) Prompt(tick int) {
-	p.spoiled = false
+	p.unusable = false
 	p.current.stream.Prompt(tick)
 }
 
@@ -74,9 +74,8 @@ func (p *player) Tell(fault arena.Fault) {
 		return
 	}
 	p.current.stream.Tell(fault)
-	p.spoiled = fault.Forfeit || fault.Kind == arena.Timeout
+	p.unusable = fault.Forfeit || fault.Kind == arena.Timeout
 	if fault.Forfeit {
-		// At once, since it may be spinning on a core that is now another bot's.
 		p.current.kill()
 	}
 }
@@ -85,12 +84,13 @@ func (p *player) End(standings []rules.Standing) {
 	if p.ended != nil {
 		close(p.ended)
 	}
-	if standings == nil || p.spoiled {
+	if standings == nil || p.unusable {
 		p.kill()
 	}
 	if p.current != nil {
 		p.current.stderr.redirect(nil)
 		p.current.stream.End(standings)
+		p.current.Idle()
 		p.pool.put(p.current)
 	}
 }
@@ -102,4 +102,6 @@ func (p *player) kill() {
 	}
 }
 
-func (p *player) Usage() (ran, waited time.Duration) { return p.current.Usage() }
+func (p *player) Rest() { p.current.Rest() }
+
+func (p *player) Usage() arena.Usage { return p.current.Usage() }

@@ -10,7 +10,6 @@ import (
 	"io/fs"
 	"os"
 	"os/exec"
-	"sync"
 	"syscall"
 	"time"
 
@@ -35,19 +34,19 @@ type Program struct {
 	Check func() error
 }
 
-// lastWords is how long stdout is still read after a program has exited, in case
+// drainTime is how long stdout is still read after a program has exited, in case
 // something that it started holds the pipe open.
-const lastWords = 250 * time.Millisecond
+const drainTime = 250 * time.Millisecond
 
 // Process is a running program, with all that it has started. It is an [arena.Conn].
 type Process struct {
+	pauser
 	cmd           *exec.Cmd
 	stdin, stdout *os.File
 	outbox        *outbox.Outbox
 	line          []byte
 	lines         *bufio.Scanner
 	stderr        *stderrReader
-	kill          func()
 	exited        chan struct{}
 }
 
@@ -69,10 +68,10 @@ func start(guard *guard, program *Program, stderr func([]byte)) (*Process, error
 	if program.LogStdout {
 		cmd.Stdout = errWrite
 	}
-	var kill func()
+	var started *group
 	err := errors.Join(inErr, outErr, errErr)
 	if err == nil {
-		kill, err = guard.start(cmd)
+		started, err = guard.start(cmd)
 	}
 	if err != nil {
 		closeFiles(inWrite, outRead, errRead)
@@ -81,7 +80,7 @@ func start(guard *guard, program *Program, stderr func([]byte)) (*Process, error
 
 	p := &Process{
 		cmd: cmd, stdin: inWrite, stdout: outRead, outbox: outbox.New(inWrite), lines: bufio.NewScanner(nonblock.NewReader(outRead)),
-		stderr: newStderrReader(errRead, stderr), kill: sync.OnceFunc(kill), exited: make(chan struct{}),
+		stderr: newStderrReader(errRead, stderr), pauser: pauser{group: started}, exited: make(chan struct{}),
 	}
 	p.lines.Buffer(nil, protocol.MaxReply+len("\r\n"))
 	if program.Split != nil {
@@ -90,7 +89,7 @@ func start(guard *guard, program *Program, stderr func([]byte)) (*Process, error
 	go func() {
 		_ = cmd.Wait()
 		p.kill()
-		_ = outRead.SetReadDeadline(time.Now().Add(lastWords))
+		_ = outRead.SetReadDeadline(time.Now().Add(drainTime))
 		close(p.exited)
 	}()
 	return p, nil
@@ -102,7 +101,7 @@ func closeFiles(files ...*os.File) {
 	}
 }
 
-// blame tells a program that cannot be run from a machine that is out of something.
+// blame returns a fault if the program cannot be run, and a plain error if the machine is out of something.
 func blame(err error) error {
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
@@ -129,6 +128,18 @@ func (p *Process) Read() ([]byte, error) {
 		return nil, arena.Faultf(arena.Invalid, "wrote a line of over %d KiB to stdout", protocol.MaxReply>>10)
 	}
 	return nil, p.Ending()
+}
+
+// Pid returns the program's process id.
+func (p *Process) Pid() int { return p.cmd.Process.Pid }
+
+// Usage returns what [arena.Local] asks for.
+func (p *Process) Usage() arena.Usage { return p.group.usage() }
+
+// ExitCode waits for the program to end and returns its status, or -1 if a signal ended it.
+func (p *Process) ExitCode() int {
+	<-p.exited
+	return p.cmd.ProcessState.ExitCode()
 }
 
 // Exited is closed once the program has ended.
@@ -160,10 +171,11 @@ func (p *Process) Finish(stdout io.Writer) bool {
 // CatchUp passes on what the program has written to stderr so far.
 func (p *Process) CatchUp() { p.stderr.catchUp() }
 
-// Write sends a line to stdin.
+// Write sends a line to stdin, and wakes the program to read it.
 func (p *Process) Write(message []byte) error {
 	p.line = append(append(p.line[:0], message...), '\n')
 	_, err := p.outbox.Write(p.line)
+	p.Wake()
 	return err
 }
 
@@ -179,6 +191,7 @@ func (p *Process) Close() error {
 // Stop closes stdin, and gives the program some time to exit before it is killed.
 func (p *Process) Stop(grace time.Duration) {
 	_ = p.stdin.Close()
+	p.Wake()
 	select {
 	case <-p.exited:
 	case <-time.After(grace):

@@ -89,10 +89,9 @@ func TestABotIsPausedBetweenItsTurns(t *testing.T) {
 		}
 		began := time.Now()
 		testenv.Await(t, "the bot to stop", func() bool {
-			ran, waited := player.Usage()
+			before := player.Usage()
 			time.Sleep(200 * time.Millisecond)
-			ranNow, waitedNow := player.Usage()
-			return ran > 0 && ranNow == ran && waitedNow == waited
+			return before.Ran > 0 && player.Usage() == before
 		})
 		if time.Since(began) > 19*time.Second {
 			t.Error("the bot ran until it stopped by itself")
@@ -106,7 +105,11 @@ func TestABotThatWakesItselfIsKilled(t *testing.T) {
 	match := testsandbox.Match(player)
 	match.Watch = func(sim rules.Sim, _ []rules.Event) {
 		if sim.Tick() == 2 {
-			testenv.Await(t, "all its processes to end", func() bool { ran, _ := player.Usage(); return ran == 0 })
+			testenv.Await(t, "it to run, and then to end", func() bool {
+				before := player.Usage()
+				time.Sleep(500 * time.Millisecond)
+				return before.Ran > 250*time.Millisecond && player.Usage() == before
+			})
 		}
 	}
 	testsandbox.Play(t, match, "kept running while it was paused")

@@ -46,7 +46,8 @@ func (s *seated) greet(ctx context.Context, seat *arena.Seat, patience time.Dura
 		} else if err != nil {
 			return err
 		}
-		if err = link.Start(ctx, seat); err == nil {
+		err = link.Start(ctx, seat)
+		if err == nil {
 			link.veteran = true
 			s.playing.Store(link)
 			return nil

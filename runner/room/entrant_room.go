@@ -153,7 +153,8 @@ func (m *humanMatch) update(run *hostedRun, apply func(seat int, e *entrantRoom)
 	m.announce()
 }
 
-// stagePeople waits for a match's people, and has it played in real time.
+// stagePeople waits for a match's people, and has it played at their pace. Its bots keep
+// their limits, so a tick lasts until they have answered.
 func (run *hostedRun) stagePeople(ctx context.Context, bots []int, match *arena.Match) (func(*arena.Result), error) {
 	m := &humanMatch{seats: seatsOf(run.plan, bots, match.Players), lineup: make([]*member, len(bots)), wake: make(chan struct{}, 1)}
 	for _, bot := range bots {
@@ -226,7 +227,7 @@ func (m *humanMatch) start(match *arena.Match, countdown time.Duration) {
 	for seat, e := range m.people {
 		if e.ready {
 			match.Players[seat] = e.member.player()
-			match.Pace = arena.Pace{Period: match.Variant.Spec.Period(), RealTime: true, Countdown: countdown}
+			match.Pace = arena.Pace{Period: match.Variant.Spec.Period(), Countdown: countdown}
 		}
 		e.ready, e.until = false, time.Now().Add(countdown)
 		setPhase(&e.info, wire.PhaseCountdown)

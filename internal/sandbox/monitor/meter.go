@@ -115,18 +115,3 @@ func number(text []byte, label string) int64 {
 	}
 	return 0
 }
-
-// scheduled sums the time that the threads have spent running, and waiting for a processor.
-func (m *Meter) scheduled() (ran, waited time.Duration) {
-	if m == nil {
-		return 0, 0
-	}
-	names, _ := fs.Glob(m.Proc, m.Pids+"/task/*/schedstat")
-	for _, name := range names {
-		var times [2]time.Duration
-		stat, _ := fs.ReadFile(m.Proc, name)
-		_, _ = fmt.Sscan(string(stat), &times[0], &times[1])
-		ran, waited = ran+times[0], waited+times[1]
-	}
-	return ran, waited
-}

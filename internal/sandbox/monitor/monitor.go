@@ -1,5 +1,5 @@
-// Package monitor holds an untrusted process to its limits: it measures the process, pauses
-// it between turns, and kills it with a reason. Hiding the host from the process is left
+// Package monitor holds an untrusted process to its resources: it measures the process, slows
+// it to one core, and kills it with a reason. Hiding the host from the process is left
 // to the packages that start it, sandbox and wasi.
 package monitor
 
@@ -14,7 +14,7 @@ import (
 	"github.com/botarena/botarena/internal/process"
 )
 
-// Resources are the caps of a process and all that it starts. Sizes are in bytes.
+// Resources are what a process and all that it starts may use. Sizes are in bytes.
 type Resources struct {
 	// Memory includes the files in the scratch folder, which Disk bounds.
 	Memory, Disk int64
@@ -39,21 +39,15 @@ type Process struct {
 	stop     context.CancelFunc
 	watching sync.WaitGroup
 
-	mu sync.Mutex
-	// resting says that it is not the bot's turn, and held that it has to wait even if it is.
-	resting, held bool
-	// prompted says that it has been given a turn since the last look.
-	prompted bool
-	// pausedFor counts the looks since it last ran.
-	pausedFor int
-	breach    *arena.Fault
+	mu     sync.Mutex
+	breach *arena.Fault
 }
 
 // Start runs a command, whose stderr goes to the function given. The caller goes on to call [Process.Watch].
 func Start(pool *process.Pool, command []string, limits Resources, stderr func([]byte)) (*Process, error) {
-	c := &Process{limits: limits}
+	p := &Process{limits: limits}
 	started, err := pool.Start(&process.Program{Command: command}, func(text []byte) {
-		c.output.Add(int64(len(text)))
+		p.output.Add(int64(len(text)))
 		stderr(text)
 	})
 	if err != nil {
@@ -61,55 +55,55 @@ func Start(pool *process.Pool, command []string, limits Resources, stderr func([
 		return nil, errors.New(err.Error())
 	}
 	ctx, stop := context.WithCancel(context.Background())
-	c.process, c.stopped, c.stop = started, ctx.Done(), stop
-	return c, nil
+	p.process, p.stopped, p.stop = started, ctx.Done(), stop
+	return p, nil
 }
 
 // Pid returns the id of the process that was started.
-func (c *Process) Pid() int { return c.process.Pid() }
+func (p *Process) Pid() int { return p.process.Pid() }
 
 // Read implements [arena.Conn]. Once a limit is broken, its error names that limit.
-func (c *Process) Read() ([]byte, error) {
-	line, err := c.process.Read()
+func (p *Process) Read() ([]byte, error) {
+	line, err := p.process.Read()
 	if err == nil {
-		c.output.Add(int64(len(line)))
+		p.output.Add(int64(len(line)))
 		return line, nil
 	}
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if c.breach == nil && c.process.ExitCode() != 0 {
-		// A full disk tends to end a program before the next look.
-		c.breach = c.limits.check(c.meter.scratchUse(), c.output.Load())
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.breach == nil && p.process.ExitCode() != 0 {
+		// A full disk tends to end a program before the next check.
+		p.breach = p.limits.check(p.meter.scratchUse(), p.output.Load())
 	}
-	if c.breach != nil {
-		return nil, c.breach
+	if p.breach != nil {
+		return nil, p.breach
 	}
-	if c.Explain != nil {
-		err = cmp.Or(c.Explain(c.process.ExitCode()), err)
+	if p.Explain != nil {
+		err = cmp.Or(p.Explain(p.process.ExitCode()), err)
 	}
 	return nil, err
 }
 
 // Write implements [arena.Conn].
-func (c *Process) Write(message []byte) error { return c.process.Write(message) }
+func (p *Process) Write(message []byte) error { return p.process.Write(message) }
 
 // Close kills the process and all that it has started.
-func (c *Process) Close() error {
-	c.stop()
-	c.watching.Wait()
-	return c.process.Close()
+func (p *Process) Close() error {
+	p.stop()
+	p.watching.Wait()
+	return p.process.Close()
 }
 
-// Wait lets the process run to its end, and closes the cell. Unless the process
+// Wait lets the process run to its end, and closes it. Unless the process
 // succeeded, the error is that of Read or the cause of the context's end.
-func (c *Process) Wait(ctx context.Context) error {
-	defer c.Close()
-	defer context.AfterFunc(ctx, func() { _ = c.Close() })()
+func (p *Process) Wait(ctx context.Context) error {
+	defer p.Close()
+	defer context.AfterFunc(ctx, func() { _ = p.Close() })()
 	var err error
 	for err == nil {
-		_, err = c.Read()
+		_, err = p.Read()
 	}
-	if c.process.ExitCode() == 0 {
+	if p.process.ExitCode() == 0 {
 		return nil
 	}
 	if ctx.Err() != nil {

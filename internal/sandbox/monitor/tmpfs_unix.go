@@ -7,11 +7,6 @@ import (
 	"syscall"
 )
 
-// pause signals a paused group again, in case it has had a timer wake it.
-func pause(group int, _ bool) { _ = syscall.Kill(-group, syscall.SIGSTOP) }
-
-func resume(group int) { _ = syscall.Kill(-group, syscall.SIGCONT) }
-
 // inodeCost is about what the kernel keeps for a file, however small.
 const inodeCost = 1 << 10
 
