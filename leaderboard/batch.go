@@ -10,7 +10,7 @@ import (
 type batch struct {
 	*statements
 	tournament *Tournament
-	memory     *memory
+	state      *recorderState
 	// progress starts as the recorder's. The batch moves settled on, and only reads early.
 	progress
 	// follow may be nil. Once it has declined, stopped is set.
@@ -28,9 +28,9 @@ type batch struct {
 	seats []byte
 }
 
-func newBatch(tx *sql.Tx, t *Tournament, m *memory, p progress) *batch {
+func newBatch(tx *sql.Tx, t *Tournament, state *recorderState, p progress) *batch {
 	return &batch{
-		statements: newStatements(tx), tournament: t, memory: m, progress: p,
+		statements: newStatements(tx), tournament: t, state: state, progress: p,
 		totals: newTotals(), tags: tagIndex{}, rated: map[int]bool{},
 	}
 }
@@ -56,20 +56,24 @@ func (b *batch) store(matches []*Match) []*Match {
 		b.exec(`INSERT INTO matches VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`, t.matchID(m.Number),
 			m.Seed, m.SeedSharedUntil, m.Ticks, m.Void, int64(m.Checksum), int64(m.Fingerprint), m.Repeat, string(b.seats))
 		b.exec(`INSERT INTO replays VALUES (?, ?, ?)`, t.matchID(m.Number), m.Replay, m.Journal)
-		b.totals.add(m)
+		b.totals.add(m, t)
 		b.tags.add(m)
 		b.settleEarly()
 	}
-	b.totals.write(b.statements, t.ID)
+	b.writeTotals()
 	b.tags.write(b.statements, t.ID)
-	for entrant := range b.rated {
-		b.exec(`REPLACE INTO running_ratings VALUES (?, ?, ?)`, t.ID, entrant, b.memory.elo[entrant])
-	}
-	b.memory.played += int64(len(matches))
+	b.state.played += int64(len(matches))
 	b.exec(`UPDATE tournaments SET played = ?1, planned = max(planned, ?1), settled = ?2, void = void + ?3, moves = moves + ?4 WHERE id = ?5`,
-		b.memory.played, b.settled, b.totals.void, b.totals.moves, t.ID)
+		b.state.played, b.settled, b.totals.void, b.totals.moves, t.ID)
 	touch(b.statements, t.ID)
 	return matches
+}
+
+func (b *batch) writeTotals() {
+	b.totals.write(b.statements, b.tournament.ID)
+	for entrant := range b.rated {
+		b.exec(`REPLACE INTO running_ratings VALUES (?, ?, ?)`, b.tournament.ID, entrant, b.state.elo[entrant])
+	}
 }
 
 // settleEarly settles the stored matches that are no longer behind a missing one.
@@ -87,20 +91,23 @@ func (b *batch) settleEarly() {
 // settle takes the next match in planning order, and returns each seat's running Elo after it.
 func (b *batch) settle(m *Match) []float64 {
 	b.settled++
-	m.Repeat = m.Void == "" && b.memory.repeats.check(b.statements, m, &b.totals)
+	m.Repeat = m.Void == "" && b.state.repeats.check(b.statements, m, b.tournament, &b.totals)
 	b.stopped = b.stopped || b.follow != nil && b.err == nil && !b.follow(m)
 	if m.Void != "" {
 		return nil
 	}
 
-	running := b.memory.elo
+	running := b.state.elo
 	b.elo, b.ranks = b.elo[:0], b.ranks[:0]
 	for _, seat := range m.Seats {
 		b.elo, b.ranks = append(b.elo, running[seat.Entrant]), append(b.ranks, seat.Rank)
 	}
+	rated := b.tournament.ratedSeats(m)
 	// Going by changes lets an entrant fill more than one seat.
 	for i, change := range rating.Changes(b.elo, b.ranks) {
-		running[m.Seats[i].Entrant] += change
+		if rated(i) {
+			running[m.Seats[i].Entrant] += change
+		}
 	}
 	for i, seat := range m.Seats {
 		b.elo[i], b.rated[seat.Entrant] = running[seat.Entrant], true

@@ -26,6 +26,9 @@ const (
 // Listed reports whether an entrant in this state has a line in its tournament's standings.
 func (s State) Listed() bool { return s < Disqualified }
 
+// isListed is [State.Listed] as an SQL condition on a row of entrants.
+const isListed = `state < 2`
+
 func insertEntrant(s *statements, tournament int64, index int, e Entrant) {
 	var bot int64
 	s.get(`INSERT INTO bots (name, version) VALUES (?, ?) ON CONFLICT DO UPDATE SET name = name RETURNING id`,
@@ -51,25 +54,23 @@ func (r *Recorder) Amend(ctx context.Context, entrants []Entrant, paused bool) e
 	if err != nil {
 		return fmt.Errorf("changing the bots of %s: %w", t.Ref(), err)
 	}
-	t.Entrants, r.memory = slices.Clone(entrants), nil
+	t.Entrants, r.state = slices.Clone(entrants), nil
 	return nil
 }
 
 // Pairs returns the results among the tournament's listed entrants, by their index.
 func (l *Ledger) Pairs(ctx context.Context, t *Tournament) ([]rating.Pair, error) {
-	table := newTally(t.Pool.Players)
-	if err := transact(ctx, l.reader, func(tx *sql.Tx) error { return table.read(ctx, tx, "t.id", t.ID, len(t.Entrants)) }); err != nil {
+	var table *tally
+	err := transact(ctx, l.reader, func(tx *sql.Tx) (err error) {
+		table, err = tallyTournament(ctx, tx, t)
+		return err
+	})
+	if err != nil {
 		return nil, fmt.Errorf("reading the results of %s: %w", t.Ref(), err)
-	}
-	var listed []int
-	for i, e := range t.Entrants {
-		if e.State.Listed() {
-			listed = append(listed, i)
-		}
 	}
 	pairs := table.ratingPairs()
 	for i, pair := range pairs {
-		pairs[i].A, pairs[i].B = listed[pair.A], listed[pair.B]
+		pairs[i].A, pairs[i].B = table.entrants[pair.A], table.entrants[pair.B]
 	}
 	return pairs, nil
 }

@@ -45,7 +45,7 @@ func open(t testing.TB, path string) *leaderboard.Ledger {
 func cup(bots, seats int) *leaderboard.Tournament {
 	t := &leaderboard.Tournament{
 		Name: "cup", Seed: -7, Settings: []byte(`{"games":2}`), Planned: 100,
-		Pool: leaderboard.Pool{Game: "tron", Version: 1, Config: []byte(`{"width":9}`), Players: seats},
+		Pool: leaderboard.Pool{Game: "tron", Version: 1, Config: []byte(`{"width":9}`), Players: seats, Limits: []byte(`{"move":"1s"}`)},
 	}
 	for i := range bots {
 		t.Entrants = append(t.Entrants, leaderboard.Entrant{

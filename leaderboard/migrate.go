@@ -29,8 +29,17 @@ func (l *Ledger) migrate(ctx context.Context, initialise bool) error {
 	}
 	sources := provider.ListSources()
 	latest := sources[len(sources)-1].Version
-	if version, err := l.schemaVersion(ctx, latest); err != nil || version == latest {
+	version, err := l.schemaVersion(ctx, latest)
+	if err != nil {
 		return err
+	}
+	if version == latest {
+		// Switching a restored backup to a write-ahead log does not wait for others, so it too needs the lock.
+		var stale, logged bool
+		err := l.reader.QueryRowContext(ctx, `SELECT EXISTS (SELECT 1 FROM pools WHERE stale), journal_mode = 'wal' FROM pragma_journal_mode`).Scan(&stale, &logged)
+		if err != nil || !stale && (logged || !initialise) {
+			return err
+		}
 	}
 
 	release, err := awaitLock(ctx, l.path+setupLock)
@@ -39,8 +48,8 @@ func (l *Ledger) migrate(ctx context.Context, initialise bool) error {
 	}
 	defer release()
 	// Whoever held the lock may have done the work.
-	version, err := l.schemaVersion(ctx, latest)
-	if err != nil || version == latest {
+	version, err = l.schemaVersion(ctx, latest)
+	if err != nil {
 		return err
 	}
 	if version == 0 && !initialise {
@@ -49,8 +58,10 @@ func (l *Ledger) migrate(ctx context.Context, initialise bool) error {
 	if _, err := l.writer.ExecContext(ctx, fmt.Sprint("PRAGMA application_id = ", applicationID)); err != nil {
 		return err
 	}
-	_, err = provider.Up(ctx)
-	return err
+	if _, err := provider.Up(ctx); err != nil {
+		return err
+	}
+	return l.rebuild(ctx)
 }
 
 // schemaVersion returns the last migration applied, or an error if the file is not for us to use.

@@ -92,5 +92,5 @@ func (s *Standings) rerank(ranks map[string]int) {
 	for i := range s.Rows {
 		s.Rows[i].Rank = ranks[s.Rows[i].Name]
 	}
-	s.sortRows(func(a, b *Row) int { return cmp.Compare(a.Rank, b.Rank) })
+	s.sortRows(func(a, b *Row) int { return cmp.Or(trueFirst(a.Rank > 0, b.Rank > 0), cmp.Compare(a.Rank, b.Rank)) })
 }

@@ -16,7 +16,7 @@ func (s *Standings) Rate(pairs []rating.Pair, options rating.Options, mean float
 		parts = 1000
 	}
 	shown := func(elo float64) float64 { return round(elo-rating.Mean+mean, parts) }
-	fit := rating.Fit(len(s.Rows), pairs, options)
+	fit := fitRows(s.Rows, pairs, options)
 	s.Cross = make([]map[int]Record, len(s.Rows))
 	for i, r := range fit.Bots {
 		row := &s.Rows[i]
@@ -24,12 +24,8 @@ func (s *Standings) Rate(pairs []rating.Pair, options rating.Options, mean float
 		row.Unbeaten, row.Winless, row.Group = r.Unbeaten, r.Winless, r.Group
 		row.Points = round(row.Points, 100)
 	}
-	place := s.sortRows(func(a, b *Row) int { return cmp.Or(cmp.Compare(b.Elo, a.Elo), cmp.Compare(a.Name, b.Name)) })
-	for i := range s.Rows {
-		if s.Rows[i].Rank = i + 1; i > 0 && s.Rows[i].Elo == s.Rows[i-1].Elo {
-			s.Rows[i].Rank = s.Rows[i-1].Rank
-		}
-	}
+	place := s.sortRows(byElo)
+	s.setRanks()
 	for _, p := range pairs {
 		s.addCross(place[p.A], place[p.B], Record{p.Wins, p.Draws, p.Losses})
 		s.addCross(place[p.B], place[p.A], Record{p.Losses, p.Draws, p.Wins})
@@ -37,8 +33,46 @@ func (s *Standings) Rate(pairs []rating.Pair, options rating.Options, mean float
 	s.Notes = s.notes(fit, options.Seats, distinctShare(pairs))
 }
 
+// byElo orders the highest Elo first, and unrated lines last.
+func byElo(a, b *Row) int {
+	return cmp.Or(trueFirst(a.Rated(), b.Rated()), cmp.Compare(b.Elo, a.Elo), cmp.Compare(a.Name, b.Name))
+}
+
+func trueFirst(a, b bool) int {
+	switch {
+	case a == b:
+		return 0
+	case a:
+		return -1
+	}
+	return 1
+}
+
+func (s *Standings) hasBots() bool {
+	return slices.ContainsFunc(s.Rows, func(r Row) bool { return !r.Person })
+}
+
+// setRanks numbers the sorted rows. A person among bots takes no number, so as to move no bot's.
+func (s *Standings) setRanks() {
+	var previous *Row
+	count, hasBots := 0, s.hasBots()
+	for i := range s.Rows {
+		row := &s.Rows[i]
+		if !row.Rated() || row.Person && hasBots {
+			continue
+		}
+		count++
+		row.Rank = count
+		if previous != nil && previous.Elo == row.Elo {
+			row.Rank = previous.Rank
+		}
+		previous = row
+	}
+}
+
 func (s *Standings) addCross(row, against int, record Record) {
-	if record.add(s.Cross[row][against]); record.played() > 0 {
+	record.add(s.Cross[row][against])
+	if record.played() > 0 {
 		s.Cross[row][against] = record
 	}
 }

@@ -20,10 +20,10 @@ type Recorder struct {
 	ledger     *Ledger
 	tournament Tournament
 
-	// turn is held for a whole commit, and guards memory. A commit changes memory as
+	// committing is held for a whole commit, and guards state. A commit changes state as
 	// it goes, so one that fails drops it, to be read again.
-	turn   sync.Mutex
-	memory *memory
+	committing sync.Mutex
+	state      *recorderState
 
 	// mutex guards progress, which changes only once the file has.
 	mutex    sync.RWMutex
@@ -41,9 +41,9 @@ func (p *progress) has(number int64) bool {
 	return number >= 1 && number <= p.settled || p.early[number]
 }
 
-// memory is what settling a match needs to know of those before it.
-type memory struct {
-	// played tells whether the file still agrees.
+// recorderState is what settling a match needs to know of those before it.
+type recorderState struct {
+	// played differs from the file's count if another recorder has written.
 	played  int64
 	elo     []float64
 	repeats *repeatFinder
@@ -60,7 +60,7 @@ func (l *Ledger) Recorder(ctx context.Context, t *Tournament) (*Recorder, error)
 
 func (r *Recorder) load(ctx context.Context, tx *sql.Tx) error {
 	t := &r.tournament
-	m, p := &memory{}, progress{early: map[int64]bool{}}
+	m, p := &recorderState{}, progress{early: map[int64]bool{}}
 	err := tx.QueryRowContext(ctx, `SELECT played, settled FROM tournaments WHERE id = ?`, t.ID).Scan(&m.played, &p.settled)
 	if err != nil {
 		return err
@@ -74,30 +74,27 @@ func (r *Recorder) load(ctx context.Context, tx *sql.Tx) error {
 	if err != nil {
 		return err
 	}
-	if m.elo, err = runningElo(ctx, tx, t, Replaced); err != nil {
+	m.elo, err = readRunningElo(ctx, tx, t)
+	if err != nil {
 		return err
 	}
-	if m.repeats, err = loadRepeatFinder(ctx, tx, t); err != nil {
+	m.repeats, err = loadRepeatFinder(ctx, tx, t)
+	if err != nil {
 		return err
 	}
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
-	r.memory, r.progress = m, p
+	r.state, r.progress = m, p
 	return nil
 }
 
-// readRunningElo returns that of each listed entrant.
-func readRunningElo(ctx context.Context, tx *sql.Tx, t *Tournament) ([]float64, error) {
-	return runningElo(ctx, tx, t, Disabled)
-}
-
-// runningElo leaves out entrants beyond a state. Like a tally, it reads no more than t has.
-func runningElo(ctx context.Context, tx *sql.Tx, t *Tournament, upTo State) (elo []float64, err error) {
+// readRunningElo returns the running Elo of each stored entrant.
+func readRunningElo(ctx context.Context, tx *sql.Tx, t *Tournament) (elo []float64, err error) {
 	err = eachRow(ctx, tx, func(rows *sql.Rows) error {
 		elo = append(elo, 0)
 		return rows.Scan(&elo[len(elo)-1])
 	}, `SELECT coalesce(r.elo, ?) FROM entrants e LEFT JOIN running_ratings r USING (tournament, entrant)
-		WHERE e.tournament = ? AND e.state <= ? ORDER BY e.entrant LIMIT ?`, rating.Mean, t.ID, int(upTo), len(t.Entrants))
+		WHERE e.tournament = ? ORDER BY e.entrant`, rating.Mean, t.ID)
 	return elo, err
 }
 
@@ -141,8 +138,8 @@ func (r *Recorder) commit(ctx context.Context, matches []Match, follow func(*Mat
 	slices.SortStableFunc(fresh, func(a, b *Match) int { return cmp.Compare(a.Number, b.Number) })
 	fresh = slices.CompactFunc(fresh, func(a, b *Match) bool { return a.Number == b.Number })
 
-	r.turn.Lock()
-	defer r.turn.Unlock()
+	r.committing.Lock()
+	defer r.committing.Unlock()
 	if err := r.ledger.trimLog(ctx); err != nil {
 		return err
 	}
@@ -152,25 +149,25 @@ func (r *Recorder) commit(ctx context.Context, matches []Match, follow func(*Mat
 			return err
 		}
 		fresh = slices.DeleteFunc(fresh, func(m *Match) bool { return r.progress.has(m.Number) })
-		b := newBatch(tx, &r.tournament, r.memory, r.progress)
+		b := newBatch(tx, &r.tournament, r.state, r.progress)
 		b.follow = follow
 		fresh = b.store(fresh)
 		settled = b.settled
 		return b.err
 	})
 	if err != nil {
-		r.memory = nil
+		r.state = nil
 		return err
 	}
 	r.advance(settled, fresh)
 	return nil
 }
 
-// refresh reads the memory again after a failed commit, or if another recorder has written.
+// refresh reads the state again after a failed commit, or if another recorder has written.
 func (r *Recorder) refresh(ctx context.Context, tx *sql.Tx) error {
 	var played int64
 	err := tx.QueryRowContext(ctx, `SELECT played FROM tournaments WHERE id = ?`, r.tournament.ID).Scan(&played)
-	if err != nil || r.memory != nil && r.memory.played == played {
+	if err != nil || r.state != nil && r.state.played == played {
 		return err
 	}
 	return r.load(ctx, tx)
@@ -207,21 +204,17 @@ func (r *Recorder) rate(ctx context.Context, finish bool) error {
 	if err != nil {
 		return err
 	}
-	err = transact(ctx, r.ledger.writer, func(tx *sql.Tx) error {
-		s := newStatements(tx)
-		var poolID int64
-		s.get(`SELECT pool FROM tournaments WHERE id = ?`, []any{t.ID}, &poolID)
-		storeRatings(s, poolID, t.ID, own.Rows)
-		storeRatings(s, poolID, 0, pool.Rows)
-		if finish && s.exec(`UPDATE tournaments SET finished = ? WHERE id = ? AND finished IS NULL`, time.Now().UnixMilli(), t.ID) {
+	return r.ledger.write(ctx, "storing the ratings of "+t.Ref(), func(s *statements) error {
+		storeRatings(s, t, own, pool)
+		if !finish {
+			return nil
+		}
+		changed := s.exec(`UPDATE tournaments SET finished = ? WHERE id = ? AND finished IS NULL`, time.Now().UnixMilli(), t.ID)
+		if changed {
 			touch(s, t.ID)
 		}
-		return s.err
+		return nil
 	})
-	if err != nil {
-		return fmt.Errorf("storing the ratings of %s: %w", t.Ref(), err)
-	}
-	return nil
 }
 
 // poolStandings spares a second fit where the tournament's own entrants are the whole pool.
@@ -235,10 +228,16 @@ func (r *Recorder) poolStandings(ctx context.Context, own *Standings) (*Standing
 	return r.ledger.PoolStandings(ctx, r.tournament.Pool)
 }
 
-func storeRatings(s *statements, pool, tournament int64, rows []Row) {
-	s.exec(`DELETE FROM fitted_ratings WHERE pool = ? AND tournament = ?`, pool, tournament)
-	for _, row := range rows {
-		s.exec(`INSERT INTO fitted_ratings SELECT ?, ?, id, ?, ?, ?, ? FROM bots WHERE name = ? AND version = ?`,
-			pool, tournament, row.Rank, row.Elo, row.EloLow, row.EloHigh, row.Name, row.Version)
+// storeRatings replaces the fitted ratings of a tournament and of its pool.
+func storeRatings(s *statements, t *Tournament, own, pool *Standings) {
+	var poolID int64
+	s.get(`SELECT pool FROM tournaments WHERE id = ?`, []any{t.ID}, &poolID)
+	for tournament, rows := range map[int64][]Row{t.ID: own.Rows, 0: pool.Rows} {
+		s.exec(`DELETE FROM fitted_ratings WHERE pool = ? AND tournament = ?`, poolID, tournament)
+		for _, row := range rows {
+			elo := func(value float64) sql.Null[float64] { return sql.Null[float64]{V: value, Valid: row.Rated()} }
+			s.exec(`INSERT INTO fitted_ratings SELECT ?, ?, id, nullif(?, 0), ?, ?, ? FROM bots WHERE name = ? AND version = ?`,
+				poolID, tournament, row.Rank, elo(row.Elo), elo(row.EloLow), elo(row.EloHigh), row.Name, row.Version)
+		}
 	}
 }

@@ -31,7 +31,12 @@ type repeatFinder struct {
 }
 
 func loadRepeatFinder(ctx context.Context, tx *sql.Tx, t *Tournament) (*repeatFinder, error) {
-	entrants := int64(len(t.Entrants))
+	var entrants int64
+	for i := range t.Entrants {
+		if !t.Entrants[i].IsPerson() {
+			entrants++
+		}
+	}
 	f := &repeatFinder{tournament: t.ID, watches: map[pairKey]watch{}}
 	f.enough = min(max(watchBudget/max(entrants*(entrants-1), 1), minWatch), maxWatch)
 	err := eachRow(ctx, tx, func(rows *sql.Rows) error {
@@ -58,9 +63,9 @@ func (f *repeatFinder) watching(w watch) bool {
 }
 
 // check looks the next match up if any of its pairs is watched, and adds the answer to those pairs' totals.
-func (f *repeatFinder) check(s *statements, m *Match, t *totals) bool {
+func (f *repeatFinder) check(s *statements, m *Match, tournament *Tournament, t *totals) bool {
 	var lookedUp, repeat, poolRepeat bool
-	for key := range m.pairs() {
+	for key := range m.ratedPairs(tournament) {
 		w := f.watches[key]
 		if !f.watching(w) {
 			continue
@@ -97,7 +102,8 @@ func (f *repeatFinder) lookUp(s *statements, m *Match) (repeat, poolRepeat bool)
 	}
 	digest := sha256.Sum256(identity)
 	hash := int64(binary.LittleEndian.Uint64(digest[:]))
-	if !s.exec(`INSERT OR IGNORE INTO fingerprints VALUES (?, ?)`, hash, f.tournament) {
+	added := s.exec(`INSERT OR IGNORE INTO fingerprints VALUES (?, ?)`, hash, f.tournament)
+	if !added {
 		return true, true
 	}
 	s.get(`SELECT EXISTS (SELECT 1 FROM fingerprints WHERE hash = ? AND tournament != ?)`, []any{hash, f.tournament}, &poolRepeat)

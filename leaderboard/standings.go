@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/botarena/botarena/leaderboard/rating"
@@ -31,11 +32,14 @@ type Standings struct {
 
 // Row is one bot's line in the standings. Void matches count in none of its numbers.
 type Row struct {
-	// Rank goes by Elo, and equal Elo shares a rank.
+	// Rank goes by Elo, and equal Elo shares a rank. It is 0 for a line that is not
+	// [Row.Rated], and for a person among bots.
 	Rank    int    `json:"rank"`
 	Name    string `json:"name"`
 	Version string `json:"version"`
-	Played  int64  `json:"played"`
+	// Person marks the line of someone who plays by hand.
+	Person bool  `json:"person,omitempty"`
+	Played int64 `json:"played"`
 	// A win is sole first place, and a draw is shared first place.
 	Wins   int64 `json:"wins"`
 	Draws  int64 `json:"draws"`
@@ -68,6 +72,9 @@ type Row struct {
 	Slowest time.Duration `json:"-"`
 }
 
+// Rated reports whether any result bears on the line's Elo. Other lines come last.
+func (r *Row) Rated() bool { return r.Group != 0 }
+
 // OpenAbove reports whether the bot won every match, so that results put no upper limit on its Elo.
 func (r *Row) OpenAbove() bool { return r.Unbeaten && r.Draws == 0 }
 
@@ -83,21 +90,25 @@ type SeatRecord struct {
 // Standings returns the tournament's table as it is now, with the Elo fitted afresh.
 func (l *Ledger) Standings(ctx context.Context, t *Tournament) (*Standings, error) {
 	s := &Standings{Name: t.Name, Run: t.Run}
-	table := newTally(t.Pool.Players)
+	var table *tally
 	err := transact(ctx, l.reader, func(tx *sql.Tx) error {
 		err := tx.QueryRowContext(ctx, `SELECT planned, played, void, moves, finished IS NOT NULL, `+isEndless+` FROM tournaments t WHERE id = ?`,
 			t.ID).Scan(&s.Planned, &s.Matches, &s.Void, &s.Moves, &s.Finished, &s.Endless)
 		if err != nil {
 			return err
 		}
-		if err := table.read(ctx, tx, "t.id", t.ID, len(t.Entrants)); err != nil {
+		table, err = tallyTournament(ctx, tx, t)
+		if err != nil {
 			return err
 		}
 		running, err := readRunningElo(ctx, tx, t)
-		for i, elo := range running {
-			table.rows[i].RunningElo = round(elo, 10)
+		if err != nil {
+			return err
 		}
-		return err
+		for i, entrant := range table.entrants {
+			table.rows[i].RunningElo = round(running[entrant], 10)
+		}
+		return nil
 	})
 	if err != nil {
 		return nil, fmt.Errorf("reading the standings of %s: %w", t.Ref(), err)
@@ -113,18 +124,19 @@ const MaxPoolBots = 1000
 // version of each bot. Its Name is the game's, and its Run is 0.
 func (l *Ledger) PoolStandings(ctx context.Context, pool Pool) (*Standings, error) {
 	s := &Standings{Name: pool.Game}
-	table := newTally(pool.Players)
+	var table *tally
 	err := transact(ctx, l.reader, func(tx *sql.Tx) error {
 		var id int64
 		err := tx.QueryRowContext(ctx, `SELECT p.id, sum(planned), sum(played), sum(void), sum(moves), min(finished IS NOT NULL)
-			FROM pools p JOIN tournaments t ON t.pool = p.id WHERE game = ? AND config = ? AND players = ? GROUP BY p.id`,
-			pool.Game, string(pool.Config), pool.Players).Scan(&id, &s.Planned, &s.Matches, &s.Void, &s.Moves, &s.Finished)
+			FROM pools p JOIN tournaments t ON t.pool = p.id WHERE (`+poolColumns+`) = (?, ?, ?, ?, ?) GROUP BY p.id`,
+			pool.values()...).Scan(&id, &s.Planned, &s.Matches, &s.Void, &s.Moves, &s.Finished)
 		if errors.Is(err, sql.ErrNoRows) {
-			return notFound("no tournament has these options")
+			return notFound("no tournament has these options and limits")
 		} else if err != nil {
 			return err
 		}
-		return table.read(ctx, tx, "t.pool", id, MaxPoolBots)
+		table, err = tallyPool(ctx, tx, id, pool.Players)
+		return err
 	})
 	if err != nil {
 		return nil, fmt.Errorf("reading the standings of %s: %w", pool.Game, err)
@@ -136,6 +148,9 @@ func (l *Ledger) PoolStandings(ctx context.Context, pool Pool) (*Standings, erro
 func (s *Standings) fill(t *tally) {
 	s.Rows = t.rows
 	s.Rate(t.ratingPairs(), rating.Options{Seats: t.players, FirstSeatIsA: true}, rating.Mean)
+	if slices.ContainsFunc(s.Rows, func(r Row) bool { return r.Person && r.Played > 0 }) && s.hasBots() {
+		s.Notes = append(s.Notes, "A match with a person rates only the person: it moves no bot's Elo.")
+	}
 	if t.omitted > 0 {
 		s.Notes = append(s.Notes, fmt.Sprintf("The oldest bot versions are left out (%d of them).", t.omitted))
 	}

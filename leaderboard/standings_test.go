@@ -148,7 +148,7 @@ func TestPoolCountsARerunOnceAndRatesEachVersion(t *testing.T) {
 	}
 
 	edited, elsewhere := cup(2, 2), cup(3, 2)
-	edited.Entrants[0].Version, edited.Pool.Version = "v2", 2
+	edited.Entrants[0].Version = "v2"
 	elsewhere.Pool.Config = []byte(`{"width":10}`)
 	start(t, l, edited).store(cycle(3000, "a2 b1", "b1 a2", "a1 b1", "b1 a1")...)
 	start(t, l, elsewhere).store(matches...)

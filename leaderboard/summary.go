@@ -3,7 +3,6 @@ package leaderboard
 import (
 	"context"
 	"database/sql"
-	"encoding/json"
 	"time"
 )
 
@@ -17,8 +16,9 @@ type Summary struct {
 	Pool    int64  `json:"pool"`
 	Game    string `json:"game"`
 	Players int    `json:"players"`
-	Bots    int    `json:"bots"`
-	Planned int64  `json:"planned"`
+	// Bots counts the lines of the standings, so no replaced or disqualified version.
+	Bots    int   `json:"bots"`
+	Planned int64 `json:"planned"`
 	// Matches counts every stored match, void ones too.
 	Matches  int64     `json:"matches"`
 	Finished bool      `json:"finished"`
@@ -27,7 +27,7 @@ type Summary struct {
 	Endless bool `json:"-"`
 }
 
-// isEndless is SQL that says so of the tournament t.
+// isEndless is the SQL condition that the tournament t is a ladder.
 const isEndless = `iif(json_valid(t.settings), t.settings ->> '$.format.kind' IS 'ladder', 0)`
 
 // Summary describes the run that ref names, as "name@2" or as "name" for its latest.
@@ -57,42 +57,6 @@ func (l *Ledger) summaries(ctx context.Context, clauses string, args ...any) ([]
 		s.Ref, s.Created = (&Tournament{Name: s.Name, Run: s.Run}).Ref(), time.UnixMilli(created).UTC()
 		return err
 	}, `SELECT t.id, t.name, t.run, t.pool, p.game, p.players, t.planned, t.played, t.finished IS NOT NULL, t.created,
-			(SELECT count(*) FROM entrants WHERE tournament = t.id), `+isEndless+`
+			(SELECT count(*) FROM entrants WHERE tournament = t.id AND `+isListed+`), `+isEndless+`
 		FROM tournaments t JOIN pools p ON p.id = t.pool `+clauses, args...)
-}
-
-// PoolSummary is a pool with the sums of its tournaments.
-type PoolSummary struct {
-	ID          int64           `json:"id"`
-	Game        string          `json:"game"`
-	Players     int             `json:"players"`
-	Config      json.RawMessage `json:"config"`
-	Tournaments int             `json:"tournaments"`
-	Unfinished  int             `json:"unfinished"`
-	Matches     int64           `json:"matches"`
-}
-
-// Pools describes every pool, starting with the one that was played last.
-func (l *Ledger) Pools(ctx context.Context) ([]PoolSummary, error) {
-	return list(ctx, l, "pools", func(rows *sql.Rows, p *PoolSummary) error {
-		return rows.Scan(&p.ID, &p.Game, &p.Players, (*[]byte)(&p.Config), &p.Tournaments, &p.Unfinished, &p.Matches)
-	}, `SELECT p.id, p.game, p.players, p.config, count(*), sum(t.finished IS NULL), sum(t.played)
-		FROM pools p JOIN tournaments t ON t.pool = p.id GROUP BY p.id ORDER BY max(t.recency) DESC`)
-}
-
-// Appearance says that a version of a bot entered a tournament.
-type Appearance struct {
-	Name, Version string
-	Ref           string
-}
-
-// Appearances lists who entered each tournament of a pool, newest tournament first.
-func (l *Ledger) Appearances(ctx context.Context, pool int64) ([]Appearance, error) {
-	return list(ctx, l, "a pool's entrants", func(rows *sql.Rows, a *Appearance) error {
-		var t Tournament
-		err := rows.Scan(&a.Name, &a.Version, &t.Name, &t.Run)
-		a.Ref = t.Ref()
-		return err
-	}, `SELECT b.name, b.version, t.name, t.run FROM tournaments t CROSS JOIN entrants e ON e.tournament = t.id
-		JOIN bots b ON b.id = e.bot WHERE t.pool = ? ORDER BY t.id DESC`, pool)
 }

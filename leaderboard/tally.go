@@ -12,6 +12,8 @@ import (
 type tally struct {
 	players int
 	rows    []Row
+	// entrants holds each row's index in its latest tournament.
+	entrants []int
 	// pairs is keyed by indices in rows.
 	pairs map[pairKey]*pairTally
 	// omitted counts the bot versions that did not fit in rows.
@@ -25,63 +27,91 @@ type pairTally struct {
 	newToPool, mostInOne float64
 }
 
-func newTally(players int) *tally {
-	return &tally{players: players, pairs: map[pairKey]*pairTally{}}
-}
-
 // entrantKey names an entrant of a tournament.
 type entrantKey struct {
 	tournament int64
 	entrant    int32
 }
 
-// read sums the tournaments in which a column has the given value. Rows are in order of
-// entry, latest tournament first, and number no more than limit.
-func (t *tally) read(ctx context.Context, tx *sql.Tx, column string, value int64, limit int) error {
-	each := func(columns, table, rest string, scan func(*sql.Rows) error) error {
-		return eachRow(ctx, tx, scan, fmt.Sprintf(
-			`SELECT t.id, %s FROM tournaments t CROSS JOIN %s x ON x.tournament = t.id %s`,
-			columns, table, fmt.Sprintf(rest, column+" = ?")), value)
-	}
-	rowOf, rowOfBot := map[entrantKey]int32{}, map[int64]int32{}
-	listed := fmt.Sprintf("state < %d", Disqualified)
-	if column == "t.pool" {
-		listed = fmt.Sprintf("state != %d", Disqualified)
-	}
-	err := each("entrant, bot, b.name, b.version", "entrants", "JOIN bots b ON b.id = bot WHERE %s AND "+listed+" ORDER BY t.id DESC, entrant",
-		func(rows *sql.Rows) error { return t.scanEntrant(rows, rowOf, rowOfBot, limit) })
-	if err != nil {
-		return err
-	}
-	t.omitted = len(rowOfBot) - len(t.rows)
-	err = each(`entrant, seat, wins, draws, losses, half_points, timeouts, crashes, invalid, no_shows,
-		x.moves, misses, think_ns, slowest_ns`, "seat_totals", "WHERE %s",
-		func(rows *sql.Rows) error { return t.scanSeat(rows, rowOf) })
-	if err != nil {
-		return err
-	}
-	return each("a, b, wins, draws, losses, checked, repeats, pool_repeats", "pair_totals", "WHERE %s",
-		func(rows *sql.Rows) error { return t.scanPair(rows, rowOf) })
+// tallyScope says which entrants of which tournaments a tally sums.
+type tallyScope struct {
+	// tournaments and entrants are SQL conditions. The first has id as its parameter.
+	tournaments, entrants string
+	id                    int64
+	// hasRoom says whether a tally that has so many bots and people takes another line.
+	hasRoom func(bots, people int, next *Row) bool
 }
 
-func (t *tally) scanEntrant(rows *sql.Rows, rowOf map[entrantKey]int32, rowOfBot map[int64]int32, limit int) error {
-	var key entrantKey
-	var bot int64
-	var row Row
-	if err := rows.Scan(&key.tournament, &key.entrant, &bot, &row.Name, &row.Version); err != nil {
-		return err
+// tallyTournament reads no more lines than t has entrants, although a ladder may have grown since t was read.
+func tallyTournament(ctx context.Context, tx *sql.Tx, t *Tournament) (*tally, error) {
+	return readTally(ctx, tx, t.Pool.Players, tallyScope{
+		tournaments: "t.id = ?", id: t.ID, entrants: isListed,
+		hasRoom: func(bots, people int, _ *Row) bool { return bots+people < len(t.Entrants) },
+	})
+}
+
+// tallyPool limits bots and people apart, so that no person pushes a bot out.
+func tallyPool(ctx context.Context, tx *sql.Tx, id int64, players int) (*tally, error) {
+	return readTally(ctx, tx, players, tallyScope{
+		tournaments: "t.pool = ?", id: id, entrants: fmt.Sprintf("state != %d", Disqualified),
+		hasRoom: func(bots, people int, next *Row) bool {
+			if next.Person {
+				return people < MaxPoolBots
+			}
+			return bots < MaxPoolBots
+		},
+	})
+}
+
+// readTally gives rows in order of entry, latest tournament first.
+func readTally(ctx context.Context, tx *sql.Tx, players int, scope tallyScope) (*tally, error) {
+	t := &tally{players: players, pairs: map[pairKey]*pairTally{}}
+	rowOf, err := t.readEntrants(ctx, tx, scope)
+	if err != nil {
+		return nil, err
 	}
-	if _, known := rowOfBot[bot]; !known {
-		rowOfBot[bot] = int32(len(rowOfBot))
-		if len(t.rows) < limit {
-			row.Seats = make([]SeatRecord, t.players)
-			t.rows = append(t.rows, row)
+	err = eachRow(ctx, tx, func(rows *sql.Rows) error { return t.scanSeat(rows, rowOf) },
+		`SELECT t.id, entrant, seat, wins, draws, losses, half_points, timeouts, crashes, invalid, no_shows, x.moves, misses, think_ns, slowest_ns
+		FROM tournaments t CROSS JOIN seat_totals x ON x.tournament = t.id WHERE `+scope.tournaments, scope.id)
+	if err != nil {
+		return nil, err
+	}
+	return t, eachRow(ctx, tx, func(rows *sql.Rows) error { return t.scanPair(rows, rowOf) },
+		`SELECT t.id, a, b, wins, draws, losses, checked, repeats, pool_repeats
+		FROM tournaments t CROSS JOIN pair_totals x ON x.tournament = t.id WHERE `+scope.tournaments, scope.id)
+}
+
+// readEntrants adds a row for each bot version, and returns the row of each entrant that has one.
+func (t *tally) readEntrants(ctx context.Context, tx *sql.Tx, scope tallyScope) (map[entrantKey]int32, error) {
+	const omitted = -1
+	rowOf, rowOfBot, people := map[entrantKey]int32{}, map[int64]int32{}, 0
+	return rowOf, eachRow(ctx, tx, func(rows *sql.Rows) error {
+		var key entrantKey
+		var bot int64
+		var row Row
+		if err := rows.Scan(&key.tournament, &key.entrant, &bot, &row.Name, &row.Version, &row.Person); err != nil {
+			return err
 		}
-	}
-	if int(rowOfBot[bot]) < limit {
-		rowOf[key] = rowOfBot[bot]
-	}
-	return nil
+		_, known := rowOfBot[bot]
+		switch {
+		case known:
+		case scope.hasRoom(len(t.rows)-people, people, &row):
+			rowOfBot[bot], row.Seats = int32(len(t.rows)), make([]SeatRecord, t.players)
+			t.rows, t.entrants = append(t.rows, row), append(t.entrants, int(key.entrant))
+			if row.Person {
+				people++
+			}
+		default:
+			rowOfBot[bot] = omitted
+			t.omitted++
+		}
+		if rowOfBot[bot] != omitted {
+			rowOf[key] = rowOfBot[bot]
+		}
+		return nil
+	}, `SELECT t.id, entrant, bot, b.name, b.version, kind = '`+personKind+`'
+		FROM tournaments t CROSS JOIN entrants e ON e.tournament = t.id JOIN bots b ON b.id = bot
+		WHERE `+scope.tournaments+` AND `+scope.entrants+` ORDER BY t.id DESC, entrant`, scope.id)
 }
 
 func (t *tally) scanSeat(rows *sql.Rows, rowOf map[entrantKey]int32) error {

@@ -54,14 +54,18 @@ type (
 	pairKey struct{ a, b int32 }
 )
 
-// pairs yields each two different entrants of a match, with the first one's result against the second.
-func (m *Match) pairs() iter.Seq2[pairKey, string] {
+// ratedPairs yields each two different entrants of a match whose result moves a rating, with
+// the first one's result against the second.
+func (m *Match) ratedPairs(t *Tournament) iter.Seq2[pairKey, string] {
 	return func(yield func(pairKey, string) bool) {
+		rated := t.ratedSeats(m)
 		for i := range m.Seats {
 			for j := i + 1; j < len(m.Seats); j++ {
 				a, b := &m.Seats[i], &m.Seats[j]
-				result := resultNames()[1+cmp.Compare(a.Rank, b.Rank)]
-				if a.Entrant != b.Entrant && !yield(pairKey{int32(a.Entrant), int32(b.Entrant)}, result) {
+				if a.Entrant == b.Entrant || !rated(i) && !rated(j) {
+					continue
+				}
+				if !yield(pairKey{int32(a.Entrant), int32(b.Entrant)}, resultNames()[1+cmp.Compare(a.Rank, b.Rank)]) {
 					return
 				}
 			}
@@ -90,7 +94,7 @@ func entry[K comparable, V any](m map[K]*V, key K) *V {
 	return value
 }
 
-func (t *totals) add(m *Match) {
+func (t *totals) add(m *Match, tournament *Tournament) {
 	for i := range m.Seats {
 		entry(t.seats, seatKey{int32(m.Seats[i].Entrant), int32(i)}).add(m, i)
 		t.moves += int64(m.Seats[i].Moves)
@@ -99,7 +103,7 @@ func (t *totals) add(m *Match) {
 		t.void++
 		return
 	}
-	for key, result := range m.pairs() {
+	for key, result := range m.ratedPairs(tournament) {
 		entry(t.pairs, key).count(result)
 	}
 }

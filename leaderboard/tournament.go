@@ -9,16 +9,6 @@ import (
 	"time"
 )
 
-// Pool is a game with one resolved config and number of seats. Results compare only within a pool.
-type Pool struct {
-	Game string
-	// Version is that of the game's rules. It is no part of the pool's identity.
-	Version int
-	// Config is the resolved JSON.
-	Config  []byte
-	Players int
-}
-
 // Entrant is one version of a bot in a tournament.
 type Entrant struct {
 	Name, Version, Kind string
@@ -98,13 +88,13 @@ func (t *Tournament) check() error {
 func (t *Tournament) insert(tx *sql.Tx) error {
 	s := newStatements(tx)
 	var pool int64
-	s.get(`INSERT INTO pools (game, config, players) VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET game = game RETURNING id`,
-		[]any{t.Pool.Game, string(t.Pool.Config), t.Pool.Players}, &pool)
-	s.get(`INSERT INTO tournaments (name, run, pool, game_version, seed, settings, planned, created, recency)
-		VALUES (?1, (SELECT coalesce(max(run), 0) + 1 FROM tournaments WHERE name = ?1), ?2, ?3, ?4, ?5, ?6, ?7,
+	s.get(`INSERT INTO pools (game, version, players, config, limits) VALUES (?, ?, ?, ?, ?)
+		ON CONFLICT DO UPDATE SET game = game RETURNING id`, t.Pool.values(), &pool)
+	s.get(`INSERT INTO tournaments (name, run, pool, seed, settings, planned, created, recency)
+		VALUES (?1, (SELECT coalesce(max(run), 0) + 1 FROM tournaments WHERE name = ?1), ?2, ?3, ?4, ?5, ?6,
 			(SELECT coalesce(max(recency), 0) + 1 FROM tournaments))
 		RETURNING id, run`,
-		[]any{t.Name, pool, t.Pool.Version, t.Seed, string(t.Settings), t.Planned, t.Created.UnixMilli()}, &t.ID, &t.Run)
+		[]any{t.Name, pool, t.Seed, string(t.Settings), t.Planned, t.Created.UnixMilli()}, &t.ID, &t.Run)
 	for i, e := range t.Entrants {
 		insertEntrant(s, t.ID, i, e)
 	}
@@ -153,7 +143,7 @@ func (l *Ledger) tournaments(ctx context.Context, clauses string, args ...any) (
 			t, err := scanTournament(rows)
 			found = append(found, t)
 			return err
-		}, `SELECT t.id, t.name, t.run, p.game, t.game_version, p.config, p.players, t.seed, t.settings,
+		}, `SELECT `+poolColumns+`, t.id, t.name, t.run, t.seed, t.settings,
 				t.planned, t.played, t.void, t.moves, t.settled, t.created, t.finished, t.paused
 			FROM tournaments t JOIN pools p ON p.id = t.pool `+clauses, args...)
 		for i := 0; err == nil && i < len(found); i++ {
@@ -171,8 +161,8 @@ func scanTournament(rows *sql.Rows) (*Tournament, error) {
 	var t Tournament
 	var created int64
 	var finished sql.Null[int64]
-	err := rows.Scan(&t.ID, &t.Name, &t.Run, &t.Pool.Game, &t.Pool.Version, &t.Pool.Config, &t.Pool.Players,
-		&t.Seed, &t.Settings, &t.Planned, &t.Played, &t.Void, &t.Moves, &t.Settled, &created, &finished, &t.Paused)
+	err := rows.Scan(append(t.Pool.fields(), &t.ID, &t.Name, &t.Run,
+		&t.Seed, &t.Settings, &t.Planned, &t.Played, &t.Void, &t.Moves, &t.Settled, &created, &finished, &t.Paused)...)
 	t.Created = time.UnixMilli(created)
 	if finished.Valid {
 		t.Finished = time.UnixMilli(finished.V)

@@ -22,7 +22,7 @@ import (
 // must be tagged omitzero, and its zero value must mean the old behaviour.
 type Game[C, V, A any] struct {
 	Name string
-	// Version is raised when an option is added or the rules change. It starts no new pool of ratings.
+	// Version is raised when an option is added or the rules change. Each version has its own pools of ratings.
 	Version int
 	// Presets are the named configs. The first is the default.
 	Presets []Preset[C]

@@ -236,7 +236,7 @@ func (l *Ladder) amend(ctx context.Context, apply edit, then func()) error {
 	}
 	var rungs []format.Rung
 	for i, e := range t.Entrants {
-		if e.State.Listed() {
+		if e.State.Listed() && !e.IsPerson() {
 			bot := roster.plan.Bots[i]
 			absent := e.State != leaderboard.Active || bot.Name == "" || bot.Guest != nil && !bot.Guest.Present()
 			rungs = append(rungs, format.Rung{Entrant: i, Name: e.Name, Absent: absent})

@@ -68,7 +68,7 @@ func describe(plan *config.Plan) (*description, error) {
 	}
 	t := &leaderboard.Tournament{
 		Name: plan.Name, Seed: seedOrDrawn(plan.Seed), Planned: plan.Schedule.Matches(), Settings: rules.JSON.Append(nil, &stored),
-		Pool: leaderboard.Pool{Game: variant.Game, Version: variant.Version, Config: variant.Config, Players: variant.Players},
+		Pool: leaderboard.Pool{Game: variant.Game, Version: variant.Version, Config: variant.Config, Players: variant.Players, Limits: rules.JSON.Append(nil, &stored.Limits)},
 	}
 	for i, bot := range plan.Bots {
 		t.Entrants = append(t.Entrants, leaderboard.Entrant{

@@ -166,6 +166,11 @@ func (l *Ladder) Next() (Pairing, bool) {
 // Record counts a result among the bots that are still on the ladder. A void match counts
 // as a draw that is no evidence, so that it spends budget.
 func (l *Ladder) Record(result Result) {
+	l.recorded, l.news = l.recorded+1, true
+	// Only an inserted match has a seed of its own. It is a person's, and rates no bot.
+	if result.First == result.Last {
+		return
+	}
 	var rungs, ranks []int
 	for seat, entrant := range result.Seats {
 		if rung, ok := l.rungOf[entrant]; ok {
@@ -175,7 +180,6 @@ func (l *Ladder) Record(result Result) {
 		}
 	}
 	l.totals.Add(rungs, ranks, result.Repeat || result.Void())
-	l.recorded, l.news = l.recorded+1, true
 }
 
 // review plans a round. Every other table is the most informative one, and the rest go to

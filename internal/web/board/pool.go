@@ -35,7 +35,7 @@ func (b *board) pool(ctx context.Context, summary leaderboard.PoolSummary) (*poo
 }
 
 func loadPool(ctx context.Context, ledger *leaderboard.Ledger, summary leaderboard.PoolSummary, states string) (*pool, error) {
-	standings, err := ledger.PoolStandings(ctx, leaderboard.Pool{Game: summary.Game, Config: summary.Config, Players: summary.Players})
+	standings, err := ledger.PoolStandings(ctx, summary.Pool)
 	if err != nil {
 		return nil, err
 	}

@@ -1,0 +1,65 @@
+package leaderboard
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"encoding/json"
+)
+
+// Pool is everything, apart from the bots, that decides who wins. Results compare only within a pool.
+type Pool struct {
+	Game string `json:"game"`
+	// Version is that of the game's rules.
+	Version int `json:"version"`
+	Players int `json:"players"`
+	// Config holds the game's resolved options.
+	Config json.RawMessage `json:"config"`
+	// Limits holds the clocks and strikes that the bots play under.
+	Limits json.RawMessage `json:"limits"`
+}
+
+// poolColumns is the identity of the pool p, in the order of [Pool.values] and [Pool.fields].
+const poolColumns = `p.game, p.version, p.players, p.config, p.limits`
+
+func (p *Pool) values() []any {
+	return []any{p.Game, p.Version, p.Players, string(p.Config), cmp.Or(string(p.Limits), "{}")}
+}
+
+func (p *Pool) fields() []any {
+	return []any{&p.Game, &p.Version, &p.Players, (*[]byte)(&p.Config), (*[]byte)(&p.Limits)}
+}
+
+// PoolSummary is a pool with the sums of its tournaments.
+type PoolSummary struct {
+	ID int64 `json:"id"`
+	Pool
+	Tournaments int   `json:"tournaments"`
+	Unfinished  int   `json:"unfinished"`
+	Matches     int64 `json:"matches"`
+}
+
+// Pools describes every pool, starting with the one that was played last.
+func (l *Ledger) Pools(ctx context.Context) ([]PoolSummary, error) {
+	return list(ctx, l, "pools", func(rows *sql.Rows, p *PoolSummary) error {
+		return rows.Scan(append(p.fields(), &p.ID, &p.Tournaments, &p.Unfinished, &p.Matches)...)
+	}, `SELECT `+poolColumns+`, p.id, count(*), sum(t.finished IS NULL), sum(t.played)
+		FROM pools p JOIN tournaments t ON t.pool = p.id GROUP BY p.id ORDER BY max(t.recency) DESC`)
+}
+
+// Appearance says that a version of a bot entered a tournament.
+type Appearance struct {
+	Name, Version string
+	Ref           string
+}
+
+// Appearances lists who entered each tournament of a pool, newest tournament first.
+func (l *Ledger) Appearances(ctx context.Context, pool int64) ([]Appearance, error) {
+	return list(ctx, l, "a pool's entrants", func(rows *sql.Rows, a *Appearance) error {
+		var t Tournament
+		err := rows.Scan(&a.Name, &a.Version, &t.Name, &t.Run)
+		a.Ref = t.Ref()
+		return err
+	}, `SELECT b.name, b.version, t.name, t.run FROM tournaments t CROSS JOIN entrants e ON e.tournament = t.id
+		JOIN bots b ON b.id = e.bot WHERE t.pool = ? ORDER BY t.id DESC`, pool)
+}
