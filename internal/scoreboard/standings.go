@@ -57,10 +57,22 @@ func Write(w io.Writer, standings *leaderboard.Standings, structure *format.Stru
 func ratings(standings *leaderboard.Standings) *table.Table {
 	t := table.New("Rank", "Bot", "Elo", "95% interval", "Played", "Won", "Drawn", "Lost", "Points", "Faults")
 	for _, row := range standings.Rows {
-		t.Add(row.Rank, row.Name, int(math.RoundToEven(row.Elo)), table.Figure(Interval(&row)), row.Played,
+		elo, interval := table.Figure("unrated"), table.Figure("")
+		if row.Rated() {
+			elo, interval = table.Figure(fmt.Sprintf("%.0f", row.Elo)), table.Figure(Interval(&row))
+		}
+		t.Add(rank(&row), row.Name, elo, interval, row.Played,
 			row.Wins, row.Draws, row.Losses, math.Round(row.Points*10)/10, faults(row))
 	}
 	return t
+}
+
+// rank is empty for a line that has none.
+func rank(row *leaderboard.Row) any {
+	if row.Rank == 0 {
+		return table.Figure("")
+	}
+	return row.Rank
 }
 
 func headline(s *leaderboard.Standings) string {
@@ -110,7 +122,7 @@ func Data(standings *leaderboard.Standings) *table.Table {
 	t := table.New("rank", "name", "played", "wins", "draws", "losses", "points", "elo", "elo_low", "elo_high",
 		"timeouts", "crashes", "invalid", "no_shows", "running_elo", "version")
 	for _, row := range standings.Rows {
-		t.Add(row.Rank, row.Name, row.Played, row.Wins, row.Draws, row.Losses, row.Points, row.Elo, row.EloLow, row.EloHigh,
+		t.Add(rank(&row), row.Name, row.Played, row.Wins, row.Draws, row.Losses, row.Points, row.Elo, row.EloLow, row.EloHigh,
 			row.Timeouts, row.Crashes, row.Invalid, row.NoShows, row.RunningElo, row.Version)
 	}
 	return t

@@ -12,8 +12,8 @@ import (
 var awkward = &leaderboard.Standings{
 	Name: "cup", Run: 2, Planned: 9, Matches: 4, Moves: 80,
 	Rows: []leaderboard.Row{
-		{Rank: 1, Name: `=SUM(1,"2")`, Played: 4, Wins: 4, Points: 4, Elo: 1700.4, EloLow: 1510, EloHigh: 1900, Unbeaten: true},
-		{Rank: 2, Name: "蛇|<b>", Played: 4, Losses: 4, Points: 0.01, Elo: -3, EloLow: -10, EloHigh: 1490, Timeouts: 1, Crashes: 2},
+		{Rank: 1, Group: 1, Name: `=SUM(1,"2")`, Played: 4, Wins: 4, Points: 4, Elo: 1700.4, EloLow: 1510, EloHigh: 1900, Unbeaten: true},
+		{Rank: 2, Group: 1, Name: "蛇|<b>", Played: 4, Losses: 4, Points: 0.01, Elo: -3, EloLow: -10, EloHigh: 1490, Timeouts: 1, Crashes: 2},
 	},
 	Cross: []map[int]leaderboard.Record{{1: {Wins: 4}}, {0: {Losses: 4}}},
 }

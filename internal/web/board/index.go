@@ -14,8 +14,6 @@ const (
 	// featuredPools is how many games have their leaders on the index, at a fit each.
 	featuredPools   = 6
 	featuredLeaders = 3
-	// maxTraits is the most options that tell a pool from others of its game.
-	maxTraits = 3
 )
 
 // listing is a page of tournaments.
@@ -79,39 +77,20 @@ func (b *board) poolCards(ctx context.Context) ([]poolCard, error) {
 	}
 	// Cards keep their order while several games are being played.
 	slices.SortFunc(pools[:min(len(pools), featuredPools)], func(a, b leaderboard.PoolSummary) int { return int(b.ID - a.ID) })
-	cards := make([]poolCard, len(pools))
+	cards, traits := make([]poolCard, len(pools)), poolTraits(pools)
 	for i, summary := range pools {
-		cards[i].PoolSummary = summary
+		cards[i].PoolSummary, cards[i].Traits = summary, traits[i]
 		if i < featuredPools && summary.Matches > 0 {
 			p, err := b.pool(ctx, summary)
 			if err != nil {
 				return nil, err
 			}
-			cards[i].Leaders = p.standings.Rows[:min(len(p.standings.Rows), featuredLeaders)]
+			for _, row := range p.standings.Rows {
+				if row.Rank > 0 && len(cards[i].Leaders) < featuredLeaders {
+					cards[i].Leaders = append(cards[i].Leaders, row)
+				}
+			}
 		}
 	}
-	setTraits(cards)
 	return cards, nil
-}
-
-// setTraits gives each card the options that not every pool of its game has.
-func setTraits(cards []poolCard) {
-	type gameOption struct {
-		game string
-		option
-	}
-	pools, having := map[string]int{}, map[gameOption]int{}
-	for i := range cards {
-		card := &cards[i]
-		card.Traits = options(card.Config)
-		pools[card.Game]++
-		for _, o := range card.Traits {
-			having[gameOption{card.Game, o}]++
-		}
-	}
-	for i := range cards {
-		card := &cards[i]
-		card.Traits = slices.DeleteFunc(card.Traits, func(o option) bool { return having[gameOption{card.Game, o}] == pools[card.Game] })
-		card.Traits = card.Traits[:min(len(card.Traits), maxTraits)]
-	}
 }

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/botarena/botarena/internal/web/layout"
 	"github.com/botarena/botarena/leaderboard"
@@ -90,15 +91,58 @@ func (b *board) poolPage(w http.ResponseWriter, r *http.Request, p *pool, list *
 	if err != nil {
 		return err
 	}
+	pools, err := b.ledger.Pools(r.Context())
+	if err != nil {
+		return err
+	}
+	traits := poolTraits(pools)[slices.IndexFunc(pools, func(other leaderboard.PoolSummary) bool { return other.ID == p.ID })]
 	data := fmt.Sprintf("%sapi/games/%d", root, p.ID)
 	ratings.Pooled, ratings.Downloads = true, []download{{"JSON", data}, {"CSV", data + "?format=csv"}}
 	b.render(w, r, newPage("pool", p.Game, struct {
 		Pool    *pool
 		Table   *standingsView
+		Traits  []option
 		Options []option
 		List    *listing
-	}{p, ratings, options(p.Config), list}), true)
+	}{p, ratings, traits, poolOptions(p.Pool), list}), true)
 	return nil
+}
+
+// poolOptions lists what a pool's results depend on, apart from the game and the seats.
+func poolOptions(p leaderboard.Pool) []option {
+	limits := options(p.Limits)
+	for i := range limits {
+		limits[i].Value = strings.Trim(limits[i].Value, `"`)
+	}
+	// The time for a move comes first, since the first move's mostly follows from it.
+	if i := slices.IndexFunc(limits, func(o option) bool { return o.Name == "move" }); i > 0 {
+		limits[0], limits[i] = limits[i], limits[0]
+	}
+	return slices.Concat([]option{{"rules version", strconv.Itoa(p.Version)}}, limits, options(p.Config))
+}
+
+// poolTraits returns, for each pool, the few options that tell it from the others of its game and seats.
+func poolTraits(pools []leaderboard.PoolSummary) [][]option {
+	all, traits := make([][]option, len(pools)), make([][]option, len(pools))
+	for i := range pools {
+		all[i] = poolOptions(pools[i].Pool)
+	}
+	for i, p := range pools {
+		var alike [][]option
+		for j := range pools {
+			if j != i && pools[j].Game == p.Game && pools[j].Players == p.Players {
+				alike = append(alike, all[j])
+			}
+		}
+		for _, o := range all[i] {
+			before := len(alike)
+			alike = slices.DeleteFunc(alike, func(other []option) bool { return !slices.Contains(other, o) })
+			if len(alike) < before {
+				traits[i] = append(traits[i], o)
+			}
+		}
+	}
+	return traits
 }
 
 // poolLinks leads from a pool's table into the latest tournament that has the bots in question.

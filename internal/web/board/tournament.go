@@ -168,7 +168,7 @@ func (v visit) overviewPage(ctx context.Context) (layout.Page, error) {
 		Stages  []stageView
 		Recent  []matchRow
 		Options []option
-	}{v, ratings, v.stages(ratings.Pages), recent, options(t.stored.Pool.Config)}), err
+	}{v, ratings, v.stages(ratings.Pages), recent, poolOptions(t.stored.Pool)}), err
 }
 
 // Status returns the tournament's progress, for the templates.
