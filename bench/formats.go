@@ -30,7 +30,7 @@ func (b *bench) swissPairing() ([]figure, error) {
 			}
 			// A round's last result brings on the pairing of the next.
 			began := time.Now()
-			planner.Record(ranks, false)
+			planner.Record(format.Outcome{Ranks: ranks})
 			slowest = max(slowest, time.Since(began))
 		}
 		figures = append(figures, figure{fmt.Sprintf("%d entrants, tables of %d, slowest of %d rounds, ms", entrants, seats, rounds), 1000 * slowest.Seconds()})

@@ -64,7 +64,8 @@ func (d *dispatcher) report(played Report) {
 		return
 	}
 	delete(d.awaited, played.Match.Number)
-	if d.arrived = append(d.arrived, played); len(d.arrived) == 1 || len(d.awaited) == 0 {
+	d.arrived = append(d.arrived, played)
+	if len(d.arrived) == 1 || len(d.awaited) == 0 {
 		select {
 		case d.news <- struct{}{}:
 		default:

@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"errors"
 	"reflect"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -136,6 +137,87 @@ func TestAnUnreliableExecutorAndRestartsChangeNothing(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+// voiding makes the matches with some numbers void.
+type voiding struct {
+	runner.Executor
+	numbers []int64
+}
+
+func (v voiding) Execute(ctx context.Context, jobs <-chan runner.Job, report func(runner.Report)) error {
+	return v.Executor.Execute(ctx, jobs, func(played runner.Report) {
+		if slices.Contains(v.numbers, played.Match.Number) {
+			played.Match.Void = "the game failed"
+		}
+		report(played)
+	})
+}
+
+func runVoiding(t *testing.T, tournament config.Tournament, options runner.Options, numbers ...int64) {
+	t.Helper()
+	options.Executor = func(local runner.Executor) runner.Executor { return voiding{local, numbers} }
+	standings, err := runner.Run(t.Context(), tournament, options)
+	if !errors.Is(err, runner.ErrVoid) || standings.Finished || standings.Void != int64(len(numbers)) {
+		t.Fatalf("%+v, %v", standings, err)
+	}
+}
+
+func TestVoidMatchesDecideNothingAndArePlayedAgain(t *testing.T) {
+	for name, tournament := range everyFormat(t) {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			calm, failing := scratch(t), scratch(t)
+			want := outcome(t, run(t, tournament, calm), calm)
+			runVoiding(t, tournament, failing, 2, 5)
+			runVoiding(t, tournament, failing, 5)
+			standings := run(t, tournament, failing)
+			// Adaptive pairing keeps the matches that it chose without those results.
+			if name == "adaptive" && standings.Finished && standings.Void == 0 {
+				return
+			}
+			if got := outcome(t, standings, failing); !reflect.DeepEqual(got, want) {
+				t.Errorf("\n%+v\n%+v", got, want)
+			}
+		})
+	}
+}
+
+// An older botarena played on after a void match, as if nobody had won it.
+func TestMatchesThatAVoidOneDecidedArePlannedAgain(t *testing.T) {
+	tournament := everyFormat(t)["double knockout"]
+	calm, old := scratch(t), scratch(t)
+	want := outcome(t, run(t, tournament, calm), calm)
+	run(t, tournament, old)
+	_, err := database(t, old).Exec(`UPDATE tournaments SET finished = NULL, void = 1;
+		UPDATE matches SET void = 'the game failed' WHERE id % 1000 = 2;
+		UPDATE matches SET seats = json_array(seats -> 1, seats -> 0) WHERE id % 1000 > 20`)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := outcome(t, run(t, tournament, old), old); !reflect.DeepEqual(got, want) {
+		t.Errorf("\n%+v\n%+v", got, want)
+	}
+}
+
+func TestAKnockoutThatWasDrawnWithoutRegardToGroupsResumes(t *testing.T) {
+	var bots []config.Bot
+	for _, name := range "abcdef" {
+		bots = append(bots, builtin(string(name), "dice"))
+	}
+	tournament, options := cup(t, 0, bots...), scratch(t)
+	tournament.Format = format.Config{Stages: []format.Config{{Kind: "groups", Groups: 3, Games: 2, Advance: 6}, {Kind: "knockout", BestOf: 2}}}
+	plain, calm := tournament, scratch(t)
+	plain.Format = plain.Format.WithPlainDraw()
+	want := outcome(t, run(t, plain, calm), calm)
+	runVoiding(t, plain, options, 10)
+	if got := outcome(t, run(t, tournament, options), options); !reflect.DeepEqual(got, want) {
+		t.Errorf("\n%+v\n%+v", got, want)
+	}
+	apart := scratch(t)
+	if reflect.DeepEqual(outcome(t, run(t, tournament, apart), apart), want) {
+		t.Error("a new run has the same draw")
 	}
 }
 

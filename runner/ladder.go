@@ -95,14 +95,21 @@ func (l *Ladder) open(ctx context.Context, wanted *description, roster *roster, 
 		return errors.Join(err, fmt.Errorf(`%s is not a ladder; set kind = "ladder"`, t.Name))
 	}
 	l.format.Pace = func() int64 { return int64(options.Concurrency) * l.pace.perSecond() }
+	l.format.Lead = func() int {
+		if options.Workers != nil {
+			return ladderLead * (options.Concurrency + options.Workers.Slots())
+		}
+		return ladderLead * options.Concurrency
+	}
 	recorder, err := recorderOf(ctx, l.ledger, t)
 	if err != nil {
 		return err
 	}
 	l.schedule = &schedule{
 		cast: &cast{roster, t}, recorder: recorder, options: options,
-		planner: l.format.Resume(recorder.Settled(), ladderLead*options.Concurrency), changes: make(chan func() error),
+		planner: format.NewPlanner(l.format), changes: make(chan func() error),
 	}
+	l.schedule.planner.Skip(recorder.Settled())
 	if err := l.amend(ctx, first.enter, nil); err != nil {
 		return err
 	}
@@ -234,22 +241,22 @@ func (l *Ladder) amend(ctx context.Context, apply edit, then func()) error {
 	if err := s.recorder.Amend(ctx, t.Entrants, t.Paused); err != nil {
 		return err
 	}
-	var rungs []format.Rung
+	var members []format.Member
 	for i, e := range t.Entrants {
 		if e.State.Listed() && !e.IsPerson() {
 			bot := roster.plan.Bots[i]
 			absent := e.State != leaderboard.Active || bot.Name == "" || bot.Guest != nil && !bot.Guest.Present()
-			rungs = append(rungs, format.Rung{Entrant: i, Name: e.Name, Absent: absent})
+			members = append(members, format.Member{Entrant: i, Name: e.Name, Absent: absent})
 		}
 	}
 	s.cast = &cast{roster, &t}
 	l.cast.Store(s.cast)
-	if !l.format.Keep(rungs, t.Paused) {
+	if !l.format.Keep(members, t.Paused) {
 		results, err := l.ledger.Pairs(ctx, &t)
 		if err != nil {
 			return err
 		}
-		l.format.Set(rungs, results, t.Paused)
+		l.format.Set(members, results, t.Paused)
 	}
 	if then != nil {
 		then()

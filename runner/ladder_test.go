@@ -145,19 +145,19 @@ func TestNewVersionsDoNotStarveOtherBots(t *testing.T) {
 		t.Fatal(err)
 	}
 	ladder := plan.(*format.Ladder)
-	planner, rungs, played := ladder.Resume(0, 2), make([]format.Rung, bots), map[int]int{}
-	for i := range rungs {
-		rungs[i] = format.Rung{Entrant: i, Name: fmt.Sprint(i)}
+	planner, members, played := format.NewPlanner(ladder), make([]format.Member, bots), map[int]int{}
+	for i := range members {
+		members[i] = format.Member{Entrant: i, Name: fmt.Sprint(i)}
 	}
 	// One bot has a new version before every table.
 	for version := range 10 * bots {
-		rungs[0].Entrant = bots + version
-		ladder.Set(slices.Clone(rungs), nil, false)
+		members[0].Entrant = bots + version
+		ladder.Set(slices.Clone(members), nil, false)
 		planner.Fill()
 		for range 2 {
 			pairing, _ := planner.Pairing(planner.Recorded() + 1)
 			played[pairing.Seats[0]]++
-			planner.Record(pairing.Seats, false)
+			planner.Record(format.Outcome{Ranks: pairing.Seats})
 		}
 	}
 	for bot := 1; bot < bots; bot++ {

@@ -60,7 +60,7 @@ func (o Options) withDefaults() Options {
 }
 
 // ErrVoid is wrapped by the error of a run in which the game failed in some matches.
-// Such a run still returns its standings.
+// Such a run returns its standings but is not finished: the next run plays those matches again.
 var ErrVoid = errors.New("void matches")
 
 // Run plays a tournament to its end and returns the standings. It resumes the latest
@@ -129,7 +129,10 @@ func runPlan(ctx context.Context, plan *config.Plan, options Options) (*leaderbo
 	}
 	standings, err := ledger.Ranking(ctx, began.Tournament)
 	if err == nil && standings.Void > 0 {
-		err = fmt.Errorf("%d %w: the game failed in them, so they are not rated", standings.Void, ErrVoid)
+		err = fmt.Errorf("%d %w: the game failed in them, so they decide nothing", standings.Void, ErrVoid)
+		if !standings.Finished {
+			err = fmt.Errorf("%w and the run is not finished. The same command plays them again", err)
+		}
 	}
 	return standings, err
 }
@@ -181,7 +184,7 @@ func playOut(ctx context.Context, ledger *leaderboard.Ledger, wanted *descriptio
 	if err != nil {
 		return err
 	}
-	planner, err := replan(ctx, ledger, wanted.plan, began.Tournament, recorder.Settled())
+	planner, err := replan(ctx, ledger, wanted.plan, began.Tournament, recorder)
 	if err != nil {
 		return err
 	}

@@ -20,7 +20,7 @@ const (
 	describeEvery = 250 * time.Millisecond
 	rateEvery     = 10 * time.Second
 	// A large tournament waits longer, so that each takes at most one part in this many of the time.
-	choreShare = 50
+	upkeepShare = 50
 	// jobsPerWorker keeps a worker that plays instant matches busy from one commit to the next.
 	jobsPerWorker = 1024
 	// jobsWithWorkers is the least room for jobs when other machines play too.
@@ -29,8 +29,8 @@ const (
 	maxLead = 8
 )
 
-// schedule has the matches that the ledger lacks played. One goroutine plans and
-// commits, and an [Executor] plays.
+// schedule plays the matches that are not stored yet. One goroutine plans and commits,
+// and an [Executor] plays.
 type schedule struct {
 	*cast
 	recorder *leaderboard.Recorder
@@ -45,6 +45,9 @@ type schedule struct {
 	// held is the matches that wait for earlier ones, since the format may stop short of them.
 	held     []Report
 	reported map[reportKey]bool
+	// hasVoid says that a match is void, so the tournament cannot finish in this run. A ladder
+	// plays other matches instead, and never sets it.
+	hasVoid bool
 
 	committed, rateAt, describeAt time.Time
 	// These say that something has happened since the structure and the ratings were stored.
@@ -85,29 +88,51 @@ func (s *schedule) run(ctx context.Context, executor Executor) error {
 		// The planner may have seen results that the ledger has lost.
 		return err
 	}
-	if err = s.commit(storing); err == nil {
-		err = errors.Join(s.salvage(storing), s.describe(storing))
-	}
-	if err == nil && s.planner.Done() {
-		return s.recorder.Finish(storing)
-	}
-	return errors.Join(context.Cause(playing), err, s.recorder.Rate(storing))
+	return s.finish(storing, context.Cause(playing))
 }
 
-// coordinate returns nil when the format is done or play has stopped.
+// finish stores what is left once play has stopped. It returns why it stopped, unless there was no more to play.
+func (s *schedule) finish(ctx context.Context, stopped error) error {
+	err := s.commit(ctx)
+	if err == nil && s.planner.Done() && s.changes == nil && s.played > s.planner.Recorded() {
+		// A void match that was played again has brought the end forward.
+		err = s.discardFrom(ctx, s.planner.Recorded()+1)
+	}
+	if err == nil {
+		err = errors.Join(s.salvage(ctx), s.describe(ctx))
+	}
+	switch {
+	case err == nil && s.hasVoid && !s.busy():
+		return s.recorder.Rate(ctx)
+	case err == nil && s.planner.Done():
+		return s.recorder.Finish(ctx)
+	}
+	return errors.Join(stopped, err, s.recorder.Rate(ctx))
+}
+
+// busy reports whether a planned match is not stored yet.
+func (s *schedule) busy() bool {
+	_, planned := s.planner.Pairing(s.recorder.Settled() + 1)
+	return planned
+}
+
+// coordinate returns nil when the format is done or waits for a void match, or play has stopped.
 func (s *schedule) coordinate(playing, storing context.Context, patience time.Duration) error {
 	resend := time.Tick(patience)
 	err := s.describe(storing)
 	for err == nil && playing.Err() == nil && !s.planner.Done() {
 		s.plan()
-		_, busy := s.planner.Pairing(s.planner.Recorded() + 1)
+		busy := s.busy()
+		if !busy && s.hasVoid {
+			return nil
+		}
 		if !busy && s.changes == nil {
 			return fmt.Errorf("the format of %s is not done, yet has no match to play", s.tournament.Ref())
 		}
 		if s.unrated && (!busy || time.Now().After(s.rateAt)) {
 			start := time.Now()
 			err = s.recorder.Rate(storing)
-			s.unrated, s.rateAt = false, nextChore(start, rateEvery)
+			s.unrated, s.rateAt = false, nextUpkeep(start, rateEvery)
 			continue
 		}
 		var stale <-chan time.Time
@@ -125,7 +150,8 @@ func (s *schedule) coordinate(playing, storing context.Context, patience time.Du
 			err = s.commit(storing)
 		case change := <-s.changes:
 			s.undescribed, s.unrated = true, true
-			if err = change(); err == nil {
+			err = change()
+			if err == nil {
 				s.plan()
 				err = s.commit(storing)
 			}
@@ -148,11 +174,9 @@ func (s *schedule) gather() {
 
 // plan fills the queue with the next matches that have no result.
 func (s *schedule) plan() {
-	if workers := s.options.Workers; workers != nil {
-		s.planner.SetLead(ladderLead * (s.options.Concurrency + workers.Slots()))
-	}
-	last := s.planner.Recorded() + int64(maxLead*cap(s.dispatcher.jobs))
-	for s.planned = max(s.planned, s.planner.Recorded()); s.planned < last; s.planned++ {
+	settled := s.recorder.Settled()
+	last := settled + int64(maxLead*cap(s.dispatcher.jobs))
+	for s.planned = max(s.planned, settled); s.planned < last; s.planned++ {
 		number := s.planned + 1
 		pairing, ok := s.planner.Pairing(number)
 		if !ok || !s.hasResult(number) && !s.dispatcher.send(Job{number, pairing, s.cast}) {
@@ -179,8 +203,16 @@ func (s *schedule) commit(ctx context.Context) error {
 	for i := range batch {
 		matches[i] = batch[i].Match
 	}
+	var unplanned int64
 	err := s.recorder.CommitWhile(ctx, matches, func(match *leaderboard.Match) bool {
-		record(s.planner, match)
+		if unplanned > 0 || s.planner.Done() {
+			return false
+		}
+		if !feed(s.planner, match) {
+			unplanned = match.Number
+			return false
+		}
+		s.hasVoid = s.hasVoid || match.Void != "" && s.changes == nil
 		return !s.planner.Done()
 	})
 	if err != nil {
@@ -190,13 +222,26 @@ func (s *schedule) commit(ctx context.Context) error {
 		if s.recorder.Has(played.Match.Number) {
 			s.played++
 			s.reportOnce(played.News)
+			if played.Match.Number > s.recorder.Settled() {
+				feed(s.planner, &played.Match)
+			}
 			if played.stored != nil {
 				close(played.stored)
 			}
 		}
 	}
+	if unplanned > 0 {
+		// It was paired on the strength of a void match, which now has a result.
+		err = s.discardFrom(ctx, unplanned)
+	}
 	s.notifyStored()
-	return nil
+	return err
+}
+
+// discardFrom removes the stored matches from a number on, so that they can be planned anew.
+func (s *schedule) discardFrom(ctx context.Context, number int64) error {
+	s.planned, s.played, s.held = number-1, number-1, nil
+	return s.recorder.RemoveFrom(ctx, number)
 }
 
 // salvage stores the people's matches that a stopped ladder still holds, since they cannot be
@@ -224,14 +269,14 @@ func (s *schedule) notifyStored() {
 
 // storable returns the reports that may be stored now, and holds those that must wait their turn.
 func (s *schedule) storable(reports []Report) []Report {
-	batch, next := reports[:0], s.planner.Recorded()+1
+	batch, next := reports[:0], s.recorder.Settled()+1
 	s.held = nil
 	for _, played := range reports {
 		for s.recorder.Has(next) {
 			next++
 		}
 		switch pairing, planned := s.planner.Pairing(played.Match.Number); {
-		case !planned:
+		case !planned || s.recorder.Has(played.Match.Number):
 		case played.Match.Number == next:
 			batch, next = append(batch, played), next+1
 		case pairing.Certain:
@@ -245,17 +290,17 @@ func (s *schedule) storable(reports []Report) []Report {
 
 func (s *schedule) describe(ctx context.Context) error {
 	start := time.Now()
-	latest, err := outline(s.planner, s.roster.plan.Format.Kind)
+	latest, err := outlineOf(s.planner, s.roster.plan.Format.Kind)
 	if err == nil {
 		err = s.recorder.Describe(ctx, latest)
 	}
-	s.undescribed, s.describeAt = false, nextChore(start, describeEvery)
+	s.undescribed, s.describeAt = false, nextUpkeep(start, describeEvery)
 	return err
 }
 
-// nextChore returns when to do again what was begun at start and has just been done.
-func nextChore(start time.Time, every time.Duration) time.Time {
-	return start.Add(max(every, choreShare*time.Since(start)))
+// nextUpkeep returns when to repeat a task that began at start and has just ended.
+func nextUpkeep(start time.Time, every time.Duration) time.Time {
+	return start.Add(max(every, upkeepShare*time.Since(start)))
 }
 
 func (s *schedule) reportOnce(news []Event) {

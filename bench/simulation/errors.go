@@ -93,7 +93,7 @@ func (s study) errorRate(c testCase, lead float64, wrong func(sprt.Verdict) bool
 		w.setElo(w.elo)
 		play, test := w.follow(format.Config{Kind: "sprt", SPRTConfig: c.keys})
 		play(math.MaxInt64)
-		if wrong(sprt.Verdict(test.Describe().Test.Verdict)) {
+		if wrong(sprt.Verdict(test.Describe(nil)[0].Test.Verdict)) {
 			rate += 1 / float64(worlds)
 		}
 		games += float64(w.played) / float64(worlds)

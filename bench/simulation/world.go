@@ -95,7 +95,7 @@ func (w *world) follow(config format.Config) (schedule, format.Format) {
 	return func(until int64) {
 		for w.played < until && !planner.Done() {
 			next, _ := planner.Pairing(w.played + 1)
-			planner.Record(w.play(next.Seats), false)
+			planner.Record(format.Outcome{Ranks: w.play(next.Seats)})
 		}
 	}, plan
 }

@@ -39,14 +39,15 @@ starts a new one once a bot has changed.
 NEW and OLD are each a command in quotes, or a built-in bot: random, greedy or strong.
 "botarena play --help" lists the other kinds, and the games with their presets and options.
 
-While it plays it shows NEW's lead so far; the evidence (LLR), with the limits at which
-the test stops; and the number of pairs in which NEW took 0, 0.5, 1, 1.5 and 2 points.
+While it plays it shows who leads and how sure that is, and the evidence (LLR) with the
+limits at which the test stops. A verdict must also hold without the matches in which
+either bot crashed, was late or had another fault.
 
 Exit status:
   0  NEW is stronger (with a negative --elo0: it is not that much weaker)
   3  OLD is stronger
   4  neither is stronger by as much as --elo1 (with --one-sided: NEW is not)
-  5  cannot tell: the budget is spent, or the bots only repeat themselves
+  5  cannot tell: the budget is spent, the bots only repeat themselves, or faults decide it
   1  failed or interrupted
   2  bad usage`
 
@@ -100,7 +101,7 @@ func (c *comparison) register(cmd *cobra.Command) {
 	databaseFlag(cmd, &c.options.Database)
 	flags.IntVar(&c.options.Concurrency, "concurrency", 0, "matches played at once (default: this machine's cores)")
 	flags.BoolVar(&c.options.Fresh, "fresh", false, "start a new comparison; the old ones are kept")
-	flags.BoolVar(&c.asJSON, "json", false, "print the sentence, the verdict and the LLR's path as JSON")
+	flags.BoolVar(&c.asJSON, "json", false, "print the sentence, the verdict, the faults and the LLR's path as JSON")
 }
 
 // checkNumbers refuses what a config would take for a wish for the default.
@@ -193,7 +194,8 @@ func (c *comparison) print(ctx context.Context, out io.Writer, standings *leader
 			return fmt.Errorf("%s holds no verdict; use --fresh to play it again", ref)
 		}
 		stage := structure.Stages[0]
-		if status = verdictStatus(sprt.Verdict(stage.Test.Verdict)); c.asJSON {
+		status = verdictStatus(sprt.Verdict(stage.Test.Verdict))
+		if c.asJSON {
 			return json.NewEncoder(out).Encode(stage)
 		}
 		_, err = fmt.Fprintln(out, display.Printable(stage.Status))

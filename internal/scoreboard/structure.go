@@ -101,7 +101,7 @@ func rounds(rounds []format.Round) *table.Table {
 	return t
 }
 
-func addTie(t *table.Table, round string, tie format.Table) {
+func addTie(t *table.Table, round string, tie format.Series) {
 	var bots, scores, matches []string
 	for i, bot := range tie.Bots {
 		bots = append(bots, cmp.Or(bot, "?"))

@@ -15,7 +15,7 @@ func TestABracketUnderWayIsPrintedWithNamesAsText(t *testing.T) {
 		t.Fatal(err)
 	}
 	planner := format.NewPlanner(knockout)
-	planner.Record([]int{1, 1}, false)
+	planner.Record(format.Outcome{Ranks: []int{1, 1}})
 	var out strings.Builder
 	if err := Write(&out, awkward, planner.Structure("knockout"), table.Markdown); err != nil {
 		t.Fatal(err)

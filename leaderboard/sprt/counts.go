@@ -57,7 +57,8 @@ func (d *distribution) moments() (mean, variance float64) {
 func (c Counts) observed() (d distribution, samples float64) {
 	d.cells = len(c)
 	for i, count := range c {
-		if d.p[i] = count; count == 0 {
+		d.p[i] = count
+		if count == 0 {
 			d.p[i] = emptyCell
 		}
 		samples += d.p[i]
@@ -105,7 +106,8 @@ func (d *distribution) nearest(model Model, elo float64) distribution {
 		for i := range d.cells {
 			moved = max(moved, math.Abs(next.p[i]-q.p[i]))
 		}
-		if q = next; moved < 1e-9 {
+		q = next
+		if moved < 1e-9 {
 			break
 		}
 	}
@@ -141,25 +143,12 @@ func (d *distribution) tilt(constraint []float64) distribution {
 		if math.Abs(mean) < 1e-15 || next == x {
 			break
 		}
-		if x = next; x <= low || x >= high {
+		x = next
+		if x <= low || x >= high {
 			x = (low + high) / 2
 		}
 	}
 	return q
-}
-
-// ApproximateLLR is the closed form that some other tools print. It is far off when
-// nearly all results are alike, so no test stops on it.
-func (c Counts) ApproximateLLR(model Model, elo0, elo1 float64) float64 {
-	seen, samples := c.observed()
-	mean, variance := seen.moments()
-	if model != Normalized {
-		s0, s1 := rating.Expected(elo0), rating.Expected(elo1)
-		return samples * (s1 - s0) * (2*mean - s0 - s1) / (2 * variance)
-	}
-	z := (mean - 0.5) / math.Sqrt(seen.games()*variance)
-	off0, off1 := z-elo0/normalizedUnit, z-elo1/normalizedUnit
-	return seen.games() * samples / 2 * math.Log((1+off0*off0)/(1+off1*off1))
 }
 
 // Estimate is a lead in logistic Elo, with its 95% interval. It makes no allowance for

@@ -50,6 +50,8 @@ const (
 	Repetitive Verdict = "repetitive"
 	// OutOfBudget means that the matches allowed were too few to tell.
 	OutOfBudget Verdict = "out-of-budget"
+	// Faulty means that the pairs without a fault do not bear out what all the pairs show.
+	Faulty Verdict = "faults"
 )
 
 // Point is the state of a test after some pairs.
@@ -57,19 +59,30 @@ type Point struct {
 	Pairs int64 `json:"pairs"`
 	// LLR is, in a two-sided test, that of the bot with the better case.
 	LLR float64 `json:"llr"`
+	// Estimate is the candidate's lead.
+	Estimate
+}
+
+// Fault is a rival's timeout, crash or other fault in one match.
+type Fault struct {
+	// Bot is 0 for the candidate and 1 for the baseline.
+	Bot  int
+	Kind string
 }
 
 // Test is a test in progress. A sample is a pair of matches on one seed, between which
 // the two bots swap seats.
+//
+// Faults lose matches, but say nothing of strength. Leaving them out would favour a bot that
+// crashes when it is losing. So a verdict that they may have helped must be reached twice:
+// on all pairs, and on the pairs without a fault.
 type Test struct {
-	bounds Bounds
-	budget int64
-	now    Point
-	counts [maxCells]int64
-	// distinct counts the matches that were no repeats, and stale the latest pairs without one.
-	distinct, stale int64
-	// open holds the claims not yet rejected: Accepted, and in a two-sided test Reversed.
-	open    []Verdict
+	bounds        Bounds
+	budget, pairs int64
+	// clean leaves out the pairs with a fault. It is nil until there is one.
+	all, clean *evidence
+	// faults counts each bot's by kind.
+	faults  [2]map[string]int64
 	verdict Verdict
 	// path holds a point for each stride pairs.
 	path   []Point
@@ -78,11 +91,7 @@ type Test struct {
 
 // New starts a test that gives up after a budget of pairs.
 func New(bounds Bounds, budget int64) *Test {
-	t := &Test{bounds: bounds, budget: budget, stride: 1, open: []Verdict{Accepted}}
-	if bounds.TwoSided {
-		t.open = append(t.open, Reversed)
-	}
-	return t
+	return &Test{bounds: bounds, budget: budget, stride: 1, all: newEvidence(bounds), faults: [2]map[string]int64{{}, {}}}
 }
 
 // Verdict returns how the test ended, or "" if it has not.
@@ -90,33 +99,24 @@ func (t *Test) Verdict() Verdict { return t.verdict }
 
 // Add counts a pair in which the candidate took from 0 to 4 half points, and of whose
 // matches some, from 0 to 2, were identical to earlier ones. A test that has ended ignores it.
-func (t *Test) Add(halfPoints, repeats int) {
+func (t *Test) Add(halfPoints, repeats int, faults ...Fault) {
 	if t.verdict != "" {
 		return
 	}
-	t.counts[halfPoints]++
-	t.distinct += int64(2 - repeats)
-	if t.stale++; repeats < 2 {
-		t.stale = 0
+	for _, fault := range faults {
+		t.faults[fault.Bot][fault.Kind]++
 	}
-	t.weighClaims()
+	switch {
+	case len(faults) > 0:
+		if t.clean == nil {
+			t.clean = t.all.clone()
+		}
+		t.clean.stale++
+	case t.clean != nil:
+		t.clean.add(t.bounds, halfPoints, repeats)
+	}
+	t.all.add(t.bounds, halfPoints, repeats)
 	t.advance()
-}
-
-func (t *Test) weighClaims() {
-	lower, upper := t.bounds.Limits()
-	t.now.LLR = math.Inf(-1)
-	t.open = slices.DeleteFunc(t.open, func(claim Verdict) bool {
-		counts := t.weighted()
-		if claim == Reversed {
-			slices.Reverse(counts[:])
-		}
-		llr := Counts(counts[:]).LLR(t.bounds.Model, t.bounds.Elo0, t.bounds.Elo1)
-		if t.now.LLR = max(t.now.LLR, llr); llr >= upper {
-			t.verdict = claim
-		}
-		return llr <= lower
-	})
 }
 
 // Skip spends a pair of the budget that gave no result.
@@ -126,39 +126,58 @@ func (t *Test) Skip() {
 	}
 }
 
-// weighted returns the counts with the weight of the different matches only. Dropping
-// the repeats instead would hide a bot that often loses in the very same way.
-func (t *Test) weighted() (counts [maxCells]float64) {
-	weight := float64(t.distinct) / float64(max(2*t.samples(), 1))
-	for i, count := range t.counts {
-		counts[i] = weight * float64(count)
+// needsConfirming reports whether all pairs have reached a verdict that faults may have helped.
+func (t *Test) needsConfirming() bool {
+	byCandidate, byBaseline := len(t.faults[0]) > 0, len(t.faults[1]) > 0
+	switch t.all.verdict {
+	case Accepted:
+		return byBaseline
+	case Reversed:
+		return byCandidate
+	case Rejected:
+		return byCandidate || byBaseline && t.bounds.TwoSided
 	}
-	return counts
+	return false
 }
 
-func (t *Test) samples() (sum int64) {
-	for _, count := range t.counts {
-		sum += count
+func (t *Test) judge() Verdict {
+	spent := t.pairs >= t.budget
+	switch {
+	case t.needsConfirming() && t.clean.verdict != t.all.verdict:
+		if t.clean.verdict != "" || t.clean.stale >= stalePairs || spent {
+			return Faulty
+		}
+	case t.all.verdict != "":
+		return t.all.verdict
+	case t.all.stale < stalePairs && !spent:
+	case t.clean != nil && t.clean.pairs() == 0:
+		return Faulty
+	case t.all.stale >= stalePairs:
+		return Repetitive
+	default:
+		return OutOfBudget
 	}
-	return sum
+	return ""
 }
 
 func (t *Test) advance() {
-	t.now.Pairs++
-	switch {
-	case t.verdict != "":
-	case len(t.open) == 0:
-		t.verdict = Rejected
-	case t.stale >= stalePairs:
-		t.verdict = Repetitive
-	case t.now.Pairs >= t.budget:
-		t.verdict = OutOfBudget
-	}
-	if t.now.Pairs%t.stride != 0 {
+	t.pairs++
+	t.verdict = t.judge()
+	if t.pairs%t.stride != 0 {
 		return
 	}
-	if t.path = append(t.path, t.now); len(t.path) == MaxPath {
+	t.path = append(t.path, t.point())
+	if len(t.path) == MaxPath {
 		t.stride *= 2
 		t.path = slices.DeleteFunc(t.path, func(p Point) bool { return p.Pairs%t.stride != 0 })
 	}
+}
+
+// point has the LLR that the test is waiting for.
+func (t *Test) point() Point {
+	point := Point{Pairs: t.pairs, LLR: t.all.llr, Estimate: t.all.estimate()}
+	if t.needsConfirming() {
+		point.LLR = t.clean.llr
+	}
+	return point
 }

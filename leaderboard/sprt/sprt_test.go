@@ -50,7 +50,6 @@ func checkReference(t *testing.T, header, row []string) {
 	model := sprt.Model(row[slices.Index(header, "model")])
 	llr, estimate := counts.LLR(model, want["elo0"], want["elo1"]), counts.Estimate()
 	check("llr", llr, 0.0001)
-	check("llr_approx", counts.ApproximateLLR(model, want["elo0"], want["elo1"]), 0.0001)
 	check("los", estimate.LOS, 0.0001)
 	check("elo", estimate.Elo, 0.001)
 	check("elo_low", estimate.Low, 0.001)
@@ -136,6 +135,39 @@ func TestLosingTheSameWayOftenStillCounts(t *testing.T) {
 	})
 	if status.Verdict != sprt.Reversed {
 		t.Errorf("got %q", status.Verdict)
+	}
+}
+
+func TestAVerdictMustHoldWithoutFaults(t *testing.T) {
+	const candidate, baseline = 0, 1
+	for _, c := range []struct {
+		name string
+		// Each every-th pair has a crash of bot's and the score faulted. The others take the clean scores in turn.
+		bot, every, faulted int
+		clean               []int
+		want                sprt.Verdict
+	}{
+		{"OLD always crashes", baseline, 1, 4, nil, sprt.Faulty},
+		{"NEW always crashes", candidate, 1, 0, nil, sprt.Faulty},
+		{"equal but for OLD's crashes", baseline, 3, 4, []int{0, 2, 4}, sprt.Faulty},
+		{"NEW crashes whenever it is losing", candidate, 2, 0, []int{4}, sprt.Faulty},
+		{"NEW is stronger anyway", baseline, 5, 4, []int{4, 2, 4}, sprt.Accepted},
+		{"NEW wins despite its faults", candidate, 1, 4, nil, sprt.Accepted},
+		{"equal, with harmless faults", baseline, 10, 2, []int{0, 2, 4}, sprt.Rejected},
+	} {
+		test, clean := sprt.New(usual(), 1e5), 0
+		for n := 0; test.Verdict() == ""; n++ {
+			if n%c.every == 0 {
+				test.Add(c.faulted, 0, sprt.Fault{Bot: c.bot, Kind: "crash"})
+			} else {
+				test.Add(c.clean[clean%len(c.clean)], 0)
+				clean++
+			}
+		}
+		sentence := test.Status().Sentence("new", "old")
+		if test.Verdict() != c.want || !strings.Contains(sentence, []string{"new", "old"}[c.bot]+" had a fault in") {
+			t.Errorf("%s: %s: %s", c.name, test.Verdict(), sentence)
+		}
 	}
 }
 

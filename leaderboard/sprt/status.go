@@ -1,17 +1,19 @@
 package sprt
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 )
 
 // Status is all that there is to show of a test.
 type Status struct {
 	Bounds
 	Point
-	Estimate
 	Verdict Verdict `json:"verdict"`
 	// Lower and Upper are the limits of the LLR.
 	Lower float64 `json:"lower"`
@@ -21,6 +23,10 @@ type Status struct {
 	// Matches counts the matches in those pairs, and Distinct the ones that were no repeats.
 	Matches  int64 `json:"matches"`
 	Distinct int64 `json:"distinct"`
+	// Faults counts the candidate's and the baseline's matches with each kind of fault.
+	Faults [2]map[string]int64 `json:"faults"`
+	// CleanMatches counts the matches in the pairs without any.
+	CleanMatches int64 `json:"clean_matches"`
 	// Path holds up to [MaxPath] evenly spaced points, and ends with the latest.
 	Path []Point `json:"path"`
 }
@@ -28,27 +34,19 @@ type Status struct {
 // Status returns the test as it is now.
 func (t *Test) Status() Status {
 	s := Status{
-		Bounds: t.bounds, Point: t.now, Verdict: t.verdict, Counts: t.counts,
-		Matches: 2 * t.samples(), Distinct: t.distinct, Path: append([]Point{}, t.path...),
+		Bounds: t.bounds, Point: t.point(), Verdict: t.verdict, Counts: t.all.counts,
+		Matches: 2 * t.all.pairs(), Distinct: t.all.distinct, Path: slices.Clone(t.path),
+		Faults: [2]map[string]int64{maps.Clone(t.faults[0]), maps.Clone(t.faults[1])}, CleanMatches: 2 * cmp.Or(t.clean, t.all).pairs(),
 	}
 	s.Lower, s.Upper = t.bounds.Limits()
-	if t.now.Pairs%t.stride != 0 {
-		s.Path = append(s.Path, t.now)
+	if t.pairs%t.stride != 0 {
+		s.Path = append(s.Path, s.Point)
 	}
-	// Two imagined pairs at each end keep the interval open when all results are alike.
-	const imagined = 2
-	counts := t.weighted()
-	padded := slices.Clone(counts[:])
-	padded[0] += imagined
-	padded[maxCells-1] += imagined
-	s.Estimate = Counts(padded).Estimate()
-	s.Elo = Counts(counts[:]).Estimate().Elo
-	s.Low, s.High = min(s.Low, s.Elo), max(s.High, s.Elo)
 	return s
 }
 
-// Sweep says which bot has won every match, or returns "". After a sweep, Elo is no estimate.
-func (s Status) Sweep(candidate, baseline string) string {
+// sweep says which bot has won every match, or returns "". After a sweep, Elo is no estimate.
+func (s Status) sweep(candidate, baseline string) string {
 	switch pairs := s.Matches / 2; {
 	case pairs == 0:
 	case s.Counts[maxCells-1] == pairs:
@@ -59,8 +57,54 @@ func (s Status) Sweep(candidate, baseline string) string {
 	return ""
 }
 
-// Sentence says what the test has shown of the two bots, and no more.
+// Progress says in a short line who leads a running test, and how sure that is.
+func (s Status) Progress(candidate, baseline string) string {
+	leader, sure := candidate, s.LOS
+	if s.Elo < 0 {
+		leader, sure = baseline, 1-s.LOS
+	}
+	// Rounding down never shows a lead as certain.
+	state := fmt.Sprintf("%s leads by %d Elo, %d%% sure", leader, whole(math.Abs(s.Elo)), min(int(100*sure), 99))
+	if sweep := s.sweep(candidate, baseline); sweep != "" {
+		state = sweep
+	} else if whole(s.Elo) == 0 {
+		state = "the bots are level"
+	}
+	if s.CleanMatches < s.Matches {
+		state += ", with faults"
+	}
+	return fmt.Sprintf("%s; LLR %.2f (%.2f to %.2f)", state, s.LLR, s.Lower, s.Upper)
+}
+
+// Meanings says in a few words what reaching each limit of the LLR shows.
+func (b Bounds) Meanings(candidate, baseline string) (lower, upper string) {
+	switch {
+	case b.TwoSided:
+		return "no gap of " + b.amount(b.Elo1), "one bot is stronger"
+	case b.Elo0 < 0:
+		return b.rejection(candidate, baseline), fmt.Sprintf("%s is not %s weaker", candidate, b.amount(-b.Elo0))
+	}
+	return fmt.Sprintf("%s is not %s stronger", candidate, b.amount(b.Elo1)), candidate + " is stronger"
+}
+
+// Sentence says what the test has shown of the two bots and no more, and then what faults they had.
 func (s Status) Sentence(candidate, baseline string) string {
+	sentence := s.finding(candidate, baseline)
+	for bot, name := range []string{candidate, baseline} {
+		var kinds []string
+		var total int64
+		for _, kind := range slices.Sorted(maps.Keys(s.Faults[bot])) {
+			kinds = append(kinds, fmt.Sprintf("%s: %d", kind, s.Faults[bot][kind]))
+			total += s.Faults[bot][kind]
+		}
+		if total > 0 {
+			sentence += fmt.Sprintf(" %s had a fault in %d of %d matches (%s).", name, total, s.Matches, strings.Join(kinds, ", "))
+		}
+	}
+	return sentence
+}
+
+func (s Status) finding(candidate, baseline string) string {
 	sure := percent(1 - s.Alpha)
 	leader, trailer, gap := candidate, baseline, s.Estimate
 	// A two-sided test reads the same whichever bot is the candidate.
@@ -73,7 +117,7 @@ func (s Status) Sentence(candidate, baseline string) string {
 	}
 	if s.Matches == 0 {
 		measured = "there is nothing to go by"
-	} else if sweep := s.Sweep(candidate, baseline); sweep != "" && s.Low <= 0 && s.High >= 0 {
+	} else if sweep := s.sweep(candidate, baseline); sweep != "" && s.Low <= 0 && s.High >= 0 {
 		measured = sweep
 	}
 	switch {
@@ -86,18 +130,20 @@ func (s Status) Sentence(candidate, baseline string) string {
 	case s.Verdict == Repetitive:
 		return fmt.Sprintf("Cannot tell whether %s or %s is stronger: they repeat themselves, with only %d different matches in %d, so give the bots or the start some randomness.",
 			leader, trailer, s.Distinct, s.Matches)
+	case s.Verdict == Faulty:
+		return fmt.Sprintf("Cannot tell whether %s or %s is stronger: faults decide the result, so fix them and compare again.", leader, trailer)
 	case s.Verdict == OutOfBudget:
 		return fmt.Sprintf("Cannot tell whether %s or %s is stronger within the budget: after %d matches %s.", leader, trailer, s.Matches, measured)
 	}
 	return fmt.Sprintf("No verdict yet: after %d matches %s.", s.Matches, measured)
 }
 
-func (s Status) rejection(leader, trailer string) string {
+func (b Bounds) rejection(leader, trailer string) string {
 	switch {
-	case s.TwoSided:
-		return fmt.Sprintf("Neither %s nor %s is stronger by as much as %s", leader, trailer, s.amount(s.Elo1))
-	case s.Elo1 > 0:
-		return fmt.Sprintf("%s is not stronger than %s by as much as %s", leader, trailer, s.amount(s.Elo1))
+	case b.TwoSided:
+		return fmt.Sprintf("Neither %s nor %s is stronger by as much as %s", leader, trailer, b.amount(b.Elo1))
+	case b.Elo1 > 0:
+		return fmt.Sprintf("%s is not stronger than %s by as much as %s", leader, trailer, b.amount(b.Elo1))
 	}
 	return fmt.Sprintf("%s is weaker than %s", leader, trailer)
 }

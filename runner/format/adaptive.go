@@ -17,7 +17,7 @@ const (
 	// growth is the size of a round as a share of all matches before it. Smaller rounds
 	// save few matches, and each costs a fit and a wait for its last result.
 	growth = 0.2
-	// staleMatches is how many matches in a row may be repeats before more are thought useless.
+	// staleMatches is how many matches in a row may be repeats, or void, before more are thought useless.
 	staleMatches = 100
 	// maxTables bounds the memory that a round takes.
 	maxTables = 1 << 18
@@ -56,10 +56,10 @@ type adaptive struct {
 	// tables is what is left to plan of this round, which ends at match roundEnd.
 	tables                              [][]int
 	budget, planned, recorded, roundEnd int64
-	// stale counts the latest matches that were repeats or void.
-	stale  int64
-	status string
-	done   bool
+	// These count the repeats and the void matches since the last new result.
+	repeats, voids int64
+	status         string
+	done           bool
 }
 
 func newAdaptive(config AdaptiveConfig, budget int, field Field) (Format, error) {
@@ -94,23 +94,32 @@ func (a *adaptive) Next() (Pairing, bool) {
 	if rotation == 0 {
 		rules.Shuffle(a.random, table)
 	}
-	if a.planned++; rotation == a.Seats-1 {
+	a.planned++
+	if rotation == a.Seats-1 {
 		a.tables = a.tables[1:]
 	}
+	// The pairing is flexible since it rests on rounding, which differs between processors.
 	first := a.planned - int64(rotation)
-	return Pairing{Seats: rotated(table, a.Seats-rotation), First: first, Last: first + int64(a.Seats) - 1, Certain: true}, true
+	return Pairing{Seats: rotated(table, a.Seats-rotation), First: first, Last: first + int64(a.Seats) - 1, Certain: true, Flexible: true}, true
 }
 
-func (a *adaptive) Record(result Result) {
+func (a *adaptive) Record(result Result) bool {
+	switch {
+	case result.Void():
+		a.voids++
+	case result.Repeat:
+		a.repeats++
+	default:
+		a.repeats, a.voids = 0, 0
+	}
 	if !result.Void() {
 		a.totals.Add(result.Seats, result.Ranks, result.Repeat)
 	}
-	if a.stale++; !result.Void() && !result.Repeat {
-		a.stale = 0
-	}
-	if a.recorded++; a.recorded == a.roundEnd {
+	a.recorded++
+	if a.recorded == a.roundEnd {
 		a.review()
 	}
+	return true
 }
 
 // review stops or plans a round. Only a full fit, as in the standings, may stop.
@@ -146,7 +155,9 @@ func (a *adaptive) refit(near *rating.Ratings) *pairing.Outlook {
 	case certainty >= a.Confidence && a.Confidence < 1 && linked:
 	case a.recorded == a.budget:
 		a.status = "the budget is spent, and " + a.status
-	case a.stale >= staleMatches:
+	case a.voids >= staleMatches:
+		a.status = "the matches are void, and " + a.status
+	case a.repeats >= staleMatches:
 		a.status = "the bots only repeat themselves, and " + a.status
 	default:
 		a.done = false
@@ -154,7 +165,8 @@ func (a *adaptive) refit(near *rating.Ratings) *pairing.Outlook {
 	return outlook
 }
 
-func (a *adaptive) Done() bool      { return a.done }
-func (a *adaptive) Matches() int64  { return a.budget }
-func (a *adaptive) Status() string  { return a.status }
-func (a *adaptive) Describe() Stage { return Stage{} }
+func (a *adaptive) Done() bool                { return a.done }
+func (a *adaptive) Matches() int64            { return a.budget }
+func (a *adaptive) Status() string            { return a.status }
+func (a *adaptive) Skip(int64) bool           { return false }
+func (a *adaptive) Describe([]Result) []Stage { return []Stage{{}} }

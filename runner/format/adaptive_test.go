@@ -71,7 +71,7 @@ func TestAdaptiveEndsBetweenBotsThatItCannotOrder(t *testing.T) {
 	}
 	planner := format.NewPlanner(plan)
 	for !planner.Done() && planner.Recorded() <= 3000 {
-		planner.Record([]int{1, 1}, false)
+		planner.Record(format.Outcome{Ranks: []int{1, 1}})
 	}
 	same(t, planner.Recorded(), 3000)
 }
@@ -97,8 +97,8 @@ func TestAdaptiveTakesUpMatchesThatAnotherProcessorChose(t *testing.T) {
 			if got, _ := here.Pairing(number); !reflect.DeepEqual(got, want) {
 				t.Fatalf("match %d is %+v, not %+v", number, got, want)
 			}
-			there.Record(want.Seats, false)
-			here.Record(want.Seats, false)
+			there.Record(format.Outcome{Ranks: want.Seats})
+			here.Record(format.Outcome{Ranks: want.Seats})
 		}
 	}
 	same(t, here.Status(), there.Status())

@@ -2,6 +2,7 @@ package format
 
 import (
 	"fmt"
+	"math"
 	"math/bits"
 	"slices"
 )
@@ -36,19 +37,30 @@ type bracketRound struct {
 	ties  []*tie
 }
 
-// bracket is the ties of a knockout, and the ways between them.
+// bracket is the ties of a knockout, and how bots move between them.
 type bracket struct {
 	rounds []*bracketRound
-	ties   int
+	// ties is by id, less one.
+	ties []*tie
 	// entries holds the first slot of each seed, byes included.
 	entries []slot
 	// final is that of a double elimination, and decider its replay.
 	final, decider *tie
+	// onReady is called for each tie once it has two bots.
+	onReady func(*tie)
+	// exits says how the knockout ended for each entrant that is out of it.
+	exits map[int]exit
+}
+
+type exit struct {
+	// height is greater for a better finish.
+	height int
+	note   string
 }
 
 func newBracket(entrants int, double, thirdPlace bool) *bracket {
 	depth := bits.Len(uint(entrants - 1))
-	b := &bracket{entries: make([]slot, 1<<depth)}
+	b := &bracket{entries: make([]slot, 1<<depth), exits: map[int]exit{}}
 	var winners []*slot
 	for _, seed := range seedOrder(depth) {
 		winners = append(winners, &b.entries[seed])
@@ -93,21 +105,20 @@ func roundName(round, depth int, double bool) string {
 	return fmt.Sprintf("Round of %d", 1<<(depth-round))
 }
 
-// addRound leads each two ways in to a new tie, and returns the ways out.
+// addRound points each two of the given slots at a new tie, and returns the slots for its winners and losers.
 func (b *bracket) addRound(name, side string, in []*slot) (winners, losers []*slot) {
 	round := &bracketRound{name: name, bracket: side, depth: len(b.rounds)}
 	for pair := range slices.Chunk(in, 2) {
-		b.ties++
-		t := &tie{series: newSeries([]int{unknown, unknown}), id: b.ties, round: round, winner: unknown}
+		t := &tie{series: newSeries([]int{unknown, unknown}), id: len(b.ties) + 1, round: round, winner: unknown}
 		*pair[0], *pair[1] = slot{t, 0}, slot{t, 1}
-		round.ties = append(round.ties, t)
+		b.ties, round.ties = append(b.ties, t), append(round.ties, t)
 		winners, losers = append(winners, &t.winnerTo), append(losers, &t.loserTo)
 	}
 	b.rounds = append(b.rounds, round)
 	return winners, losers
 }
 
-// addLosers adds the bracket for the losers of each winners' round, and returns its way out.
+// addLosers adds the bracket for the losers of each winners' round, and returns the slot for its winner.
 func (b *bracket) addLosers(dropped [][]*slot) *slot {
 	alive := dropped[0]
 	for i, newcomers := range dropped[1:] {
@@ -123,4 +134,59 @@ func (b *bracket) addLosers(dropped [][]*slot) *slot {
 		alive, _ = b.addRound(fmt.Sprintf("Losers' round %d", 2*i+2), "losers", in)
 	}
 	return alive[0]
+}
+
+// start enters the bots, the top seed first.
+func (b *bracket) start(seeds []int, onReady func(*tie)) {
+	b.onReady = onReady
+	for seed, entry := range b.entries {
+		if seed < len(seeds) {
+			b.enter(entry, seeds[seed])
+		} else {
+			b.enter(entry, nobody)
+		}
+	}
+}
+
+func (b *bracket) enter(s slot, bot int) {
+	t := s.tie
+	t.bots[s.side] = bot
+	switch {
+	case slices.Contains(t.bots, unknown):
+	case slices.Contains(t.bots, nobody):
+		b.decide(t, slices.Index(t.bots, slices.Max(t.bots)))
+	default:
+		b.onReady(t)
+	}
+}
+
+// decide gives a tie to one side, and sends both bots on.
+func (b *bracket) decide(t *tie, side int) {
+	t.winner = t.bots[side]
+	if t == b.final && side == 0 {
+		// The loser has now lost twice, so there is no replay.
+		t.winnerTo, t.loserTo = slot{}, slot{}
+	}
+	won := "Champion"
+	if t.round.bracket == "third" {
+		won = "Third place"
+	}
+	b.send(t.bots[1-side], t.loserTo, exit{2 * t.round.depth, "Lost in: " + t.round.name})
+	b.send(t.winner, t.winnerTo, exit{2*t.round.depth + 1, won})
+}
+
+func (b *bracket) send(bot int, to slot, otherwise exit) {
+	if to.tie != nil {
+		b.enter(to, bot)
+	} else if bot != nobody {
+		b.exits[bot] = otherwise
+	}
+}
+
+// height puts those who are still in above those who are out.
+func (b *bracket) height(bot int) int {
+	if exit, out := b.exits[bot]; out {
+		return exit.height
+	}
+	return math.MaxInt
 }

@@ -39,6 +39,15 @@ type Config struct {
 	Budget int `json:"budget,omitempty"`
 	SPRTConfig
 	AdaptiveConfig
+
+	plainDraw bool
+}
+
+// WithPlainDraw returns a config whose knockouts do not keep the bots of a group apart.
+// Some stored runs were drawn like that, and can only be resumed so.
+func (c Config) WithPlainDraw() Config {
+	c.plainDraw = true
+	return c
 }
 
 // KindLadder is the kind that makes a [Ladder].
@@ -55,8 +64,8 @@ type kind struct {
 
 func kinds() []kind {
 	return []kind{
-		{"round-robin", []string{"games"}, tenRotations, newRoundRobin},
-		{"gauntlet", []string{"challengers", "games"}, tenRotations, newGauntlet},
+		{"round-robin", []string{"games"}, gamesDefault, newRoundRobin},
+		{"gauntlet", []string{"challengers", "games"}, gamesDefault, newGauntlet},
 		{"groups", []string{"groups", "games", "seeding"}, groupDefaults, newGroups},
 		{"swiss", []string{"rounds", "games", "seeding"}, swissDefaults, newSwiss},
 		{"knockout", []string{"elimination", "best_of", "tie_breaks", "third_place", "seeding"}, knockoutDefaults, newKnockout},
@@ -75,7 +84,7 @@ func kinds() []kind {
 	}
 }
 
-func tenRotations(c *Config, _, seats int) { c.Games = cmp.Or(c.Games, 10*seats) }
+func gamesDefault(c *Config, _, seats int) { c.Games = cmp.Or(c.Games, 10*seats) }
 
 func (c Config) kind() (kind, error) {
 	var names []string
@@ -100,8 +109,7 @@ func (c Config) WithDefaults(entrants, seats int) Config {
 	return c
 }
 
-// Shrunk returns a config that is right for some field, with its defaults, cut down to suit a
-// smaller one that still fills a table.
+// Shrunk fits a valid config to a smaller field, which must still fill a match. It also fills in the defaults.
 func (c Config) Shrunk(entrants, seats int) Config {
 	c = c.WithDefaults(entrants, seats)
 	c.ThirdPlace = c.ThirdPlace && entrants >= 4
@@ -194,8 +202,8 @@ func (f Field) split(key string, names []string) (named, others []int, err error
 	return named, others, nil
 }
 
-// needs refuses a field that cannot fill a table of two or more.
-func (f Field) needs(what string) error {
+// checkSize refuses a field that cannot fill a match of two or more.
+func (f Field) checkSize(what string) error {
 	if f.Seats < 2 {
 		return rules.Invalid("kind", "%s needs matches of 2 or more players, not %d; use a round robin", what, f.Seats)
 	}

@@ -16,7 +16,7 @@ func Example() {
 	for planner := format.NewPlanner(plan); !planner.Done(); {
 		match, _ := planner.Pairing(planner.Recorded() + 1)
 		fmt.Println(field.Names[match.Seats[0]], "against", field.Names[match.Seats[1]])
-		planner.Record([]int{1, 2}, false)
+		planner.Record(format.Outcome{Ranks: []int{1, 2}})
 	}
 	// Output:
 	// ida against max

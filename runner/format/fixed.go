@@ -16,8 +16,20 @@ func (f *fixed) Next() (Pairing, bool) {
 	return f.pairing(f.planned), true
 }
 
-func (f *fixed) Record(Result)   { f.recorded++ }
-func (f *fixed) Done() bool      { return f.recorded == f.matches }
-func (f *fixed) Matches() int64  { return f.matches }
-func (f *fixed) Status() string  { return "" }
-func (f *fixed) Describe() Stage { return Stage{} }
+func (f *fixed) Record(Result) bool {
+	f.recorded++
+	return true
+}
+
+func (f *fixed) Skip(matches int64) bool {
+	if matches > f.matches {
+		return false
+	}
+	f.planned, f.recorded = matches, matches
+	return true
+}
+
+func (f *fixed) Done() bool                { return f.recorded == f.matches }
+func (f *fixed) Matches() int64            { return f.matches }
+func (f *fixed) Status() string            { return "" }
+func (f *fixed) Describe([]Result) []Stage { return []Stage{{}} }

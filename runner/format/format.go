@@ -17,6 +17,8 @@ type Field struct {
 	seeds []int
 	// before is the number of matches in earlier stages.
 	before int64
+	// fromGroups is the number of groups that the seeds come from, or 0.
+	fromGroups int
 }
 
 // Pairing is one planned match. Matches are numbered from 1, in the order of planning.
@@ -29,39 +31,52 @@ type Pairing struct {
 	// therefore be stored ahead of earlier ones. Any other waits its turn, and is
 	// thrown away if the format stops short of it.
 	Certain bool
+	// Flexible says that the format can use a result between any other bots as well.
+	Flexible bool
 }
 
-// Result is how a planned match ended. A format may not keep its slices.
-type Result struct {
-	Number int64
-	Pairing
-	// Ranks holds each seat's rank: 1 is best, and equal ranks are draws. It is nil in a void match.
+// Outcome is how a match ended. Its slices are by seat.
+type Outcome struct {
+	// Ranks are 1 for the best, and equal in a draw. They are nil in a void match.
 	Ranks []int
+	// Faults holds each seat's kind of fault, or "". It may be nil if there were none.
+	Faults []string
 	// Repeat says that an earlier match had the same bots in the same seats, the same
 	// start and the same moves, so this one is no new evidence.
 	Repeat bool
+	// Scores are given only if the moves are unknown, as under a referee, so that Repeat says nothing.
+	Scores []int64
 }
 
 // Void reports whether the match has no result.
-func (r Result) Void() bool { return r.Ranks == nil }
+func (o Outcome) Void() bool { return o.Ranks == nil }
+
+// Result is a planned match and its outcome. A format may not keep its slices.
+type Result struct {
+	Number int64
+	Pairing
+	Outcome
+}
 
 // Format plans a tournament's matches, and learns their results in planning order.
 //
-// A [Planner] makes its calls in one fixed order, however the matches are played: Next
-// until it declines or is [Lead] matches ahead, then one Record, and so on until Done.
-// So a format may base a pairing on all that it has been told. To stay closer to the
-// results than Lead, it declines.
+// A [Planner] may call Next at any time between results. So that timing changes no pairing,
+// Next declines until every result that the pairing depends on is recorded.
 type Format interface {
 	// Next plans one more match. It returns false if it needs more results first, or has no more.
 	Next() (Pairing, bool)
-	// Record takes the result of the earliest planned match that has none.
-	Record(Result)
+	// Record takes the result of the earliest planned match that has none. A void match must
+	// decide nothing: Record either leaves it out, or returns false to wait for a real result.
+	Record(Result) bool
+	// Skip starts the format after some matches. It returns false if it needs their results.
+	Skip(matches int64) bool
 	// Done reports whether the tournament is over, even if planned matches have no result.
 	Done() bool
 	// Matches returns the total to expect, which may be an estimate or a bound.
 	Matches() int64
 	// Status says in a short line how things stand, or is empty. It is called often.
 	Status() string
-	// Describe returns all that there is to show. Like Status, it changes nothing.
-	Describe() Stage
+	// Describe returns the stages that have begun, and changes nothing. It is given the results,
+	// in order, of matches that have ended but wait to be recorded. None of them is void.
+	Describe(early []Result) []Stage
 }

@@ -28,7 +28,6 @@ type referee func(seats []int) []int
 
 func byLetter(seats []int) []int { return seats }
 func allDrawn(seats []int) []int { return make([]int, len(seats)) }
-func allVoid([]int) []int        { return nil }
 
 func byChance(seed uint64) referee {
 	random := rules.NewRand(seed)
@@ -68,7 +67,7 @@ func hold(t rapid.TB, config format.Config, field format.Field, judge referee) c
 			}
 		}
 		c.matches = append(c.matches, pairing)
-		planner.Record(judge(pairing.Seats), false)
+		planner.Record(format.Outcome{Ranks: judge(pairing.Seats)})
 	}
 	if last := c.matches[len(c.matches)-1].Last; last != planner.Matches() {
 		t.Fatalf("%d matches end within a rotation up to %d", planner.Matches(), last)
@@ -181,11 +180,80 @@ func TestKnockoutByHand(t *testing.T) {
 }
 
 func TestALevelTieEndsWithTheHigherSeed(t *testing.T) {
-	for _, judge := range []referee{allDrawn, allVoid} {
-		c := hold(t, format.Config{Kind: "knockout", BestOf: 3, TieBreaks: new(2), Seeding: []string{"B"}}, lettered(2, 2), judge)
-		same(t, c.ranking(), "1B 2A")
-		same(t, len(c.matches), 3+2*2)
-		same(t, c.Stages[0].Rounds[0].Tables[0].BySeed, true)
+	c := hold(t, format.Config{Kind: "knockout", BestOf: 3, TieBreaks: new(2), Seeding: []string{"B"}}, lettered(2, 2), allDrawn)
+	same(t, c.ranking(), "1B 2A")
+	same(t, len(c.matches), 3+2*2)
+	same(t, c.Stages[0].Rounds[0].Tables[0].BySeed, true)
+}
+
+func seeded(t *testing.T, config format.Config, entrants int) *format.Planner {
+	field := lettered(entrants, 2)
+	config.Seeding = field.Names
+	plan, err := format.New(config, field)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return format.NewPlanner(plan)
+}
+
+func TestAFormatThatRanksByResultsWaitsForAVoidMatch(t *testing.T) {
+	for _, config := range []format.Config{
+		{Kind: "knockout", BestOf: 1}, {Kind: "swiss", Games: 1}, {Kind: "groups", Games: 1},
+		{Stages: []format.Config{{Games: 1, Advance: 2}, {Kind: "knockout"}}},
+	} {
+		planner := seeded(t, config, 2)
+		planner.Record(format.Outcome{})
+		if places := planner.Structure(config.Kind).Places; planner.Done() || planner.Recorded() != 0 || places[0].Points != 0 || places[0].Note != "" {
+			t.Errorf("%s: %+v", config.Kind, places)
+		}
+	}
+}
+
+func TestResultsShowWhileAnEarlierMatchIsPlayed(t *testing.T) {
+	after := func(config format.Config, first, last int64) contest {
+		planner := seeded(t, config, 4)
+		for number := first; number <= last; number++ {
+			pairing, _ := planner.Pairing(number)
+			planner.Preview(number, format.Outcome{Ranks: pairing.Seats})
+		}
+		c := contest{Structure: planner.Structure(config.Kind)}
+		for !planner.Done() {
+			pairing, _ := planner.Pairing(planner.Recorded() + 1)
+			planner.Record(format.Outcome{Ranks: pairing.Seats})
+		}
+		if got, want := planner.Structure(config.Kind), inOrder(t, config, 4, byLetter).Structure; !reflect.DeepEqual(got, want) {
+			t.Errorf("a preview changed the end from %+v to %+v", want, got)
+		}
+		return c
+	}
+	c := after(format.Config{Kind: "knockout", BestOf: 7}, 4, 8)
+	ties := c.Stages[0].Rounds[0].Tables
+	same(t, fmt.Sprint(ties[1].Points, ties[1].Done, ties[0].Points, ties[0].Winner), "[1 0] false [4 0]A")
+	same(t, tables(c.Stages[0]), "AD BC | A")
+	same(t, c.ranking(), "1A 1B 1C 4D")
+	same(t, after(format.Config{Kind: "swiss", Games: 2}, 2, 4).ranking(), "1B 2D 3A 3C")
+	same(t, after(format.Config{Kind: "groups", Games: 1}, 2, 6).Places[0].Points, 2)
+}
+
+func TestVoidMatchesSpendNoBudgetOfALadderAndDoNotGoOnForEver(t *testing.T) {
+	plan, err := format.New(format.Config{Kind: "ladder", Budget: 4}, format.Field{Seats: 2})
+	if err != nil {
+		t.Fatal(err)
+	}
+	ladder, planner := plan.(*format.Ladder), format.NewPlanner(plan)
+	ladder.Set([]format.Member{{Entrant: 0, Name: "A"}, {Entrant: 1, Name: "B"}, {Entrant: 2, Name: "C"}}, nil, false)
+	ladder.End(format.WhenSettled)
+	results := 0
+	for !planner.Done() && planner.Recorded() < 1000 {
+		pairing, _ := planner.Pairing(planner.Recorded() + 1)
+		var outcome format.Outcome
+		if planner.Recorded() >= 20 && !slices.Contains(pairing.Seats, 2) {
+			outcome.Ranks, results = pairing.Seats, results+1
+		}
+		planner.Record(outcome)
+	}
+	if !planner.Done() || results < 4 {
+		t.Errorf("%d results in %d matches: %s", results, planner.Recorded(), planner.Status())
 	}
 }
 

@@ -2,6 +2,7 @@ package format
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	"github.com/botarena/botarena/rules"
@@ -19,12 +20,12 @@ type groups struct {
 }
 
 func groupDefaults(c *Config, entrants, seats int) {
-	tenRotations(c, entrants, seats)
+	gamesDefault(c, entrants, seats)
 	c.Groups = cmp.Or(c.Groups, max(entrants/max(4, seats), 1))
 }
 
 func newGroups(config Config, field Field) (Format, error) {
-	if err := field.needs("a group"); err != nil {
+	if err := field.checkSize("a group"); err != nil {
 		return nil, err
 	}
 	count := config.Groups
@@ -65,8 +66,17 @@ func (g *groups) inGroup(number int64) Pairing {
 	return pairing
 }
 
-func (g *groups) Record(result Result) {
-	g.fixed.Record(result)
+func (g *groups) Record(result Result) bool {
+	if result.Void() {
+		return false
+	}
+	g.score(result)
+	return g.fixed.Record(result)
+}
+
+func (g *groups) Skip(int64) bool { return false }
+
+func (g *groups) score(result Result) {
 	for seat, bot := range result.Seats {
 		for other, opponent := range result.Seats {
 			g.halves[bot] += result.halves(seat, other)
@@ -75,8 +85,17 @@ func (g *groups) Record(result Result) {
 	}
 }
 
-// Describe lists every group's winner, then every runner-up, and so on.
-func (g *groups) Describe() Stage {
+func (g *groups) Describe(early []Result) []Stage {
+	preview := *g
+	preview.halves, preview.took = slices.Clone(g.halves), maps.Clone(g.took)
+	for _, result := range early {
+		preview.score(result)
+	}
+	return []Stage{{Places: preview.ranking()}}
+}
+
+// ranking lists every group's winner, then every runner-up, and so on.
+func (g *groups) ranking() []Place {
 	placeOf := map[int]Place{}
 	for _, place := range g.field.places() {
 		placeOf[place.entrant] = place
@@ -99,5 +118,5 @@ func (g *groups) Describe() Stage {
 		all = append(all, places...)
 	}
 	slices.SortStableFunc(all, func(a, b Place) int { return cmp.Compare(a.Rank, b.Rank) })
-	return Stage{Places: all}
+	return all
 }

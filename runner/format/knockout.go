@@ -3,7 +3,6 @@ package format
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
@@ -13,21 +12,13 @@ import (
 // maxTieBreaks bounds the extra pairs of matches in a level tie.
 const maxTieBreaks = 100
 
-// knockout plays each tie of a bracket as soon as both its bots are known.
+// knockout queues each tie of a bracket once the results that name its bots are recorded.
 type knockout struct {
-	agenda
-	*bracket
-	config Config
-	// exits says how the knockout ended for each entrant that is out of it.
-	exits map[int]exit
+	seriesQueue
+	bracket *bracket
+	config  Config
 	// toStart is the number of ties that are sure to be played and have not begun.
 	toStart int
-}
-
-type exit struct {
-	// height is greater for a better finish.
-	height int
-	note   string
 }
 
 func knockoutDefaults(c *Config, _, _ int) {
@@ -45,7 +36,7 @@ func checkKnockout(c Config, field Field) error {
 	case c.ThirdPlace && len(field.seeds) < 4:
 		return rules.Invalid("third_place", "it needs two semi-finals, so 4 bots, not %d; remove it", len(field.seeds))
 	}
-	return cmp.Or(field.needs("a knockout"), rules.OneOf("elimination", c.Elimination, "single", "double"),
+	return cmp.Or(field.checkSize("a knockout"), rules.OneOf("elimination", c.Elimination, "single", "double"),
 		rules.InRange("best_of", c.BestOf, 1, maxSeries), rules.InRange("tie_breaks", *c.TieBreaks, 0, maxTieBreaks))
 }
 
@@ -53,93 +44,69 @@ func newKnockout(config Config, field Field) (Format, error) {
 	if err := checkKnockout(config, field); err != nil {
 		return nil, err
 	}
-	entrants, double := len(field.seeds), config.Elimination == "double"
-	k := &knockout{
-		agenda: newAgenda(field), bracket: newBracket(entrants, double, config.ThirdPlace),
-		config: config, exits: map[int]exit{}, toStart: entrants - 1,
+	if field.fromGroups > 1 {
+		field.seeds = separateGroups(field.seeds, field.fromGroups)
 	}
-	if double {
+	k := &knockout{seriesQueue: newSeriesQueue(field), config: config, toStart: len(field.seeds) - 1}
+	if config.Elimination == "double" {
 		k.toStart *= 2
 	} else if config.ThirdPlace {
 		k.toStart++
 	}
-	for seed, entry := range k.entries {
-		if seed < entrants {
-			k.enter(entry, field.seeds[seed])
-		} else {
-			k.enter(entry, nobody)
-		}
-	}
+	k.bracket = k.emptyBracket()
+	k.bracket.start(k.seeds, func(t *tie) {
+		k.toStart = max(k.toStart-1, 0)
+		t.onPlayed = func() { k.advance(t) }
+		k.advance(t)
+	})
 	return k, nil
 }
 
-func (k *knockout) enter(s slot, bot int) {
-	t := s.tie
-	t.bots[s.side] = bot
-	switch {
-	case slices.Contains(t.bots, unknown):
-	case slices.Contains(t.bots, nobody):
-		k.decide(t, slices.Index(t.bots, slices.Max(t.bots)))
-	default:
-		k.toStart = max(k.toStart-1, 0)
-		t.then = func() { k.advance(t) }
-		k.advance(t)
+func (k *knockout) emptyBracket() *bracket {
+	return newBracket(len(k.seeds), k.config.Elimination == "double", k.config.ThirdPlace)
+}
+
+// advance queues a tie's next matches, or decides it.
+func (k *knockout) advance(t *tie) {
+	if matches := k.matchesNeeded(t); matches > 0 {
+		k.enqueue(t.series, matches)
+	} else {
+		k.decide(k.bracket, t)
 	}
 }
 
-// advance decides a tie, or books the matches that it must play whatever their results.
+// matchesNeeded returns how many more matches a tie must play, whatever their results.
 // They come in pairs that swap seats, and a pair is always played out.
-func (k *knockout) advance(t *tie) {
+func (k *knockout) matchesNeeded(t *tie) int {
 	ahead := t.halves[0] - t.halves[1]
 	lead, left := int(max(ahead, -ahead)/2), k.config.BestOf-t.played
 	switch {
 	case lead > max(left, 0):
-		k.decide(t, slices.Index(t.halves, slices.Max(t.halves)))
+		return 0
 	case left > 0:
 		needed := (left-lead)/2 + 1
-		k.book(t.series, min(needed+needed%2, left))
+		return min(needed+needed%2, left)
 	case -left < 2**k.config.TieBreaks:
-		k.book(t.series, 2)
-	case slices.Index(k.seeds, t.bots[0]) < slices.Index(k.seeds, t.bots[1]):
-		t.bySeed = true
-		k.decide(t, 0)
-	default:
-		t.bySeed = true
-		k.decide(t, 1)
+		return 2
 	}
+	return 0
 }
 
-func (k *knockout) decide(t *tie, side int) {
-	t.winner = t.bots[side]
-	if t == k.final && side == 0 {
-		// The loser has now lost twice, so there is no replay.
-		t.winnerTo, t.loserTo = slot{}, slot{}
+// decide gives a tie to the bot with more points, or else to the higher seed.
+func (k *knockout) decide(b *bracket, t *tie) {
+	side := slices.Index(t.halves, slices.Max(t.halves))
+	t.bySeed = t.halves[0] == t.halves[1]
+	if t.bySeed && slices.Index(k.seeds, t.bots[1]) < slices.Index(k.seeds, t.bots[0]) {
+		side = 1
 	}
-	won := "Champion"
-	if t.round.bracket == "third" {
-		won = "Third place"
-	}
-	k.send(t.bots[1-side], t.loserTo, exit{2 * t.round.depth, "Lost in: " + t.round.name})
-	k.send(t.winner, t.winnerTo, exit{2*t.round.depth + 1, won})
-}
-
-func (k *knockout) send(bot int, to slot, otherwise exit) {
-	if to.tie != nil {
-		k.enter(to, bot)
-	} else if bot != nobody {
-		k.exits[bot] = otherwise
-	}
+	b.decide(t, side)
 }
 
 // Matches expects every tie to go its full length, with no tie-break and no replay.
 func (k *knockout) Matches() int64 {
-	matches := k.booked - k.before + int64(k.toStart)*int64(k.config.BestOf)
-	for _, b := range k.unrecorded {
-		left := int64(k.config.BestOf)
-		for _, span := range b.spans {
-			left -= span.Last - span.First + 1
-		}
-		matches += max(left, 0)
+	matches := k.lastQueued - k.before + int64(k.toStart)*int64(k.config.BestOf)
+	for _, open := range k.unrecorded {
+		matches += int64(max(k.config.BestOf-open.queued(), 0))
 	}
 	return matches
 }
@@ -148,50 +115,55 @@ func (k *knockout) Status() string {
 	if k.Done() {
 		return ""
 	}
-	return fmt.Sprintf("%d of %d bots left", len(k.seeds)-len(k.exits), len(k.seeds))
+	return fmt.Sprintf("%d of %d bots left", len(k.seeds)-len(k.bracket.exits), len(k.seeds))
 }
 
-func (k *knockout) Describe() Stage {
-	stage := Stage{Places: k.places()}
+// liveBracket returns a copy of the bracket in which early results count too.
+func (k *knockout) liveBracket(early []Result) *bracket {
+	live, withEarly := k.emptyBracket(), k.preview(early)
+	live.start(k.seeds, func(t *tie) {
+		s := withEarly(k.bracket.ties[t.id-1].series)
+		t.halves, t.spans, t.played = s.halves, s.spans, s.played
+		if t.played == t.queued() && k.matchesNeeded(t) == 0 {
+			k.decide(live, t)
+		}
+	})
+	return live
+}
+
+func (k *knockout) Describe(early []Result) []Stage {
+	b, stage := k.liveBracket(early), Stage{Places: k.places()}
 	for i, place := range stage.Places {
-		stage.Places[i].Note = k.exits[place.entrant].note
+		stage.Places[i].Note = b.exits[place.entrant].note
 	}
-	rank(stage.Places, func(a, b Place) int { return cmp.Compare(k.height(b.entrant), k.height(a.entrant)) })
-	for _, r := range k.rounds {
-		if r.ties[0] == k.decider && k.decider.bots[0] == unknown {
+	rank(stage.Places, func(one, other Place) int { return cmp.Compare(b.height(other.entrant), b.height(one.entrant)) })
+	for _, r := range b.rounds {
+		if r.ties[0] == b.decider && b.decider.bots[0] == unknown {
 			continue
 		}
 		round := Round{Name: r.name, Bracket: r.bracket}
 		for _, t := range r.ties {
-			round.Tables = append(round.Tables, k.describeTie(t))
+			round.Tables = append(round.Tables, k.describeTie(b, t))
 		}
 		stage.Rounds = append(stage.Rounds, round)
 	}
-	return stage
+	return []Stage{stage}
 }
 
-// height puts those who are still in above those who are out.
-func (k *knockout) height(bot int) int {
-	if exit, out := k.exits[bot]; out {
-		return exit.height
-	}
-	return math.MaxInt
-}
-
-func (k *knockout) describeTie(t *tie) Table {
-	table := k.table(t.series)
-	table.ID, table.Done, table.Bye, table.BySeed = t.id, t.winner != unknown, slices.Contains(t.bots, nobody), t.bySeed
+func (k *knockout) describeTie(b *bracket, t *tie) Series {
+	shown := k.describeSeries(t.series)
+	shown.ID, shown.Done, shown.Bye, shown.BySeed = t.id, t.winner != unknown, slices.Contains(t.bots, nobody), t.bySeed
 	if t.winner >= 0 {
-		table.Winner = k.Names[t.winner]
+		shown.Winner = k.Names[t.winner]
 	}
-	if t == k.final && !table.Done {
-		return table
+	if t == b.final && !shown.Done {
+		return shown
 	}
 	if t.winnerTo.tie != nil {
-		table.WinnerTo = t.winnerTo.tie.id
+		shown.WinnerTo = t.winnerTo.tie.id
 	}
 	if t.loserTo.tie != nil {
-		table.LoserTo = t.loserTo.tie.id
+		shown.LoserTo = t.loserTo.tie.id
 	}
-	return table
+	return shown
 }

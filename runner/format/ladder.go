@@ -11,8 +11,8 @@ import (
 	"github.com/botarena/botarena/rules"
 )
 
-// Rung is one bot on a [Ladder].
-type Rung struct {
+// Member is one bot on a [Ladder].
+type Member struct {
 	Entrant int
 	// Name is shared by a bot's versions.
 	Name string
@@ -20,34 +20,37 @@ type Rung struct {
 	Absent bool
 }
 
-// Ladder is the one format that is done only when it is told, and whose pairings depend on more than
-// results: bots come and go. It plays the least certain ratings first, and plans nothing
+// Ladder is a format whose bots come and go, and which ends only when it is told to.
+// It plays the least certain ratings first, and plans nothing
 // while all are settled.
 type Ladder struct {
 	config Config
 	seats  int
 	random *rules.Rand
-	lead   int64
+	// Lead returns how many matches to keep planned. Any change waits behind those.
+	Lead func() int
 	// Pace, if set, returns how many matches are played in a second. A large ladder plans
 	// that far ahead, so that play goes on while it is being fitted.
 	Pace func() int64
 
-	rungs []Rung
-	// rungOf is by entrant. The totals and the fit are by rung.
-	rungOf map[int]int
-	totals rating.Totals
+	members []Member
+	// indexOf is by entrant. The totals and the fit are by index in members.
+	indexOf map[int]int
+	totals  rating.Totals
 	// near is the last fit of these bots, whoever was absent.
 	fit, near *rating.Ratings
-	// turn says when each name last had a seat, on a clock that turns keeps.
-	turn  map[string]int
-	turns int
+	// lastSeated holds, for each name, the value of seated when it last played.
+	lastSeated map[string]int
+	seated     int
+	// voids counts, by index in members, the void matches since the bot's last result.
+	voids []int
 
 	tables            [][]int
 	rotation          Pairing
 	planned, recorded int64
-	// news says that something has changed since the last review.
-	news, paused bool
-	unsettled    int
+	// changed says that something has happened since the last review.
+	changed, paused bool
+	unsettled       int
 	// inserted is a table to plan before any other.
 	inserted []int
 	ending   Ending
@@ -86,31 +89,32 @@ func newLadder(config Config, field Field) (Format, error) {
 	if len(field.Names) > maxAdaptiveBots {
 		return nil, rules.Invalid("kind", "a ladder takes at most %d bots, not %d; use swiss, or stages", maxAdaptiveBots, len(field.Names))
 	}
-	l := &Ladder{config: config, seats: field.Seats, random: rules.NewRand(field.Seed), turn: map[string]int{}}
+	l := &Ladder{config: config, seats: field.Seats, random: rules.NewRand(field.Seed), lastSeated: map[string]int{}}
+	l.Lead = func() int { return l.seats }
 	return l, cmp.Or(within("margin", config.Margin, 1, 400), rules.InRange("budget", config.Budget, 1, MaxMatches))
 }
 
-// Resume returns the planner of a ladder that has played some matches. It keeps lead of
-// them without a result, or a second's worth, and any change waits behind those.
-func (l *Ladder) Resume(played int64, lead int) *Planner {
-	l.planned, l.recorded, l.lead = played, played, int64(lead)
-	return &Planner{format: l, recorded: played}
+// Skip resumes a ladder, which takes earlier results from [Ladder.Set].
+func (l *Ladder) Skip(matches int64) bool {
+	l.planned, l.recorded = matches, matches
+	return true
 }
 
 // Set replaces the bots, and their results so far, which are by entrant.
-func (l *Ladder) Set(rungs []Rung, results []rating.Pair, paused bool) {
-	if !slices.EqualFunc(rungs, l.rungs, func(a, b Rung) bool { return a.Entrant == b.Entrant }) {
+func (l *Ladder) Set(members []Member, results []rating.Pair, paused bool) {
+	if !slices.EqualFunc(members, l.members, func(a, b Member) bool { return a.Entrant == b.Entrant }) {
 		l.near = nil
 	}
-	l.rungs, l.rungOf, l.paused = rungs, map[int]int{}, paused
-	l.totals, l.fit, l.tables, l.news = rating.Totals{}, nil, nil, true
-	for i, rung := range rungs {
-		l.rungOf[rung.Entrant] = i
+	l.members, l.indexOf, l.paused = members, map[int]int{}, paused
+	l.totals, l.fit, l.tables, l.changed = rating.Totals{}, nil, nil, true
+	l.voids = make([]int, len(members))
+	for i, member := range members {
+		l.indexOf[member.Entrant] = i
 	}
 	for _, pair := range results {
 		var hasA, hasB bool
-		pair.A, hasA = l.rungOf[pair.A]
-		pair.B, hasB = l.rungOf[pair.B]
+		pair.A, hasA = l.indexOf[pair.A]
+		pair.B, hasB = l.indexOf[pair.B]
 		if hasA && hasB {
 			*l.totals.Pair(pair.A, pair.B) = pair
 		}
@@ -119,15 +123,15 @@ func (l *Ladder) Set(rungs []Rung, results []rating.Pair, paused bool) {
 
 // Keep pauses or resumes the ladder, and returns false unless it already has just these bots.
 // It costs far less than Set, after which all is fitted and planned again.
-func (l *Ladder) Keep(rungs []Rung, paused bool) bool {
+func (l *Ladder) Keep(members []Member, paused bool) bool {
 	l.paused = paused
-	return l.rungOf != nil && slices.Equal(rungs, l.rungs)
+	return l.indexOf != nil && slices.Equal(members, l.members)
 }
 
 // full says whether enough matches are planned.
 func (l *Ladder) full() bool {
 	open := l.planned - l.recorded
-	return open >= l.lead && (l.Pace == nil || open >= min(l.Pace(), 2*int64(len(l.rungs))))
+	return open >= int64(l.Lead()) && (l.Pace == nil || open >= min(l.Pace(), 2*int64(len(l.members))))
 }
 
 // Next always completes a rotation of the seats, even for a bot that has just left.
@@ -145,7 +149,7 @@ func (l *Ladder) Next() (Pairing, bool) {
 		return Pairing{}, false
 	}
 	// With nothing left to settle, only the last result is worth another fit.
-	if len(l.tables) == 0 && l.news && (l.unsettled > 0 || l.fit == nil || l.planned == l.recorded) {
+	if len(l.tables) == 0 && l.changed && (l.unsettled > 0 || l.fit == nil || l.planned == l.recorded) {
 		l.review()
 	}
 	if len(l.tables) == 0 || l.ending == AtOnce {
@@ -154,9 +158,9 @@ func (l *Ladder) Next() (Pairing, bool) {
 	}
 	l.planned++
 	l.rotation = Pairing{First: l.planned, Last: l.planned + int64(l.seats) - 1}
-	for _, rung := range l.tables[0] {
-		l.turns++
-		l.rotation.Seats, l.turn[l.rungs[rung].Name] = append(l.rotation.Seats, l.rungs[rung].Entrant), l.turns
+	for _, member := range l.tables[0] {
+		l.seated++
+		l.rotation.Seats, l.lastSeated[l.members[member].Name] = append(l.rotation.Seats, l.members[member].Entrant), l.seated
 	}
 	rules.Shuffle(l.random, l.rotation.Seats)
 	l.tables = l.tables[1:]
@@ -164,22 +168,26 @@ func (l *Ladder) Next() (Pairing, bool) {
 }
 
 // Record counts a result among the bots that are still on the ladder. A void match counts
-// as a draw that is no evidence, so that it spends budget.
-func (l *Ladder) Record(result Result) {
-	l.recorded, l.news = l.recorded+1, true
+// for nothing, but a bot that has only those rests until the next [Ladder.Set].
+func (l *Ladder) Record(result Result) bool {
+	l.recorded, l.changed = l.recorded+1, true
 	// Only an inserted match has a seed of its own. It is a person's, and rates no bot.
 	if result.First == result.Last {
-		return
+		return true
 	}
-	var rungs, ranks []int
+	var members, ranks []int
 	for seat, entrant := range result.Seats {
-		if rung, ok := l.rungOf[entrant]; ok {
-			if rungs, ranks = append(rungs, rung), append(ranks, 0); !result.Void() {
-				ranks[len(ranks)-1] = result.Ranks[seat]
-			}
+		member, listed := l.indexOf[entrant]
+		switch {
+		case !listed:
+		case result.Void():
+			l.voids[member]++
+		default:
+			members, ranks, l.voids[member] = append(members, member), append(ranks, result.Ranks[seat]), 0
 		}
 	}
-	l.totals.Add(rungs, ranks, result.Repeat || result.Void())
+	l.totals.Add(members, ranks, result.Repeat)
+	return true
 }
 
 // review plans a round. Every other table is the most informative one, and the rest go to
@@ -187,31 +195,34 @@ func (l *Ladder) Record(result Result) {
 // sending them cannot keep others from playing.
 func (l *Ladder) review() {
 	var present, absent []int
-	for i, rung := range l.rungs {
-		if rung.Absent {
+	for i, member := range l.members {
+		if member.Absent || l.voids[i] >= staleMatches {
 			absent = append(absent, i)
 		} else {
 			present = append(present, i)
 		}
 	}
-	if l.news, l.unsettled = false, 0; len(present) < l.seats {
+	l.changed, l.unsettled = false, 0
+	if len(present) < l.seats {
 		return
 	}
-	l.fit = rating.Fit(len(l.rungs), l.totals.Pairs, rating.Options{Seats: l.seats, FirstSeatIsA: true, Near: l.near})
+	l.fit = rating.Fit(len(l.members), l.totals.Pairs, rating.Options{Seats: l.seats, FirstSeatIsA: true, Near: l.near})
 	l.near = l.fit
 	settled := l.settled()
-	waiting := slices.DeleteFunc(slices.Clone(present), func(rung int) bool { return settled[rung] })
-	slices.SortStableFunc(waiting, func(a, b int) int { return cmp.Compare(l.turn[l.rungs[a].Name], l.turn[l.rungs[b].Name]) })
+	waiting := slices.DeleteFunc(slices.Clone(present), func(member int) bool { return settled[member] })
+	slices.SortStableFunc(waiting, func(a, b int) int {
+		return cmp.Compare(l.lastSeated[l.members[a].Name], l.lastSeated[l.members[b].Name])
+	})
 	l.unsettled = len(waiting)
 	if len(waiting) == 0 {
 		return
 	}
-	// A fit of many bots is dear, so a few that are unsettled have several turns to a round.
-	count := max(len(waiting), len(l.rungs)/20)
+	// A fit of many bots is slow, so a few that are unsettled have several turns to a round.
+	count := max(len(waiting), len(l.members)/20)
 	best := pairing.New(l.fit, pairing.Ranking).Tables(pairing.Request{Tables: count, Seats: l.seats, Matches: l.seats, Absent: absent})
 	for i := range count {
 		l.tables = append(l.tables, l.tableFor(waiting[i%len(waiting)], present))
-		if i < len(best) && slices.ContainsFunc(best[i], func(rung int) bool { return !settled[rung] }) {
+		if i < len(best) && slices.ContainsFunc(best[i], func(member int) bool { return !settled[member] }) {
 			l.tables = append(l.tables, best[i])
 		}
 	}
@@ -219,12 +230,12 @@ func (l *Ladder) review() {
 
 // settled says of each bot whether its rating is within the margin, or its budget is spent.
 func (l *Ladder) settled() []bool {
-	meetings := make([]int64, len(l.rungs))
+	meetings := make([]int64, len(l.members))
 	for _, pair := range l.totals.Pairs {
 		meetings[pair.A] += pair.Wins + pair.Draws + pair.Losses
 		meetings[pair.B] += pair.Wins + pair.Draws + pair.Losses
 	}
-	settled := make([]bool, len(l.rungs))
+	settled := make([]bool, len(l.members))
 	for i, bot := range l.fit.Bots {
 		settled[i] = bot.Group > 0 && bot.High-bot.Low <= 2*l.config.Margin || meetings[i] >= int64(l.config.Budget)*int64(l.seats-1)
 	}
@@ -232,13 +243,13 @@ func (l *Ladder) settled() []bool {
 }
 
 // tableFor seats a bot with others of about its rating.
-func (l *Ladder) tableFor(rung int, present []int) []int {
+func (l *Ladder) tableFor(member int, present []int) []int {
 	const spread = 400 // Elo
-	distance := make([]float64, len(l.rungs))
+	distance := make([]float64, len(l.members))
 	for _, other := range present {
-		distance[other] = math.Abs(l.fit.Bots[other].Elo-l.fit.Bots[rung].Elo) + float64(1+l.random.IntN(spread))
+		distance[other] = math.Abs(l.fit.Bots[other].Elo-l.fit.Bots[member].Elo) + float64(1+l.random.IntN(spread))
 	}
-	distance[rung] = 0
+	distance[member] = 0
 	nearest := slices.SortedFunc(slices.Values(present), func(a, b int) int { return cmp.Compare(distance[a], distance[b]) })
 	return slices.Clone(nearest[:l.seats])
 }
@@ -250,7 +261,7 @@ func (l *Ladder) Done() bool { return l.done }
 func (l *Ladder) Matches() int64 { return l.planned }
 
 // Describe has nothing to add to the ratings.
-func (l *Ladder) Describe() Stage { return Stage{} }
+func (l *Ladder) Describe([]Result) []Stage { return []Stage{{}} }
 
 // Status says why the ladder plays or rests.
 func (l *Ladder) Status() string {
@@ -263,8 +274,10 @@ func (l *Ladder) Status() string {
 		return "the ladder has changed, and is playing the matches planned before"
 	case l.fit == nil:
 		return "the ladder is waiting for bots"
+	case l.unsettled == 0 && slices.ContainsFunc(l.voids, func(voids int) bool { return voids >= staleMatches }):
+		return "some bots rest, since their matches keep being void"
 	case l.unsettled == 0:
 		return "every rating is settled"
 	}
-	return fmt.Sprintf("%d of %d ratings are unsettled", l.unsettled, len(l.rungs))
+	return fmt.Sprintf("%d of %d ratings are unsettled", l.unsettled, len(l.members))
 }

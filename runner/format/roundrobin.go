@@ -6,16 +6,16 @@ import (
 	"github.com/botarena/botarena/rules"
 )
 
-// cycle plays a list of groups. It goes in rounds, in which each group plays one rotation
+// schedule plays a list of groups. It goes in rounds, in which each group plays one rotation
 // of its seats, so that a tournament cut short is still even. A pairing is computed from
 // its number alone.
-type cycle struct {
+type schedule struct {
 	seats, games, groups int64
 	group                func(index int64) []int
 }
 
-// newCycle leaves it to the caller to set group.
-func newCycle(groups *big.Int, seats, games int) (*cycle, error) {
+// newSchedule leaves it to the caller to set group.
+func newSchedule(groups *big.Int, seats, games int) (*schedule, error) {
 	if err := rules.InRange("games", games, 1, MaxMatches); err != nil {
 		return nil, err
 	}
@@ -23,25 +23,25 @@ func newCycle(groups *big.Int, seats, games int) (*cycle, error) {
 		return nil, rules.Invalid("games", "%v pairings of %d games are over the limit of %d matches; use fewer games, bots or players",
 			groups, games, MaxMatches)
 	}
-	return &cycle{seats: int64(seats), games: int64(games), groups: groups.Int64()}, nil
+	return &schedule{seats: int64(seats), games: int64(games), groups: groups.Int64()}, nil
 }
 
-func (c *cycle) format() *fixed { return &fixed{matches: c.groups * c.games, pairing: c.pairing} }
+func (c *schedule) format() *fixed { return &fixed{matches: c.groups * c.games, pairing: c.pairing} }
 
-func (c *cycle) pairing(number int64) Pairing {
+func (c *schedule) pairing(number int64) Pairing {
 	round, inRound := (number-1)/(c.groups*c.seats), (number-1)%(c.groups*c.seats)
 	rotations := min(c.seats, c.games-round*c.seats)
 	group, rotation := c.group(inRound/rotations), inRound%rotations
 	first := number - rotation
 	if rotations == c.seats {
-		mingle(group, first)
+		shuffleSeats(group, first)
 	}
 	return Pairing{Seats: rotated(group, int(rotation)), First: first, Last: first + rotations - 1, Certain: true}
 }
 
-// mingle reorders a group for the rotation that starts at a match. Rotation alone would
+// shuffleSeats reorders a group for the rotation that starts at a match. Rotation alone would
 // keep the same neighbours for ever.
-func mingle(group []int, first int64) {
+func shuffleSeats(group []int, first int64) {
 	if len(group) > 2 {
 		rules.Shuffle(rules.NewRand(uint64(first)), group)
 	}
@@ -88,7 +88,7 @@ func newRoundRobin(config Config, field Field) (Format, error) {
 }
 
 func allPlayAll(entrants, seats, games int) (*fixed, error) {
-	c, err := newCycle(binomial(entrants, seats), seats, games)
+	c, err := newSchedule(binomial(entrants, seats), seats, games)
 	if err != nil {
 		return nil, err
 	}
@@ -109,7 +109,7 @@ func allPlayAll(entrants, seats, games int) (*fixed, error) {
 
 // newGauntlet seats each challenger with every group of the other entrants.
 func newGauntlet(config Config, field Field) (Format, error) {
-	if err := field.needs("a gauntlet"); err != nil {
+	if err := field.checkSize("a gauntlet"); err != nil {
 		return nil, err
 	}
 	challengers, others, err := field.split("challengers", config.Challengers)
@@ -123,7 +123,7 @@ func newGauntlet(config Config, field Field) (Format, error) {
 			field.Seats, field.Seats-1, len(others))
 	}
 	count := int64(len(challengers))
-	c, err := newCycle(new(big.Int).Mul(binomial(len(others), field.Seats-1), big.NewInt(count)), field.Seats, config.Games)
+	c, err := newSchedule(new(big.Int).Mul(binomial(len(others), field.Seats-1), big.NewInt(count)), field.Seats, config.Games)
 	if err != nil {
 		return nil, err
 	}

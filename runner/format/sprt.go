@@ -3,7 +3,6 @@ package format
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -107,7 +106,10 @@ type sequentialTest struct {
 	budget, planned, recorded int64
 	// These sum the pair being recorded.
 	halfPoints, repeats int
+	faults              []sprt.Fault
 	void                bool
+	// unseen finds repeats among matches whose moves are unknown.
+	unseen repeatGuesser
 }
 
 func newSequentialTest(config SPRTConfig, budget int, field Field) (Format, error) {
@@ -152,42 +154,76 @@ func (s *sequentialTest) Next() (Pairing, bool) {
 	return Pairing{Seats: seating, First: 2*pair + 1, Last: 2*pair + 2}, true
 }
 
-func (s *sequentialTest) Record(result Result) {
-	if s.void = s.void || result.Void(); !s.void {
-		seat := func(rival int) int { return slices.Index(result.Seats, s.rivals[rival]) }
-		s.halfPoints += int(result.halves(seat(0), seat(1)))
+func (s *sequentialTest) Record(result Result) bool {
+	if result.Void() {
+		s.void = true
+	} else {
+		s.count(result)
 	}
-	if result.Repeat {
-		s.repeats++
-	}
-	if s.recorded++; s.recorded%2 == 1 {
-		return
+	s.recorded++
+	if s.recorded%2 == 1 {
+		return true
 	}
 	if s.void {
 		s.test.Skip()
 	} else {
-		s.test.Add(s.halfPoints, s.repeats)
+		s.test.Add(s.halfPoints, s.repeats, s.faults...)
 	}
-	s.halfPoints, s.repeats, s.void = 0, 0, false
+	s.halfPoints, s.repeats, s.faults, s.void = 0, 0, nil, false
+	return true
 }
 
-func (s *sequentialTest) Done() bool     { return s.test.Verdict() != "" }
-func (s *sequentialTest) Matches() int64 { return s.budget }
+// count adds a match to the pair being recorded.
+func (s *sequentialTest) count(result Result) {
+	seats := [2]int{slices.Index(result.Seats, s.rivals[0]), slices.Index(result.Seats, s.rivals[1])}
+	halves := result.halves(seats[0], seats[1])
+	s.halfPoints += int(halves)
+	guessed := s.unseen.add(result, halves)
+	if result.Repeat || guessed {
+		s.repeats++
+	}
+	for rival, seat := range seats {
+		if result.Faults != nil && result.Faults[seat] != "" {
+			s.faults = append(s.faults, sprt.Fault{Bot: rival, Kind: result.Faults[seat]})
+		}
+	}
+}
+
+func (s *sequentialTest) Skip(int64) bool { return false }
+func (s *sequentialTest) Done() bool      { return s.test.Verdict() != "" }
+func (s *sequentialTest) Matches() int64  { return s.budget }
+
+func (s *sequentialTest) names() (candidate, baseline string) {
+	return s.Names[s.rivals[0]], s.Names[s.rivals[1]]
+}
 
 func (s *sequentialTest) Status() string {
-	status, candidate, baseline := s.test.Status(), s.Names[s.rivals[0]], s.Names[s.rivals[1]]
-	if s.Done() {
-		return status.Sentence(candidate, baseline)
+	status := s.test.Status()
+	if !s.Done() {
+		return status.Progress(s.names())
 	}
-	lead := cmp.Or(status.Sweep(candidate, baseline), fmt.Sprintf("%s %+d Elo", candidate, int(status.Elo)))
-	return fmt.Sprintf("%s, LLR %.2f (%.2f to %.2f), pairs %v", lead, status.LLR, status.Lower, status.Upper, status.Counts)
+	sentence := status.Sentence(s.names())
+	if s.unseen.allAlike() {
+		sentence += " Every match with the same seats had the same result, so check that the referee uses its seed."
+	}
+	return sentence
 }
 
-func (s *sequentialTest) Describe() Stage {
+func (s *sequentialTest) Describe([]Result) []Stage {
 	status := s.test.Status()
-	test := &Test{LLR: status.LLR, Lower: status.Lower, Upper: status.Upper, Verdict: string(status.Verdict), Path: make([]TestPoint, len(status.Path))}
-	for i, point := range status.Path {
-		test.Path[i] = TestPoint{Matches: 2 * point.Pairs, LLR: point.LLR}
+	test := &Test{
+		LLR: status.LLR, Lower: status.Lower, Upper: status.Upper, Verdict: string(status.Verdict),
+		Pairs: status.Counts[:], Faults: map[string]map[string]int64{}, Path: make([]TestPoint, len(status.Path)),
 	}
-	return Stage{Test: test}
+	test.Candidate, test.Baseline = s.names()
+	test.LowerMeans, test.UpperMeans = status.Meanings(s.names())
+	for rival, faults := range status.Faults {
+		if len(faults) > 0 {
+			test.Faults[s.Names[s.rivals[rival]]] = faults
+		}
+	}
+	for i, point := range status.Path {
+		test.Path[i] = TestPoint{Matches: 2 * point.Pairs, LLR: point.LLR, Elo: point.Elo, EloLow: point.Low, EloHigh: point.High}
+	}
+	return []Stage{{Test: test}}
 }

@@ -51,7 +51,7 @@ func (c ratedField) play(t testing.TB, config format.Config) (f format.Format, p
 		if c.voidEvery > 0 && len(played)%c.voidEvery == 0 {
 			ranks = nil
 		}
-		planner.Record(ranks, c.repeatsFrom > 0 && len(played) >= c.repeatsFrom)
+		planner.Record(format.Outcome{Ranks: ranks, Repeat: c.repeatsFrom > 0 && len(played) >= c.repeatsFrom})
 	}
 	return f, played
 }
@@ -93,7 +93,7 @@ func TestSPRTVerdicts(t *testing.T) {
 		{ratedField{elo: []float64{400, 0, 150}, seats: 3}, "2", "1", "accepted", "2 is stronger than 1"},
 	} {
 		f, _ := c.play(t, sequential(format.SPRTConfig{Candidate: c.candidate, Baseline: c.baseline}, 2000))
-		if got := f.Describe().Test.Verdict; got != c.verdict || !strings.Contains(f.Status(), c.sentence) {
+		if got := f.Describe(nil)[0].Test.Verdict; got != c.verdict || !strings.Contains(f.Status(), c.sentence) {
 			t.Errorf("%+v: got %s: %s", c, got, f.Status())
 		}
 	}
@@ -108,13 +108,43 @@ func TestSPRTGivesNoEloForASweep(t *testing.T) {
 	for _, c := range []struct {
 		judge referee
 		want  string
-	}{{byLetter, "A has won every match"}, {allDrawn, "A +190 Elo"}} {
+	}{{byLetter, "A has won every match"}, {allDrawn, "A leads by 190 Elo, 67% sure"}} {
 		for range 2 {
 			next, _ := planner.Pairing(planner.Recorded() + 1)
-			planner.Record(c.judge(next.Seats), false)
+			planner.Record(format.Outcome{Ranks: c.judge(next.Seats)})
 		}
-		lead, _, _ := strings.Cut(planner.Status(), ",")
+		lead, _, _ := strings.Cut(planner.Status(), ";")
 		same(t, lead, c.want)
+	}
+}
+
+func TestARefereesMatchesThatAllEndAlikeAreRepeats(t *testing.T) {
+	for _, c := range []struct {
+		name, verdict string
+		warns         bool
+		outcome       func(number int64, seats []int) format.Outcome
+	}{
+		{"a win and a draw", "repetitive", true, func(_ int64, seats []int) format.Outcome {
+			return format.Outcome{Ranks: []int{0, seats[1]}, Scores: []int64{0, 0}}
+		}},
+		{"other scores", "accepted", false, func(number int64, seats []int) format.Outcome {
+			return format.Outcome{Ranks: []int{0, seats[1]}, Scores: []int64{number, 0}}
+		}},
+		{"a sweep", "accepted", true, func(_ int64, seats []int) format.Outcome {
+			return format.Outcome{Ranks: seats, Scores: []int64{0, 0}}
+		}},
+	} {
+		plan, err := format.New(sequential(format.SPRTConfig{}, 0), lettered(2, 2))
+		if err != nil {
+			t.Fatal(err)
+		}
+		for planner := format.NewPlanner(plan); !planner.Done(); {
+			next, _ := planner.Pairing(planner.Recorded() + 1)
+			planner.Record(c.outcome(planner.Recorded(), next.Seats))
+		}
+		if got := plan.Describe(nil)[0].Test.Verdict; got != c.verdict || strings.Contains(plan.Status(), "uses its seed") != c.warns {
+			t.Errorf("%s: %s: %s", c.name, got, plan.Status())
+		}
 	}
 }
 

@@ -13,11 +13,13 @@ const maxStages = 16
 
 // stages plays one format after another, each seeded by the ranking of the one before.
 type stages struct {
-	// Format is the stage being played, by field.
+	// Format is the stage being played, and field holds its bots.
 	Format
-	field   Field
-	configs []Config
-	over    []Stage
+	field    Field
+	configs  []Config
+	finished []Stage
+	// plainDraw is as in [Config.WithPlainDraw].
+	plainDraw bool
 	// expected holds the number of matches that each stage was expected to have.
 	expected []int64
 }
@@ -34,7 +36,7 @@ func newStages(config Config, field Field) (Format, error) {
 	if count := len(config.Stages); count < 2 || count > maxStages {
 		return nil, rules.Invalid("stage", "there must be from 2 to %d stages, not %d; write [[format.stage]] above each", maxStages, count)
 	}
-	s := &stages{field: field, configs: config.Stages}
+	s := &stages{field: field, configs: config.Stages, plainDraw: config.plainDraw}
 	// Later stages are tried on the top seeds, so that none can fail once play has begun.
 	for i, stage := range s.configs {
 		format, err := newStage(stage, field)
@@ -83,31 +85,43 @@ func checkAdvance(c Config, field Field, last bool) error {
 	return nil
 }
 
-func (s *stages) Record(result Result) {
-	s.Format.Record(result)
-	if !s.Done() || len(s.over) == len(s.configs)-1 {
-		return
+func (s *stages) Record(result Result) bool {
+	if !s.Format.Record(result) {
+		return false
 	}
-	stage := s.current()
-	s.over = append(s.over, stage)
-	s.field.before, s.field.seeds = result.Number, nil
+	if s.Done() && len(s.finished) < len(s.configs)-1 {
+		s.startNext(result.Number)
+	}
+	return true
+}
+
+func (s *stages) startNext(played int64) {
+	stage := s.current(nil)
+	if !s.plainDraw {
+		s.field.fromGroups = s.configs[len(s.finished)].Groups
+	}
+	s.finished = append(s.finished, stage)
+	s.field.before, s.field.seeds = played, nil
 	for _, place := range stage.Places[:stage.Advance] {
 		s.field.seeds = append(s.field.seeds, place.entrant)
 	}
-	// It has been tried on as many bots.
-	s.Format, _ = newStage(s.configs[len(s.over)], s.field)
+	// This cannot fail, since newStages built it for as many bots.
+	s.Format, _ = newStage(s.configs[len(s.finished)], s.field)
 }
 
-func (s *stages) current() Stage {
-	config := s.configs[len(s.over)]
-	stage := describe(config.Kind, s.Format)
-	stage.Advance = config.Advance
+func (s *stages) current(early []Result) Stage {
+	config, stage := s.configs[len(s.finished)], s.Format.Describe(early)[0]
+	stage.Kind, stage.Status, stage.Done, stage.Advance = config.Kind, s.Format.Status(), s.Done(), config.Advance
 	return stage
+}
+
+func (s *stages) Describe(early []Result) []Stage {
+	return append(slices.Clone(s.finished), s.current(early))
 }
 
 func (s *stages) Matches() int64 {
 	matches := s.field.before + s.Format.Matches()
-	for _, later := range s.expected[len(s.over)+1:] {
+	for _, later := range s.expected[len(s.finished)+1:] {
 		matches += later
 	}
 	return matches
@@ -117,22 +131,9 @@ func (s *stages) Status() string {
 	if s.Done() {
 		return ""
 	}
-	status := fmt.Sprintf("stage %d of %d", len(s.over)+1, len(s.configs))
+	status := fmt.Sprintf("stage %d of %d", len(s.finished)+1, len(s.configs))
 	if own := s.Format.Status(); own != "" {
 		status += ", " + own
 	}
 	return status
-}
-
-// structure ranks each bot by the last stage that it reached.
-func (s *stages) structure() *Structure {
-	whole := &Structure{Status: s.Status(), Stages: append(slices.Clone(s.over), s.current())}
-	for _, stage := range slices.Backward(whole.Stages) {
-		ahead := len(whole.Places)
-		for _, place := range overall(stage.Places)[ahead:] {
-			place.Rank = max(place.Rank, ahead+1)
-			whole.Places = append(whole.Places, place)
-		}
-	}
-	return whole
 }

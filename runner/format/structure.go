@@ -13,7 +13,6 @@ type Structure struct {
 
 // Stage is what there is to show of one format.
 type Stage struct {
-	// Kind, Status and Done are filled in by the [Planner].
 	Kind   string `json:"kind"`
 	Status string `json:"status,omitempty"`
 	Done   bool   `json:"done"`
@@ -52,20 +51,21 @@ type Round struct {
 	Name string `json:"name"`
 	// Bracket is empty in a Swiss tournament, and otherwise "winners", "losers", "final"
 	// (of a double elimination) or "third".
-	Bracket string  `json:"bracket,omitempty"`
-	Tables  []Table `json:"tables"`
+	Bracket string   `json:"bracket,omitempty"`
+	Tables  []Series `json:"tables"`
 	// Byes holds those who sit a Swiss round out.
 	Byes []string `json:"byes,omitempty"`
 }
 
-// Table is some bots' run of matches against each other: a Swiss table or a knockout tie.
-type Table struct {
+// Series is some bots' run of matches against each other: a Swiss table or a knockout tie.
+type Series struct {
 	// Bots holds "" for a place in a bracket that is not yet filled, or that a Bye leaves empty.
 	Bots []string `json:"bots"`
 	// Points holds what each bot has scored in these matches.
-	Points  []float64 `json:"points"`
-	Matches []Span    `json:"matches,omitempty"`
-	Done    bool      `json:"done"`
+	Points []float64 `json:"points"`
+	// Matches holds the numbers of the matches planned so far. No other series of these bots has one in between.
+	Matches []Span `json:"matches,omitempty"`
+	Done    bool   `json:"done"`
 
 	// The rest is for knockouts. ID counts from 1, and WinnerTo and LoserTo hold another tie's.
 	ID       int    `json:"id,omitempty"`
@@ -85,38 +85,54 @@ type Span struct {
 
 // Test is the course of a sequential test.
 type Test struct {
+	Candidate string `json:"candidate,omitempty"`
+	Baseline  string `json:"baseline,omitempty"`
 	// The test ends when LLR, the log-likelihood ratio, reaches Lower or Upper.
 	LLR   float64 `json:"llr"`
 	Lower float64 `json:"lower"`
 	Upper float64 `json:"upper"`
-	// Path is the LLR so far, thinned to a bounded number of points.
+	// These say in a few words what reaching each limit shows.
+	LowerMeans string `json:"lower_means,omitempty"`
+	UpperMeans string `json:"upper_means,omitempty"`
+	// Pairs counts those in which the candidate took 0, 0.5, 1, 1.5 and 2 points.
+	Pairs []int64 `json:"pairs,omitempty"`
+	// Faults counts matches by bot and by kind of fault.
+	Faults map[string]map[string]int64 `json:"faults,omitempty"`
+	// Path is the course so far, thinned to a bounded number of points.
 	Path []TestPoint `json:"path"`
 	// Verdict is empty while the test runs.
 	Verdict string `json:"verdict,omitempty"`
 }
 
-// TestPoint is the LLR after some number of matches.
+// TestPoint is the state of a test after some number of matches.
 type TestPoint struct {
 	Matches int64   `json:"matches"`
 	LLR     float64 `json:"llr"`
+	// Elo is the candidate's lead, which is negative if it trails, with its 95% interval.
+	Elo     float64 `json:"elo"`
+	EloLow  float64 `json:"elo_low"`
+	EloHigh float64 `json:"elo_high"`
 }
 
 // Structure returns how the tournament stands. The kind is its config's.
 func (p *Planner) Structure(kind string) *Structure {
-	if s, ok := p.format.(*stages); ok {
-		return s.structure()
+	done := p.Done()
+	s := &Structure{Status: p.Status(), Stages: p.format.Describe(p.earlyResults())}
+	if last := &s.Stages[len(s.Stages)-1]; last.Kind == "" {
+		last.Kind, last.Status, last.Done = kind, s.Status, done
 	}
-	stage := describe(kind, p.format)
-	return &Structure{Status: stage.Status, Stages: []Stage{stage}, Places: overall(stage.Places)}
+	// Each bot ranks by the last stage that it reached.
+	for _, stage := range slices.Backward(s.Stages) {
+		ahead := len(s.Places)
+		for _, place := range overall(stage.Places)[ahead:] {
+			place.Rank = max(place.Rank, ahead+1)
+			s.Places = append(s.Places, place)
+		}
+	}
+	return s
 }
 
-func describe(kind string, format Format) Stage {
-	stage := format.Describe()
-	stage.Kind, stage.Status, stage.Done = kind, format.Status(), format.Done()
-	return stage
-}
-
-// overall returns places whose ranks count all the bots ahead, in whichever group.
+// overall turns ranks within groups into ranks among all bots.
 func overall(places []Place) []Place {
 	ranked := slices.Clone(places)
 	for i := range ranked {

@@ -3,6 +3,7 @@ package format
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"math/bits"
 	"slices"
 
@@ -11,7 +12,7 @@ import (
 
 // swiss seats bots with others on the same points, round after round.
 type swiss struct {
-	agenda
+	seriesQueue
 	config Config
 	rounds []swissRound
 	// open counts the tables of this round that are not over.
@@ -34,19 +35,19 @@ type swissRecord struct {
 }
 
 func swissDefaults(c *Config, entrants, seats int) {
-	tenRotations(c, entrants, seats)
+	gamesDefault(c, entrants, seats)
 	c.Rounds = cmp.Or(c.Rounds, bits.Len(uint(max(entrants-1, 1))))
 }
 
 func newSwiss(config Config, field Field) (Format, error) {
-	if err := cmp.Or(field.needs("a Swiss tournament"), rules.InRange("games", config.Games, 1, maxSeries)); err != nil {
+	if err := cmp.Or(field.checkSize("a Swiss tournament"), rules.InRange("games", config.Games, 1, maxSeries)); err != nil {
 		return nil, err
 	}
 	if opponents := len(field.seeds) - 1; config.Rounds < 1 || config.Rounds > opponents {
 		return nil, rules.Invalid("rounds", "%d bots have enough opponents for 1 to %d rounds, not %d; use fewer rounds, or more bots",
 			opponents+1, opponents, config.Rounds)
 	}
-	s := &swiss{agenda: newAgenda(field), config: config, records: make([]swissRecord, len(field.Names))}
+	s := &swiss{seriesQueue: newSeriesQueue(field), config: config, records: make([]swissRecord, len(field.Names))}
 	if s.Matches() > MaxMatches {
 		return nil, rules.Invalid("games", "%d matches are over the limit of %d; use fewer games or rounds", s.Matches(), MaxMatches)
 	}
@@ -64,7 +65,7 @@ func (s *swiss) Matches() int64 {
 func (s *swiss) startRound() {
 	places := s.ranking()
 	record := func(i int) *swissRecord { return &s.records[places[i].entrant] }
-	d := draw{
+	d := swissPairer{
 		size: len(places), seats: s.Seats,
 		points: func(i int) int64 { return record(i).points },
 		byes:   func(i int) int { return record(i).byes },
@@ -76,12 +77,12 @@ func (s *swiss) startRound() {
 		}
 		return bots
 	}
-	tables, byes := d.make()
+	tables, byes := d.pair()
 	round := swissRound{byes: entrants(byes)}
 	for _, indices := range tables {
 		table := newSeries(entrants(indices))
-		table.then = s.closeTable
-		s.book(table, s.config.Games)
+		table.onPlayed = s.closeTable
+		s.enqueue(table, s.config.Games)
 		round.tables = append(round.tables, table)
 	}
 	s.rounds, s.open = append(s.rounds, round), len(tables)
@@ -98,7 +99,8 @@ func (s *swiss) byeHalves() int64 {
 
 // closeTable scores a round once its last table is over.
 func (s *swiss) closeTable() {
-	if s.open--; s.open > 0 {
+	s.open--
+	if s.open > 0 {
 		return
 	}
 	round := s.rounds[len(s.rounds)-1]
@@ -160,14 +162,15 @@ func (s *swiss) Status() string {
 	return fmt.Sprintf("round %d of %d", len(s.rounds), s.config.Rounds)
 }
 
-func (s *swiss) Describe() Stage {
-	stage := Stage{Places: s.ranking()}
+func (s *swiss) Describe(early []Result) []Stage {
+	var stage Stage
+	withEarly := s.preview(early)
 	for i, played := range s.rounds {
 		round := Round{Name: fmt.Sprintf("Round %d", i+1)}
-		for _, series := range played.tables {
-			table := s.table(series)
-			table.Done = series.played == s.config.Games
-			round.Tables = append(round.Tables, table)
+		for _, table := range played.tables {
+			shown := s.describeSeries(withEarly(table))
+			shown.Done = withEarly(table).played == s.config.Games
+			round.Tables = append(round.Tables, shown)
 		}
 		for _, bot := range played.byes {
 			round.Byes = append(round.Byes, s.Names[bot])
@@ -175,5 +178,23 @@ func (s *swiss) Describe() Stage {
 		slices.Sort(round.Byes)
 		stage.Rounds = append(stage.Rounds, round)
 	}
-	return stage
+	stage.Places = s.liveRanking(withEarly)
+	return []Stage{stage}
+}
+
+// liveRanking also counts the finished tables of a round that is still being played.
+func (s *swiss) liveRanking(withEarly func(*series) *series) []Place {
+	live := *s
+	live.records = slices.Clone(s.records)
+	for _, table := range s.rounds[len(s.rounds)-1].tables {
+		if s.Done() || withEarly(table).played < s.config.Games {
+			continue
+		}
+		for _, bot := range table.bots {
+			record := &live.records[bot]
+			record.took, record.met = maps.Clone(record.took), maps.Clone(record.met)
+		}
+		live.score(withEarly(table))
+	}
+	return live.ranking()
 }

@@ -49,7 +49,7 @@ type roundView struct {
 }
 
 type tableView struct {
-	format.Table
+	format.Series
 	Sides []sideView
 	Href  string
 }
@@ -141,7 +141,7 @@ func (s *stageView) addColumn(side string, round roundView) {
 func (v visit) chosenRound(rounds []format.Round, onPage map[string]bool) (tabs []pageLink, chosen *roundView) {
 	current := 0
 	for i, round := range rounds {
-		if slices.ContainsFunc(round.Tables, func(t format.Table) bool { return len(t.Matches) > 0 }) {
+		if slices.ContainsFunc(round.Tables, func(t format.Series) bool { return len(t.Matches) > 0 }) {
 			current = i
 		}
 	}
@@ -165,8 +165,8 @@ func (v visit) round(round format.Round, bots map[string]bool) roundView {
 	return view
 }
 
-func (v visit) table(table format.Table) tableView {
-	view := tableView{Table: table}
+func (v visit) table(table format.Series) tableView {
+	view := tableView{Series: table}
 	best := slices.Max(table.Points)
 	alone := !slices.Contains(table.Points[slices.Index(table.Points, best)+1:], best)
 	for i, bot := range table.Bots {

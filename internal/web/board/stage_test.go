@@ -22,9 +22,9 @@ func (s *site) playFormat(name string, config format.Config, bots int, matches i
 		a, b := pairing.Seats[0], pairing.Seats[1]
 		played = append(played, c.next(min(a, b), max(a, b)))
 		if a < b {
-			planner.Record([]int{1, 2}, false)
+			planner.Record(format.Outcome{Ranks: []int{1, 2}})
 		} else {
-			planner.Record([]int{2, 1}, false)
+			planner.Record(format.Outcome{Ranks: []int{2, 1}})
 		}
 	}
 	c.store(played...)

@@ -10,7 +10,7 @@ import (
 )
 
 // fewestRematches tries every way to seat the bots that are free. It counts the tables with a rematch.
-func fewestRematches(d draw, table, free []int) int {
+func fewestRematches(d swissPairer, table, free []int) int {
 	if len(table) == d.seats {
 		return rematches(d, [][]int{table}) + fewestRematches(d, nil, free)
 	}
@@ -26,7 +26,7 @@ func fewestRematches(d draw, table, free []int) int {
 	return fewest
 }
 
-func rematches(d draw, tables [][]int) (count int) {
+func rematches(d swissPairer, tables [][]int) (count int) {
 	for _, table := range tables {
 		if slices.ContainsFunc(table, func(bot int) bool { return d.meetings(bot, table) > 0 }) {
 			count++
@@ -35,8 +35,8 @@ func rematches(d draw, tables [][]int) (count int) {
 	return count
 }
 
-// anyDraw has a history that is harder to pair than a real tournament's.
-func anyDraw(t *rapid.T, seats int) draw {
+// anyPairer has a history that is harder to pair than a real tournament's.
+func anyPairer(t *rapid.T, seats int) swissPairer {
 	size, density := rapid.IntRange(seats, 11).Draw(t, "size"), rapid.IntRange(0, 180/seats).Draw(t, "density")
 	random := rules.NewRand(rapid.Uint64().Draw(t, "seed"))
 	met, byes := map[[2]int]int64{}, make([]int, size)
@@ -48,7 +48,7 @@ func anyDraw(t *rapid.T, seats int) draw {
 			}
 		}
 	}
-	return draw{
+	return swissPairer{
 		size: size, seats: seats, points: func(bot int) int64 { return int64(-bot / 4) },
 		byes: func(bot int) int { return byes[bot] }, met: func(a, b int) int64 { return met[[2]int{a, b}] },
 	}
@@ -63,8 +63,8 @@ func without(size int, bots ...int) (others []int) {
 	return others
 }
 
-func checkDraw(t *rapid.T, d draw) (tables [][]int, byes []int) {
-	tables, byes = d.make()
+func checkPairing(t *rapid.T, d swissPairer) (tables [][]int, byes []int) {
+	tables, byes = d.pair()
 	seated := slices.Concat(tables...)
 	if !slices.Equal(slices.Sorted(slices.Values(seated)), without(d.size, byes...)) || len(tables) != d.size/d.seats || len(byes) != d.size%d.seats {
 		t.Fatalf("tables %v and byes %v", tables, byes)
@@ -80,8 +80,8 @@ func checkDraw(t *rapid.T, d draw) (tables [][]int, byes []int) {
 func TestDuelsHaveAsFewRematchesAsBruteForceFinds(t *testing.T) {
 	for range 4 {
 		rapid.Check(t, func(t *rapid.T) {
-			d := anyDraw(t, 2)
-			tables, byes := checkDraw(t, d)
+			d := anyPairer(t, 2)
+			tables, byes := checkPairing(t, d)
 			want := fewestRematches(d, nil, without(d.size, byes...))
 			for bot := range d.size {
 				if len(byes) > 0 && d.byes(bot) == d.byes(byes[0]) {
@@ -97,8 +97,8 @@ func TestDuelsHaveAsFewRematchesAsBruteForceFinds(t *testing.T) {
 
 func TestLargerTablesHaveNoRematchIfBruteForceFindsNone(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		d := anyDraw(t, rapid.IntRange(3, 4).Draw(t, "seats"))
-		tables, byes := checkDraw(t, d)
+		d := anyPairer(t, rapid.IntRange(3, 4).Draw(t, "seats"))
+		tables, byes := checkPairing(t, d)
 		if rematches(d, tables) > 0 && fewestRematches(d, nil, without(d.size, byes...)) == 0 {
 			t.Fatalf("%v has a rematch", tables)
 		}

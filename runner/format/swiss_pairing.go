@@ -9,15 +9,15 @@ import (
 // take exponential time.
 const searchSteps = 1_000_000
 
-// draw makes one Swiss round. Bots are given by their index in the ranking.
-type draw struct {
+// swissPairer pairs one Swiss round. Bots are given by their index in the ranking.
+type swissPairer struct {
 	size, seats int
 	points      func(bot int) int64
 	byes        func(bot int) int
 	met         func(a, b int) int64
 }
 
-func (d draw) make() (tables [][]int, byes []int) {
+func (d swissPairer) pair() (tables [][]int, byes []int) {
 	bots := make([]int, d.size)
 	for i := range bots {
 		bots[i] = d.size - 1 - i
@@ -39,7 +39,7 @@ func (d draw) make() (tables [][]int, byes []int) {
 // duels pairs from the top down, and then repairs that into a maximum matching of the bots
 // that have not met, which leaves as few rematches as there can be. A bye is a pairing with
 // one more vertex, which only those with the fewest byes have not met.
-func (d draw) duels(playing, byes []int) (tables [][]int, finalByes []int) {
+func (d swissPairer) duels(playing, byes []int) (tables [][]int, finalByes []int) {
 	m := newMatching(d.size+len(byes), func(a, b int) bool {
 		if max(a, b) == d.size {
 			return d.byes(min(a, b)) == d.byes(byes[0])
@@ -73,7 +73,7 @@ func (d draw) duels(playing, byes []int) (tables [][]int, finalByes []int) {
 
 // opponent returns the index of a new opponent for the first bot, or 0. Among bots on the
 // same points, the top half meets the bottom half.
-func (d draw) opponent(bots []int) int {
+func (d swissPairer) opponent(bots []int) int {
 	level := 1
 	for level < len(bots) && d.points(bots[level]) == d.points(bots[0]) {
 		level++
@@ -90,7 +90,7 @@ func (d draw) opponent(bots []int) int {
 	return 0
 }
 
-func (d draw) meetings(bot int, table []int) (count int64) {
+func (d swissPairer) meetings(bot int, table []int) (count int64) {
 	for _, other := range table {
 		count += d.met(bot, other)
 	}
@@ -99,7 +99,7 @@ func (d draw) meetings(bot int, table []int) (count int64) {
 
 // search completes a table from free[from:], and then seats all others, with no rematch.
 // It tries the nearest in rank first.
-func (d draw) search(tables [][]int, table, free []int, from int, steps *int) ([][]int, bool) {
+func (d swissPairer) search(tables [][]int, table, free []int, from int, steps *int) ([][]int, bool) {
 	if len(table) == d.seats {
 		tables, table, from = append(tables, table), nil, 0
 	}
@@ -119,7 +119,7 @@ func (d draw) search(tables [][]int, table, free []int, from int, steps *int) ([
 }
 
 // leastMet fills each table in turn with the highest bots that have met it least.
-func (d draw) leastMet(free []int) (tables [][]int) {
+func (d swissPairer) leastMet(free []int) (tables [][]int) {
 	for len(free) > 0 {
 		var table []int
 		for range d.seats {

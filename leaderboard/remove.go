@@ -1,0 +1,69 @@
+package leaderboard
+
+import (
+	"context"
+	"database/sql"
+	"fmt"
+)
+
+// RemoveVoid removes the void matches, so that their numbers can be played again. Later
+// matches stay, and are settled again once the gaps are filled.
+func (r *Recorder) RemoveVoid(ctx context.Context) error { return r.remove(ctx, 1, `void != ''`) }
+
+// RemoveFrom removes the matches with a number and all higher ones.
+func (r *Recorder) RemoveFrom(ctx context.Context, number int64) error {
+	return r.remove(ctx, number, `true`)
+}
+
+// remove deletes the matches, from a number on, that meet an SQL condition. Running Elo and
+// repeats depend on order and cannot be undone, so the rest are counted again.
+func (r *Recorder) remove(ctx context.Context, from int64, condition string) error {
+	r.committing.Lock()
+	defer r.committing.Unlock()
+	t := r.tournament
+	err := transact(ctx, r.ledger.writer, func(tx *sql.Tx) error {
+		var numbers []int64
+		err := eachRow(ctx, tx, func(rows *sql.Rows) error {
+			numbers = append(numbers, 0)
+			return rows.Scan(&numbers[len(numbers)-1])
+		}, `SELECT id - ? FROM matches WHERE id >= ? AND id < ? AND `+condition+` ORDER BY id`, t.matchID(0), t.matchID(from), t.matchID(matchSpan))
+		if err != nil || len(numbers) == 0 {
+			return err
+		}
+		s := newStatements(tx)
+		deleteMatches(s, &t, numbers)
+		s.get(`UPDATE tournaments SET settled = min(settled, ?) WHERE id = ? RETURNING settled`, []any{numbers[0] - 1, t.ID}, &t.Settled)
+		for _, table := range []string{"seat_totals", "pair_totals", "running_ratings", "fingerprints", "places"} {
+			s.exec(`DELETE FROM `+table+` WHERE tournament = ?`, t.ID)
+		}
+		if s.err != nil {
+			return s.err
+		}
+		if err := recount(ctx, tx, &t); err != nil {
+			return err
+		}
+		return r.load(ctx, tx)
+	})
+	if err != nil {
+		r.state = nil
+		return fmt.Errorf("removing matches of %s: %w", t.Ref(), err)
+	}
+	return nil
+}
+
+// deleteMatches deletes matches with their replays and tags, and takes them off the tournament's counts.
+func deleteMatches(s *statements, t *Tournament, numbers []int64) {
+	removed, tags := newTotals(), tagIndex{}
+	for _, number := range numbers {
+		m := readMatch(s, t, number, false)
+		removed.add(&m, t)
+		tags.add(&m)
+		s.exec(`DELETE FROM matches WHERE id = ?`, t.matchID(number))
+		s.exec(`DELETE FROM replays WHERE id = ?`, t.matchID(number))
+	}
+	for key, set := range tags {
+		s.exec(`UPDATE match_tags SET bits = bits & ~? WHERE tournament = ? AND entrant = ? AND tag = ? AND block = ?`,
+			int64(set), t.ID, key.entrant, key.name, key.block)
+	}
+	s.exec(`UPDATE tournaments SET played = played - ?, void = void - ?, moves = moves - ? WHERE id = ?`, len(numbers), removed.void, removed.moves, t.ID)
+}
