@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -26,13 +27,21 @@ func wantOrder(t *testing.T, standings []rules.Standing, merits []int64) {
 func FuzzScores(f *testing.F) {
 	f.Add("\ufeff3\r\n-1\r\n+3\r\nseed=4")
 	f.Add("1\n2.5\n3")
+	f.Add("League level: 4.\n1\n2\n3")
 	f.Fuzz(func(t *testing.T, stdout string) {
 		result, err := readVerdict([]string{"ref"}, []byte(stdout), 3)
 		if err != nil {
 			return
 		}
+		// The scores are the first numbers on lines that hold nothing else.
+		var numbers string
+		for line := range strings.Lines(strings.TrimPrefix(stdout, "\ufeff")) {
+			if !slices.ContainsFunc(strings.Fields(line), func(word string) bool { return !scoreLike.MatchString(word) }) {
+				numbers += " " + strings.Join(strings.Fields(line), " ")
+			}
+		}
 		scores := make([]int64, 3)
-		if _, err := fmt.Sscanf(strings.Join(strings.Fields(strings.TrimPrefix(stdout, "\ufeff")), " ")+" |", "%d %d %d ", &scores[0], &scores[1], &scores[2]); err != nil {
+		if _, err := fmt.Sscanf(numbers+" |", "%d %d %d ", &scores[0], &scores[1], &scores[2]); err != nil {
 			t.Fatalf("%v was read from less than three scores: %v", result.Standings, err)
 		}
 		wantOrder(t, result.Standings, scores)

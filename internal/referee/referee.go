@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
 	"strings"
 	"sync"
 	"time"
@@ -41,6 +42,8 @@ type Failure struct {
 	Reason string
 	// Output is as in the result of [Play].
 	Output []arena.LogEntry
+	// missedSeed says that the referee played another seed, or refused the flag that gave it.
+	missedSeed bool
 }
 
 func (f *Failure) Error() string { return "the referee " + f.Reason }
@@ -51,8 +54,39 @@ const fromCommand arena.LogSource = "command"
 // Play runs the referee, and ends all that it has started. The result has no ticks. The
 // log of its first record is the referee's command line and the end of its output.
 func Play(ctx context.Context, pool *process.Pool, match Match) (arena.Result, error) {
+	command := match.Referee.Command
+	if err := CheckCommand(command, len(match.Bots)); err != nil {
+		return arena.Result{}, fmt.Errorf("the referee's command: %w", err)
+	}
+	if printsJSON(command) || hasMark(command, seedMark) || hasMark(command, noSeedMark) {
+		return playOnce(ctx, pool, match, nil)
+	}
+	key := fmt.Sprintf("%q %q", match.Referee.Dir, command)
+	remembered, _ := lastSeedFlag.Load(key)
+	flag, _ := remembered.(int)
+	result, err := playOnce(ctx, pool, match, seedFlags[flag](match.Seed))
+	if !missedSeed(err) {
+		return result, err
+	}
+	flag = 1 - flag
+	result, err = playOnce(ctx, pool, match, seedFlags[flag](match.Seed))
+	if err == nil {
+		lastSeedFlag.Store(key, flag)
+	}
+	if failure, ok := errors.AsType[*Failure](err); ok && failure.missedSeed {
+		failure.Reason = `took its seed from neither "-d seed=N" nor "-seed N"; ` + seedAdvice
+	}
+	return result, err
+}
+
+func missedSeed(err error) bool {
+	failure, ok := errors.AsType[*Failure](err)
+	return ok && failure.missedSeed
+}
+
+func playOnce(ctx context.Context, pool *process.Pool, match Match, seedFlag []string) (arena.Result, error) {
 	program := match.Referee
-	program.Command = arguments(program.Command, match.Bots, match.Seed)
+	program.Command = append(arguments(program.Command, match.Bots, match.Seed), seedFlag...)
 	running, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	stdout, stderr := &capture{source: arena.FromStdout, stop: stop}, &capture{source: arena.FromStderr, stop: stop}
@@ -84,7 +118,13 @@ func Play(ctx context.Context, pool *process.Pool, match Match) (arena.Result, e
 	output := []arena.LogEntry{{Source: fromCommand, Text: fmt.Sprintf("%q\n", program.Command)}}
 	output = stderr.appendEnd(stdout.appendEnd(output))
 	if err != nil {
-		return arena.Result{}, &Failure{Reason: err.Error(), Output: output}
+		refused := running.Err() == nil && (stdout.matches(flagRefusal) || stderr.matches(flagRefusal))
+		return arena.Result{}, &Failure{Reason: err.Error(), Output: output, missedSeed: refused}
+	}
+	played := otherSeed(stdout.text, match.Seed)
+	if played != "" && !hasMark(match.Referee.Command, noSeedMark) {
+		reason := fmt.Sprintf("played seed %.20s, not %d; %s", played, match.Seed, seedAdvice)
+		return arena.Result{}, &Failure{Reason: reason, Output: output, missedSeed: true}
 	}
 	result.Records[0].Log = output
 	return result, nil
@@ -108,6 +148,12 @@ func (c *capture) Write(text []byte) (int, error) {
 		c.text = append(c.text, text...)
 	}
 	return len(text), nil
+}
+
+func (c *capture) matches(pattern *regexp.Regexp) bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return pattern.Match(c.text)
 }
 
 func (c *capture) appendEnd(log []arena.LogEntry) []arena.LogEntry {
