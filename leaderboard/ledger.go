@@ -12,12 +12,9 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"net/url"
 	"os"
 	"path/filepath"
-	"strings"
-
-	_ "modernc.org/sqlite" // registers the driver
+	"sync"
 )
 
 // ErrNotFound is wrapped by errors about a database, tournament, bot or match that does not exist.
@@ -36,19 +33,13 @@ type Ledger struct {
 	// path is absolute and free of links, so that all who share the file agree on its locks.
 	path string
 	// Writes queue for one connection; reads have a pool, and never wait for a write.
-	writer, reader *sql.DB
+	writer, reader *connections
+	files          *fileGuard
+	// temporary is the folder of the copy that stands in for a read-only database, or "".
+	temporary string
+	closed    chan struct{}
+	closing   sync.Once
 }
-
-const (
-	// An immediate transaction waits its turn at the start, where a deferred one can fail midway.
-	// On macOS only fullfsync gets a commit past the disk's cache.
-	writerOptions = "_txlock=immediate&_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)&_pragma=fullfsync(1)" +
-		"&_pragma=foreign_keys(1)&_pragma=journal_size_limit(33554432)"
-	readerOptions = "_pragma=query_only(1)"
-	maxReaders    = 8
-	// busyTimeoutMS is the longest wait for another process's write.
-	busyTimeoutMS = 30_000
-)
 
 // Open opens the database at path, creating or upgrading it as needed. A file that
 // belongs to another program, or to a newer botarena, is refused and left as it is.
@@ -56,15 +47,26 @@ func Open(ctx context.Context, path string) (*Ledger, error) {
 	if err := create(ctx, path); err != nil {
 		return nil, fmt.Errorf("cannot create the database %s: %w", path, err)
 	}
-	return open(ctx, path, true)
+	l, err := open(ctx, path, true)
+	if err != nil {
+		return nil, fmt.Errorf("cannot use %s as the database: %w", path, err)
+	}
+	return l, nil
 }
 
-// OpenExisting is like [Open], but never creates a database.
+// OpenExisting is like [Open], but never creates a database. It also reads one in a read-only folder.
 func OpenExisting(ctx context.Context, path string) (*Ledger, error) {
 	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
 		return nil, notFound("there is no database at %s; run a tournament first, or give the path of another", path)
 	}
-	return open(ctx, path, false)
+	l, err := open(ctx, path, false)
+	if isReadOnly(err) {
+		l, err = openCopy(ctx, path)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("cannot use %s as the database: %w", path, err)
+	}
+	return l, nil
 }
 
 // create makes an empty file that only its owner can read, unless there is one.
@@ -94,47 +96,29 @@ func create(ctx context.Context, path string) error {
 
 func open(ctx context.Context, path string, initialise bool) (*Ledger, error) {
 	l, err := connect(path)
+	if err != nil {
+		return nil, err
+	}
+	err = l.migrate(ctx, initialise)
 	if err == nil {
-		if err = l.migrate(ctx, initialise); err == nil {
-			return l, nil
-		}
+		err = l.files.start(ctx)
+	}
+	if err != nil {
 		l.Close()
-	}
-	return nil, fmt.Errorf("cannot use %s as the database: %w", path, err)
-}
-
-// connect prepares the connection pools, which touch the file only when first used.
-func connect(path string) (l *Ledger, err error) {
-	l = &Ledger{}
-	if path, err = filepath.Abs(path); err != nil {
 		return nil, err
 	}
-	if l.path, err = filepath.EvalSymlinks(path); err != nil {
-		return nil, err
-	}
-	if info, err := os.Stat(l.path); err == nil && !info.Mode().IsRegular() {
-		return nil, errors.New("it is not a file")
-	}
-	uri := url.URL{
-		Scheme:   "file",
-		Path:     "/" + strings.TrimPrefix(filepath.ToSlash(l.path), "/"),
-		RawQuery: fmt.Sprintf("mode=rw&_pragma=busy_timeout(%d)&", busyTimeoutMS),
-	}
-	if l.writer, err = sql.Open("sqlite", uri.String()+writerOptions); err != nil {
-		return nil, err
-	}
-	if l.reader, err = sql.Open("sqlite", uri.String()+readerOptions); err != nil {
-		return nil, errors.Join(err, l.writer.Close())
-	}
-	l.writer.SetMaxOpenConns(1)
-	l.reader.SetMaxOpenConns(maxReaders)
-	l.reader.SetMaxIdleConns(maxReaders)
 	return l, nil
 }
 
 // Close closes the database. It does not release claims.
-func (l *Ledger) Close() error {
-	return errors.Join(l.reader.Close(), l.writer.Close())
+func (l *Ledger) Close() (err error) {
+	l.closing.Do(func() {
+		close(l.closed)
+		// This is the last chance to save a database that has been displaced.
+		displaced := l.files.check()
+		err = errors.Join(displaced, l.files.close(l.reader, l.writer), os.RemoveAll(l.temporary))
+	})
+	return err
 }
 
 // Secret returns 32 random bytes that are drawn once for each database.

@@ -36,7 +36,8 @@ func (l *Ledger) Claim(name string) (release func(), err error) {
 func tryLock(path string) (release func(), err error) {
 	for {
 		lock := flock.New(path)
-		if locked, err := lock.TryLock(); !locked {
+		locked, err := lock.TryLock()
+		if !locked {
 			return nil, err
 		}
 		held, err := lock.Stat()
@@ -59,7 +60,8 @@ func tryLock(path string) (release func(), err error) {
 
 func awaitLock(ctx context.Context, path string) (release func(), err error) {
 	for {
-		if release, err = tryLock(path); release != nil || err != nil {
+		release, err = tryLock(path)
+		if release != nil || err != nil {
 			return release, err
 		}
 		select {

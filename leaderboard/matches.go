@@ -99,7 +99,8 @@ func (l *Ledger) Matches(ctx context.Context, t *Tournament, f Filter) iter.Seq2
 				return
 			}
 			for _, m := range page {
-				if beyond = m.Number; !yield(m, nil) {
+				beyond = m.Number
+				if !yield(m, nil) {
 					return
 				}
 			}

@@ -17,13 +17,16 @@ var migrations embed.FS
 // applicationID is "BotA", and marks a SQLite file as ours.
 const applicationID = 0x426f7441
 
+// firstWithFileID is the first schema whose files have an id; see [setFileID].
+const firstWithFileID = 3
+
 // migrate brings the schema up to date. An empty file is set up only if initialise is set.
 func (l *Ledger) migrate(ctx context.Context, initialise bool) error {
 	files, err := fs.Sub(migrations, "migrations")
 	if err != nil {
 		return err
 	}
-	provider, err := goose.NewProvider(goose.DialectSQLite3, l.writer, files, goose.WithDisableGlobalRegistry(true))
+	provider, err := goose.NewProvider(goose.DialectSQLite3, l.writer.DB, files, goose.WithDisableGlobalRegistry(true))
 	if err != nil {
 		return err
 	}
@@ -58,10 +61,21 @@ func (l *Ledger) migrate(ctx context.Context, initialise bool) error {
 	if _, err := l.writer.ExecContext(ctx, fmt.Sprint("PRAGMA application_id = ", applicationID)); err != nil {
 		return err
 	}
+	// Another process may have the database open, and knows it by its id.
+	if version < firstWithFileID {
+		if _, err := l.writer.ExecContext(ctx, setFileID()); err != nil {
+			return err
+		}
+	}
 	if _, err := provider.Up(ctx); err != nil {
 		return err
 	}
-	return l.rebuild(ctx)
+	if err := l.rebuild(ctx); err != nil {
+		return err
+	}
+	// This puts the id in the main file, where the guard looks for it.
+	_, err = l.writer.ExecContext(ctx, `PRAGMA wal_checkpoint(PASSIVE)`)
+	return err
 }
 
 // schemaVersion returns the last migration applied, or an error if the file is not for us to use.

@@ -1,6 +1,7 @@
 package leaderboard
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"fmt"
@@ -31,10 +32,12 @@ func (l *Ledger) Prune(ctx context.Context, t *Tournament, pruning Pruning) (mat
 		t.matchID(0), t.matchID(matchSpan), max(pruning.Keep, 0)).Scan(&newest)
 	for after := t.matchID(0); err == nil; {
 		var batch []prunable
-		if batch, err = l.prunable(ctx, after, newest, pruning.LogsOnly); len(batch) == 0 {
+		batch, err = l.prunable(ctx, after, newest, pruning.LogsOnly)
+		if len(batch) == 0 {
 			break
 		}
-		if began := time.Now(); !pruning.DryRun {
+		if !pruning.DryRun {
+			began := time.Now()
 			err = l.prune(ctx, batch, pruning.LogsOnly)
 			// SQLite has no queue of writers, so others get in only while we stay out.
 			time.Sleep(time.Since(began))
@@ -84,7 +87,11 @@ func (l *Ledger) prune(ctx context.Context, batch []prunable, logsOnly bool) err
 // Compact gives the database's free room back to the disk. It needs room for a copy, and
 // keeps every other writer waiting.
 func (l *Ledger) Compact(ctx context.Context) error {
-	if _, err := l.writer.ExecContext(ctx, `VACUUM; PRAGMA wal_checkpoint(TRUNCATE)`); err != nil {
+	err := cmp.Or(l.writer.refusal, l.files.check())
+	if err == nil {
+		_, err = l.writer.ExecContext(ctx, `VACUUM; PRAGMA wal_checkpoint(TRUNCATE)`)
+	}
+	if err != nil {
 		return fmt.Errorf("compacting the database: %w", err)
 	}
 	return nil

@@ -1,6 +1,7 @@
 package leaderboard
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -8,11 +9,21 @@ import (
 	"strings"
 )
 
-// transact runs work in one transaction, which on the reader is one snapshot.
-func transact(ctx context.Context, db *sql.DB, work func(*sql.Tx) error) error {
-	if err := ctx.Err(); err != nil {
+// transact runs work in one transaction, which on the reader is one snapshot. A write
+// succeeds only if the file is in its place before and after, so that it can be read back.
+func transact(ctx context.Context, db *connections, work func(*sql.Tx) error) error {
+	check := db.files.err
+	if db.writes {
+		check = db.files.check
+	}
+	if err := cmp.Or(ctx.Err(), db.refusal, check()); err != nil {
 		return err
 	}
+	err := runTransaction(ctx, db.DB, work)
+	return cmp.Or(check(), err)
+}
+
+func runTransaction(ctx context.Context, db *sql.DB, work func(*sql.Tx) error) error {
 	// Were database/sql to watch ctx, it would roll back behind work's back and hide the cause.
 	tx, err := db.BeginTx(context.WithoutCancel(ctx), nil)
 	if err != nil {
@@ -36,9 +47,11 @@ func eachRow(ctx context.Context, tx *sql.Tx, scan func(*sql.Rows) error, query 
 	}
 	defer rows.Close()
 	for rows.Next() {
-		if err := scan(rows); errors.Is(err, errEnough) {
+		err := scan(rows)
+		if errors.Is(err, errEnough) {
 			break
-		} else if err != nil {
+		}
+		if err != nil {
 			return err
 		}
 	}
@@ -72,7 +85,8 @@ func (s *statements) exec(query string, args ...any) bool {
 		return false
 	}
 	var result sql.Result
-	if result, s.err = statement.Exec(args...); s.err != nil {
+	result, s.err = statement.Exec(args...)
+	if s.err != nil {
 		return false
 	}
 	var changed int64
@@ -82,7 +96,8 @@ func (s *statements) exec(query string, args ...any) bool {
 
 // get scans the one row of a query.
 func (s *statements) get(query string, args []any, into ...any) {
-	if statement := s.prepare(query); s.err == nil {
+	statement := s.prepare(query)
+	if s.err == nil {
 		s.err = statement.QueryRow(args...).Scan(into...)
 	}
 }

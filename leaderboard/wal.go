@@ -20,6 +20,9 @@ func (l *Ledger) trimLog(ctx context.Context) error {
 	if log, err := os.Stat(l.path + "-wal"); err != nil || log.Size() <= maxLogBytes {
 		return nil //nolint:nilerr // With no log there is nothing to trim.
 	}
+	if err := l.files.check(); err != nil {
+		return err
+	}
 	// The statements share a connection, and the last must not be cancelled.
 	_, err := l.writer.ExecContext(context.WithoutCancel(ctx), fmt.Sprintf(
 		`PRAGMA busy_timeout = %d; PRAGMA wal_checkpoint(TRUNCATE); PRAGMA busy_timeout = %d`, readerWaitMS, busyTimeoutMS))

@@ -56,9 +56,11 @@ Say what is old with --days, --keep or both.`,
 		Example: "  botarena admin prune --days 90\n  botarena admin prune ladder --keep 100000 --logs-only",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if flags := cmd.Flags(); !flags.Changed("days") && !flags.Changed("keep") || p.days < 0 || p.Keep < 0 {
+			flags := cmd.Flags()
+			if !flags.Changed("days") && !flags.Changed("keep") || p.days < 0 || p.Keep < 0 {
 				return usagef("say what is old, with --days N, --keep N or both; N may be 0 or more")
-			} else if !flags.Changed("days") {
+			}
+			if !flags.Changed("days") {
 				p.days = -1
 			}
 			return withLedger(cmd.Context(), database, func(ledger *leaderboard.Ledger) error {

@@ -4,6 +4,7 @@ package ops
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"log/slog"
 	"net/http"
@@ -24,9 +25,9 @@ const checkWait = 5 * time.Second
 
 // Monitor watches one server. It is safe for concurrent use.
 type Monitor struct {
-	ledger *leaderboard.Ledger
-	crew   *workers.Coordinator
-	log    *slog.Logger
+	ledger      *leaderboard.Ledger
+	coordinator *workers.Coordinator
+	log         *slog.Logger
 
 	registry        *prometheus.Registry
 	played, planned *prometheus.GaugeVec
@@ -37,8 +38,8 @@ type Monitor struct {
 }
 
 // NewMonitor returns a monitor. The ledger and the coordinator may each be nil.
-func NewMonitor(ledger *leaderboard.Ledger, crew *workers.Coordinator, log *slog.Logger) *Monitor {
-	m := &Monitor{ledger: ledger, crew: crew, log: log, registry: prometheus.NewRegistry()}
+func NewMonitor(ledger *leaderboard.Ledger, coordinator *workers.Coordinator, log *slog.Logger) *Monitor {
+	m := &Monitor{ledger: ledger, coordinator: coordinator, log: log, registry: prometheus.NewRegistry()}
 	byTournament := func(name, help string) *prometheus.GaugeVec {
 		return prometheus.NewGaugeVec(prometheus.GaugeOpts{Name: name, Help: help}, []string{"tournament"})
 	}
@@ -64,24 +65,30 @@ func (m *Monitor) Handler(next http.Handler) http.Handler {
 			return
 		}
 		w.Header().Set("Cache-Control", "no-store")
-		if trouble := m.trouble(r.Context()); trouble != "" {
-			http.Error(w, trouble, http.StatusServiceUnavailable)
+		if problem := m.problem(r.Context()); problem != "" {
+			http.Error(w, problem, http.StatusServiceUnavailable)
 		} else {
 			fmt.Fprintln(w, "ok")
 		}
 	})
 }
 
-// trouble says what is wrong, in words that anyone may read, or returns "".
-func (m *Monitor) trouble(ctx context.Context) string {
+// problem says what is wrong, in words that anyone may read, or returns "".
+func (m *Monitor) problem(ctx context.Context) string {
 	ctx, cancel := context.WithTimeout(ctx, checkWait)
 	defer cancel()
+	var unreadable error
+	if m.ledger != nil {
+		unreadable = m.ledger.Ping(ctx)
+	}
 	switch {
+	case errors.Is(unreadable, leaderboard.ErrDisplaced):
+		return "the database was removed, moved or replaced; see the log"
 	case m.halted.Load():
 		return "an error has stopped a tournament; see the log"
-	case m.ledger != nil && m.ledger.Ping(ctx) != nil:
+	case unreadable != nil:
 		return "the database cannot be read"
-	case m.crew != nil && !m.crew.Status().Connected:
+	case m.coordinator != nil && !m.coordinator.Status().Connected:
 		return "NATS is out of reach"
 	}
 	return ""
@@ -123,7 +130,7 @@ func (m *Monitor) advance(tournament string, played, planned int64) {
 // gauges collects what is read afresh for each scrape.
 type gauges struct{ *Monitor }
 
-// Describe describes nothing, since what there is depends on the server.
+// Describe lists no metrics, since they vary from server to server.
 func (gauges) Describe(chan<- *prometheus.Desc) {}
 
 func (g gauges) Collect(metrics chan<- prometheus.Metric) {
@@ -131,7 +138,7 @@ func (g gauges) Collect(metrics chan<- prometheus.Metric) {
 		metrics <- prometheus.MustNewConstMetric(prometheus.NewDesc("botarena_"+name, help, nil, nil), prometheus.GaugeValue, float64(value))
 	}
 	var healthy int64
-	if g.trouble(context.Background()) == "" {
+	if g.problem(context.Background()) == "" {
 		healthy = 1
 	}
 	gauge("healthy", "1 if /healthz says ok.", healthy)
@@ -141,10 +148,10 @@ func (g gauges) Collect(metrics chan<- prometheus.Metric) {
 			gauge("database_free_bytes", "Room within the database that new matches will take.", free)
 		}
 	}
-	if g.crew == nil {
+	if g.coordinator == nil {
 		return
 	}
-	status := g.crew.Status()
+	status := g.coordinator.Status()
 	gauge("workers", "Workers that are present.", int64(len(status.Workers)))
 	gauge("worker_slots", "Matches that the workers can play at once.", int64(status.Slots))
 	gauge("worker_slots_busy", "Matches that the workers are playing.", int64(status.Busy))
