@@ -90,6 +90,6 @@ func (d *description) ruleChanges(ctx context.Context, ledger *leaderboard.Ledge
 func takesSameCourse(played *replay.Replay) (same bool) {
 	// Rules that panic now did not then.
 	defer func() { _ = recover() }()
-	playback, err := played.Play()
-	return err == nil && playback.Seek(played.Ticks) == nil && playback.Sim.Checksum() == played.Checksum
+	playback := played.Play()
+	return playback.Seek(played.Ticks) == nil && playback.Sim.Checksum() == played.Checksum
 }

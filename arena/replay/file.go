@@ -19,9 +19,8 @@ const (
 	maxFile    = 64 << 20
 )
 
-// header is what both kinds of export say of the match as a whole.
-type header struct {
-	Format    int              `json:"botarena_replay"`
+// Header is what every JSON form of a replay says of the match as a whole.
+type Header struct {
 	Match     string           `json:"match"`
 	Game      string           `json:"game"`
 	Version   int              `json:"version"`
@@ -32,8 +31,14 @@ type header struct {
 	Standings []rules.Standing `json:"standings"`
 }
 
+// fileHeader begins both kinds of file.
+type fileHeader struct {
+	Format int `json:"botarena_replay"`
+	Header
+}
+
 type file struct {
-	header
+	fileHeader
 	// Checksum is a string because many JSON readers would round it.
 	Checksum uint64      `json:"checksum,string"`
 	Inputs   []byte      `json:"inputs"`
@@ -41,16 +46,17 @@ type file struct {
 	Vacant   rules.Seats `json:"vacant,omitempty"`
 }
 
-func (r *Replay) header() header {
-	return header{
-		Format: fileFormat, Match: r.Match, Game: r.Variant.Game, Version: r.Variant.Version, Config: r.Variant.Config,
+// Header describes the match.
+func (r *Replay) Header() Header {
+	return Header{
+		Match: r.Match, Game: r.Variant.Game, Version: r.Variant.Version, Config: r.Variant.Config,
 		Seed: r.Seed, Bots: r.Bots, Ticks: r.Ticks, Standings: r.Standings,
 	}
 }
 
 // Write saves the replay as one JSON object, which [Read] reads.
 func (r *Replay) Write(w io.Writer) error {
-	return json.NewEncoder(w).Encode(file{r.header(), r.Checksum, PackInputs(r.Inputs), PackRecords(r.Records), r.Vacant})
+	return json.NewEncoder(w).Encode(file{fileHeader{fileFormat, r.Header()}, r.Checksum, PackInputs(r.Inputs), PackRecords(r.Records), r.Vacant})
 }
 
 // Read loads a replay of one of the given games.
@@ -73,7 +79,8 @@ func Read(source io.Reader, games []rules.Ruleset) (*Replay, error) {
 		return nil, errors.New("the replay is damaged: its bots, standings and ticks do not fit together")
 	}
 	r := &Replay{Match: f.Match, Seed: f.Seed, Bots: f.Bots, Vacant: f.Vacant, Ticks: f.Ticks, Standings: f.Standings, Checksum: f.Checksum}
-	if r.Variant, err = Variant(games, f.Game, f.Version, f.Config, len(f.Bots)); err != nil {
+	r.Variant, err = Variant(games, f.Game, f.Version, f.Config, len(f.Bots))
+	if err != nil {
 		return nil, err
 	}
 	if r.Vacant != 0 && !r.Variant.Spec.DropIn || r.Vacant&^rules.FirstSeats(len(f.Bots)) != 0 {
@@ -87,7 +94,8 @@ func Read(source io.Reader, games []rules.Ruleset) (*Replay, error) {
 
 // Unpack sets the inputs and records from their stored forms.
 func (r *Replay) Unpack(inputs, journal []byte) (err error) {
-	if r.Inputs, err = unpack("input log", inputs); err == nil {
+	r.Inputs, err = unpack("input log", inputs)
+	if err == nil {
 		r.Records, err = UnpackRecords(journal, r.Variant)
 	}
 	return err
@@ -97,7 +105,7 @@ func (r *Replay) Unpack(inputs, journal []byte) (err error) {
 // on the whole match, and then a [Frame] a line.
 func (r *Replay) WriteFrames(w io.Writer) error {
 	buffered := bufio.NewWriter(w)
-	line := rules.JSON.Append(nil, new(r.header()))
+	line := rules.JSON.Append(nil, &fileHeader{fileFormat, r.Header()})
 	_, _ = buffered.Write(append(line, '\n'))
 	for frame, err := range r.Frames() {
 		if err != nil {

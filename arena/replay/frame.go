@@ -6,6 +6,7 @@ import (
 	"sort"
 
 	"github.com/botarena/botarena/arena"
+	"github.com/botarena/botarena/internal/playback"
 	"github.com/botarena/botarena/rules"
 )
 
@@ -28,19 +29,15 @@ type Move struct {
 	Log    []arena.LogEntry `json:"log,omitempty"`
 }
 
-// Frame returns the frame of the current tick, and moves on to the next if there is one.
-func (p *Playback) Frame() (Frame, error) {
-	frame := Frame{
-		Tick: p.Sim.Tick(), View: p.Sim.AppendView(nil, rules.Omniscient, rules.JSON),
-		Moves: []Move{}, Events: []rules.Event{},
+// Next returns the frame that a playback of this replay is on, and moves on unless it is the last.
+func (r *Replay) Next(p *playback.Playback) (Frame, error) {
+	position, err := p.Frame(len(r.Records))
+	frame := Frame{Tick: position.Tick, View: position.View, Moves: []Move{}, Events: []rules.Event{}}
+	if err != nil || p.Ended() {
+		return frame, err
 	}
-	if p.Ended() {
-		return frame, nil
-	}
-	for seat := range p.replay.Records {
-		if status, action := p.Sim.Input(seat); status != rules.Idle {
-			frame.Moves = append(frame.Moves, move(&p.replay.Records[seat], seat, frame.Tick, action))
-		}
+	for seat := range position.Asked.All() {
+		frame.Moves = append(frame.Moves, move(&r.Records[seat], seat, frame.Tick, position.Actions[seat]))
 	}
 	events, err := p.Step()
 	frame.Events = append(frame.Events, events...)
@@ -65,14 +62,10 @@ func onTick[T any](items []T, tick int, tickOf func(T) int) []T {
 // Frames yields every frame of the match, and stops after an error.
 func (r *Replay) Frames() iter.Seq2[Frame, error] {
 	return func(yield func(Frame, error) bool) {
-		p, err := r.Play()
-		if err != nil {
-			yield(Frame{}, err)
-			return
-		}
+		p := r.Play()
 		for last := false; !last; {
 			last = p.Ended()
-			frame, err := p.Frame()
+			frame, err := r.Next(p)
 			if !yield(frame, err) || err != nil {
 				return
 			}

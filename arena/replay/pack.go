@@ -62,7 +62,8 @@ func UnpackRecords(journal []byte, variant *rules.Variant) ([]arena.Record, erro
 		return nil, err
 	}
 	var records []arena.Record
-	if err = checkShape(encoded, variant); err == nil {
+	err = checkShape(encoded, variant)
+	if err == nil {
 		err = rules.JSON.Decode(encoded, &records)
 	}
 	if err == nil && len(records) != seats {

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/botarena/botarena/arena"
+	"github.com/botarena/botarena/internal/playback"
 	"github.com/botarena/botarena/rules"
 )
 
@@ -51,62 +52,22 @@ func Variant(games []rules.Ruleset, game string, version int, config []byte, pla
 	return nil, fmt.Errorf("this program does not have the game %q; use the one that played it", game)
 }
 
-// Playback steps through a replay.
-type Playback struct {
-	// Sim is at the position before the step of Sim.Tick, with that step's inputs pending.
-	Sim    rules.Sim
-	replay *Replay
-	rest   []byte
-}
-
 // Play returns a playback at tick 0.
-func (r *Replay) Play() (*Playback, error) {
-	p := &Playback{Sim: r.Variant.New(r.Seed, rules.FirstSeats(r.Variant.Players)&^r.Vacant), replay: r, rest: r.Inputs}
-	return p, p.load()
+func (r *Replay) Play() *playback.Playback {
+	return &playback.Playback{Sim: r.Variant.New(r.Seed, rules.FirstSeats(r.Variant.Players)&^r.Vacant), Ticks: r.Ticks, Log: r.Inputs}
 }
 
-// Ended says whether the last step has been played.
-func (p *Playback) Ended() bool { return p.Sim.Tick() >= p.replay.Ticks }
-
-// Step plays the pending inputs, and returns the events, which last until the next Step.
-func (p *Playback) Step() ([]rules.Event, error) {
-	events := p.Sim.Step()
-	return events, p.load()
-}
-
-// Seek plays on to a tick, or to the end if that comes first.
-func (p *Playback) Seek(tick int) error {
-	for p.Sim.Tick() < tick && !p.Ended() {
-		if _, err := p.Step(); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (p *Playback) load() (err error) {
-	if p.Ended() {
-		return nil
-	}
-	if p.Sim.Over() {
-		return fmt.Errorf("the match is over after %d ticks, but was recorded with %d", p.Sim.Tick(), p.replay.Ticks)
-	}
-	if p.rest, err = p.Sim.LoadInputs(p.rest); err != nil {
-		return fmt.Errorf("tick %d: %w", p.Sim.Tick(), err)
-	}
-	return nil
-}
+// AtTickLimit reports whether the match lasted as long as its game allows.
+func (r *Replay) AtTickLimit() bool { return r.Ticks > 0 && r.Ticks >= r.Variant.Spec.MaxTicks }
 
 // Verify simulates the match again, and returns an error unless it ends as recorded.
 func (r *Replay) Verify() error {
-	p, err := r.Play()
-	if err == nil {
-		err = p.Seek(r.Ticks)
-	}
+	p := r.Play()
+	err := p.Seek(r.Ticks)
 	switch {
 	case err != nil:
 		return err
-	case len(p.rest) > 0:
+	case len(p.Log) > 0:
 		return fmt.Errorf("the input log goes on after the %d ticks recorded", r.Ticks)
 	case !p.Sim.Over():
 		return fmt.Errorf("the match is not over after the %d ticks recorded", r.Ticks)

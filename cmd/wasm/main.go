@@ -5,7 +5,7 @@
 //
 // It sets globalThis.botarenaRules to an object with two functions:
 //
-//	replay(game, config, players, seed, inputs) returns {frame(tick)}
+//	replay(game, config, players, seed, inputs, ticks) returns {frame(tick)}
 //	predictor(game, config, players) returns {predict(view, seat, actions)}
 //
 // Configs, views, actions and results are JSON text, the seed is in decimal and the inputs
@@ -19,6 +19,7 @@ import (
 	"strconv"
 	"syscall/js"
 
+	"github.com/botarena/botarena/internal/playback"
 	"github.com/botarena/botarena/rules"
 	"github.com/botarena/botarena/rules/builtin"
 )
@@ -61,10 +62,13 @@ func openReplay(args []js.Value) (any, error) {
 	if err := errors.Join(badVariant, badSeed, badInputs); err != nil {
 		return nil, err
 	}
-	seeker := newSeeker(variant, seed, inputs)
+	seeker := playback.Seeker{Playback: playback.Playback{Sim: variant.New(seed, rules.FirstSeats(variant.Players)), Ticks: args[5].Int(), Log: inputs}}
 	return map[string]any{"frame": export(func(args []js.Value) (any, error) {
-		frame, err := seeker.frame(args[0].Int())
-		return string(frame), err
+		if err := seeker.Seek(args[0].Int()); err != nil {
+			return nil, err
+		}
+		frame, err := seeker.Frame(variant.Players)
+		return string(rules.JSON.Append(nil, &frame)), err
 	})}, nil
 }
 

@@ -57,7 +57,7 @@ type Subject struct {
 	Limits   arena.Limits
 }
 
-// patience times the start limit is waited for, to tell a slow start from one that never comes.
+// A check waits for patience times the start limit, to tell a slow start from one that never comes.
 const patience = 2
 
 type checker struct {
@@ -78,7 +78,8 @@ func Check(ctx context.Context, subject Subject) (findings []Finding, stderr str
 	}
 	var record arena.Record
 	for _, match := range []func(context.Context) (arena.Record, error){c.firstMatch, c.secondMatch, c.futureMatch} {
-		if record, err = match(ctx); err != nil || len(record.Faults) > 0 {
+		record, err = match(ctx)
+		if err != nil || len(record.Faults) > 0 {
 			break
 		}
 	}
@@ -160,7 +161,7 @@ func (c *checker) judgeTurns(record *arena.Record) {
 	}
 }
 
-// checkOf files a fault of a turn. Invalid answers differ only in the arena's words for them.
+// checkOf returns the check that a fault fails. Invalid answers can be told apart only by their reason.
 func checkOf(fault arena.Fault) string {
 	switch {
 	case fault.Kind == arena.Crash:

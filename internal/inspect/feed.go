@@ -8,6 +8,7 @@ import (
 
 	"github.com/botarena/botarena/arena"
 	"github.com/botarena/botarena/arena/replay"
+	"github.com/botarena/botarena/internal/playback"
 	"github.com/botarena/botarena/rules"
 )
 
@@ -25,13 +26,9 @@ func (a Answer) Differs() bool { return !bytes.Equal(a.Recorded, a.Fed) }
 // whatever the player answers. It stops early if the player forfeits. The record holds the
 // player's faults, times and log.
 func Feed(ctx context.Context, match *replay.Replay, seat int, player arena.Player, botSeed uint64, limits arena.Limits) ([]Answer, arena.Record, error) {
-	playback, err := match.Play()
-	if err != nil {
-		return nil, arena.Record{}, err
-	}
 	seats := match.Variant.Players
-	state := &rerun{match: match, seat: seat, playback: playback, reader: match.Variant.New(match.Seed, rules.FirstSeats(seats))}
-	// The recording poses as its game, so that the arena's own loop and clocks serve.
+	state := &rerun{match: match, seat: seat, playback: match.Play(), reader: match.Variant.New(match.Seed, rules.FirstSeats(seats))}
+	// The recording is wrapped as a game, so that the arena's loop and clocks can be reused.
 	game := &rules.Game[json.RawMessage, json.RawMessage, json.RawMessage]{
 		Name:    match.Variant.Game,
 		Resolve: func(*json.RawMessage) (rules.Spec, error) { return match.Variant.Spec, nil },
@@ -60,7 +57,7 @@ func Feed(ctx context.Context, match *replay.Replay, seat int, player arena.Play
 type rerun struct {
 	match    *replay.Replay
 	seat     int
-	playback *replay.Playback
+	playback *playback.Playback
 	// reader is never stepped. It puts an action in the form in which it would be recorded.
 	reader  rules.Sim
 	answers []Answer
@@ -80,9 +77,11 @@ func (r *rerun) Observe(seat int, view *json.RawMessage) {
 
 func (r *rerun) Step(inputs []rules.Input[json.RawMessage], env *rules.Env) {
 	input := inputs[r.seat]
-	if r.left = input.Status == rules.Left; input.Status != rules.Idle {
-		answer := Answer{Tick: env.Tick}
-		_, answer.Recorded = r.playback.Sim.Input(r.seat)
+	r.left = input.Status == rules.Left
+	if input.Status != rules.Idle {
+		// Step reports the same error below.
+		frame, _ := r.playback.Frame(len(inputs))
+		answer := Answer{Tick: env.Tick, Recorded: frame.Actions[r.seat]}
 		if input.Status == rules.Acted {
 			if err := r.reader.SetAction(r.seat, input.Action, rules.JSON); err != nil {
 				r.refused = append(r.refused, arena.Fault{Tick: env.Tick, Kind: arena.Invalid, Reason: "bad action: " + err.Error()})

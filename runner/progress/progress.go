@@ -72,7 +72,8 @@ func (p *Printer) begin(e runner.Began) {
 	if len(e.Changes) > 0 {
 		p.Say("A new run, since %s.", strings.Join(e.Changes, "; "))
 	}
-	if p.endless = e.Endless; p.endless {
+	p.endless = e.Endless
+	if p.endless {
 		p.Say("Playing the ladder %s until it is stopped. \"botarena standings\" shows it.", t.Ref())
 		return
 	}

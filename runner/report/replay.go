@@ -20,19 +20,19 @@ const maxListed = 20
 // Replay writes a match's result, its events and its final position. If a bot was at
 // fault, it goes on to show that turn as [Tick] does.
 func Replay(w io.Writer, match *replay.Replay) error {
-	playback, err := match.Play()
-	if err != nil {
-		return err
-	}
-	var happenings []string
+	playback := match.Play()
+	var lines []string
 	for !playback.Ended() {
-		frame, err := playback.Frame()
+		frame, err := match.Next(playback)
 		if err != nil {
 			return err
 		}
 		for _, line := range append(faultLines(match, frame), eventLines(match, frame)...) {
-			happenings = append(happenings, fmt.Sprintf("tick %d: %s", frame.Tick, line))
+			lines = append(lines, fmt.Sprintf("tick %d: %s", frame.Tick, line))
 		}
+	}
+	if match.AtTickLimit() {
+		lines = append(lines, fmt.Sprintf("tick %d: the tick limit, at which the seats are ranked as they stand", match.Ticks))
 	}
 
 	var out strings.Builder
@@ -41,10 +41,10 @@ func Replay(w io.Writer, match *replay.Replay) error {
 		return err
 	}
 	out.WriteString("\n")
-	if skipped := len(happenings) - maxListed; skipped > 0 {
-		happenings = append([]string{fmt.Sprintf("(%s before these)", display.Count(skipped, "event", "events"))}, happenings[skipped:]...)
+	if skipped := len(lines) - maxListed; skipped > 0 {
+		lines = append([]string{fmt.Sprintf("(%s before these)", display.Count(skipped, "event", "events"))}, lines[skipped:]...)
 	}
-	for _, line := range happenings {
+	for _, line := range lines {
 		out.WriteString(line + "\n")
 	}
 	out.WriteString("\n" + playback.Sim.Draw(rules.Omniscient))
@@ -130,11 +130,8 @@ func eventLines(match *replay.Replay, frame replay.Frame) (lines []string) {
 // replied, how long it took and what it logged. The input of a bot at fault is shown
 // too, and with allInputs that of every bot. The match's last tick is its final position.
 func Tick(w io.Writer, match *replay.Replay, tick int, allInputs bool) error {
-	playback, err := match.Play()
-	if err == nil {
-		err = playback.Seek(tick)
-	}
-	if err != nil {
+	playback := match.Play()
+	if err := playback.Seek(tick); err != nil {
 		return err
 	}
 	var out strings.Builder
@@ -143,7 +140,7 @@ func Tick(w io.Writer, match *replay.Replay, tick int, allInputs bool) error {
 	for seat := range playback.Sim.Acting().All() {
 		views[seat] = playback.Sim.AppendView(nil, seat, rules.JSON)
 	}
-	frame, err := playback.Frame()
+	frame, err := match.Next(playback)
 	if err != nil {
 		return err
 	}
@@ -162,7 +159,8 @@ func Tick(w io.Writer, match *replay.Replay, tick int, allInputs bool) error {
 
 func writeMove(out *strings.Builder, match *replay.Replay, move replay.Move, tick int, view []byte) {
 	field := func(label, text string) {
-		if text = strings.TrimRight(text, "\r\n"); text != "" {
+		text = strings.TrimRight(text, "\r\n")
+		if text != "" {
 			fmt.Fprintf(out, "  %-8s%s\n", label+":", strings.ReplaceAll(text, "\n", "\n"+strings.Repeat(" ", 10)))
 		}
 	}

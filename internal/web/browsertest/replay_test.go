@@ -72,7 +72,38 @@ func walkToAReplay(t *testing.T, s *site) {
 		tab.Do(chromedp.MouseEvent("mouseMoved", at[0]+float64(count%2), at[1]))
 	}, tab, `document.querySelector(".coordinates:not([hidden])")?.innerText === "12, 12"`)
 	tab.Do(chromedp.KeyEvent("]"))
+	tab.AwaitText("#seats .outcome", "crashed into")
+	tab.Do(chromedp.KeyEvent(kb.ArrowRight))
 	tab.AwaitText("#seats .out", "crashed into")
+}
+
+func showWhyABotLost(t *testing.T, s *site) {
+	match, err := runner.Play(t.Context(), cup(tron.Game, "random", "greedy"), runner.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	fatal := match.Ticks - 1
+	match.Records[0].Log = []arena.LogEntry{{Tick: fatal, Source: arena.FromStderr, Text: "looks safe"}}
+	tab := s.open(t, export(t, match, "")+"#t=0")
+	tab.Click("#events button", "crashed into")
+	tab.Await(fmt.Sprintf(`location.hash === "#t=%d" && ['{"dir":', "looks safe", "crashed into"].every((text) => document.querySelector("#seats li").innerText.includes(text))`, fatal))
+	tab.Do(chromedp.KeyEvent(kb.End))
+	tab.Await(fmt.Sprintf(`location.hash === "#t=%d"`, match.Ticks))
+	// A replay that runs out by itself is not linked to its end.
+	tab.Do(chromedp.KeyEvent(kb.ArrowLeft))
+	tab.Click("#toggle", "")
+	tab.Await(`location.hash === "" && document.querySelector("[data-mode=paused]")`)
+
+	short := cup(snake.Game, "greedy", "strong")
+	short.Game.Options = map[string]any{"max_ticks": 40}
+	match, err = runner.Play(t.Context(), short, runner.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	tab.Do(chromedp.Navigate(export(t, match, "")))
+	tab.AwaitText("#verdict", "wins at the tick limit")
+	tab.Click("#events button", "was behind at the tick limit (length ")
+	tab.AwaitText("#seats .outcome", "was behind at the tick limit")
 }
 
 func openAnExport(t *testing.T, s *site) {

@@ -96,6 +96,7 @@ func TestSite(t *testing.T) {
 		{"play by touch", playByTouch},
 		{"play in a tournament", playInATournament},
 		{"walk to a replay and scrub it", walkToAReplay},
+		{"show why a bot lost", showWhyABotLost},
 		{"open an export offline", openAnExport},
 		{"show an embedder's game", showAnEmbeddersGame},
 		{"show marks and colours", showMarksAndColours},

@@ -113,7 +113,8 @@ func (e *exporter) writeReplays(ctx context.Context) error {
 		if err := e.create(fmt.Sprintf("replays/%d.json", match.Number), played.Write); err != nil {
 			return err
 		}
-		if e.pages.ReplayPages[match.Number], err = folder.Add(match.Number, played); err != nil {
+		e.pages.ReplayPages[match.Number], err = folder.Add(match.Number, played)
+		if err != nil {
 			return err
 		}
 	}

@@ -25,8 +25,8 @@ func WriteHTML(w io.Writer, match *replay.Replay, drawing string) error {
 	return savedPage{pageData: pageData{Match: headingOf(match), Setup: setup{Replay: played}}, needsRules: played.Frames == nil}.write(w, drawing)
 }
 
-// ReplayFolder saves many replays of one game, and one page that plays them all with no server. A
-// page on the disk may load neither modules nor data, so each replay is a classic script.
+// ReplayFolder saves many replays of one game, and one page that plays them all with no server.
+// A page on the disk may load neither modules nor data, so each replay is a classic script.
 type ReplayFolder struct {
 	// Create stores what write writes as a new file, at a path from the folder's root.
 	Create func(path string, write func(io.Writer) error) error
@@ -34,7 +34,7 @@ type ReplayFolder struct {
 }
 
 // Add saves a replay, and returns the address at which it will play.
-func (s *ReplayFolder) Add(number int64, match *replay.Replay) (address string, err error) {
+func (f *ReplayFolder) Add(number int64, match *replay.Replay) (address string, err error) {
 	played, err := newReplayData(match)
 	if err != nil {
 		return "", fmt.Errorf("%s cannot be shown: %w", match.Match, err)
@@ -43,19 +43,20 @@ func (s *ReplayFolder) Add(number int64, match *replay.Replay) (address string, 
 	if err != nil {
 		return "", err
 	}
-	s.page.Match.Game, s.page.needsRules = played.Game, s.page.needsRules || played.Frames == nil
-	return fmt.Sprintf("replay.html?match=%d", number), s.Create(fmt.Sprintf("tapes/%d.js", number), func(w io.Writer) error {
+	f.page.Match.Game, f.page.needsRules = played.Game, f.page.needsRules || played.Frames == nil
+	// The manual names the folder.
+	return fmt.Sprintf("replay.html?match=%d", number), f.Create(fmt.Sprintf("tapes/%d.js", number), func(w io.Writer) error {
 		_, err := fmt.Fprintf(w, "playReplay(%s);\n", text)
 		return err
 	})
 }
 
 // Finish saves the page, which links back to index.html. The drawing is as for [WriteHTML].
-func (s *ReplayFolder) Finish(drawing string) error {
-	return s.Create("replay.html", func(w io.Writer) error { return s.page.write(w, drawing) })
+func (f *ReplayFolder) Finish(drawing string) error {
+	return f.Create("replay.html", func(w io.Writer) error { return f.page.write(w, drawing) })
 }
 
-// savedPage is the replay page with all its assets inside. Without a replay, it is a folder's.
+// savedPage is the replay page with all its assets inside. Without a replay of its own, it loads one from a [ReplayFolder].
 type savedPage struct {
 	pageData
 	needsRules bool

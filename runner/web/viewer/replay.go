@@ -34,38 +34,39 @@ func headingOf(match *replay.Replay) matchHeading {
 	return heading
 }
 
-// stored is a match of the ledger, cut down to what one visitor may see.
-type stored struct {
+// storedMatch is a match of the ledger, cut down to what one visitor may see.
+type storedMatch struct {
 	*replay.Replay
 	tournament *leaderboard.Tournament
 	number     int64
 }
 
-// inTurn lets a few requests work at once. A turn ends as the answer begins, so that a slow reader holds nobody up.
-func (v *viewer) inTurn(serve http.HandlerFunc) http.HandlerFunc {
+// throttled lets only a few requests work at once. A request gives up its slot when it starts
+// to write, so that a slow reader holds nobody up.
+func (v *viewer) throttled(serve http.HandlerFunc) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		select {
 		case v.preparing <- struct{}{}:
-			turn := turnWriter{w, sync.OnceFunc(func() { <-v.preparing })}
-			defer turn.end()
-			serve(turn, r)
+			slot := slotWriter{w, sync.OnceFunc(func() { <-v.preparing })}
+			defer slot.release()
+			serve(slot, r)
 		case <-r.Context().Done():
 		}
 	}
 }
 
-type turnWriter struct {
+type slotWriter struct {
 	http.ResponseWriter
-	end func()
+	release func()
 }
 
-func (t turnWriter) Write(p []byte) (int, error) {
-	t.end()
+func (t slotWriter) Write(p []byte) (int, error) {
+	t.release()
 	return t.ResponseWriter.Write(p)
 }
 
 // find returns the match that a request names, or else answers the request.
-func (v *viewer) find(w http.ResponseWriter, r *http.Request) (found stored, ok bool) {
+func (v *viewer) find(w http.ResponseWriter, r *http.Request) (found storedMatch, ok bool) {
 	// Zero, which is what a bad number gives, is no match's.
 	number, _ := strconv.ParseInt(r.PathValue("n"), 10, 64)
 	var match leaderboard.Match
@@ -86,32 +87,32 @@ func (v *viewer) find(w http.ResponseWriter, r *http.Request) (found stored, ok 
 	default:
 		return v.unpack(w, r, tournament, match)
 	}
-	return stored{}, false
+	return storedMatch{}, false
 }
 
-func (v *viewer) unpack(w http.ResponseWriter, r *http.Request, tournament *leaderboard.Tournament, match leaderboard.Match) (found stored, ok bool) {
+func (v *viewer) unpack(w http.ResponseWriter, r *http.Request, tournament *leaderboard.Tournament, match leaderboard.Match) (found storedMatch, ok bool) {
 	replays, err := runner.NewReplays(tournament, v.Games)
 	if err != nil {
 		v.Site.Error(w, r, http.StatusNotImplemented, "This server cannot replay the match", err.Error())
-		return stored{}, false
+		return storedMatch{}, false
 	}
 	played, err := replays.Of(match)
 	if _, refereed := errors.AsType[*runner.RefereedError](err); refereed {
 		v.Site.Error(w, r, http.StatusNotFound, "This match has no replay", "An outside referee played it. `botarena replay show` prints what the referee wrote.")
-		return stored{}, false
+		return storedMatch{}, false
 	} else if errors.Is(err, runner.ErrPruned) {
 		v.Site.Error(w, r, http.StatusGone, "This replay was pruned", "It was removed to save room. The result and the ratings still stand.")
-		return stored{}, false
+		return storedMatch{}, false
 	} else if err != nil {
 		v.Site.Fail(w, r, err)
-		return stored{}, false
+		return storedMatch{}, false
 	}
 	for seat, bot := range played.Bots {
 		if v.MayReadLog != nil && !v.MayReadLog(r, tournament, bot) {
 			Withhold(&played.Records[seat])
 		}
 	}
-	return stored{played, tournament, match.Number}, true
+	return storedMatch{played, tournament, match.Number}, true
 }
 
 // Withhold cuts a record down to what anyone may see. A fault's reason goes too, since it
@@ -147,15 +148,18 @@ func (v *viewer) serveReplayData(w http.ResponseWriter, r *http.Request) {
 	switch format := r.URL.Query().Get("format"); format {
 	case "", "json":
 		var played *replayData
-		if played, err = newReplayData(match.Replay); err == nil {
+		played, err = newReplayData(match.Replay)
+		if err == nil {
 			v.Site.JSON(w, r, http.StatusOK, played)
 		}
 	case "html":
-		if err = WriteHTML(&file, match.Replay, v.Drawings[match.Variant.Game]); err == nil {
+		err = WriteHTML(&file, match.Replay, v.Drawings[match.Variant.Game])
+		if err == nil {
 			download(w, match.Match+".html", &file)
 		}
 	case "replay":
-		if err = match.Write(&file); err == nil {
+		err = match.Write(&file)
+		if err == nil {
 			download(w, match.Match+".json", &file)
 		}
 	default:

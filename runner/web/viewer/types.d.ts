@@ -114,6 +114,8 @@ interface Timeline {
   last: number;
   events: TimedEvent[];
   faults: (Fault & { seat: number })[];
+  /** Who was behind when a finished match reached its tick limit. */
+  outranked?: { seat: number; winner: number; scores: number[] }[];
   frame(tick: number): Frame;
   /** A live timeline says where to be at a time of performance.now, in ticks. */
   present?(now: number): number;
@@ -129,6 +131,7 @@ interface ReplayData {
   tick_ms: number;
   bots: string[];
   ticks: number;
+  at_tick_limit: boolean;
   standings: { rank: number; score: number }[];
   records: SeatRecord[] | null;
   events: TimedEvent[];
@@ -195,7 +198,7 @@ interface BrawlView {
 
 /** See cmd/wasm. */
 declare var botarenaRules: {
-  replay(game: string, config: string, players: number, seed: string, inputs: string): Error | { frame(tick: number): Error | string };
+  replay(game: string, config: string, players: number, seed: string, inputs: string, ticks: number): Error | { frame(tick: number): Error | string };
   predictor(game: string, config: string, players: number): Error | { predict(view: string, seat: number, actions: string): Error | string };
 };
 declare module "*/wasm_exec.js";

@@ -52,7 +52,7 @@ type Options struct {
 type viewer struct {
 	Options
 	previews func() (map[string]preview, error)
-	// preparing has a place for each replay that is being unpacked and simulated.
+	// preparing holds a token for each replay that is being unpacked and simulated.
 	preparing chan struct{}
 }
 
@@ -68,8 +68,8 @@ func Register(mux *http.ServeMux, options Options) {
 	mux.HandleFunc("GET /rooms/{id}", v.room)
 	v.registerEditor(mux)
 	if v.Ledger != nil {
-		mux.HandleFunc("GET /tournaments/{ref}/matches/{n}", v.inTurn(v.replayPage))
-		mux.HandleFunc("GET /api/tournaments/{ref}/matches/{n}", v.inTurn(v.serveReplayData))
+		mux.HandleFunc("GET /tournaments/{ref}/matches/{n}", v.throttled(v.replayPage))
+		mux.HandleFunc("GET /api/tournaments/{ref}/matches/{n}", v.throttled(v.serveReplayData))
 	}
 }
 

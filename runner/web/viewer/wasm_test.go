@@ -10,6 +10,7 @@ import (
 
 	"github.com/botarena/botarena/arena"
 	"github.com/botarena/botarena/arena/replay"
+	"github.com/botarena/botarena/internal/playback"
 	"github.com/botarena/botarena/internal/testenv"
 	"github.com/botarena/botarena/rules"
 	"github.com/botarena/botarena/rules/builtin"
@@ -48,12 +49,12 @@ func ask(t *testing.T, match *replay.Replay) (question, []string) {
 	end := match.Ticks
 	// Back and forth, so that seeking has to use its bookmarks.
 	q := question{Replay: must(newReplayData(match)), Ticks: []int{0, end, end / 2, end - 1, 1, end * 3 / 4, end}}
-	frameAt := func(tick int) frame {
-		playback := must(match.Play())
-		if err := playback.Seek(tick); err != nil {
+	frameAt := func(tick int) playback.Frame {
+		p := match.Play()
+		if err := p.Seek(tick); err != nil {
 			t.Fatal(err)
 		}
-		return frameOf(playback.Sim, match.Variant.Players)
+		return must(p.Frame(match.Variant.Players))
 	}
 	var answers []string
 	for _, tick := range q.Ticks {

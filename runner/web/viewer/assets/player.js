@@ -8,7 +8,10 @@ import { incidentsOf, listIncidents } from "./event-list.js";
 /** After a longer gap between pictures, as in a hidden tab, playing goes on from where it was. */
 const longestGapMS = 250;
 
-/** It dispatches "change" whenever the tick shown, the timeline's length or the mode of play changes. */
+/**
+ * It dispatches "change" whenever the tick shown, the timeline's length or the mode of play changes,
+ * and "incident", with its seat, when one is picked from the list.
+ */
 export class Player extends EventTarget {
   canvas = findAs(HTMLCanvasElement, ".board canvas");
   board = new BoardCanvas(this.canvas);
@@ -20,6 +23,8 @@ export class Player extends EventTarget {
   incidents = [];
   /** @type {"paused" | "playing" | "live"} */
   mode = "paused";
+  /** Set while it is paused where the visitor put it, and not because the match ran out. */
+  sought = false;
   speed = 1;
   /** The seat of the person at this browser, or -1. */
   you = -1;
@@ -71,6 +76,7 @@ export class Player extends EventTarget {
   seek(tick) {
     if (!this.timeline || this.localPlayer) return;
     this.mode = "paused";
+    this.sought = true;
     this.#position = clamp(Math.round(tick), this.timeline.first, this.timeline.last);
     this.board.stale = true;
   }
@@ -79,6 +85,7 @@ export class Player extends EventTarget {
     if (this.mode !== "paused") return this.seek(this.tick);
     if (this.tick === this.timeline?.last && !this.timeline.present) this.seek(0);
     this.mode = "playing";
+    this.sought = false;
   }
 
   /**
@@ -90,7 +97,7 @@ export class Player extends EventTarget {
     this.#position = clamp(this.#wanted(timeline, now), timeline.first, timeline.last);
     this.#drawnAt = now;
     if (this.mode === "playing" && this.#position === timeline.last) this.mode = timeline.present ? "live" : "paused";
-    // Only the last few, since after a jump the rest are old news.
+    // Only the last few, since after a jump the earlier ones would be over.
     for (let tick = Math.max(Math.floor(before) + 1, this.tick - 3); tick <= this.tick; tick++) {
       this.board.bursts.add(this.drawing?.bursts?.(timeline.frame(tick).view, timeline.events.filter((event) => event.tick === tick)) ?? []);
     }
@@ -126,9 +133,12 @@ export class Player extends EventTarget {
     if (timeline.events.length !== this.#eventsListed) {
       this.#eventsListed = timeline.events.length;
       this.incidents = incidentsOf(timeline, this.drawing);
-      listIncidents(this.incidents, timeline.names, (tick) => this.seek(tick));
+      listIncidents(this.incidents, timeline.names, (tick, seat) => {
+        this.seek(tick);
+        this.dispatchEvent(new CustomEvent("incident", { detail: seat }));
+      });
     }
-    const state = [this.tick, timeline.last, this.mode, this.speed, Boolean(this.localPlayer)].join();
+    const state = [this.tick, timeline.last, this.mode, this.sought, this.speed, Boolean(this.localPlayer)].join();
     if (state === this.#announced) return;
     this.#announced = state;
     if (!this.drawing) find(".as-data").textContent = JSON.stringify(timeline.frame(this.tick).view, null, 2);

@@ -9,7 +9,9 @@ const keptFrames = 16;
  * @returns {Promise<Timeline>}
  */
 export async function recordedTimeline(replay) {
-  const { frames } = replay;
+  const { frames, standings } = replay;
+  const winner = standings.findIndex(({ rank }) => rank === 1);
+  const scores = standings.map(({ score }) => score);
   const compute = frames ? (/** @type {number} */ tick) => frames[tick] : await simulate(replay);
   /** @type {Map<number, Frame>} */
   const kept = new Map();
@@ -21,6 +23,7 @@ export async function recordedTimeline(replay) {
     last: replay.ticks,
     events: replay.events,
     faults: (replay.records ?? []).flatMap(({ faults = [] }, seat) => faults.map((fault) => ({ seat, ...fault }))),
+    outranked: standings.flatMap(({ rank }, seat) => (replay.at_tick_limit && rank > 1 ? [{ seat, winner, scores }] : [])),
     frame(tick) {
       const frame = kept.get(tick) ?? compute(tick);
       if (kept.size >= keptFrames) kept.clear();

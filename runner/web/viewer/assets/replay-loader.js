@@ -1,5 +1,5 @@
 // @ts-check
-// Gives a folder's page the match that the address names. This and the replay are classic scripts,
+// Gives an exported site's replay page the match that the address names. This and the replay are classic scripts,
 // so both have run before the player's modules start.
 (() => {
   const number = Number(new URLSearchParams(location.search).get("match"));

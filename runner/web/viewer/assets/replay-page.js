@@ -10,9 +10,9 @@ import { wearColours } from "./theme.js";
 import { attachPlayerBar } from "./player-bar.js";
 
 /** @param {ReplayData} replay */
-function verdict({ bots, standings }) {
+function verdict({ bots, standings, at_tick_limit: atLimit }) {
   const first = bots.filter((_, seat) => standings[seat].rank === 1);
-  return first.length === 1 ? `${first[0]} wins` : "A draw";
+  return (first.length === 1 ? `${first[0]} wins` : "A draw") + (atLimit ? " at the tick limit" : "");
 }
 
 /**
@@ -21,7 +21,7 @@ function verdict({ bots, standings }) {
  * @param {SeatRecord} record
  * @param {number} tick
  */
-function conduct(action, { micros = [], faults = [], log: all = [], log_cut: cut }, tick) {
+function describeTurn(action, { micros = [], faults = [], log: all = [], log_cut: cut }, tick) {
   const log = all.filter((entry) => entry.source !== "marks");
   const fault = faults.find((candidate) => candidate.tick === tick);
   const reply = action ? JSON.stringify(action).replaceAll(',"', ', "') : fault?.reply;
@@ -51,8 +51,8 @@ function linkTicks(player) {
   let timer = 0;
   player.addEventListener("change", () => {
     clearTimeout(timer);
-    // Browsers limit how often the address may change. The end is where every replay stops by itself.
-    const url = player.mode === "paused" && player.tick !== player.timeline?.last ? here() : location.href.split("#")[0];
+    // Browsers limit how often the address may change.
+    const url = player.sought ? here() : location.href.split("#")[0];
     timer = setTimeout(() => history.replaceState(null, "", url), 300);
   });
   addEventListener("hashchange", follow);
@@ -83,10 +83,16 @@ async function open() {
   attachPlayerBar(player);
   player.addEventListener("change", () => {
     const { actions } = timeline.frame(player.tick);
+    const now = player.incidents.filter(({ tick, kind }) => tick === player.tick && kind !== "fault");
     rows.forEach((row, seat) => {
       row.update(player);
-      fill(row.detail, ...conduct(actions?.[seat], records[seat] ?? {}, player.tick));
+      const outcomes = now.filter((incident) => incident.seat === seat).map(({ kind, words }) => make("p", "outcome", kind === "event" ? "Then: " : "", words));
+      fill(row.detail, ...describeTurn(actions?.[seat], records[seat] ?? {}, player.tick), ...outcomes);
     });
+  });
+  player.addEventListener("incident", (event) => {
+    // The row is filled with the next picture.
+    requestAnimationFrame(() => rows[/** @type {CustomEvent<number>} */ (event).detail].element.scrollIntoView({ block: "nearest" }));
   });
   player.load(timeline, drawing);
   linkTicks(player);

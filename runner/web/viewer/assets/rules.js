@@ -33,9 +33,9 @@ function must(result) {
  * @param {ReplayData} replay
  * @returns {Promise<(tick: number) => Frame>}
  */
-export async function simulate({ game, config, bots, seed, inputs = "" }) {
+export async function simulate({ game, config, bots, seed, inputs = "", ticks }) {
   await loadRules();
-  const playback = must(botarenaRules.replay(game, JSON.stringify(config), bots.length, seed, inputs));
+  const playback = must(botarenaRules.replay(game, JSON.stringify(config), bots.length, seed, inputs, ticks));
   return (tick) => JSON.parse(must(playback.frame(tick)));
 }
 

@@ -29,7 +29,7 @@ export class SeatRow {
   update({ timeline, drawing, tick, incidents }) {
     const standing = timeline && drawing?.standing?.(timeline.frame(tick).view, this.#seat, timeline.config);
     if (!standing) return;
-    const fate = !standing.alive && incidents.findLast((entry) => entry.seat === this.#seat && !entry.fault && entry.tick <= tick);
+    const fate = !standing.alive && incidents.findLast((entry) => entry.seat === this.#seat && entry.kind === "event" && entry.tick < tick);
     const bar = standing.alive && standing.life !== undefined && Object.assign(make("progress", ""), { value: standing.life, ariaLabel: "Life" });
     this.element.classList.toggle("out", !standing.alive);
     fill(this.#standing, make("span", "", fate ? fate.words : standing.text), bar);

@@ -9,7 +9,7 @@ go.run(instance);
 
 const answers = JSON.parse(readFileSync(0, "utf8")).map(({ replay, ticks, view, actions }) => {
   const variant = [replay.game, JSON.stringify(replay.config), replay.bots.length];
-  const playback = botarenaRules.replay(...variant, replay.seed, replay.inputs);
+  const playback = botarenaRules.replay(...variant, replay.seed, replay.inputs, replay.ticks);
   if (playback instanceof Error) return [playback.message];
   return [...ticks.map((tick) => playback.frame(tick)), botarenaRules.predictor(...variant).predict(view, 0, actions)].map(String);
 });
