@@ -21,15 +21,35 @@ const setupLock = "-setup.lock"
 // Claim makes the caller the only runner of the tournaments with this name, until it
 // calls release or its process ends. The lock is a small file beside the database.
 func (l *Ledger) Claim(name string) (release func(), err error) {
-	digest := sha256.Sum256([]byte(name))
-	release, err = tryLock(fmt.Sprintf("%s-%x.lock", l.path, digest[:8]))
-	if err != nil {
+	// The wait outlasts a look by claimed.
+	ctx, cancel := context.WithTimeout(context.Background(), 250*time.Millisecond)
+	defer cancel()
+	release, err = awaitLock(ctx, l.claimPath(name))
+	if errors.Is(err, context.DeadlineExceeded) {
+		return nil, fmt.Errorf("tournament %q is %w in %s; wait for that run or stop it", name, ErrClaimed, l.path)
+	} else if err != nil {
 		return nil, fmt.Errorf("claiming tournament %q: %w", name, err)
 	}
-	if release == nil {
-		return nil, fmt.Errorf("tournament %q is %w in %s; wait for that run or stop it", name, ErrClaimed, l.path)
-	}
 	return release, nil
+}
+
+func (l *Ledger) claimPath(name string) string {
+	digest := sha256.Sum256([]byte(name))
+	return fmt.Sprintf("%s-%x.lock", l.path, digest[:8])
+}
+
+// claimed reports whether anyone holds the claim on a name. A killed process leaves the file behind, unlocked.
+func (l *Ledger) claimed(name string) (bool, error) {
+	lock := flock.New(l.claimPath(name), flock.SetFlag(os.O_RDONLY))
+	free, err := lock.TryRLock()
+	switch {
+	case errors.Is(err, os.ErrNotExist):
+		return false, nil
+	case errors.Is(err, os.ErrPermission):
+		// Another user's file cannot be tested, but a runner removes it when it stops.
+		return true, nil
+	}
+	return !free, errors.Join(err, lock.Unlock())
 }
 
 // tryLock locks a file that exists only while it is held. It returns nil if another holds it.

@@ -1,8 +1,10 @@
 package leaderboard
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"iter"
@@ -14,9 +16,13 @@ import (
 type Filter struct {
 	// Bot and Opponent name bots that both took part.
 	Bot, Opponent string
+	// Version and OpponentVersion choose other versions of them than the current ones.
+	Version, OpponentVersion string
 	// Result is "win", "draw", "loss" or "void", and Fault a kind of fault or "any".
 	// They are Bot's if one is named, and otherwise any seat's.
 	Result, Fault string
+	// From and To are the lowest and the highest number of a match. Zero sets no bound.
+	From, To int64
 	// After continues a listing from the match with this number, which is left out.
 	// With Newest, that means the matches with lower numbers.
 	After int64
@@ -34,37 +40,53 @@ func Results() []string { return resultNames() }
 // Faults returns the values that [Filter.Fault] can have.
 func Faults() []string { return slices.Concat(faultNames()[1:], []string{anyFault}) }
 
-func (f Filter) search(t *Tournament) (s search, err error) {
-	s = search{tournament: t.ID, newest: f.Newest}
-	bot := anyEntrant
-	if f.Bot != "" {
-		if bot, err = t.Entrant(f.Bot); err != nil {
-			return s, err
-		}
+// Check refuses a filter that has an unknown value, or whose list would not be what it seems to ask for.
+func (f Filter) Check() error {
+	switch {
+	case f.Fault != "" && !slices.Contains(Faults(), f.Fault):
+		return fmt.Errorf("unknown fault %q; choose from %s", f.Fault, choices(Faults()))
+	case f.Result != "" && !slices.Contains(resultNames(), f.Result):
+		return fmt.Errorf("unknown result %q; choose from %s", f.Result, choices(resultNames()))
+	case f.Opponent != "" && f.Bot == "" && (f.Fault != "" || f.Result != "" && f.Result != "void"):
+		return errors.New("a result or a fault against an opponent needs a bot whose result or fault it is; name that bot too")
+	case f.Opponent != "" && f.Opponent == f.Bot && f.Version == f.OpponentVersion:
+		return errors.New("a bot is never its own opponent; name another opponent, or none")
+	case f.From < 0 || f.To < 0 || f.To > 0 && f.From > f.To:
+		return fmt.Errorf("no match can be numbered from %d to %d; give the lower number first", f.From, f.To)
 	}
-	if f.Fault != "" {
-		if !slices.Contains(Faults(), f.Fault) {
-			return s, fmt.Errorf("unknown fault %q; choose from %s", f.Fault, choices(Faults()))
+	return nil
+}
+
+func (f Filter) search(t *Tournament) (search, error) {
+	s := search{tournament: t.ID, newest: f.Newest}
+	bot, badBot := t.filtered(f.Bot, f.Version)
+	opponent, badOpponent := t.filtered(f.Opponent, f.OpponentVersion)
+	for _, name := range []string{f.Fault, f.Result} {
+		if name != "" {
+			s.tags = append(s.tags, tag{bot, name})
 		}
-		s.tags = append(s.tags, tag{bot, f.Fault})
-	}
-	if f.Result != "" {
-		if !slices.Contains(resultNames(), f.Result) {
-			return s, fmt.Errorf("unknown result %q; choose from %s", f.Result, choices(resultNames()))
-		}
-		s.tags = append(s.tags, tag{bot, f.Result})
 	}
 	if len(s.tags) == 0 {
 		s.tags = append(s.tags, tag{bot, tagPlayed})
 	}
-	if f.Opponent != "" {
-		opponent, err := t.Entrant(f.Opponent)
-		if err != nil {
-			return s, err
-		}
+	if opponent != anyEntrant {
 		s.tags = append(s.tags, tag{opponent, tagPlayed})
 	}
-	return s, nil
+	return s, cmp.Or(badBot, badOpponent, f.Check())
+}
+
+// filtered returns the entrant that a filter names, which without a name is any.
+func (t *Tournament) filtered(name, version string) (int, error) {
+	if name == "" {
+		return anyEntrant, nil
+	} else if version == "" {
+		return t.Entrant(name)
+	}
+	i := slices.IndexFunc(t.Entrants, func(e Entrant) bool { return e.Name == name && e.Version == version })
+	if i < 0 {
+		return 0, notFound("%s has no version %.80q of %.80q", t.Ref(), version, name)
+	}
+	return i, nil
 }
 
 // The most matches that a listing holds in memory, without and with their replays.
@@ -82,9 +104,10 @@ func (l *Ledger) Matches(ctx context.Context, t *Tournament, f Filter) iter.Seq2
 			yield(Match{}, err)
 			return
 		}
-		beyond, left, size := f.After, f.Limit, pageSize
-		if f.Newest && beyond <= 0 {
-			beyond = matchSpan
+		last := cmp.Or(f.To, matchSpan-1)
+		beyond, left, size := max(f.After, f.From-1), f.Limit, pageSize
+		if f.Newest {
+			beyond = min(cmp.Or(max(f.After, 0), matchSpan), last+1)
 		}
 		if left <= 0 {
 			left = math.MaxInt
@@ -100,7 +123,7 @@ func (l *Ledger) Matches(ctx context.Context, t *Tournament, f Filter) iter.Seq2
 			}
 			for _, m := range page {
 				beyond = m.Number
-				if !yield(m, nil) {
+				if m.Number < f.From || m.Number > last || !yield(m, nil) {
 					return
 				}
 			}
@@ -143,4 +166,18 @@ func (l *Ledger) Match(ctx context.Context, t *Tournament, number int64) (m Matc
 		return Match{}, fmt.Errorf("reading match %d of %s: %w", number, t.Ref(), err)
 	}
 	return m, nil
+}
+
+// Pruned returns the numbers of those matches that have lost their replays to [Ledger.Prune]. It reads no replay.
+func (l *Ledger) Pruned(ctx context.Context, t *Tournament, matches []Match) ([]int64, error) {
+	var numbers []int64
+	for _, m := range matches {
+		if m.Ticks > 0 {
+			numbers = append(numbers, m.Number)
+		}
+	}
+	encoded, _ := json.Marshal(numbers) // cannot fail for numbers
+	return list(ctx, l, "replays", func(rows *sql.Rows, number *int64) error { return rows.Scan(number) },
+		`SELECT n.value FROM json_each(?) n CROSS JOIN replays r ON r.id = ? + n.value WHERE coalesce(length(r.replay), 0) = 0`,
+		string(encoded), t.matchID(0))
 }

@@ -25,12 +25,17 @@ func passes(m leaderboard.Match, f leaderboard.Filter) bool {
 		}
 	}
 	beyond := f.After == 0 || f.Newest && m.Number < f.After || !f.Newest && m.Number > f.After
-	return own && opponent && result && fault && beyond
+	return own && opponent && result && fault && beyond && m.Number >= f.From && (f.To == 0 || m.Number <= f.To)
 }
 
 func TestFiltersAgreeWithLookingAtEveryMatch(t *testing.T) {
+	checkFilters(t, 2)
+	checkFilters(t, 3)
+}
+
+func checkFilters(t *testing.T, seats int) {
 	l := open(t, tempPath(t))
-	before, r, after := start(t, l, cup(4, 3)), start(t, l, cup(4, 3)), start(t, l, cup(4, 3))
+	before, r, after := start(t, l, cup(4, 3)), start(t, l, cup(4, seats)), start(t, l, cup(4, 3))
 	matches := slices.Concat(randomMatches(r.tournament, 1, 500), randomMatches(r.tournament, 700, 200))
 	r.store(matches...)
 	before.store(played(600, "a1 b2 c3"))
@@ -45,6 +50,20 @@ func TestFiltersAgreeWithLookingAtEveryMatch(t *testing.T) {
 			After:  rapid.SampledFrom([]int64{0, 0, 1, 63, 64, 600, 899, 5000}).Draw(rt, "after"),
 			Limit:  rapid.SampledFrom([]int{0, 1, 32, 33, 600}).Draw(rt, "limit"),
 			Newest: rapid.Bool().Draw(rt, "newest"), WithReplay: rapid.Bool().Draw(rt, "replays"),
+		}
+		f.From = rapid.SampledFrom([]int64{0, 0, 0, 1, 64, 65, 450}).Draw(rt, "from")
+		f.To = rapid.SampledFrom([]int64{0, 0, 0, 450, 703, 704, 5000}).Draw(rt, "to")
+		if f.Bot == "" && f.Opponent != "" && (f.Fault != "" || f.Result != "" && f.Result != "void") {
+			if _, err := l.Count(t.Context(), r.tournament, f); err == nil {
+				rt.Fatal("the filter does not say whose result it means, and was accepted")
+			}
+			return
+		}
+		whole := f
+		whole.After = 0
+		total := len(slices.DeleteFunc(slices.Clone(matches), func(m leaderboard.Match) bool { return !passes(m, whole) }))
+		if count, err := l.Count(t.Context(), r.tournament, f); err != nil || count != int64(total) {
+			rt.Fatalf("counted %d, %v; want %d", count, err, total)
 		}
 		var got, want []int64
 		for _, m := range matches {

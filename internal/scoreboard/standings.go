@@ -70,7 +70,7 @@ func ratings(standings *leaderboard.Standings) *table.Table {
 // rank is empty for a line that has none.
 func rank(row *leaderboard.Row) any {
 	if row.Rank == 0 {
-		return table.Figure("")
+		return nil
 	}
 	return row.Rank
 }

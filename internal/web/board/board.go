@@ -40,11 +40,11 @@ type board struct {
 	site   *layout.Site
 	ledger *leaderboard.Ledger
 	live   Live
-	// boot is part of every ETag, so that no page outlives the program that rendered it.
+	// boot is part of every ETag, so that a new version of the program sends its pages again.
 	boot string
 
 	tournaments cache[*tournament]
-	pools       cache[*pool]
+	pools       cache[*poolResults]
 }
 
 // Register adds the pages, their API and their assets to mux. live may be nil.
@@ -54,20 +54,22 @@ func Register(mux *http.ServeMux, site *layout.Site, ledger *leaderboard.Ledger,
 	for path, serve := range map[string]handler{
 		"/leaderboards":                  b.indexPage,
 		"/games/{pool}":                  b.withPool(b.poolPage),
-		"/tournaments/{ref}":             b.withTournament(overview, b.tournamentPage),
-		"/tournaments/{ref}/bots/{name}": b.withTournament(botView, b.tournamentPage),
-		"/tournaments/{ref}/matches":     b.withTournament(matchList, b.tournamentPage),
+		"/games/{pool}/matches":          b.withPool(b.poolMatchesPage),
+		"/tournaments/{ref}":             b.tournamentPage(overview),
+		"/tournaments/{ref}/bots/{name}": b.tournamentPage(botView),
+		"/tournaments/{ref}/matches":     b.tournamentPage(matchList),
 
 		"/api/leaderboards":                          b.indexData,
 		"/api/games/{pool}":                          b.withPool(b.poolData),
 		"/api/games/{pool}/crosstable":               b.withPool(b.poolCrosstable),
+		"/api/games/{pool}/matches":                  b.withPool(b.poolMatchesData),
 		"/api/tournaments/{ref}":                     b.withTournament(overview, b.tournamentData),
 		"/api/tournaments/{ref}/crosstable":          b.withTournament(overview, b.tournamentCrosstable),
 		"/api/tournaments/{ref}/bots/{name}":         b.withTournament(botView, b.botData),
 		"/api/tournaments/{ref}/bots/{name}/history": b.withTournament(botView, b.historyData),
 		"/api/tournaments/{ref}/matches":             b.withTournament(matchList, b.matchesData),
 	} {
-		mux.Handle("GET "+path, b.explaining(serve))
+		mux.Handle("GET "+path, b.withErrors(serve))
 	}
 }
 
@@ -81,7 +83,7 @@ func badValue(name, value, advice string) error {
 	return refusal.New(http.StatusBadRequest, advice, "The %s cannot be %.80q", name, value)
 }
 
-func (b *board) explaining(serve handler) http.HandlerFunc {
+func (b *board) withErrors(serve handler) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		err := serve(w, r)
 		if refused, ok := errors.AsType[*refusal.Error](err); ok {

@@ -53,7 +53,7 @@ func TestPagesAndData(t *testing.T) {
 
 	s.expect(t, []request{
 		{"/leaderboards", 200, words{`href="./games/1"`, `href="./tournaments/cup@1"`, `href="./rooms/hall"`, "7 matches in 1 tournament"}, words{"No tournaments yet"}},
-		{"/games/1", 200, words{"3 bot versions", `"../tournaments/cup@1/matches?bot=ann&amp;opponent=bob"`, "width"}, nil},
+		{"/games/1", 200, words{"3 bot versions", `"../games/1/matches?bot=ann&amp;opponent=bob&amp;opponent_version=00000001&amp;version=00000000"`, "width"}, nil},
 		{"/tournaments/cup", 200, words{"7 of 100 matches", `"../rooms/hall"`, "live.js", "2–0–1", `"../tournaments/cup@1/matches/6"`, "Not yet", "Void: it could not be played"},
 			words{private, "panicked", "matches/7", "matches/5", "Check these results"}},
 		{"/tournaments/cup@1/bots/ann", 200, words{"4–0–1", "<polyline", "1.6 ms", "7.0 ms", "limit of 100ms", "No faults"}, words{private, "matches/6"}},
@@ -64,7 +64,7 @@ func TestPagesAndData(t *testing.T) {
 		{"/api/leaderboards", 200, words{`"config":{"width":9}`, `"ref":"cup@1"`, `"room":"hall"`, `"next":0`}, words{"seed"}},
 		{"/api/leaderboards?format=csv", 200, words{"1,cup@1,cup,1,1,tron,2,3,100,7,false,"}, nil},
 		{"/api/games/1", 200, words{`"standings":[{"rank":1,"name":"ann"`, `"tournaments":[{"id":1`}, nil},
-		{"/api/games/1/crosstable", 200, words{`{"bot":"ann","version":"00000000","opponent":"bob","opponent_version":"00000001","wins":2,"draws":0,"losses":1}`}, nil},
+		{"/api/games/1/crosstable", 200, words{`{"bot":"ann","draws":0,"losses":1,"opponent":"bob","opponent_version":"00000001","version":"00000000","wins":2}`}, nil},
 		{"/api/tournaments/cup", 200, words{`"format":"round-robin"`, `"matches":7,"void":1`, `"elo_low"`}, words{"seed"}},
 		{"/api/tournaments/cup?format=csv", 200, words{"1,ann,5,4,0,1,4,", "3,'=cy,"}, nil},
 		{"/api/tournaments/cup/crosstable?format=csv", 200, words{"ann,bob,2,0,1,", "bob,'=cy,1,0,0,"}, words{"bob,ann"}},
@@ -72,9 +72,17 @@ func TestPagesAndData(t *testing.T) {
 		{"/api/tournaments/cup/bots/ann?format=csv", 200, words{"'=cy,,2,0,0,2\n", ",1,0,0,1,0\n"}, nil},
 		{"/api/tournaments/cup/bots/ann/history?format=csv", 200, words{"match,elo\n1,1516\n"}, nil},
 		{"/api/tournaments/cup/matches?limit=2", 200, words{`"seed":null`, `"seed":7770005`, `"next":6`}, words{private, `"id":5`}},
-		{"/api/tournaments/cup/matches?before=1", 200, words{`{"matches":[],"next":0}`}, nil},
+		{"/api/tournaments/cup/matches?before=1", 200, words{`{"matches":[],"next":0,"total":7}`}, nil},
 		{"/api/tournaments/cup/matches?format=csv&bot=ann", 200, words{"3,7770003,10,,ann,1,0,,'=cy,2,0,crash"}, words{private, "\n6,"}},
 
+		{"/tournaments/cup/matches", 200, words{"7 matches, 1 of them void"}, nil},
+		{"/tournaments/cup/matches?from=2&to=3", 200, words{"2 matches", "matches/2", "matches/3"}, words{"matches/1", "matches/4", "Older", "Newer"}},
+		{"/tournaments/cup/matches?opponent=bob&result=loss", 400, words{"name that bot too", "<form"}, words{"Replay"}},
+		{"/tournaments/cup/bots/bob?opponent=bob", 400, words{"never its own opponent", "<form"}, words{"Replay"}},
+		{"/api/tournaments/cup/matches?opponent=bob&fault=any&format=csv", 400, words{"name that bot too"}, nil},
+		{"/api/tournaments/cup/matches?from=3&to=2", 400, words{"lower number first"}, nil},
+		{"/tournaments/cup/matches?bot=ann&version=9", 404, words{"has no bot"}, nil},
+		{"/games/1/matches?bot=ann", 404, words{"has no version"}, nil},
 		{"/tournaments/cup@2", 404, words{"There is no tournament", "list every tournament"}, nil},
 		{"/games/2", 404, words{"There is no game"}, nil},
 		{"/tournaments/cup/bots/%3Cb%3E", 404, words{"has no bot &#34;&lt;b&gt;"}, words{"<b>"}},
@@ -137,7 +145,8 @@ func TestEveryLinkWorksWhateverTheNames(t *testing.T) {
 	var bots words
 	for i := 0; i < len(queue); i++ {
 		got := fetch(queue[i], "")
-		if got.status != http.StatusOK || got.url.String() != queue[i] {
+		// A game's link leads on to the one tournament that has the matches.
+		if got.status != http.StatusOK || got.url.String() != queue[i] && !strings.Contains(queue[i], "/games/1/matches") {
 			t.Fatalf("%s gave %d at %s", queue[i], got.status, got.url)
 		}
 		if kind := got.header.Get("Content-Type"); kind == "application/json" && strings.Contains(queue[i], "/bots/") {
@@ -221,5 +230,76 @@ func TestAPageIsSentAgainOnlyOnceItChanges(t *testing.T) {
 		})
 		c.store(c.next(0, 1))
 		testenv.Await(t, path+" to change", func() bool { return fetch(s.url+path, tag).status == http.StatusOK })
+	}
+}
+
+func TestPagesGiveTheSameBoundsAsTheCommands(t *testing.T) {
+	s := newSite(t, nil)
+	c := s.start("cup", "ann", "bob")
+	c.store(c.next(0, 1), c.next(0, 1), c.next(0, 1), c.next(0, 1), c.next(1, 0))
+	row := must(s.writer.Standings(t.Context(), must(s.writer.Tournament(t.Context(), "cup")))).Rows[1]
+	for _, path := range (words{"/tournaments/cup", "/games/1", "/tournaments/cup/bots/bob"}) {
+		s.expect(t, []request{{path, 200, words{fmt.Sprintf(">%.0f to %.0f<", row.EloLow, row.EloHigh)}, words{"±"}}})
+	}
+}
+
+func TestTheStatusSaysWhetherAnythingPlaysIt(t *testing.T) {
+	s := newSite(t, nil)
+	old := s.start("cup", "ann", "bob")
+	s.expect(t, []request{{"/tournaments/cup", 200, words{"In progress"}, nil}})
+	tag := s.get("/tournaments/cup").header.Get("ETag")
+	old.stop()
+	if page := fetch(s.url+"/tournaments/cup", tag); !strings.Contains(page.body, "Stopped") {
+		t.Errorf("after the stop, the page gave %d: %s", page.status, page.body)
+	}
+	fresh := s.start("cup", "ann", "bob")
+	s.expect(t, []request{
+		{"/tournaments/cup@1", 200, words{"Stopped"}, words{"In progress"}},
+		{"/api/leaderboards", 200, words{`"status":"running"`, `"status":"stopped"`}, nil},
+	})
+	check(fresh.Amend(t.Context(), must(s.writer.Tournament(t.Context(), "cup")).Entrants, true))
+	s.expect(t, []request{{"/tournaments/cup", 200, words{"Paused"}, words{"In progress"}}})
+}
+
+func TestAGamesCountsLeadToAllTheirMatches(t *testing.T) {
+	s := newSite(t, nil)
+	first, second := s.start("spring", "ann", "bob"), s.start("open", "ann", "bob")
+	first.store(first.next(0, 1), first.next(0, 1), first.next(1, 0))
+	second.store(second.next(0, 1), second.next(0, 1), second.next(0, 1), second.next(0, 1))
+	// A new version of bob takes the place of the one that lost.
+	entrants := must(s.writer.Tournament(t.Context(), "open")).Entrants
+	entrants[1].State = leaderboard.Replaced
+	check(second.Amend(t.Context(), append(entrants, leaderboard.Entrant{Name: "bob", Version: "new", Manifest: []byte("{}")}), false))
+
+	const losses = "/games/1/matches?bot=bob&result=loss&version=00000001"
+	s.expect(t, []request{
+		{"/games/1", 200, words{strings.ReplaceAll(losses, "&", "&amp;") + `#matches" title="List the losses">6<`}, nil},
+		{losses, 200, words{"6 matches in 2 tournaments"}, nil},
+		{"/api" + losses, 200, words{`{"total":6,"tournaments":[{"matches":4,"tournament":"open@1"},{"matches":2,"tournament":"spring@1"}]}`}, nil},
+		{"/games/1/matches?bot=bob&result=win&version=00000001", 200, words{`id="total">1 match<`}, nil},
+		{"/tournaments/open", 200, words{"2 bots"}, nil},
+	})
+	rows := 0
+	for _, link := range s.get(losses).links() {
+		if strings.Contains(link, "/tournaments/") {
+			rows += strings.Count(fetch(link, "").body, `<tr id="match-`)
+		}
+	}
+	if rows != 6 {
+		t.Errorf("the lists hold %d losses, want 6", rows)
+	}
+}
+
+func TestAPrunedMatchHasNoReplayButton(t *testing.T) {
+	s := newSite(t, nil)
+	c := s.start("cup", "ann", "bob")
+	c.store(c.next(0, 1), c.next(1, 0))
+	check(c.Finish(t.Context()))
+	tag := s.get("/tournaments/cup").header.Get("ETag")
+	_, _, err := s.writer.Prune(t.Context(), must(s.writer.Tournament(t.Context(), "cup")), leaderboard.Pruning{Keep: 1})
+	check(err)
+	page := fetch(s.url+"/tournaments/cup", tag).body
+	if strings.Contains(page, "matches/1") || !strings.Contains(page, "matches/2") || strings.Count(page, ">Pruned<") != 1 {
+		t.Errorf("got the page %s", page)
 	}
 }

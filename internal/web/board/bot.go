@@ -69,18 +69,18 @@ func (b *bot) chart() *chart {
 	return newChart("Running Elo by match number", points, level{y: b.Elo, text: "fitted Elo"})
 }
 
-func (v visit) botPage(ctx context.Context) (layout.Page, error) {
-	b, err := v.Tournament.bot(ctx, v.ledger, v.Place.Bot)
+func (v pageRequest) botPage(ctx context.Context, list *matchesView) (layout.Page, error) {
+	b, err := v.Tournament.bot(ctx, v.ledger, v.Address.Bot)
 	if err != nil {
 		return layout.Page{}, err
 	}
-	list, err := v.matches(ctx)
 	return newPage("bot", b.Name+" · "+v.Tournament.Name, struct {
-		visit
+		pageRequest
 		Bot       *bot
+		Place     rank
 		Opponents []opponent
 		Chart     *chart
 		List      *matchesView
 		Downloads []download
-	}{v, b, b.Opponents[:min(len(b.Opponents), maxOpponents)], b.chart(), list, v.Links.downloads(place{view: botView, Bot: b.Name})}), err
+	}{v, b, rankOf(v.Tournament.standings.Rows, v.Tournament.rowOf[b.Name]), b.Opponents[:min(len(b.Opponents), maxOpponents)], b.chart(), list, v.Links.downloads(address{view: botView, Bot: b.Name})}), nil
 }

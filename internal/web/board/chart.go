@@ -9,7 +9,9 @@ import (
 // scale maps values onto the length of an axis.
 type scale struct{ low, high float64 }
 
-func (s scale) place(value float64) percent { return percent(100 * (value - s.low) / (s.high - s.low)) }
+func (s scale) position(value float64) percent {
+	return percent(100 * (value - s.low) / (s.high - s.low))
+}
 
 // step returns a round distance between at most seven marks.
 func (s scale) step() float64 {
@@ -34,17 +36,16 @@ type chart struct {
 }
 
 type mark struct {
-	At    percent
-	Text  string
-	Class string
+	At   percent
+	Text string
 }
 
 type point struct{ x, y float64 }
 
 // level is a value to draw a named line at.
 type level struct {
-	y           float64
-	text, class string
+	y    float64
+	text string
 }
 
 // newChart draws points, which are in order of x, a count. It returns nil for fewer than two.
@@ -54,22 +55,22 @@ func newChart(title string, points []point, levels ...level) *chart {
 	}
 	last := points[len(points)-1]
 	x, y := scale{0, max(last.x, 1)}, verticalScale(points, levels)
-	c := &chart{Title: title, EndX: x.place(last.x), EndY: 100 - y.place(last.y)}
+	c := &chart{Title: title, EndX: x.position(last.x), EndY: 100 - y.position(last.y)}
 	var line strings.Builder
 	for _, p := range points {
-		fmt.Fprintf(&line, "%.2f,%.2f ", float64(x.place(p.x)), float64(100-y.place(p.y)))
+		fmt.Fprintf(&line, "%.2f,%.2f ", float64(x.position(p.x)), float64(100-y.position(p.y)))
 	}
 	c.Line = line.String()
 	for at, step := 0.0, max(x.step(), 1); at <= x.high; at += step {
-		c.X = append(c.X, mark{At: x.place(at), Text: count(int64(at))})
+		c.X = append(c.X, mark{At: x.position(at), Text: count(int64(at))})
 	}
 	step := y.step()
 	for i := math.Ceil(y.low / step); i*step <= y.high; i++ {
 		// Adding zero turns a negative zero into a plain one.
-		c.Y = append(c.Y, mark{At: 100 - y.place(i*step), Text: fmt.Sprintf("%.6g", i*step+0)})
+		c.Y = append(c.Y, mark{At: 100 - y.position(i*step), Text: fmt.Sprintf("%.6g", i*step+0)})
 	}
 	for _, l := range levels {
-		c.Levels = append(c.Levels, mark{100 - y.place(l.y), l.text, l.class})
+		c.Levels = append(c.Levels, mark{100 - y.position(l.y), l.text})
 	}
 	return c
 }

@@ -46,6 +46,7 @@ type site struct {
 	t      testing.TB
 	url    string
 	writer *leaderboard.Ledger
+	server *httptest.Server
 }
 
 func newSite(t testing.TB, live Live) *site {
@@ -60,7 +61,7 @@ func newSite(t testing.TB, live Live) *site {
 		reader.Close()
 		writer.Close()
 	})
-	return &site{t, server.URL + mount, writer}
+	return &site{t, server.URL + mount, writer, server}
 }
 
 // cup is a tournament of duels that a test writes.
@@ -68,6 +69,8 @@ type cup struct {
 	*leaderboard.Recorder
 	t      testing.TB
 	played int64
+	// stop ends the run, as a process that exits does.
+	stop func()
 }
 
 func (s *site) start(name string, bots ...string) *cup {
@@ -81,7 +84,9 @@ func (s *site) start(name string, bots ...string) *cup {
 		})
 	}
 	check(s.writer.Create(s.t.Context(), t))
-	return &cup{Recorder: must(s.writer.Recorder(s.t.Context(), t)), t: s.t}
+	stop := must(s.writer.Claim(name))
+	s.t.Cleanup(stop)
+	return &cup{Recorder: must(s.writer.Recorder(s.t.Context(), t)), t: s.t, stop: stop}
 }
 
 // next returns the next match, in which one entrant beats another. Each two matches share a seed.
@@ -89,7 +94,7 @@ func (c *cup) next(winner, loser int) leaderboard.Match {
 	c.played++
 	first := c.played - (c.played+1)%2
 	return leaderboard.Match{
-		Number: c.played, Seed: matchSeeds + first, SeedSharedUntil: first + 1, Ticks: 10, Fingerprint: uint64(c.played),
+		Number: c.played, Seed: matchSeeds + first, SeedSharedUntil: first + 1, Ticks: 10, Replay: []byte("moves"), Fingerprint: uint64(c.played),
 		Seats: []leaderboard.Seat{
 			{Entrant: winner, Rank: 1, Moves: 10, Think: 20 * time.Millisecond, Slowest: 7 * time.Millisecond},
 			{Entrant: loser, Rank: 2, Moves: 10},

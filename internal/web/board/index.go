@@ -11,7 +11,7 @@ import (
 
 const (
 	tournamentsPerPage = 50
-	// featuredPools is how many games have their leaders on the index, at a fit each.
+	// featuredPools is how many games have their leaders on the index, since each costs a fit.
 	featuredPools   = 6
 	featuredLeaders = 3
 )
@@ -27,8 +27,17 @@ type listing struct {
 type listed struct {
 	leaderboard.Summary
 	// Room is the id of the room that shows the tournament live, or "".
-	Room string `json:"room"`
+	Room   string             `json:"room"`
+	Status leaderboard.Status `json:"status"`
 }
+
+func (b *board) listed(ctx context.Context, s leaderboard.Summary) (listed, error) {
+	status, err := b.ledger.Status(ctx, s)
+	return listed{s, b.room(s.Ref), status}, err
+}
+
+// Watchable reports whether its room has matches to show.
+func (l listed) Watchable() bool { return l.Room != "" && l.Status == leaderboard.Running }
 
 // list reads the page of tournaments that a request asks for, from one pool or from all if pool is 0.
 func (b *board) list(r *http.Request, pool int64) (*listing, error) {
@@ -37,21 +46,33 @@ func (b *board) list(r *http.Request, pool int64) (*listing, error) {
 		return nil, err
 	}
 	summaries, err := b.ledger.Summaries(r.Context(), pool, before, tournamentsPerPage+1)
+	if err != nil {
+		return nil, err
+	}
 	list := &listing{Tournaments: []listed{}, Root: layout.Root(r)}
 	if len(summaries) > tournamentsPerPage {
 		summaries = summaries[:tournamentsPerPage]
 		list.Next = summaries[tournamentsPerPage-1].ID
 	}
 	for _, s := range summaries {
-		list.Tournaments = append(list.Tournaments, listed{s, b.room(s.Ref)})
+		entry, err := b.listed(r.Context(), s)
+		if err != nil {
+			return nil, err
+		}
+		list.Tournaments = append(list.Tournaments, entry)
 	}
-	return list, err
+	return list, nil
 }
 
 type poolCard struct {
 	leaderboard.PoolSummary
-	Traits  []option
-	Leaders []leaderboard.Row
+	Differences []option
+	Leaders     []leader
+}
+
+type leader struct {
+	leaderboard.Row
+	Place rank
 }
 
 func (b *board) indexPage(w http.ResponseWriter, r *http.Request) error {
@@ -77,17 +98,17 @@ func (b *board) poolCards(ctx context.Context) ([]poolCard, error) {
 	}
 	// Cards keep their order while several games are being played.
 	slices.SortFunc(pools[:min(len(pools), featuredPools)], func(a, b leaderboard.PoolSummary) int { return int(b.ID - a.ID) })
-	cards, traits := make([]poolCard, len(pools)), poolTraits(pools)
+	cards, differences := make([]poolCard, len(pools)), poolDifferences(pools)
 	for i, summary := range pools {
-		cards[i].PoolSummary, cards[i].Traits = summary, traits[i]
+		cards[i].PoolSummary, cards[i].Differences = summary, differences[i]
 		if i < featuredPools && summary.Matches > 0 {
 			p, err := b.pool(ctx, summary)
 			if err != nil {
 				return nil, err
 			}
-			for _, row := range p.standings.Rows {
+			for j, row := range p.standings.Rows {
 				if row.Rank > 0 && len(cards[i].Leaders) < featuredLeaders {
-					cards[i].Leaders = append(cards[i].Leaders, row)
+					cards[i].Leaders = append(cards[i].Leaders, leader{row, rankOf(p.standings.Rows, j)})
 				}
 			}
 		}

@@ -13,14 +13,16 @@ import (
 
 const (
 	matchesPerPage = 25
+	// recentMatches is how many matches a tournament's own page lists.
+	recentMatches = 8
 	// maxNameChoices is the most bots that a filter offers in a menu. With more, names are typed.
 	maxNameChoices = 200
 )
 
 // matchRow is a match in a list. It leaves out the seed, which may be private.
 type matchRow struct {
-	// Private says that there is a replay, which may not be shown yet.
-	Private bool
+	// Private says that there is a replay, which may not be shown yet, and Pruned that there was one.
+	Private, Pruned bool
 
 	Number int64
 	Ticks  int
@@ -37,14 +39,19 @@ type matchSeat struct {
 	leaderboard.Seat
 	Colour int
 	Winner bool
-	Href   string
+	// Href is "" for a bot that is not in the standings.
+	Href string
 }
 
 // matchesView is a page of matches with its filter.
 type matchesView struct {
-	visit
-	Rows          []matchRow
-	Newest, Older string
+	pageRequest
+	Rows []matchRow
+	// Total counts the matches on all pages, of which Void have no result.
+	Total, Void int64
+	// Problem says why the filter gives no list.
+	Problem error
+	Pages   []pageLink
 	// Cut says that there are older matches, but no page for them.
 	Cut       bool
 	Shortcuts []pageLink
@@ -53,52 +60,101 @@ type matchesView struct {
 	Names []string
 }
 
-func (v visit) matches(ctx context.Context) (*matchesView, error) {
-	p := v.Place
-	rows, next, err := v.readMatches(ctx, p, matchesPerPage)
-	if err != nil {
-		return nil, err
+// matches returns the list of matches that the page has.
+func (v pageRequest) matches(ctx context.Context) (list *matchesView, err error) {
+	list, a := &matchesView{pageRequest: v}, v.Address
+	if a.view == overview {
+		list.Rows, _, err = v.readRows(ctx, address{}.filter(), recentMatches)
+		return list, err
 	}
-	list := &matchesView{visit: v, Rows: rows, Shortcuts: v.shortcuts()}
-	// A match of many seats is in the list of every pair, which would take too many files.
-	list.Cut = next > 0 && v.Links.Static() && p.Opponent != "" && v.Tournament.Players > 2
-	if next > 0 && !list.Cut {
-		p.before = next
-		list.Older = v.Links.to(p)
-	}
-	if p.before = 0; v.Place.before > 0 {
-		list.Newest = v.Links.to(p)
-	}
-	p.view = matchList
-	list.Downloads = v.Links.downloads(p)
 	if len(v.Tournament.rowOf) <= maxNameChoices {
 		list.Names = slices.Sorted(maps.Keys(v.Tournament.rowOf))
 	}
-	return list, nil
+	list.Shortcuts, list.Problem = v.shortcuts(), checkFilter(a)
+	if list.Problem != nil {
+		return list, nil
+	}
+	filter := a.filter()
+	filter.After = a.before
+	if a.since > 0 {
+		filter.After, filter.Newest = a.since-1, false
+	}
+	var next int64
+	list.Rows, next, err = v.readRows(ctx, filter, matchesPerPage)
+	if err != nil {
+		return nil, err
+	}
+	if a.since > 0 {
+		slices.Reverse(list.Rows)
+		list.setPages(next > 0, a.since > 1)
+	} else {
+		list.setPages(a.before > 0, next > 0)
+	}
+	a.view = matchList
+	list.Downloads = v.Links.downloads(a)
+	return list, list.count(ctx, filter)
+}
+
+func (m *matchesView) count(ctx context.Context, filter leaderboard.Filter) (err error) {
+	m.Total, err = m.ledger.Count(ctx, m.Tournament.stored, filter)
+	// The standings leave void matches out, so the list says why it is longer.
+	if err == nil && filter.Result == "" && m.Tournament.stored.Void > 0 {
+		filter.Result = "void"
+		m.Void, err = m.ledger.Count(ctx, m.Tournament.stored, filter)
+	}
+	return err
+}
+
+// setPages links to the newer and the older matches. An export gets only the links that need no further files.
+func (m *matchesView) setPages(newer, older bool) {
+	add := func(text string, before, since int64) {
+		if since == 0 || !m.Links.Static() {
+			m.Pages = append(m.Pages, pageLink{Text: text, Href: m.Links.to(m.Address.at(before, since))})
+		}
+	}
+	if newer || len(m.Rows) == 0 && older {
+		add("Newest", 0, 0)
+	}
+	if len(m.Rows) == 0 {
+		return
+	}
+	if newer {
+		add("Newer", 0, m.Rows[0].Number+1)
+	}
+	// A match of many seats is in the list of every pair, which would take too many files.
+	m.Cut = older && m.Links.Static() && m.Address.Opponent != "" && m.Tournament.Players > 2
+	if older && !m.Cut {
+		add("Older", m.Rows[len(m.Rows)-1].Number, 0)
+		add("Oldest", 0, 1)
+	}
 }
 
 // OfOneBot reports whether the list is part of a bot's page.
-func (m *matchesView) OfOneBot() bool { return m.Place.view == botView }
+func (m *matchesView) OfOneBot() bool { return m.Address.view == botView }
 
 // shortcuts returns the commonest filters of a bot's page as links, which also work without a server.
-func (v visit) shortcuts() (shortcuts []pageLink) {
-	if v.Place.view != botView {
+func (v pageRequest) shortcuts() (shortcuts []pageLink) {
+	if v.Address.view != botView {
 		return nil
 	}
 	for _, s := range []struct{ text, result, fault string }{
 		{"All", "", ""}, {"Wins", "win", ""}, {"Draws", "draw", ""}, {"Losses", "loss", ""}, {"Faults", "", "any"},
 	} {
-		p := v.Place
-		p.Result, p.Fault, p.before = s.result, s.fault, 0
-		shortcuts = append(shortcuts, pageLink{s.text, v.Links.to(p), s.result == v.Place.Result && s.fault == v.Place.Fault})
+		p := v.Address.at(0, 0)
+		p.Result, p.Fault = s.result, s.fault
+		shortcuts = append(shortcuts, pageLink{s.text, v.Links.to(p), s.result == v.Address.Result && s.fault == v.Address.Fault})
 	}
 	return shortcuts
 }
 
-func (v visit) readMatches(ctx context.Context, p place, limit int) (rows []matchRow, next int64, err error) {
-	matches, next, err := v.Tournament.readMatches(ctx, v.ledger, p, limit)
+func (v pageRequest) readRows(ctx context.Context, filter leaderboard.Filter, limit int) (rows []matchRow, next int64, err error) {
+	matches, next, err := v.Tournament.readMatches(ctx, v.ledger, filter, limit)
+	if err != nil {
+		return nil, 0, err
+	}
+	pruned, err := v.ledger.Pruned(ctx, v.Tournament.stored, matches)
 	for i := range matches {
-		rows = append(rows, v.matchRow(&matches[i], p.Bot))
+		rows = append(rows, v.matchRow(&matches[i], filter.Bot, slices.Contains(pruned, matches[i].Number)))
 	}
 	return rows, next, err
 }
@@ -106,7 +162,7 @@ func (v visit) readMatches(ctx context.Context, p place, limit int) (rows []matc
 // voidReason stands in for the stored one, which may quote a referee, a panic or a worker's paths.
 const voidReason = "it could not be played, and the organiser can see why"
 
-// matches yields what the ledger does, but for why a match is void.
+// matches yields the ledger's matches, with voidReason in place of the stored one.
 func (t *tournament) matches(ctx context.Context, ledger *leaderboard.Ledger, filter leaderboard.Filter) iter.Seq2[leaderboard.Match, error] {
 	return func(yield func(leaderboard.Match, error) bool) {
 		for m, err := range ledger.Matches(ctx, t.stored, filter) {
@@ -120,9 +176,10 @@ func (t *tournament) matches(ctx context.Context, ledger *leaderboard.Ledger, fi
 	}
 }
 
-// readMatches returns a page of matches, newest first. If there are more, next continues the list.
-func (t *tournament) readMatches(ctx context.Context, ledger *leaderboard.Ledger, p place, limit int) (matches []leaderboard.Match, next int64, err error) {
-	for m, err := range t.matches(ctx, ledger, p.filter(limit+1)) {
+// readMatches returns up to limit matches. If there are more, next is the After that continues the list.
+func (t *tournament) readMatches(ctx context.Context, ledger *leaderboard.Ledger, filter leaderboard.Filter, limit int) (matches []leaderboard.Match, next int64, err error) {
+	filter.Limit = limit + 1
+	for m, err := range t.matches(ctx, ledger, filter) {
 		if err != nil {
 			return nil, 0, err
 		}
@@ -134,10 +191,11 @@ func (t *tournament) readMatches(ctx context.Context, ledger *leaderboard.Ledger
 	return matches, 0, nil
 }
 
-func (v visit) matchRow(m *leaderboard.Match, bot string) matchRow {
-	row := matchRow{Number: m.Number, Ticks: m.Ticks, Void: m.Void}
-	if m.Void == "" && !referee.Played(v.Tournament.stored.Pool.Config) {
-		if row.Private = !v.Tournament.seedIsPublic(m); !row.Private {
+func (v pageRequest) matchRow(m *leaderboard.Match, bot string, pruned bool) matchRow {
+	row := matchRow{Number: m.Number, Ticks: m.Ticks, Void: m.Void, Pruned: pruned && m.Void == ""}
+	if m.Void == "" && !pruned && !referee.Played(v.Tournament.stored.Pool.Config) {
+		row.Private = !v.Tournament.seedIsPublic(m)
+		if !row.Private {
 			row.Replay = v.Links.Replay(m.Number)
 		}
 	}
@@ -145,7 +203,11 @@ func (v visit) matchRow(m *leaderboard.Match, bot string) matchRow {
 		if seat.Bot == bot {
 			row.Result = m.Result(i)
 		}
-		row.Seats = append(row.Seats, matchSeat{seat, colour(i), m.Result(i) == "win", v.Links.Bot(seat.Bot)})
+		shown := matchSeat{Seat: seat, Colour: colour(i), Winner: m.Result(i) == "win"}
+		if v.Tournament.has(botVersion{name: seat.Bot}) {
+			shown.Href = v.Links.Bot(seat.Bot)
+		}
+		row.Seats = append(row.Seats, shown)
 	}
 	slices.SortStableFunc(row.Seats, func(a, b matchSeat) int { return cmp.Compare(a.Rank, b.Rank) })
 	return row

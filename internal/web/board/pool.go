@@ -12,30 +12,32 @@ import (
 	"github.com/botarena/botarena/leaderboard"
 )
 
-// pool is a pool as it was last fitted. Visitors share it, so it never changes.
-type pool struct {
+// poolResults is a pool as it was last fitted. Visitors share it, so it never changes.
+type poolResults struct {
 	leaderboard.PoolSummary
 	standings *leaderboard.Standings
-	// entered holds the tournaments of each row of the standings, newest first.
-	entered [][]string
+	// entered holds the tournaments of each bot, newest first.
+	entered map[botVersion][]string
 	// states changes with an admin's rulings.
 	states string
 }
 
-func (p *pool) weight() int { return len(p.entered) * len(p.entered) }
+type botVersion struct{ name, version string }
 
-func (b *board) pool(ctx context.Context, summary leaderboard.PoolSummary) (*pool, error) {
+func (p *poolResults) weight() int { return len(p.standings.Rows) * len(p.standings.Rows) }
+
+func (b *board) pool(ctx context.Context, summary leaderboard.PoolSummary) (*poolResults, error) {
 	states, err := b.ledger.States(ctx, 0, summary.ID)
 	if err != nil {
 		return nil, err
 	}
 	progress := [...]any{summary.Tournaments, summary.Unfinished, summary.Matches, states}
-	return b.pools.get(summary.ID, progress, summary.Unfinished == 0, func() (*pool, error) {
+	return b.pools.get(summary.ID, progress, summary.Unfinished == 0, func() (*poolResults, error) {
 		return loadPool(context.WithoutCancel(ctx), b.ledger, summary, states)
 	})
 }
 
-func loadPool(ctx context.Context, ledger *leaderboard.Ledger, summary leaderboard.PoolSummary, states string) (*pool, error) {
+func loadPool(ctx context.Context, ledger *leaderboard.Ledger, summary leaderboard.PoolSummary, states string) (*poolResults, error) {
 	standings, err := ledger.PoolStandings(ctx, summary.Pool)
 	if err != nil {
 		return nil, err
@@ -44,21 +46,18 @@ func loadPool(ctx context.Context, ledger *leaderboard.Ledger, summary leaderboa
 	if err != nil {
 		return nil, err
 	}
-	entered := map[[2]string][]string{}
+	entered := map[botVersion][]string{}
 	for _, a := range appearances {
-		key := [2]string{a.Name, a.Version}
+		key := botVersion{a.Name, a.Version}
 		entered[key] = append(entered[key], a.Ref)
 	}
-	p := &pool{PoolSummary: summary, standings: standings, states: states}
+	p := &poolResults{PoolSummary: summary, standings: standings, entered: entered, states: states}
 	p.Matches = standings.Matches
-	for _, row := range standings.Rows {
-		p.entered = append(p.entered, entered[[2]string{row.Name, row.Version}])
-	}
 	return p, nil
 }
 
 // withPool serves a request about a pool, unless it is wrong or its answer has not changed.
-func (b *board) withPool(serve func(http.ResponseWriter, *http.Request, *pool, *listing) error) handler {
+func (b *board) withPool(serve func(http.ResponseWriter, *http.Request, *poolResults, *listing) error) handler {
 	return func(w http.ResponseWriter, r *http.Request) error {
 		pools, err := b.ledger.Pools(r.Context())
 		if err != nil {
@@ -81,13 +80,13 @@ func (b *board) withPool(serve func(http.ResponseWriter, *http.Request, *pool, *
 	}
 }
 
-func (b *board) poolPage(w http.ResponseWriter, r *http.Request, p *pool, list *listing) error {
+func (b *board) poolPage(w http.ResponseWriter, r *http.Request, p *poolResults, list *listing) error {
 	page, err := positive(r, "page")
 	if err != nil {
 		return err
 	}
 	root := layout.Root(r)
-	ratings, err := newTable(p.standings, page, poolLinks{root, p})
+	ratings, err := newStandingsView(p.standings, page, poolLinks{root, p})
 	if err != nil {
 		return err
 	}
@@ -95,16 +94,16 @@ func (b *board) poolPage(w http.ResponseWriter, r *http.Request, p *pool, list *
 	if err != nil {
 		return err
 	}
-	traits := poolTraits(pools)[slices.IndexFunc(pools, func(other leaderboard.PoolSummary) bool { return other.ID == p.ID })]
+	differences := poolDifferences(pools)[slices.IndexFunc(pools, func(other leaderboard.PoolSummary) bool { return other.ID == p.ID })]
 	data := fmt.Sprintf("%sapi/games/%d", root, p.ID)
 	ratings.Pooled, ratings.Downloads = true, []download{{"JSON", data}, {"CSV", data + "?format=csv"}}
 	b.render(w, r, newPage("pool", p.Game, struct {
-		Pool    *pool
-		Table   *standingsView
-		Traits  []option
-		Options []option
-		List    *listing
-	}{p, ratings, traits, poolOptions(p.Pool), list}), true)
+		Pool        *poolResults
+		Standings   *standingsView
+		Differences []option
+		Options     []option
+		List        *listing
+	}{p, ratings, differences, poolOptions(p.Pool), list}), true)
 	return nil
 }
 
@@ -121,9 +120,9 @@ func poolOptions(p leaderboard.Pool) []option {
 	return slices.Concat([]option{{"rules version", strconv.Itoa(p.Version)}}, limits, options(p.Config))
 }
 
-// poolTraits returns, for each pool, the few options that tell it from the others of its game and seats.
-func poolTraits(pools []leaderboard.PoolSummary) [][]option {
-	all, traits := make([][]option, len(pools)), make([][]option, len(pools))
+// poolDifferences returns, for each pool, the few options that tell it from the others of its game and seats.
+func poolDifferences(pools []leaderboard.PoolSummary) [][]option {
+	all, differences := make([][]option, len(pools)), make([][]option, len(pools))
 	for i := range pools {
 		all[i] = poolOptions(pools[i].Pool)
 	}
@@ -138,31 +137,30 @@ func poolTraits(pools []leaderboard.PoolSummary) [][]option {
 			before := len(alike)
 			alike = slices.DeleteFunc(alike, func(other []option) bool { return !slices.Contains(other, o) })
 			if len(alike) < before {
-				traits[i] = append(traits[i], o)
+				differences[i] = append(differences[i], o)
 			}
 		}
 	}
-	return traits
+	return differences
 }
 
-// poolLinks leads from a pool's table into the latest tournament that has the bots in question.
+// poolLinks leads from a pool's standings to the matches behind them, in whichever tournaments.
 type poolLinks struct {
 	root string
-	pool *pool
+	pool *poolResults
 }
 
-func (l poolLinks) within(ref string) tournamentLinks {
-	return tournamentLinks{links{root: l.root, ref: ref}, l.pool.standings.Rows}
+func (l poolLinks) matches(i int, a address) string {
+	a.Bot, a.Version = l.pool.standings.Rows[i].Name, l.pool.standings.Rows[i].Version
+	return fmt.Sprintf("%sgames/%d/matches%s", l.root, l.pool.ID, a.query(nil))
 }
 
 func (l poolLinks) row(i int, result, fault string) string {
-	return l.within(l.pool.entered[i][0]).row(i, result, fault)
+	return l.matches(i, address{Result: result, Fault: fault})
 }
 
 func (l poolLinks) pair(i, j int) string {
-	// Bots that have results against each other share a tournament.
-	shared := slices.IndexFunc(l.pool.entered[i], func(ref string) bool { return slices.Contains(l.pool.entered[j], ref) })
-	return l.within(l.pool.entered[i][shared]).pair(i, j)
+	return l.matches(i, address{Opponent: l.pool.standings.Rows[j].Name, OpponentVersion: l.pool.standings.Rows[j].Version})
 }
 
 func (l poolLinks) page(n int64) string {

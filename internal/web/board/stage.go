@@ -1,6 +1,7 @@
 package board
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/botarena/botarena/runner/format"
@@ -20,7 +21,8 @@ type stageView struct {
 	Tabs     []pageLink
 	Round    *roundView
 	Brackets []bracketView
-	Chart    *chart
+	// Lead charts who is ahead in a sequential test, and Evidence how near its verdict is.
+	Lead, Evidence *chart
 }
 
 // groupView is a table of places. Its Number is 0 if the stage has no groups.
@@ -31,6 +33,7 @@ type groupView struct {
 
 type placeView struct {
 	format.Place
+	Shown    rank
 	Href     string
 	Advances bool
 }
@@ -41,14 +44,14 @@ type bracketView struct {
 }
 
 type roundView struct {
-	Name   string
-	Byes   []string
-	Tables []tableView
+	Name string
+	Byes []string
+	Ties []tieView
 	// Merges says that each tie is fed by two of the column before.
 	Merges bool
 }
 
-type tableView struct {
+type tieView struct {
 	format.Series
 	Sides []sideView
 	Href  string
@@ -61,7 +64,7 @@ type sideView struct {
 }
 
 // stages returns the stages that have something to show, the latest first.
-func (v visit) stages(pages []pageLink) (views []stageView) {
+func (v pageRequest) stages(pages []pageLink) (views []stageView) {
 	structure := v.Tournament.Structure
 	for i, stage := range slices.Backward(structure.Stages) {
 		if len(stage.Places) == 0 && stage.Test == nil {
@@ -79,18 +82,22 @@ func (v visit) stages(pages []pageLink) (views []stageView) {
 	return views
 }
 
-func (v visit) stage(stage format.Stage) stageView {
-	view := stageView{Stage: stage, Chart: testChart(stage.Test)}
+func (v pageRequest) stage(stage format.Stage) stageView {
+	view := stageView{Stage: stage}
+	if stage.Test != nil {
+		view.Lead, view.Evidence = testCharts(stage.Test)
+	}
 	first := 0
 	if len(stage.Places) > rowsPerPage {
-		first = min(int(max(v.Place.page, 1)-1)*rowsPerPage, len(stage.Places))
+		first = min(int(max(v.Address.page, 1)-1)*rowsPerPage, len(stage.Places))
 	}
 	onPage := map[string]bool{}
 	var places []placeView
 	for i := first; i < min(first+rowsPerPage, len(stage.Places)); i++ {
 		place := stage.Places[i]
 		onPage[place.Bot] = true
-		places = append(places, placeView{place, v.Links.Bot(place.Bot), i < stage.Advance})
+		shared := slices.ContainsFunc(stage.Places, func(p format.Place) bool { return p.Rank == place.Rank && p.Group == place.Group && p.Bot != place.Bot })
+		places = append(places, placeView{place, rank{Number: place.Rank, Shared: shared}, v.Links.Bot(place.Bot), i < stage.Advance})
 	}
 	var listed []format.Round
 	for _, round := range stage.Rounds {
@@ -125,70 +132,74 @@ func groupsOf(places []placeView) (groups []groupView) {
 func (s *stageView) addColumn(side string, round roundView) {
 	i := slices.IndexFunc(s.Brackets, func(b bracketView) bool { return b.Side == side })
 	if i < 0 {
-		if i = len(s.Brackets); side == "winners" {
+		i = len(s.Brackets)
+		if side == "winners" {
 			i = 0
 		}
 		s.Brackets = slices.Insert(s.Brackets, i, bracketView{Side: side})
 	}
 	bracket := &s.Brackets[i]
 	if n := len(bracket.Rounds); n > 0 {
-		round.Merges = len(bracket.Rounds[n-1].Tables) > len(round.Tables)
+		round.Merges = len(bracket.Rounds[n-1].Ties) > len(round.Ties)
 	}
 	bracket.Rounds = append(bracket.Rounds, round)
 }
 
 // chosenRound returns the round that the address asks for, or else the latest that has begun.
-func (v visit) chosenRound(rounds []format.Round, onPage map[string]bool) (tabs []pageLink, chosen *roundView) {
+func (v pageRequest) chosenRound(rounds []format.Round, onPage map[string]bool) (tabs []pageLink, chosen *roundView) {
 	current := 0
 	for i, round := range rounds {
 		if slices.ContainsFunc(round.Tables, func(t format.Series) bool { return len(t.Matches) > 0 }) {
 			current = i
 		}
 	}
-	if asked := int(v.Place.round); asked > 0 && asked <= len(rounds) {
+	if asked := int(v.Address.round); asked > 0 && asked <= len(rounds) {
 		current = asked - 1
 	}
 	for i, round := range rounds {
-		tabs = append(tabs, pageLink{round.Name, v.Links.to(place{page: v.Place.page, round: int64(i + 1)}) + "#rounds", i == current})
+		tabs = append(tabs, pageLink{round.Name, v.Links.to(address{page: v.Address.page, round: int64(i + 1)}) + "#rounds", i == current})
 	}
 	return tabs, new(v.round(rounds[current], onPage))
 }
 
 // round returns a round with the tables that seat one of some bots, or with all if that is nil.
-func (v visit) round(round format.Round, bots map[string]bool) roundView {
+func (v pageRequest) round(round format.Round, bots map[string]bool) roundView {
 	view := roundView{Name: round.Name, Byes: round.Byes}
-	for _, table := range round.Tables {
-		if bots == nil || slices.ContainsFunc(table.Bots, func(bot string) bool { return bots[bot] }) {
-			view.Tables = append(view.Tables, v.table(table))
+	for _, series := range round.Tables {
+		if bots == nil || slices.ContainsFunc(series.Bots, func(bot string) bool { return bots[bot] }) {
+			view.Ties = append(view.Ties, v.tie(series))
 		}
 	}
 	return view
 }
 
-func (v visit) table(table format.Series) tableView {
-	view := tableView{Series: table}
-	best := slices.Max(table.Points)
-	alone := !slices.Contains(table.Points[slices.Index(table.Points, best)+1:], best)
-	for i, bot := range table.Bots {
-		won := table.Done && bot != "" && (bot == table.Winner || table.Winner == "" && alone && table.Points[i] == best)
-		view.Sides = append(view.Sides, sideView{bot, table.Points[i], won})
+func (v pageRequest) tie(series format.Series) tieView {
+	view := tieView{Series: series}
+	best := slices.Max(series.Points)
+	alone := !slices.Contains(series.Points[slices.Index(series.Points, best)+1:], best)
+	for i, bot := range series.Bots {
+		won := series.Done && bot != "" && (bot == series.Winner || series.Winner == "" && alone && series.Points[i] == best)
+		view.Sides = append(view.Sides, sideView{bot, series.Points[i], won})
 	}
-	if n := len(table.Matches); n > 0 {
-		view.Href = v.Links.to(place{view: matchList, Bot: table.Bots[0], Opponent: table.Bots[1], before: table.Matches[n-1].Last + 1})
+	if n := len(series.Matches); n > 0 {
+		view.Href = v.Links.to(address{view: matchList, Bot: series.Bots[0], Opponent: series.Bots[1], From: series.Matches[0].First, To: series.Matches[n-1].Last})
 	}
 	return view
 }
 
-func testChart(test *format.Test) *chart {
-	if test == nil {
-		return nil
-	}
-	points := []point{{0, 0}}
+func testCharts(test *format.Test) (lead, evidence *chart) {
+	var elo []point
+	llr := []point{{0, 0}}
 	for _, p := range test.Path {
-		points = append(points, point{float64(p.Matches), p.LLR})
+		elo, llr = append(elo, point{float64(p.Matches), p.Elo}), append(llr, point{float64(p.Matches), p.LLR})
 	}
-	return newChart("Log-likelihood ratio by matches played", points,
-		level{test.Upper, "upper bound", "good"}, level{test.Lower, "lower bound", "bad"})
+	// A test that an earlier release stored has neither names nor Elo.
+	if test.Candidate != "" {
+		// The first few matches give wild estimates, which would flatten the rest.
+		lead = newChart("The candidate's lead in Elo by matches played", elo[len(elo)/20:], level{0, "level"})
+	}
+	return lead, newChart("Log-likelihood ratio by matches played", llr,
+		level{test.Upper, cmp.Or(test.UpperMeans, "upper bound")}, level{test.Lower, cmp.Or(test.LowerMeans, "lower bound")})
 }
 
 // Champion returns the sole winner of a finished tournament whose format ranks bots, or "".

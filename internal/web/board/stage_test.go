@@ -12,8 +12,7 @@ import (
 
 // playFormat stores up to some matches of a real format, in which the earlier entrant always
 // wins, and then its structure. It finishes the tournament if the format is done.
-func (s *site) playFormat(name string, config format.Config, bots int, matches int64) {
-	names := numbered(bots)
+func (s *site) playFormat(name string, config format.Config, names []string, matches int64) {
 	c := s.start(name, names...)
 	planner := format.NewPlanner(must(format.New(config, format.Field{Names: names, Seats: 2})))
 	var played []leaderboard.Match
@@ -38,13 +37,14 @@ func TestFormatsAreShown(t *testing.T) {
 	const all = 1 << 20
 	s := newSite(t, nil)
 	knockout := format.Config{Kind: "knockout", BestOf: 2, ThirdPlace: true}
-	s.playFormat("cup", knockout, 6, all)
-	s.playFormat("early", knockout, 6, 1)
-	s.playFormat("double", format.Config{Kind: "knockout", BestOf: 2, Elimination: "double"}, 4, all)
-	s.playFormat("large", knockout, 64, all)
-	s.playFormat("swiss", format.Config{Kind: "swiss", Rounds: 3, Games: 2}, 5, 5)
-	s.playFormat("stages", format.Config{Kind: "stages", Stages: []format.Config{{Kind: "groups", Groups: 2, Games: 2, Advance: 4}, knockout}}, 8, all)
-	s.playFormat("test", format.Config{Kind: "sprt"}, 2, 6)
+	s.playFormat("cup", knockout, numbered(6), all)
+	s.playFormat("early", knockout, numbered(6), 1)
+	s.playFormat("double", format.Config{Kind: "knockout", BestOf: 2, Elimination: "double"}, numbered(4), all)
+	s.playFormat("large", knockout, numbered(64), all)
+	s.playFormat("swiss", format.Config{Kind: "swiss", Rounds: 3, Games: 2}, numbered(5), 5)
+	s.playFormat("stages", format.Config{Kind: "stages", Stages: []format.Config{{Kind: "groups", Groups: 2, Games: 2, Advance: 4}, knockout}}, numbered(8), all)
+	s.playFormat("begun", format.Config{Kind: "swiss", Rounds: 3, Games: 2}, numbered(4), 0)
+	s.playFormat("test", format.Config{Kind: "sprt"}, numbered(2), 6)
 	s.expect(t, []request{
 		{"/tournaments/cup", 200, words{"Quarter-finals", "Third place", "<i>Bye</i>", "bot0</bdi></a> <span class=\"muted\">wins the tournament"}, words{"Undecided", "Buchholz"}},
 		{"/tournaments/early", 200, words{"Undecided", "tie open"}, words{"wins the tournament"}},
@@ -54,6 +54,7 @@ func TestFormatsAreShown(t *testing.T) {
 		{"/tournaments/swiss?round=1", 200, words{`aria-current="true">Round 1`}, words{"tie open"}},
 		{"/tournaments/stages", 200, words{"Stage 2", "Group 2", "The top 4 advance", "Semi-finals"}, words{"Buchholz"}},
 		{"/tournaments/test", 200, words{"Sequential test", "<polyline", "upper bound"}, words{"NaN", "Inf"}},
+		{"/tournaments/begun", 200, words{">=1<"}, words{"rank-1"}},
 		{"/api/tournaments/cup", 200, words{`"bracket":"third"`, `"winner":"bot0"`}, nil},
 		{"/api/tournaments/test", 200, words{`"path":[{"matches":`}, nil},
 	})
@@ -67,5 +68,23 @@ func TestAStructureIsShownThoughNoMatchHasEndedSince(t *testing.T) {
 		tag := s.get("/tournaments/cup").header.Get("ETag")
 		c.describe(&format.Structure{Status: status})
 		testenv.Await(t, status, func() bool { return strings.Contains(fetch(s.url+"/tournaments/cup", tag).body, status) })
+	}
+}
+
+func TestATiesLinkListsOnlyItsOwnMatches(t *testing.T) {
+	s := newSite(t, nil)
+	// The two best bots meet in the winners' final, and again in the grand final.
+	s.playFormat("double", format.Config{Kind: "knockout", BestOf: 2, Elimination: "double"}, numbered(4), 1<<20)
+	ties := 0
+	for _, link := range s.get("/tournaments/double").links() {
+		if strings.Contains(link, "from=") {
+			ties++
+			if rows := strings.Count(fetch(link, "").body, `<tr id="match-`); rows != 2 {
+				t.Errorf("%s lists %d matches, want 2", link, rows)
+			}
+		}
+	}
+	if ties != 6 {
+		t.Errorf("the page links to %d ties, want 6", ties)
 	}
 }

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/botarena/botarena/internal/scoreboard"
+	"github.com/botarena/botarena/internal/table"
 	"github.com/botarena/botarena/internal/web/layout"
 	"github.com/botarena/botarena/leaderboard"
 )
@@ -29,11 +31,11 @@ type Export struct {
 // staticSite names a file for each page that is linked to, and so finds all pages to write.
 type staticSite struct {
 	Export
-	files map[place]string
-	queue []place
+	files map[address]string
+	queue []address
 }
 
-func (s *staticSite) file(p place) string {
+func (s *staticSite) file(p address) string {
 	if s.files[p] == "" {
 		s.files[p] = fmt.Sprintf("pages/%d.html", len(s.files))
 		s.queue = append(s.queue, p)
@@ -57,7 +59,7 @@ func (e Export) Write(ctx context.Context, site *layout.Site, ledger *leaderboar
 	}
 	for path, write := range map[string]func(io.Writer) error{
 		"tournament.json": func(w io.Writer) error { return json.NewEncoder(w).Encode(t.document("")) },
-		"standings.csv":   standingsCSV(t.standings),
+		"standings.csv":   func(w io.Writer) error { return scoreboard.Data(t.standings).Write(w, table.CSV) },
 		"matches.csv":     func(w io.Writer) error { return t.writeMatchesCSV(ctx, w, ledger, leaderboard.Filter{}) },
 	} {
 		if err := e.Create(path, write); err != nil {
@@ -68,11 +70,16 @@ func (e Export) Write(ctx context.Context, site *layout.Site, ledger *leaderboar
 }
 
 func (e Export) writePages(ctx context.Context, site *layout.Site, ledger *leaderboard.Ledger, t *tournament) error {
-	s := &staticSite{Export: e, files: map[place]string{{}: FrontPage}, queue: []place{{}}}
+	s := &staticSite{Export: e, files: map[address]string{{}: FrontPage}, queue: []address{{}}}
 	for i := 0; i < len(s.queue); i++ {
 		path := s.files[s.queue[i]]
 		root := layout.RootOf(path)
-		page, err := visit{ledger: ledger, Tournament: t, Place: s.queue[i], Links: links{root, t.Ref, s}}.page(ctx)
+		v := pageRequest{ledger, t, s.queue[i], links{root, t.Ref, s}, listed{Summary: t.Summary, Status: leaderboard.Finished}}
+		list, err := v.matches(ctx)
+		if err != nil {
+			return err
+		}
+		page, err := v.page(ctx, list)
 		if err != nil {
 			return err
 		}
@@ -83,18 +90,22 @@ func (e Export) writePages(ctx context.Context, site *layout.Site, ledger *leade
 	return nil
 }
 
-// proof is what the front page of an export says about checking it.
-type proof struct {
+// verification is what the front page of an export says about checking it.
+type verification struct {
 	Seed        int64
-	Entrants    []leaderboard.Entrant
+	Entrants    *table.Table
 	ReplayFiles string
 	Pruned      int
 }
 
-// Proof returns nil unless the page is part of an export.
-func (v visit) Proof() *proof {
+// Verification returns nil unless the page is part of an export.
+func (v pageRequest) Verification() *verification {
 	if v.Links.static == nil {
 		return nil
 	}
-	return &proof{v.Tournament.stored.Seed, v.Tournament.stored.Entrants, v.Links.static.ReplayFiles, v.Links.static.Pruned}
+	entrants := table.New("Bot", "Kind", "Hash")
+	for _, e := range v.Tournament.stored.Entrants {
+		entrants.Add(e.Name, e.Kind, e.Version)
+	}
+	return &verification{v.Tournament.stored.Seed, entrants, v.Links.static.ReplayFiles, v.Links.static.Pruned}
 }

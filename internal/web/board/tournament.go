@@ -8,7 +8,6 @@ import (
 	"hash/crc32"
 	"net/http"
 	"slices"
-	"strings"
 
 	"github.com/botarena/botarena/internal/web/layout"
 	"github.com/botarena/botarena/leaderboard"
@@ -51,16 +50,19 @@ func (t *tournament) seedIsPublic(m *leaderboard.Match) bool {
 
 func loadTournament(ctx context.Context, ledger *leaderboard.Ledger, summary progress) (t *tournament, err error) {
 	t = &tournament{progress: summary, rowOf: map[string]int{}}
-	if t.stored, err = ledger.Tournament(ctx, summary.Ref); err != nil {
+	t.stored, err = ledger.Tournament(ctx, summary.Ref)
+	if err != nil {
 		return nil, err
 	}
 	if err := json.Unmarshal(t.stored.Settings, &t.Settings); err != nil {
 		return nil, fmt.Errorf("reading the settings of %s: %w", summary.Ref, err)
 	}
-	if t.Structure, err = runner.Structure(ctx, ledger, t.stored); err != nil {
+	t.Structure, err = runner.Structure(ctx, ledger, t.stored)
+	if err != nil {
 		return nil, err
 	}
-	if t.standings, err = ledger.Ranking(ctx, t.stored); err != nil {
+	t.standings, err = ledger.Ranking(ctx, t.stored)
+	if err != nil {
 		return nil, err
 	}
 	// Matches may have been stored since the summary was read, and the counts must match the table.
@@ -79,7 +81,8 @@ func (b *board) tournament(ctx context.Context, ref string) (*tournament, error)
 		return nil, err
 	}
 	now := progress{Summary: summary}
-	if now.states, err = b.ledger.States(ctx, summary.ID, 0); err != nil {
+	now.states, err = b.ledger.States(ctx, summary.ID, 0)
+	if err != nil {
 		return nil, err
 	}
 	if !summary.Finished {
@@ -95,102 +98,41 @@ func (b *board) tournament(ctx context.Context, ref string) (*tournament, error)
 	})
 }
 
-// withTournament serves a request about a tournament, unless it is wrong or its answer has not changed.
-func (b *board) withTournament(v view, serve func(http.ResponseWriter, *http.Request, *tournament, place) error) handler {
-	return func(w http.ResponseWriter, r *http.Request) error {
-		p, err := parsePlace(r, v)
-		if err != nil {
-			return err
-		}
-		t, err := b.tournament(r.Context(), layout.Name(r, "ref"))
-		if err != nil {
-			return err
-		}
-		for _, name := range []string{p.Bot, p.Opponent} {
-			if _, known := t.rowOf[name]; !known && (name != "" || v == botView && p.Bot == "") {
-				return missing("The tournament's standings list its bots.", "%s has no bot %.80q", t.Name, name)
-			}
-		}
-		if b.unchanged(w, r, t.progress, t.stored.Settled, b.room(t.Ref)) {
-			return nil
-		}
-		return serve(w, r, t, p)
-	}
-}
-
-func (b *board) tournamentPage(w http.ResponseWriter, r *http.Request, t *tournament, p place) error {
-	v := visit{ledger: b.ledger, Tournament: t, Place: p, Links: links{root: layout.Root(r), ref: t.Ref}, Room: b.room(t.Ref)}
-	page, err := v.page(r.Context())
-	if err == nil {
-		b.render(w, r, page, !t.Finished)
-	}
-	return err
-}
-
-// visit is one look at one of a tournament's pages, from a browser or for an export.
-type visit struct {
-	ledger     *leaderboard.Ledger
-	Tournament *tournament
-	Place      place
-	Links      links
-	Room       string
-}
-
-func (v visit) page(ctx context.Context) (layout.Page, error) {
-	switch v.Place.view {
-	case botView:
-		return v.botPage(ctx)
-	case matchList:
-		list, err := v.matches(ctx)
-		return newPage("matches", "Matches · "+v.Tournament.Name, list), err
-	}
-	return v.overviewPage(ctx)
-}
-
-// recentMatches is how many matches a tournament's own page lists.
-const recentMatches = 8
-
-func (v visit) overviewPage(ctx context.Context) (layout.Page, error) {
-	t := v.Tournament
-	ratings, err := newTable(t.standings, v.Place.page, tournamentLinks{v.Links, t.standings.Rows})
+// requested returns the tournament and the address that a request names.
+func (b *board) requested(r *http.Request, v view) (*tournament, address, error) {
+	a, err := parseAddress(r, v)
 	if err != nil {
-		return layout.Page{}, err
+		return nil, a, err
 	}
-	ratings.Downloads = v.Links.downloads(place{})
-	// The status has its own place at the top of the page.
-	ratings.Notes = slices.DeleteFunc(slices.Clone(ratings.Notes), func(note string) bool {
-		return t.Structure.Status != "" && strings.Contains(note, t.Structure.Status)
-	})
-	recent, _, err := v.readMatches(ctx, place{}, recentMatches)
-	return newPage("tournament", t.Name, struct {
-		visit
-		Table   *standingsView
-		Stages  []stageView
-		Recent  []matchRow
-		Options []option
-	}{v, ratings, v.stages(ratings.Pages), recent, poolOptions(t.stored.Pool)}), err
-}
-
-// Status returns the tournament's progress, for the templates.
-func (v visit) Status() listed {
-	return listed{Summary: v.Tournament.Summary, Room: v.Room}
-}
-
-// tournamentLinks leads from a tournament's table to its other pages.
-type tournamentLinks struct {
-	links
-	rows []leaderboard.Row
-}
-
-func (l tournamentLinks) row(i int, result, fault string) string {
-	return l.to(place{view: botView, Bot: l.rows[i].Name, Result: result, Fault: fault})
-}
-
-func (l tournamentLinks) pair(i, j int) string { return l.Matches(l.rows[i].Name, l.rows[j].Name) }
-
-func (l tournamentLinks) page(n int64) string {
-	if n == 1 {
-		n = 0
+	t, err := b.tournament(r.Context(), layout.Name(r, "ref"))
+	if err != nil {
+		return nil, a, err
 	}
-	return l.to(place{page: n})
+	for i, bot := range []botVersion{{a.Bot, a.Version}, {a.Opponent, a.OpponentVersion}} {
+		optional := i > 0 || v != botView
+		if !t.has(bot) && (bot.name != "" || !optional) {
+			return nil, a, missing("The tournament's standings list its bots.", "%s has no bot %.80q", t.Name, bot.name)
+		}
+	}
+	return t, a, nil
+}
+
+// has reports whether a bot is in the standings or, if a version is given, whether that has entered.
+func (t *tournament) has(bot botVersion) bool {
+	if bot.version == "" {
+		_, listed := t.rowOf[bot.name]
+		return listed
+	}
+	return slices.ContainsFunc(t.stored.Entrants, func(e leaderboard.Entrant) bool { return botVersion{e.Name, e.Version} == bot })
+}
+
+// withTournament serves a request for a tournament's data, unless it is wrong or its answer has not changed.
+func (b *board) withTournament(v view, serve func(http.ResponseWriter, *http.Request, *tournament, address) error) handler {
+	return func(w http.ResponseWriter, r *http.Request) error {
+		t, a, err := b.requested(r, v)
+		if err != nil || b.unchanged(w, r, t.progress, t.stored.Settled, b.room(t.Ref)) {
+			return err
+		}
+		return serve(w, r, t, a)
+	}
 }

@@ -86,7 +86,7 @@ func showWhyABotLost(t *testing.T, s *site) {
 	match.Records[0].Log = []arena.LogEntry{{Tick: fatal, Source: arena.FromStderr, Text: "looks safe"}}
 	tab := s.open(t, export(t, match, "")+"#t=0")
 	tab.Click("#events button", "crashed into")
-	tab.Await(fmt.Sprintf(`location.hash === "#t=%d" && ['{"dir":', "looks safe", "crashed into"].every((text) => document.querySelector("#seats li").innerText.includes(text))`, fatal))
+	tab.Await(fmt.Sprintf(`location.hash === "#t=%d" && ["{}", "looks safe", "crashed into"].every((text) => document.querySelector("#seats li").innerText.includes(text))`, fatal))
 	tab.Do(chromedp.KeyEvent(kb.End))
 	tab.Await(fmt.Sprintf(`location.hash === "#t=%d"`, match.Ticks))
 	// A replay that runs out by itself is not linked to its end.

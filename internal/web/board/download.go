@@ -5,13 +5,22 @@ import (
 	"io"
 	"mime"
 	"net/http"
-	"strings"
-	"time"
 
 	"github.com/botarena/botarena/internal/scoreboard"
 	"github.com/botarena/botarena/internal/table"
 	"github.com/botarena/botarena/leaderboard"
 )
+
+// data answers with a value as JSON, or with a table as CSV if the request asks for that.
+func (b *board) data(w http.ResponseWriter, r *http.Request, name string, value any, rows *table.Table) error {
+	asked, err := choice(r, "format", "json", "csv")
+	if asked == "csv" {
+		b.sendCSV(w, r, name, func(w io.Writer) error { return rows.Write(w, table.CSV) })
+	} else if err == nil {
+		b.site.JSON(w, r, http.StatusOK, value)
+	}
+	return err
+}
 
 func (b *board) sendCSV(w http.ResponseWriter, r *http.Request, name string, write func(io.Writer) error) {
 	w.Header().Set("Content-Type", "text/csv; charset=utf-8")
@@ -37,43 +46,4 @@ func (t *tournament) writeMatchesCSV(ctx context.Context, w io.Writer, ledger *l
 	}
 	_, err := scoreboard.WriteMatches(w, t.stored, public, table.CSV)
 	return err
-}
-
-func newSheet(titles string) *table.Table { return table.New(strings.Fields(titles)...) }
-
-func (l *listing) writeCSV(w io.Writer) error {
-	s := newSheet("id ref name run pool game players bots planned matches finished created")
-	for _, t := range l.Tournaments {
-		s.Add(t.ID, t.Ref, t.Name, t.Run, t.Pool, t.Game, t.Players, t.Bots, t.Planned, t.Matches, t.Finished, t.Created.Format(time.RFC3339))
-	}
-	return s.Write(w, table.CSV)
-}
-
-func pairsCSV(pairs []pair) func(io.Writer) error {
-	return func(w io.Writer) error {
-		s := newSheet("bot opponent wins draws losses version opponent_version")
-		for _, p := range pairs {
-			s.Add(p.Bot, p.Opponent, p.Wins, p.Draws, p.Losses, p.Version, p.OpponentVersion)
-		}
-		return s.Write(w, table.CSV)
-	}
-}
-
-func (b *bot) writeCSV(w io.Writer) error {
-	s := newSheet("opponent seat wins draws losses points")
-	for _, o := range b.Opponents {
-		s.Add(o.Name, "", o.Wins, o.Draws, o.Losses, scoreboard.Points(o.Points))
-	}
-	for i, seat := range b.BySeat {
-		s.Add("", i, seat.Wins, seat.Draws, seat.Losses, scoreboard.Points(seat.Points))
-	}
-	return s.Write(w, table.CSV)
-}
-
-func (b *bot) writeHistoryCSV(w io.Writer) error {
-	s := newSheet("match elo")
-	for _, p := range b.History {
-		s.Add(p.Match, p.Elo)
-	}
-	return s.Write(w, table.CSV)
 }

@@ -2,6 +2,7 @@ package board
 
 import (
 	"math"
+	"slices"
 
 	"github.com/botarena/botarena/leaderboard"
 	"github.com/botarena/botarena/leaderboard/rating"
@@ -13,17 +14,17 @@ const (
 	maxCrosstable = 16
 )
 
-// tableLinks says where a table leads. Bots are indices in the standings.
-type tableLinks interface {
+// standingsLinks says where a table leads. Bots are indices in the standings.
+type standingsLinks interface {
 	// row leads to a bot, and to its matches with the result and fault unless those are "".
 	row(i int, result, fault string) string
 	pair(i, j int) string
 	page(n int64) string
 }
 
-// table is one page of standings, with its crosstable.
+// standingsView is one page of standings, with its crosstable.
 type standingsView struct {
-	Rows  []tableRow
+	Rows  []standingsRow
 	Cross []crossRow
 	Notes []string
 	// Mean is where on the bars the mean rating lies.
@@ -35,17 +36,36 @@ type standingsView struct {
 	Pooled bool
 }
 
-type tableRow struct {
+type standingsRow struct {
 	*leaderboard.Row
+	Place                        rank
 	Href, LossesHref, FaultsHref string
 	// Low, At and High place the interval and the rating on the bar.
 	Low, At, High percent
 }
 
+// rank is a place in a table. Its Number is 0 for a line that has none.
+type rank struct {
+	Number int
+	Shared bool
+	// Medal marks one of the first three places, held alone by a bot that has played.
+	Medal bool
+}
+
+// rankOf returns the place of one of the rows.
+func rankOf(rows []leaderboard.Row, i int) rank {
+	n := rows[i].Rank
+	same := func(row leaderboard.Row) bool { return row.Rank == n }
+	shared := slices.ContainsFunc(rows[:i], same) || slices.ContainsFunc(rows[i+1:], same)
+	return rank{n, shared, n <= 3 && !shared && rows[i].Rated()}
+}
+
 type crossRow struct {
 	*leaderboard.Row
-	Href  string
-	Cells []crossCell
+	// Number labels the row and its column.
+	Number int
+	Href   string
+	Cells  []crossCell
 }
 
 type crossCell struct {
@@ -70,16 +90,16 @@ func pageOf(s *leaderboard.Standings, page int64) (first, end int, err error) {
 	return first, min(first+rowsPerPage, len(s.Rows)), nil
 }
 
-func newTable(s *leaderboard.Standings, page int64, to tableLinks) (*standingsView, error) {
+func newStandingsView(s *leaderboard.Standings, page int64, to standingsLinks) (*standingsView, error) {
 	first, end, err := pageOf(s, page)
 	if err != nil {
 		return nil, err
 	}
 	shown, pages := s.Rows[first:end], pageCount(s)
 	scale := eloScale(shown)
-	t := &standingsView{Notes: s.Notes, Bots: len(s.Rows), Mean: scale.place(rating.Mean)}
+	t := &standingsView{Notes: s.Notes, Bots: len(s.Rows), Mean: scale.position(rating.Mean)}
 	for i := range shown {
-		t.Rows = append(t.Rows, newTableRow(&shown[i], first+i, scale, to))
+		t.Rows = append(t.Rows, newStandingsRow(s.Rows, first+i, scale, to))
 	}
 	if s.Matches > s.Void && len(shown) > 1 && len(shown[0].Seats) > 1 {
 		t.Cross = crosstable(s, first, first+min(len(shown), maxCrosstable), to)
@@ -101,8 +121,9 @@ func eloScale(rows []leaderboard.Row) scale {
 	return s
 }
 
-func newTableRow(row *leaderboard.Row, i int, s scale, to tableLinks) tableRow {
-	r := tableRow{Row: row, Href: to.row(i, "", ""), Low: s.place(row.EloLow), At: s.place(row.Elo), High: s.place(row.EloHigh)}
+func newStandingsRow(rows []leaderboard.Row, i int, s scale, to standingsLinks) standingsRow {
+	row := &rows[i]
+	r := standingsRow{Row: row, Place: rankOf(rows, i), Href: to.row(i, "", ""), Low: s.position(row.EloLow), At: s.position(row.Elo), High: s.position(row.EloHigh)}
 	if row.OpenAbove() {
 		r.High = 100
 	}
@@ -122,9 +143,9 @@ func faults(row *leaderboard.Row) int64 {
 	return row.Timeouts + row.Crashes + row.Invalid + row.NoShows
 }
 
-func crosstable(s *leaderboard.Standings, first, end int, to tableLinks) (rows []crossRow) {
+func crosstable(s *leaderboard.Standings, first, end int, to standingsLinks) (rows []crossRow) {
 	for i := first; i < end; i++ {
-		row := crossRow{Row: &s.Rows[i], Href: to.row(i, "", "")}
+		row := crossRow{Row: &s.Rows[i], Number: i + 1, Href: to.row(i, "", "")}
 		for j := first; j < end; j++ {
 			cell := crossCell{score: recordScore(s.Cross[i][j]), Opponent: s.Rows[j].Name, Self: i == j}
 			if cell.Played() > 0 {

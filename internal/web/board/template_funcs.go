@@ -5,18 +5,17 @@ import (
 	"fmt"
 	"html/template"
 	"maps"
-	"math"
 	"slices"
-	"strconv"
 	"time"
 
+	"github.com/botarena/botarena/internal/scoreboard"
 	"github.com/botarena/botarena/internal/web/layout"
 	"github.com/botarena/botarena/leaderboard"
 )
 
 var templateFuncs = template.FuncMap{
-	"count": count, "plural": plural, "interval": interval, "faults": faults, "duration": duration,
-	"points": points, "segment": layout.Segment, "results": leaderboard.Results, "faultKinds": leaderboard.Faults,
+	"count": count, "plural": plural, "interval": scoreboard.Interval, "faults": faults, "duration": duration,
+	"points": scoreboard.Points, "segment": layout.Segment, "results": leaderboard.Results, "faultKinds": leaderboard.Faults,
 	"colour": colour, "menu": newMenu,
 }
 
@@ -47,19 +46,6 @@ func plural(n any, one, many string) string {
 		return text + " " + many
 	}
 	return "1 " + one
-}
-
-// points writes a score to two decimals at most.
-func points(x float64) string { return strconv.FormatFloat(math.Round(x*100)/100, 'f', -1, 64) }
-
-func interval(row *leaderboard.Row) string {
-	switch {
-	case row.OpenAbove():
-		return fmt.Sprintf("≥ %.0f", row.EloLow)
-	case row.OpenBelow():
-		return fmt.Sprintf("≤ %.0f", row.EloHigh)
-	}
-	return fmt.Sprintf("±%.0f", (row.EloHigh-row.EloLow)/2)
 }
 
 func duration(d time.Duration) string {
