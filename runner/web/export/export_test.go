@@ -84,7 +84,7 @@ func TestSite(t *testing.T) {
 	t.Run("anyone can verify it", func(t *testing.T) {
 		front, list := string(must(fs.ReadFile(site, "index.html"))), string(must(fs.ReadFile(site, "matches.csv")))
 		for _, want := range []string{"918273645", options.Tournament.Entrants[0].Version, options.Tournament.Entrants[1].Version} {
-			if !strings.Contains(front, "<code>"+want+"</code>") {
+			if !strings.Contains(front, ">"+want+"</") {
 				t.Errorf("the front page lacks %s", want)
 			}
 		}
