@@ -22,7 +22,7 @@ const setupLock = "-setup.lock"
 // calls release or its process ends. The lock is a small file beside the database.
 func (l *Ledger) Claim(name string) (release func(), err error) {
 	// The wait outlasts a look by claimed.
-	ctx, cancel := context.WithTimeout(context.Background(), 250*time.Millisecond)
+	ctx, cancel := context.WithTimeout(context.Background(), 100*time.Millisecond)
 	defer cancel()
 	release, err = awaitLock(ctx, l.claimPath(name))
 	if errors.Is(err, context.DeadlineExceeded) {
