@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/botarena/botarena/arena"
+	"github.com/botarena/botarena/internal/playback"
 	"github.com/botarena/botarena/rules"
 	"github.com/botarena/botarena/runner"
 	"github.com/botarena/botarena/runner/config"
@@ -229,7 +230,7 @@ func (l *liveRoom) play(t *recording) (result *arena.Result) {
 	l.room.begin(&t.match, nil)
 
 	var events []rules.Event
-	for read := 0; ; events = sim.Step() {
+	for read := 0; ; {
 		if sim.Tick() >= t.from {
 			if sim.Tick() > 0 && l.info.Phase != wire.PhasePlaying {
 				l.announcePlay()
@@ -243,11 +244,13 @@ func (l *liveRoom) play(t *recording) (result *arena.Result) {
 		if len(inputs) == 0 {
 			return result
 		}
-		rest, err := sim.LoadInputs(inputs)
+		p := playback.Playback{Sim: sim, Ticks: variant.Spec.MaxTicks, Log: inputs}
+		var err error
+		events, err = p.Step()
 		if err != nil {
 			return nil
 		}
-		read += len(inputs) - len(rest)
+		read += len(inputs) - len(p.Log)
 	}
 }
 

@@ -14,9 +14,9 @@ const (
 	// value. A value weighs the cells of its crosstable, at 24 bytes each.
 	maxCached       = 64
 	maxCachedWeight = 2_000_000
-	// restFactor keeps a value that is out of date for so many times as long as it took
-	// to load. Refitting a table that never stops changing then takes a tenth of a core.
-	restFactor = 9
+	// A value that is out of date is still used for reuseFactor times as long as it took to
+	// load. Refitting a table that never stops changing then takes a tenth of a core.
+	reuseFactor = 9
 )
 
 // cache keeps fitted tables by id, so that any number of visitors cause one fit.
@@ -30,27 +30,29 @@ type cached[V any] struct {
 	id        int64
 	progress  any
 	value     V
-	restUntil time.Time
+	reuseUntil time.Time
 }
 
 // get returns the value for id, loading it if progress, which must be comparable, has moved on.
 // While more progress is to come, the value may lag behind.
 func (c *cache[V]) get(id int64, progress any, final bool, load func() (V, error)) (V, error) {
 	usable := func(entry cached[V]) bool {
-		return entry.progress == progress || !final && time.Now().Before(entry.restUntil)
+		return entry.progress == progress || !final && time.Now().Before(entry.reuseUntil)
 	}
-	if entry, ok := c.use(id); ok && usable(entry) {
+	entry, ok := c.use(id)
+	if ok && usable(entry) {
 		return entry.value, nil
 	}
 	value, err, _ := c.loads.Do(strconv.FormatInt(id, 10)+strconv.FormatBool(final), func() (any, error) {
 		// Another load may have ended since the look above.
-		if entry, ok := c.use(id); ok && usable(entry) {
+		entry, ok := c.use(id)
+		if ok && usable(entry) {
 			return entry.value, nil
 		}
 		began := time.Now()
 		value, err := load()
 		if err == nil {
-			c.put(cached[V]{id, progress, value, time.Now().Add(restFactor * time.Since(began))})
+			c.put(cached[V]{id, progress, value, time.Now().Add(reuseFactor * time.Since(began))})
 		}
 		return value, err
 	})
@@ -60,7 +62,8 @@ func (c *cache[V]) get(id int64, progress any, final bool, load func() (V, error
 func (c *cache[V]) use(id int64) (entry cached[V], ok bool) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
-	if entry, ok = c.remove(id); ok {
+	entry, ok = c.remove(id)
+	if ok {
 		c.entries = append(c.entries, entry)
 	}
 	return entry, ok

@@ -22,7 +22,7 @@ type poolMatches struct {
 
 func (b *board) poolMatches(r *http.Request, p *poolResults) (*poolMatches, error) {
 	a, err := parseAddress(r, matchList)
-	if err = cmp.Or(err, checkFilter(a)); err != nil {
+	if err := cmp.Or(err, checkFilter(a)); err != nil {
 		return nil, err
 	}
 	refs, known := p.entered[botVersion{a.Bot, a.Version}]

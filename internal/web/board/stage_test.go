@@ -71,6 +71,23 @@ func TestAStructureIsShownThoughNoMatchHasEndedSince(t *testing.T) {
 	}
 }
 
+func TestATieShowsItsScoreWhileAnEarlierOneRuns(t *testing.T) {
+	s := newSite(t, nil)
+	c := s.start("cup", numbered(4)...)
+	planner := format.NewPlanner(must(format.New(format.Config{Kind: "knockout", BestOf: 4}, format.Field{Names: numbered(4), Seats: 2})))
+	planner.Fill()
+	for number := int64(5); number <= 8; number++ {
+		pairing, _ := planner.Pairing(number)
+		ranks := []int{1, 2}
+		if pairing.Seats[0] > pairing.Seats[1] {
+			ranks = []int{2, 1}
+		}
+		planner.Preview(number, format.Outcome{Ranks: ranks})
+	}
+	c.describe(planner.Structure("knockout"))
+	s.expect(t, []request{{"/tournaments/cup", 200, words{`class="won"`, "<b>4</b>"}, nil}})
+}
+
 func TestATiesLinkListsOnlyItsOwnMatches(t *testing.T) {
 	s := newSite(t, nil)
 	// The two best bots meet in the winners' final, and again in the grand final.
