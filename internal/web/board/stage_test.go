@@ -53,7 +53,7 @@ func TestFormatsAreShown(t *testing.T) {
 		{"/tournaments/swiss", 200, words{"Buchholz", "round 2 of 3", `aria-current="true">Round 2`, "Bye: "}, words{"Round 3"}},
 		{"/tournaments/swiss?round=1", 200, words{`aria-current="true">Round 1`}, words{"tie open"}},
 		{"/tournaments/stages", 200, words{"Stage 2", "Group 2", "The top 4 advance", "Semi-finals"}, words{"Buchholz"}},
-		{"/tournaments/test", 200, words{"Sequential test", "<polyline", "bot0 has won every match", "Above the dashed line <bdi>bot0</bdi> leads"}, words{"NaN", "Inf", "upper bound"}},
+		{"/tournaments/test", 200, words{"Sequential test", "<polyline", "bot0 has won every match", "Above the dashed line <bdi>bot0</bdi> leads"}, words{"NaN", "Inf", ">upper bound<"}},
 		{"/tournaments/begun", 200, words{">=1<"}, words{"rank-1"}},
 		{"/api/tournaments/cup", 200, words{`"bracket":"third"`, `"winner":"bot0"`}, nil},
 		{"/api/tournaments/test", 200, words{`"path":[{"matches":`}, nil},
