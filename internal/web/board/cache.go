@@ -27,9 +27,9 @@ type cache[V interface{ weight() int }] struct {
 }
 
 type cached[V any] struct {
-	id        int64
-	progress  any
-	value     V
+	id         int64
+	progress   any
+	value      V
 	reuseUntil time.Time
 }
 
