@@ -48,6 +48,8 @@ type Record struct {
 	// It also holds the last [MaxMarkLog] bytes of its marks.
 	Log    []LogEntry `json:"log,omitempty"`
 	LogCut bool       `json:"log_cut,omitempty"`
+	// Pruned says that the times, faults and log were removed from the database, and so are unknown.
+	Pruned bool `json:"pruned,omitempty"`
 	// Colour is that of a [Coloured] player.
 	Colour string `json:"colour,omitempty"`
 }

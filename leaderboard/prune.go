@@ -5,6 +5,7 @@ import (
 	"context"
 	"database/sql"
 	"fmt"
+	"slices"
 	"time"
 )
 
@@ -23,6 +24,11 @@ type Pruning struct {
 
 // Pruned says whether a match that was read with its replay has lost it to [Ledger.Prune].
 func (m *Match) Pruned() bool { return m.Ticks > 0 && len(m.Replay) == 0 }
+
+// JournalPruned says the same of its journal. A match with no time or fault to record never had one.
+func (m *Match) JournalPruned() bool {
+	return len(m.Journal) == 0 && slices.ContainsFunc(m.Seats, func(s Seat) bool { return s.Slowest > 0 || s.Fault != "" })
+}
 
 // Prune removes replays and logs, and returns from how many matches and how many bytes.
 // The file does not shrink, but new matches take the room; see [Ledger.Compact].

@@ -50,6 +50,7 @@ func (r *Replays) Of(match leaderboard.Match) (*replay.Replay, error) {
 		played.Bots = append(played.Bots, seat.Bot)
 		played.Standings = append(played.Standings, rules.Standing{Rank: seat.Rank, Score: seat.Score})
 		played.Records[i].Moves, played.Records[i].Misses = seat.Moves, seat.Misses
+		played.Records[i].Pruned = match.JournalPruned()
 	}
 	if refereed {
 		return nil, &RefereedError{Match: played, Void: match.Void}

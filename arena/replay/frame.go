@@ -23,8 +23,9 @@ type Frame struct {
 type Move struct {
 	Seat int `json:"seat"`
 	// Action is absent if the tick was played without one.
-	Action json.RawMessage  `json:"action,omitempty"`
-	Micros int64            `json:"micros"`
+	Action json.RawMessage `json:"action,omitempty"`
+	// Micros is absent if the time was pruned.
+	Micros *int64           `json:"micros,omitempty"`
 	Fault  *arena.Fault     `json:"fault,omitempty"`
 	Log    []arena.LogEntry `json:"log,omitempty"`
 }
@@ -45,7 +46,10 @@ func (r *Replay) Next(p *playback.Playback) (Frame, error) {
 }
 
 func move(record *arena.Record, seat, tick int, action []byte) Move {
-	m := Move{Seat: seat, Action: action, Micros: record.Time(tick).Microseconds()}
+	m := Move{Seat: seat, Action: action}
+	if !record.Pruned {
+		m.Micros = new(record.Time(tick).Microseconds())
+	}
 	m.Log = onTick(record.Log, tick, func(entry arena.LogEntry) int { return entry.Tick })
 	if faults := onTick(record.Faults, tick, func(fault arena.Fault) int { return fault.Tick }); len(faults) > 0 {
 		m.Fault = &faults[0]

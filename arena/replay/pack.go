@@ -45,7 +45,7 @@ func unpack(what string, packed []byte) ([]byte, error) {
 // PackRecords compresses the records of a match's seats into its journal. That is
 // empty if they hold no time, fault or log.
 func PackRecords(records []arena.Record) []byte {
-	if !slices.ContainsFunc(records, func(r arena.Record) bool { return len(r.Micros)+len(r.Faults)+len(r.Log) > 0 }) {
+	if !slices.ContainsFunc(records, func(r arena.Record) bool { return r.Pruned || len(r.Micros)+len(r.Faults)+len(r.Log) > 0 }) {
 		return nil
 	}
 	return packer().EncodeAll(rules.JSON.Append(nil, &records), nil)

@@ -114,6 +114,71 @@ func TestPruningKeepsResultsAndRatings(t *testing.T) {
 	f.expectAnswer(http.DefaultClient, f.awaitLog(`open at (\S+)\n`)+"tournaments/cup/matches/1", "", http.StatusGone, "This replay was pruned")
 }
 
+func TestAPrunedTimeIsUnknownAndNotZero(t *testing.T) {
+	t.Parallel()
+	f := newGated(t)
+	f.allow(1000)
+	f.finish(f.start("run", "cup.toml"))
+	if shown := f.upkeep(exitDone, "replay", "show", "1"); strings.Contains(shown, "pruned") {
+		t.Errorf("before pruning:\n%s", shown)
+	}
+	f.upkeep(exitDone, "admin", "prune", "--keep", "0", "--logs-only")
+	file := f.write("one.replay", f.upkeep(exitDone, "replay", "export", "1", "--format", "replay"))
+	for _, args := range [][]string{{"1"}, {"1", "--tick", "0"}, {file}} {
+		shown := f.upkeep(exitDone, append([]string{"replay", "show"}, args...)...)
+		if !strings.Contains(shown, "pruned") || strings.Contains(shown, " ms") {
+			t.Errorf("%s:\n%s", args, shown)
+		}
+	}
+	if frames := f.upkeep(exitDone, "replay", "export", "1", "--format", "jsonl"); !strings.Contains(frames, `"action"`) || strings.Contains(frames, "micros") {
+		t.Errorf("%.1000s", frames)
+	}
+}
+
+// removeDatabase does what "rm botarena.db*" does.
+func (f folder) removeDatabase() {
+	names, _ := filepath.Glob(filepath.Join(f.dir, "botarena.db*"))
+	for _, name := range names {
+		if err := os.Remove(name); err != nil {
+			f.Fatal(err)
+		}
+	}
+}
+
+func TestARunWhoseDatabaseIsRemovedStopsAndCanBeResumed(t *testing.T) {
+	t.Parallel()
+	f := newGated(t)
+	f.allow(5)
+	run := f.start("run", "cup.toml", "--concurrency", "1")
+	f.awaitMatches(4)
+	stored := f.matches()
+	f.removeDatabase()
+	f.allow(1000)
+	if run.Wait() == nil {
+		t.Fatalf("the run succeeded:\n%s", f.read("log"))
+	}
+	if err := os.Rename(f.awaitLog(`saved in (.*?): `), filepath.Join(f.dir, "botarena.db")); err != nil || f.matches() != stored {
+		t.Fatalf("%v: the saved database has\n%s", err, f.matches())
+	}
+	f.finish(f.start("run", "cup.toml"))
+	if got := strings.Count(f.matches(), "\n"); got != gatedMatches {
+		t.Errorf("the resumed run has %d matches", got)
+	}
+}
+
+func TestAnIdleServerSavesARemovedDatabaseAndFailsItsHealthCheck(t *testing.T) {
+	t.Parallel()
+	f := newFolder(t, "[format]\ngames = 6", greedyBot, randomBot)
+	defer kill(f.start("serve", "cup.toml", "--listen", "127.0.0.1:0"))
+	health := f.awaitLog(`(?s)open at (\S+)\n.*cup is finished`) + "healthz"
+	f.expectAnswer(http.DefaultClient, health, "", http.StatusOK, "ok")
+	f.removeDatabase()
+	if _, err := os.Stat(f.awaitLog(`saved in (.*?): `)); err != nil {
+		t.Error(err)
+	}
+	f.expectAnswer(http.DefaultClient, health, "", http.StatusServiceUnavailable, "removed, moved or replaced")
+}
+
 // certify writes the standard library's certificate for tests, and returns a client that trusts it.
 func (f folder) certify() *http.Client {
 	lender := httptest.NewTLSServer(nil)

@@ -105,6 +105,11 @@ func (s *station) start(ctx context.Context, database, siteURL string) (err erro
 			return err
 		}
 		s.closers = append(s.closers, func() { _ = s.ledger.Close() })
+		go func() {
+			if err := s.ledger.Watch(); err != nil {
+				s.log.Error("the database is gone", "error", err)
+			}
+		}()
 	}
 	if f.workers != "" || f.nats != "" {
 		if err := s.coordinate(ctx, database, siteURL); err != nil {

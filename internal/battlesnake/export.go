@@ -41,7 +41,11 @@ func Export(w io.Writer, match *replay.Replay) error {
 		you := max(0, slices.IndexFunc(t.view.Snakes, func(s snake.Snake) bool { return s.Alive }))
 		fmt.Fprintf(out, "%s\n", t.appendBody(nil, you))
 		for _, move := range frame.Moves {
-			conducts[move.Seat].latency, conducts[move.Seat].shout = time.Duration(move.Micros)*time.Microsecond, shoutIn(move.Log)
+			conduct := &conducts[move.Seat]
+			conduct.latency, conduct.shout = -1, shoutIn(move.Log)
+			if move.Micros != nil {
+				conduct.latency = time.Duration(*move.Micros) * time.Microsecond
+			}
 		}
 	}
 	fmt.Fprintf(out, "%s\n", rules.JSON.Append(nil, t.result(match.Standings)))

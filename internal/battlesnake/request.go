@@ -102,7 +102,7 @@ type look struct {
 
 // conduct is what the API tells of a snake beyond its place on the board.
 type conduct struct {
-	// latency and shout are those of its last move.
+	// latency and shout are those of its last move. A negative latency is unknown.
 	latency time.Duration
 	shout   string
 	look    look
@@ -151,6 +151,9 @@ func (t *translator) load(view []byte, conducts []conduct) {
 		from, to, conduct := &t.view.Snakes[seat], &t.snakes[seat], &conducts[seat]
 		to.Health, to.Body, to.Length = from.Health, t.flip(from.Body), len(from.Body)
 		to.Head, to.Latency, to.Shout = to.Body[0], strconv.FormatInt(conduct.latency.Milliseconds(), 10), conduct.shout
+		if conduct.latency < 0 {
+			to.Latency = ""
+		}
 		to.Look = look{cmp.Or(conduct.look.Colour, "#888888"), cmp.Or(conduct.look.Head, "default"), cmp.Or(conduct.look.Tail, "default")}
 		t.encoded[seat] = rules.JSON.Append(t.encoded[seat][:0], to)
 		if from.Alive {

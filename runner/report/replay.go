@@ -84,6 +84,9 @@ func seatTable(w io.Writer, match *replay.Replay) error {
 		if match.Ticks == 0 {
 			mean, longest = "·", "·"
 		}
+		if record.Pruned {
+			mean, longest, fault = "pruned", "pruned", "pruned"
+		}
 		t.Add(seat, match.Bots[seat], standing.Rank, standing.Score, table.Figure(mean), table.Figure(longest), fault)
 	}
 	return t.Write(w, Table)
@@ -176,7 +179,11 @@ func writeMove(out *strings.Builder, match *replay.Replay, move replay.Move, tic
 		reply = "none"
 	}
 	field("reply", reply)
-	field("time", duration(time.Duration(move.Micros)*time.Microsecond))
+	took := "pruned"
+	if move.Micros != nil {
+		took = duration(time.Duration(*move.Micros) * time.Microsecond)
+	}
+	field("time", took)
 	if move.Fault != nil {
 		field("fault", display.Fault(*move.Fault))
 	}

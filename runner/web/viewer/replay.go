@@ -118,7 +118,7 @@ func (v *viewer) unpack(w http.ResponseWriter, r *http.Request, tournament *lead
 // Withhold cuts a record down to what anyone may see. A fault's reason goes too, since it
 // may quote the bot or name its address.
 func Withhold(record *arena.Record) {
-	public := arena.Record{Moves: record.Moves, Misses: record.Misses, Micros: record.Micros, Colour: record.Colour}
+	public := arena.Record{Moves: record.Moves, Misses: record.Misses, Micros: record.Micros, Pruned: record.Pruned, Colour: record.Colour}
 	for _, fault := range record.Faults {
 		public.Faults = append(public.Faults, arena.Fault{Tick: fault.Tick, Kind: fault.Kind, Forfeit: fault.Forfeit, Reason: "only its author sees the details"})
 	}

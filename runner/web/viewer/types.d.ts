@@ -122,7 +122,7 @@ interface Timeline {
 }
 
 type Fault = { tick: number; kind: string; reason: string; reply?: string; forfeit?: boolean };
-type SeatRecord = { micros?: number[]; faults?: Fault[]; log?: { tick: number; source: string; text: string }[]; log_cut?: boolean; colour?: string };
+type SeatRecord = { micros?: number[]; pruned?: boolean; faults?: Fault[]; log?: { tick: number; source: string; text: string }[]; log_cut?: boolean; colour?: string };
 
 /** See replay_data.go. */
 interface ReplayData {

@@ -21,11 +21,12 @@ function verdict({ bots, standings, at_tick_limit: atLimit }) {
  * @param {SeatRecord} record
  * @param {number} tick
  */
-function describeTurn(action, { micros = [], faults = [], log: all = [], log_cut: cut }, tick) {
+function describeTurn(action, { micros = [], pruned, faults = [], log: all = [], log_cut: cut }, tick) {
   const log = all.filter((entry) => entry.source !== "marks");
   const fault = faults.find((candidate) => candidate.tick === tick);
   const reply = action ? JSON.stringify(action).replaceAll(',"', ', "') : fault?.reply;
-  const time = micros[tick] ? `${(micros[tick] / 1000).toFixed(2)} ms` : "<0.01 ms";
+  const untimed = pruned ? "time pruned" : "<0.01 ms";
+  const time = micros[tick] ? `${(micros[tick] / 1000).toFixed(2)} ms` : untimed;
   const now = log.filter((entry) => entry.tick === tick);
   const shout = now.find((entry) => entry.source === "shout");
   const text = now.filter((entry) => entry !== shout).map((entry) => entry.text.trimEnd()).join("\n");
