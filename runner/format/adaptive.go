@@ -50,9 +50,10 @@ func (c *AdaptiveConfig) setDefaults(budget *int, entrants int) {
 type adaptive struct {
 	Field
 	AdaptiveConfig
-	random *rules.Rand
-	totals rating.Totals
-	fit    *rating.Ratings
+	random  *rules.Rand
+	totals  rating.Totals
+	guesser repeatGuesser
+	fit     *rating.Ratings
 	// tables is what is left to plan of this round, which ends at match roundEnd.
 	tables                              [][]int
 	budget, planned, recorded, roundEnd int64
@@ -104,22 +105,25 @@ func (a *adaptive) Next() (Pairing, bool) {
 }
 
 func (a *adaptive) Record(result Result) bool {
-	switch {
-	case result.Void():
+	if result.Void() {
 		a.voids++
-	case result.Repeat:
-		a.repeats++
-	default:
-		a.repeats, a.voids = 0, 0
-	}
-	if !result.Void() {
-		a.totals.Add(result.Seats, result.Ranks, result.Repeat)
+	} else {
+		a.count(result)
 	}
 	a.recorded++
 	if a.recorded == a.roundEnd {
 		a.review()
 	}
 	return true
+}
+
+func (a *adaptive) count(result Result) {
+	repeat := a.guesser.isRepeat(result)
+	a.totals.Add(result.Seats, result.Ranks, repeat)
+	a.repeats++
+	if !repeat {
+		a.repeats, a.voids = 0, 0
+	}
 }
 
 // review stops or plans a round. Only a full fit, as in the standings, may stop.

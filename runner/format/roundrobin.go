@@ -6,16 +6,16 @@ import (
 	"github.com/botarena/botarena/rules"
 )
 
-// schedule plays a list of groups. It goes in rounds, in which each group plays one rotation
+// groupList plays a list of groups of bots. In each round every group plays one rotation
 // of its seats, so that a tournament cut short is still even. A pairing is computed from
 // its number alone.
-type schedule struct {
+type groupList struct {
 	seats, games, groups int64
 	group                func(index int64) []int
 }
 
-// newSchedule leaves it to the caller to set group.
-func newSchedule(groups *big.Int, seats, games int) (*schedule, error) {
+// newGroupList leaves it to the caller to set group.
+func newGroupList(groups *big.Int, seats, games int) (*groupList, error) {
 	if err := rules.InRange("games", games, 1, MaxMatches); err != nil {
 		return nil, err
 	}
@@ -23,12 +23,12 @@ func newSchedule(groups *big.Int, seats, games int) (*schedule, error) {
 		return nil, rules.Invalid("games", "%v pairings of %d games are over the limit of %d matches; use fewer games, bots or players",
 			groups, games, MaxMatches)
 	}
-	return &schedule{seats: int64(seats), games: int64(games), groups: groups.Int64()}, nil
+	return &groupList{seats: int64(seats), games: int64(games), groups: groups.Int64()}, nil
 }
 
-func (c *schedule) format() *fixed { return &fixed{matches: c.groups * c.games, pairing: c.pairing} }
+func (c *groupList) format() *fixed { return &fixed{matches: c.groups * c.games, pairing: c.pairing} }
 
-func (c *schedule) pairing(number int64) Pairing {
+func (c *groupList) pairing(number int64) Pairing {
 	round, inRound := (number-1)/(c.groups*c.seats), (number-1)%(c.groups*c.seats)
 	rotations := min(c.seats, c.games-round*c.seats)
 	group, rotation := c.group(inRound/rotations), inRound%rotations
@@ -88,7 +88,7 @@ func newRoundRobin(config Config, field Field) (Format, error) {
 }
 
 func allPlayAll(entrants, seats, games int) (*fixed, error) {
-	c, err := newSchedule(binomial(entrants, seats), seats, games)
+	c, err := newGroupList(binomial(entrants, seats), seats, games)
 	if err != nil {
 		return nil, err
 	}
@@ -123,7 +123,7 @@ func newGauntlet(config Config, field Field) (Format, error) {
 			field.Seats, field.Seats-1, len(others))
 	}
 	count := int64(len(challengers))
-	c, err := newSchedule(new(big.Int).Mul(binomial(len(others), field.Seats-1), big.NewInt(count)), field.Seats, config.Games)
+	c, err := newGroupList(new(big.Int).Mul(binomial(len(others), field.Seats-1), big.NewInt(count)), field.Seats, config.Games)
 	if err != nil {
 		return nil, err
 	}

@@ -108,8 +108,8 @@ type sequentialTest struct {
 	halfPoints, repeats int
 	faults              []sprt.Fault
 	void                bool
-	// unseen finds repeats among matches whose moves are unknown.
-	unseen repeatGuesser
+
+	guesser repeatGuesser
 }
 
 func newSequentialTest(config SPRTConfig, budget int, field Field) (Format, error) {
@@ -176,10 +176,8 @@ func (s *sequentialTest) Record(result Result) bool {
 // count adds a match to the pair being recorded.
 func (s *sequentialTest) count(result Result) {
 	seats := [2]int{slices.Index(result.Seats, s.rivals[0]), slices.Index(result.Seats, s.rivals[1])}
-	halves := result.halves(seats[0], seats[1])
-	s.halfPoints += int(halves)
-	guessed := s.unseen.add(result, halves)
-	if result.Repeat || guessed {
+	s.halfPoints += int(result.halves(seats[0], seats[1]))
+	if s.guesser.isRepeat(result) {
 		s.repeats++
 	}
 	for rival, seat := range seats {
@@ -203,7 +201,7 @@ func (s *sequentialTest) Status() string {
 		return status.Progress(s.names())
 	}
 	sentence := status.Sentence(s.names())
-	if s.unseen.allAlike() {
+	if s.guesser.allAlike() {
 		sentence += " Every match with the same seats had the same result, so check that the referee uses its seed."
 	}
 	return sentence

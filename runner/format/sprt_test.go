@@ -148,6 +148,20 @@ func TestARefereesMatchesThatAllEndAlikeAreRepeats(t *testing.T) {
 	}
 }
 
+func TestAdaptivePairingIsNotMadeSureByARefereeThatRepeatsItself(t *testing.T) {
+	plan, err := format.New(format.Config{Kind: "adaptive"}, lettered(2, 2))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for planner := format.NewPlanner(plan); !planner.Done(); {
+		next, _ := planner.Pairing(planner.Recorded() + 1)
+		planner.Record(format.Outcome{Ranks: []int{0, next.Seats[1]}, Scores: []int64{0, 0}})
+	}
+	if !strings.HasPrefix(plan.Status(), "the bots only repeat themselves") {
+		t.Error(plan.Status())
+	}
+}
+
 func TestFormatsThatStopWhenSureRefuseBadKeys(t *testing.T) {
 	for _, c := range []struct {
 		config      format.Config
