@@ -122,7 +122,8 @@ func newSequentialTest(config SPRTConfig, budget int, field Field) (Format, erro
 			"%d bots do not suit %d seats, so change the bots or players", bots, field.Seats)
 	}
 	s := &sequentialTest{Field: field, random: rules.NewRand(field.Seed), budget: int64(budget - budget%2)}
-	if s.rivals, err = config.rivals(field.Names); err != nil {
+	s.rivals, err = config.rivals(field.Names)
+	if err != nil {
 		return nil, err
 	}
 	for entrant := range field.Names {

@@ -136,7 +136,8 @@ func (p *Planner) Structure(kind string) *Structure {
 func overall(places []Place) []Place {
 	ranked := slices.Clone(places)
 	for i := range ranked {
-		if ranked[i].Rank = i + 1; i > 0 && places[i].Rank == places[i-1].Rank {
+		ranked[i].Rank = i + 1
+		if i > 0 && places[i].Rank == places[i-1].Rank {
 			ranked[i].Rank = ranked[i-1].Rank
 		}
 	}
@@ -156,7 +157,8 @@ func (f Field) places() []Place {
 func rank(places []Place, compare func(a, b Place) int) {
 	slices.SortStableFunc(places, compare)
 	for i := range places {
-		if places[i].Rank = i + 1; i > 0 && compare(places[i-1], places[i]) == 0 {
+		places[i].Rank = i + 1
+		if i > 0 && compare(places[i-1], places[i]) == 0 {
 			places[i].Rank = places[i-1].Rank
 		}
 	}

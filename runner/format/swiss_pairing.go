@@ -107,7 +107,8 @@ func (d swissPairer) search(tables [][]int, table, free []int, from int, steps *
 		return tables, true
 	}
 	for i := from; i < len(free) && *steps > 0 && (i == 0 || len(table) > 0); i++ {
-		if *steps--; d.meetings(free[i], table) > 0 {
+		*steps--
+		if d.meetings(free[i], table) > 0 {
 			continue
 		}
 		*steps -= len(free) / 64
