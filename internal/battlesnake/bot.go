@@ -29,18 +29,25 @@ type Bot struct {
 	// URLs that strangers submit.
 	PublicOnly bool
 
-	// look is nil until the bot has introduced itself.
-	look atomic.Pointer[look]
+	// details is nil until the bot has answered a GET of its URL.
+	details atomic.Pointer[details]
+}
+
+// details is a bot's answer to a GET of its URL.
+type details struct {
+	look look
+	// namesAPI says that it has "apiversion":"1". The API requires that, but not every bot sends it.
+	namesAPI bool
 }
 
 func (b *Bot) hasCopies() bool { return strings.Contains(b.URL, Port) }
 
 // appearance is blank for a seat that is no Battlesnake bot.
 func (b *Bot) appearance() look {
-	if b == nil || b.look.Load() == nil {
+	if b == nil || b.details.Load() == nil {
 		return look{}
 	}
-	return *b.look.Load()
+	return b.details.Load().look
 }
 
 var (
@@ -48,8 +55,8 @@ var (
 	artworkPattern = regexp.MustCompile(`^[\w-]{1,64}$`)
 )
 
-// introduce asks for the bot's details, and keeps those that are well formed.
-func (b *Bot) introduce(ctx context.Context, c *client) *arena.Fault {
+// fetchDetails sends the GET of the bot's URL, and keeps the details that are well formed.
+func (b *Bot) fetchDetails(ctx context.Context, c *client) *arena.Fault {
 	var body bytes.Buffer
 	status, fault := c.do(ctx, appendRequest(nil, c.index, nil), &body)
 	if fault != nil && errors.Is(ctx.Err(), context.DeadlineExceeded) {
@@ -57,22 +64,26 @@ func (b *Bot) introduce(ctx context.Context, c *client) *arena.Fault {
 	} else if fault != nil {
 		return fault
 	}
-	look, err := readLook(body.Bytes())
-	if err != nil {
-		return arena.Faultf(arena.Invalid, `answered a GET of its URL with status %d and %.100q, not with JSON such as {"apiversion":"1"}`, status, &body)
+	details, ok := readDetails(body.Bytes())
+	if status != http.StatusOK || !ok {
+		return arena.Faultf(arena.Invalid, `answered a GET of its URL with status %d and %.100q, not with 200 and JSON such as {"apiversion":"1"}; check the URL's port and path`, status, &body)
 	}
-	b.look.Store(&look)
+	b.details.Store(&details)
 	return nil
 }
 
-func readLook(body []byte) (look, error) {
-	var details map[string]any
-	err := json.Unmarshal(body, &details)
+// readDetails fails unless the body is a JSON object.
+func readDetails(body []byte) (_ details, ok bool) {
+	var object map[string]any
+	err := json.Unmarshal(body, &object)
 	valid := func(key string, pattern *regexp.Regexp) string {
-		text, _ := details[key].(string)
+		text, _ := object[key].(string)
 		return pattern.FindString(text)
 	}
-	return look{valid("color", colourPattern), valid("head", artworkPattern), valid("tail", artworkPattern)}, err
+	return details{
+		look:     look{valid("color", colourPattern), valid("head", artworkPattern), valid("tail", artworkPattern)},
+		namesAPI: object["apiversion"] == "1",
+	}, err == nil && object != nil
 }
 
 // maxShout is the most characters of a shout that are kept.

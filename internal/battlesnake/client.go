@@ -101,7 +101,8 @@ func (c *client) finish(ctx context.Context, conn *connection, request []byte, b
 		kept := conn != nil
 		if !kept {
 			var err error
-			if conn, err = c.dial(ctx); err != nil {
+			conn, err = c.dial(ctx)
+			if err != nil {
 				return 0, arena.Faultf(arena.Crash, "could not be reached: %s", cause(err))
 			}
 			conn.send(request)
@@ -118,7 +119,7 @@ func (c *client) finish(ctx context.Context, conn *connection, request []byte, b
 		switch {
 		case expired && ctx.Err() == nil:
 		case err != nil:
-			return 0, conn.blame(err)
+			return 0, conn.faultOf(err)
 		default:
 			return response.StatusCode, nil
 		}
@@ -153,8 +154,8 @@ func (c *client) dial(ctx context.Context) (*connection, error) {
 		}
 		stream = secure
 	}
-	conn.allowance.R = nonblock.NewReader(stream)
-	conn.outbox, conn.reader = outbox.New(stream), bufio.NewReader(&conn.allowance)
+	conn.limit.R = nonblock.NewReader(stream)
+	conn.outbox, conn.reader = outbox.New(stream), bufio.NewReader(&conn.limit)
 	return conn, nil
 }
 
@@ -182,9 +183,9 @@ func (c *client) close() {
 type connection struct {
 	outbox *outbox.Outbox
 	close  func()
-	// allowance bounds a response, headers included, and reader reads through it.
-	allowance io.LimitedReader
-	reader    *bufio.Reader
+	// limit bounds a response, headers included, and reader reads through it.
+	limit  io.LimitedReader
+	reader *bufio.Reader
 }
 
 var errTooLong = errors.New("the response is too long")
@@ -194,7 +195,7 @@ var errTooLong = errors.New("the response is too long")
 func (c *connection) send(request []byte) { _, _ = c.outbox.Write(request) }
 
 func (c *connection) receive(body *bytes.Buffer) (response *http.Response, err error) {
-	c.allowance.N = protocol.MaxReply
+	c.limit.N = protocol.MaxReply
 	body.Reset()
 	for err == nil && (response == nil || response.StatusCode < http.StatusOK) {
 		response, err = http.ReadResponse(c.reader, nil)
@@ -202,16 +203,16 @@ func (c *connection) receive(body *bytes.Buffer) (response *http.Response, err e
 	if err == nil {
 		_, err = body.ReadFrom(response.Body)
 	}
-	if c.allowance.N == 0 {
+	if c.limit.N == 0 {
 		err = errTooLong
 	}
 	return response, err
 }
 
 // heard says whether any of a response has come.
-func (c *connection) heard() bool { return c.allowance.N < protocol.MaxReply }
+func (c *connection) heard() bool { return c.limit.N < protocol.MaxReply }
 
-func (c *connection) blame(err error) *arena.Fault {
+func (c *connection) faultOf(err error) *arena.Fault {
 	switch {
 	case errors.Is(err, errTooLong):
 		return arena.Faultf(arena.Invalid, "sent a response of %d KiB or more", protocol.MaxReply>>10)

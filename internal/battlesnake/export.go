@@ -27,9 +27,9 @@ func Export(w io.Writer, match *replay.Replay) error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", match.Match, err)
 	}
-	conducts := make([]conduct, len(match.Bots))
+	infos := make([]seatInfo, len(match.Bots))
 	for seat, record := range match.Records {
-		conducts[seat].look.Colour = record.Colour
+		infos[seat].look.Colour = record.Colour
 	}
 	out := bufio.NewWriter(w)
 	fmt.Fprintf(out, "%s\n", t.request.Game)
@@ -37,14 +37,14 @@ func Export(w io.Writer, match *replay.Replay) error {
 		if err != nil {
 			return err
 		}
-		t.load(frame.View, conducts)
+		t.load(frame.View, infos)
 		you := max(0, slices.IndexFunc(t.view.Snakes, func(s snake.Snake) bool { return s.Alive }))
 		fmt.Fprintf(out, "%s\n", t.appendBody(nil, you))
 		for _, move := range frame.Moves {
-			conduct := &conducts[move.Seat]
-			conduct.latency, conduct.shout = -1, shoutIn(move.Log)
+			info := &infos[move.Seat]
+			info.latency, info.shout = -1, shoutIn(move.Log)
 			if move.Micros != nil {
-				conduct.latency = time.Duration(*move.Micros) * time.Microsecond
+				info.latency = time.Duration(*move.Micros) * time.Microsecond
 			}
 		}
 	}

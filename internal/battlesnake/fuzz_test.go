@@ -37,8 +37,9 @@ func FuzzDetails(f *testing.F) {
 	f.Add([]byte(`{"color":"#123456\n","head":"</script>"}`))
 	plain := regexp.MustCompile(`^(#[[:xdigit:]]{6})?/[\w-]{0,64}/[\w-]{0,64}$`)
 	f.Fuzz(func(t *testing.T, body []byte) {
-		got, err := readLook(body)
-		if err == nil && (!json.Valid(body) || !plain.MatchString(got.Colour+"/"+got.Head+"/"+got.Tail)) {
+		details, ok := readDetails(body)
+		got := details.look
+		if ok && (!json.Valid(body) || !plain.MatchString(got.Colour+"/"+got.Head+"/"+got.Tail)) {
 			t.Errorf("got %q", got)
 		}
 	})
@@ -53,7 +54,7 @@ func FuzzResponse(f *testing.F) {
 			sent = bytes.Repeat(sent, 2*protocol.MaxReply/(len(sent)+1)+1)
 		}
 		source, conn, body := bytes.NewReader(sent), new(connection), new(bytes.Buffer)
-		conn.allowance.R, conn.reader = source, bufio.NewReader(&conn.allowance)
+		conn.limit.R, conn.reader = source, bufio.NewReader(&conn.limit)
 		response, err := conn.receive(body) //nolint:bodyclose // it has been read
 		if read := len(sent) - source.Len(); read > protocol.MaxReply || body.Len() > read {
 			t.Errorf("read %d bytes, for a body of %d", read, body.Len())
@@ -61,7 +62,7 @@ func FuzzResponse(f *testing.F) {
 		if err == nil && response.StatusCode < http.StatusOK {
 			t.Errorf("status %d was taken for the answer", response.StatusCode)
 		}
-		if fault := conn.blame(err); err != nil && ((fault.Kind == arena.Crash) != (len(sent) == 0) || len(fault.Reason) > 1000) {
+		if fault := conn.faultOf(err); err != nil && ((fault.Kind == arena.Crash) != (len(sent) == 0) || len(fault.Reason) > 1000) {
 			t.Errorf("%d bytes give the fault %+v", len(sent), fault)
 		}
 	})

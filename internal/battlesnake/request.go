@@ -100,8 +100,8 @@ type look struct {
 	Tail   string `json:"tail"`
 }
 
-// conduct is what the API tells of a snake beyond its place on the board.
-type conduct struct {
+// seatInfo is what the API tells of a snake beyond its place on the board.
+type seatInfo struct {
 	// latency and shout are those of its last move. A negative latency is unknown.
 	latency time.Duration
 	shout   string
@@ -140,7 +140,7 @@ func newTranslator(variant *rules.Variant, id uuid.UUID, names []string, timeout
 }
 
 // load takes the position from a view in JSON.
-func (t *translator) load(view []byte, conducts []conduct) {
+func (t *translator) load(view []byte, infos []seatInfo) {
 	if err := rules.JSON.Decode(view, &t.view); err != nil {
 		panic(err) // snake cannot read its own view
 	}
@@ -148,13 +148,13 @@ func (t *translator) load(view []byte, conducts []conduct) {
 	t.request.Turn, board.Width, board.Height = t.view.Tick, t.view.Width, t.view.Height
 	board.Food, board.Hazards, board.Snakes = t.flip(t.view.Food), t.flip(t.view.Hazards), board.Snakes[:0]
 	for seat := range t.snakes {
-		from, to, conduct := &t.view.Snakes[seat], &t.snakes[seat], &conducts[seat]
+		from, to, info := &t.view.Snakes[seat], &t.snakes[seat], &infos[seat]
 		to.Health, to.Body, to.Length = from.Health, t.flip(from.Body), len(from.Body)
-		to.Head, to.Latency, to.Shout = to.Body[0], strconv.FormatInt(conduct.latency.Milliseconds(), 10), conduct.shout
-		if conduct.latency < 0 {
+		to.Head, to.Latency, to.Shout = to.Body[0], strconv.FormatInt(info.latency.Milliseconds(), 10), info.shout
+		if info.latency < 0 {
 			to.Latency = ""
 		}
-		to.Look = look{cmp.Or(conduct.look.Colour, "#888888"), cmp.Or(conduct.look.Head, "default"), cmp.Or(conduct.look.Tail, "default")}
+		to.Look = look{cmp.Or(info.look.Colour, "#888888"), cmp.Or(info.look.Head, "default"), cmp.Or(info.look.Tail, "default")}
 		t.encoded[seat] = rules.JSON.Append(t.encoded[seat][:0], to)
 		if from.Alive {
 			board.Snakes = append(board.Snakes, t.encoded[seat])

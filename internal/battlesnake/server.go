@@ -112,7 +112,8 @@ func (p *Pool) release(s *server, seat *arena.Seat, keep bool) {
 		if !p.servers[i].idle() {
 			continue
 		}
-		if idle++; idle > p.maxIdle {
+		idle++
+		if idle > p.maxIdle {
 			p.servers[i].stop()
 			p.servers = slices.Delete(p.servers, i, i+1)
 		}
@@ -138,7 +139,7 @@ func (s *server) log(text []byte) {
 	}
 }
 
-// ready starts the bot's program if that is not running, and has the bot introduce itself
+// ready starts the bot's program if that is not running, and fetches the bot's details
 // if it is new. The process is nil for a bot that runs elsewhere.
 func (s *server) ready(ctx context.Context, processes *process.Pool, limit time.Duration) (*process.Process, error) {
 	s.starting.Lock()
@@ -152,8 +153,8 @@ func (s *server) ready(ctx context.Context, processes *process.Pool, limit time.
 			return nil, err
 		}
 	}
-	if launch || s.bot.look.Load() == nil {
-		if fault := s.bot.introduce(ctx, s.client); fault != nil {
+	if launch || s.bot.details.Load() == nil {
+		if fault := s.bot.fetchDetails(ctx, s.client); fault != nil {
 			s.stop()
 			return nil, fault
 		}
@@ -175,8 +176,8 @@ func (s *server) running() bool {
 
 func (s *server) launch(ctx context.Context, processes *process.Pool, limit time.Duration) (err error) {
 	s.stop()
-	// Whatever stays there would play in the bot's name.
-	if !s.fallsSilent() {
+	// Another program at this address would play in the bot's place.
+	if !s.awaitFreePort() {
 		return fmt.Errorf("another program listens at %s, where a bot's server is to start; stop it, or put %s in the bot's url", s.client.address, Port)
 	}
 	program := *s.bot.Program
@@ -184,7 +185,8 @@ func (s *server) launch(ctx context.Context, processes *process.Pool, limit time
 	for i, word := range program.Command {
 		program.Command[i] = strings.ReplaceAll(word, Port, s.port())
 	}
-	if s.process, err = processes.Start(&program, s.log); err != nil {
+	s.process, err = processes.Start(&program, s.log)
+	if err != nil {
 		return err
 	}
 	for !s.listening(ctx) {
@@ -214,12 +216,12 @@ func (s *server) stop() {
 	}
 	_ = s.process.Close()
 	s.process = nil
-	s.fallsSilent()
+	s.awaitFreePort()
 }
 
-// fallsSilent waits up to a second for nothing to listen at the address. What a program started
-// may hold its port for a moment, and so may a process that we forked while we looked for a free one.
-func (s *server) fallsSilent() bool {
+// awaitFreePort waits up to a second until nothing listens at the address. A stopped server's child
+// may hold the port for a moment, and so may a process that we forked while we looked for a free one.
+func (s *server) awaitFreePort() bool {
 	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)
 	defer cancel()
 	for began := time.Now(); s.listening(ctx); time.Sleep(pollEvery) {
