@@ -191,7 +191,8 @@ func (p *participant) settlePerson() {
 		p.person.Refused("bad action: " + describeDecodeError(err))
 	}
 	if p.awayTooLong(away) {
-		p.missAndForfeit(*p.lostConnection())
+		// It is not a no-show, since a ladder does not rate those.
+		p.missAndForfeit(*Faultf(Timeout, "stayed away for more than the %v allowed", p.seat.run.Limits.Reconnect))
 	}
 }
 

@@ -24,6 +24,8 @@ const (
 type Person struct {
 	// Refused, if set, is told why an input could not be played. It must not block.
 	Refused func(reason string)
+	// Forfeited, if set, is told why the person is out of the match.
+	Forfeited func(reason string)
 
 	// maxAge is maxInputAge in ticks.
 	maxAge int
@@ -116,7 +118,11 @@ func (p *Person) Prompt(tick int) {
 }
 
 // Tell implements [Player].
-func (*Person) Tell(Fault) {}
+func (p *Person) Tell(fault Fault) {
+	if fault.Forfeit && p.Forfeited != nil {
+		p.Forfeited(fault.Reason)
+	}
+}
 
 // End implements [Player].
 func (*Person) End([]rules.Standing) {}

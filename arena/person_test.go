@@ -94,7 +94,7 @@ func TestLateInputsCountUntilTheyAreSecondsOld(t *testing.T) {
 
 func TestAPersonWhoStaysAwayForfeits(t *testing.T) {
 	_, record := playByHand(t, 20, func(tick int, person *arena.Person) { person.SetAway(tick < 3 || tick >= 5) })
-	if got := faults(record); got != "8:crash!" {
+	if got := faults(record); got != "8:timeout!" {
 		t.Errorf("the faults are %q", got)
 	}
 }

@@ -115,7 +115,8 @@ func (r *relay) forward(message []byte) {
 	case fields.Type == protocol.TypeMiss && fields.Forfeit:
 		r.discard()
 	case fields.Type == protocol.TypeEnd:
-		if r.start, r.veteran = nil, true; r.late {
+		r.start, r.veteran = nil, true
+		if r.late {
 			r.discard()
 		}
 	}

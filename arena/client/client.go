@@ -55,7 +55,8 @@ func (c *Client[C, V, A]) Serve(in io.Reader, out io.Writer) error {
 // It reconnects when the connection drops.
 func (c *Client[C, V, A]) Connect(ctx context.Context, url string) error {
 	return stayConnected(ctx, url, c.Patience, c.Report, func(conn *socket.Conn) (lost, broken error) {
-		if lost, broken = c.converse(conn.Read, conn.Write); broken != nil {
+		lost, broken = c.converse(conn.Read, conn.Write)
+		if broken != nil {
 			conn.Shutdown(socket.CloseCrashed, broken.Error())
 			// Closing before the server has confirmed could lose the reason.
 			for lost == nil {
@@ -103,7 +104,8 @@ func (s *session[C, V, A]) answer(message []byte) (reply *protocol.Reply, err er
 	unreadable := rules.JSON.Decode(message, &fields)
 	switch {
 	case fields.Type == protocol.TypeStart:
-		if s.match, err = newMatch(s.game, message); err != nil {
+		s.match, err = newMatch(s.game, message)
+		if err != nil {
 			return nil, err
 		}
 		s.act = s.seat(s.match)

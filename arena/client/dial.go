@@ -13,7 +13,7 @@ import (
 	"github.com/botarena/botarena/rules"
 )
 
-const redialEvery = 200 * time.Millisecond
+const redialEvery, quickAttempt = 200 * time.Millisecond, 3 * time.Second
 
 // Dial connects to a ws:// or wss:// URL. It keeps trying a server that cannot be reached
 // for as long as its patience lasts, but not one that refuses.
@@ -28,7 +28,13 @@ func dial(ctx context.Context, url string, encoding rules.Encoding, patience tim
 		return nil, errors.New("the URL must begin with ws:// or wss://")
 	}
 	for began := time.Now(); ; {
-		conn, err := socket.Dial(ctx, url, encoding)
+		// An attempt that hangs must not use up the time for which the server keeps a place.
+		attempt, cancel := ctx, func() {}
+		if patience > 0 {
+			attempt, cancel = context.WithTimeout(ctx, max(quickAttempt, time.Since(began)/2))
+		}
+		conn, err := socket.Dial(attempt, url, encoding)
+		cancel()
 		_, refused := errors.AsType[*socket.RefusedError](err)
 		_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
 		if err == nil || ctx.Err() != nil || (refused || untrusted) && !hasWorked {

@@ -86,6 +86,7 @@ func (r *tournamentRun) run(cmd *cobra.Command, args []string) error {
 // openFor opens what one run needs, which is the site only if it was asked for or has guests to let in.
 func (f *siteFlags) openFor(cmd *cobra.Command, tournament config.Tournament, options runner.Options) (_ runner.Options, stop func(), err error) {
 	if f.listen != "" || hasGuests(tournament) {
+		f.EndsWithRun = true
 		served, err := f.open(cmd.Context(), options.Database)
 		if err != nil {
 			return options, nil, err

@@ -46,7 +46,7 @@ func place(x, y brawl.Fixed) complex128 {
 	return complex(float64(x)/float64(brawl.One), float64(y)/float64(brawl.One))
 }
 
-func (g *brawlGame) own() brawl.Player { return ofSeat(g.view.Players, g.seat) }
+func (g *brawlGame) own() brawl.Player { return itemAt(g.view.Players, g.seat) }
 
 func (g *brawlGame) keys() string { return "Arrows/WASD move  X stop  Space, IJKL or click throw" }
 
@@ -125,7 +125,7 @@ func (g *brawlGame) point(pixel image.Point, clicked bool) any {
 }
 
 func (g *brawlGame) status(seat int) (string, bool) {
-	player := ofSeat(g.view.Players, seat)
+	player := itemAt(g.view.Players, seat)
 	return fmt.Sprintf("♥%d", player.Life), player.Alive
 }
 

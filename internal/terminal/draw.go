@@ -25,11 +25,11 @@ func (r *room) draw() {
 	defer r.screen.Show()
 	width, height := r.screen.Size()
 	if width < minWidth || height < minHeight {
-		out := pane{r.screen, 0, 0, width, height}
+		out := textBox{r.screen, 0, 0, width, height}
 		out.wrap(plain, fmt.Sprintf("Make this window at least %d by %d.", minWidth, minHeight))
 		return
 	}
-	board := pane{r.screen, 1, 1, width - sideWidth - 2, height - 2}
+	board := textBox{r.screen, 1, 1, width - sideWidth - 2, height - 2}
 	left := width - sideWidth
 	if r.round.framed && r.state.Room.Phase != wire.PhaseWaiting {
 		space := image.Pt(left-1, 2*(height-1))
@@ -38,12 +38,12 @@ func (r *room) draw() {
 	} else if r.state.Room.Kind != "" {
 		r.invite(&board)
 	}
-	r.drawSide(&pane{r.screen, left, 0, min(width-left, 2*sideWidth), height - 1})
+	r.drawSide(&textBox{r.screen, left, 0, min(width-left, 2*sideWidth), height - 1})
 	footer(r.screen, r.keys())
 }
 
 // invite fills the place of the board.
-func (r *room) invite(out *pane) {
+func (r *room) invite(out *textBox) {
 	info := &r.state.Room
 	switch {
 	case newGame(info.Game, wire.NoSeat) == nil:
@@ -64,14 +64,17 @@ func (r *room) invite(out *pane) {
 	}
 }
 
-func (r *room) drawResults(out *pane) {
+func (r *room) drawResults(out *textBox) {
+	label := "score"
+	out.put(min(out.width, sideWidth+wire.MaxName/2)-len(label), faint, label)
+	out.line(plain, "")
 	for _, result := range r.state.Room.Results {
 		seatLine(out, result.Seat, plain, fmt.Sprintf("%d. %s", result.Rank, result.Name), strconv.FormatInt(result.Score, 10))
 	}
 }
 
-// tally is for the results, since a room that plays on never shows its seats at rest.
-func (r *room) tally() string {
+// roundsWon is for the results, since a room that plays on never shows its seats at rest.
+func (r *room) roundsWon() string {
 	var winners []string
 	for _, sitter := range r.state.Room.Seats {
 		if sitter.Wins > 0 {
@@ -86,29 +89,34 @@ func (r *room) tally() string {
 
 func (r *room) outcome() string {
 	info, outcome := &r.state.Room, "A draw"
-	if winner := ofSeat(info.Results, 0); winner.Rank != ofSeat(info.Results, 1).Rank {
+	if winner := itemAt(info.Results, 0); winner.Rank != itemAt(info.Results, 1).Rank {
 		outcome = winner.Name + " wins"
 	}
 	return fmt.Sprintf("%s after %.1f s", outcome, float64(info.RoundMS)/1000)
 }
 
-func (r *room) drawSide(out *pane) {
+func (r *room) drawSide(out *textBox) {
 	info := &r.state.Room
 	out.line(bold, cmp.Or(info.Title, info.Game))
 	if r.conn == nil {
 		out.line(plain.Foreground(tcell.ColorRed), "Connecting…")
+	} else if time.Since(r.heard) > stallSilence {
+		out.line(plain.Foreground(tcell.ColorRed), "No answer from the server")
 	} else {
 		out.line(faint, fmt.Sprintf("ping %d ms, %d watching", r.ping.Milliseconds(), info.Watchers))
 	}
 	out.wrap(bold, r.headline())
 	out.wrap(plain, info.Notice)
+	if info.Forfeit != "" {
+		out.wrap(plain.Foreground(tcell.ColorRed), "You forfeited: you "+info.Forfeit+".")
+	}
 	if time.Since(r.refusedAt) < refusalShown {
 		out.wrap(plain.Foreground(tcell.ColorRed), r.refusal)
 	}
 	out.line(plain, "")
 	if info.Phase == wire.PhaseResults {
 		r.drawResults(out)
-		out.wrap(plain, r.tally())
+		out.wrap(plain, r.roundsWon())
 	} else {
 		r.drawSeats(out)
 	}
@@ -127,7 +135,7 @@ func (r *room) drawSide(out *pane) {
 	}
 }
 
-func (r *room) drawSeats(out *pane) {
+func (r *room) drawSeats(out *textBox) {
 	for seat, sitter := range r.state.Room.Seats {
 		name, status, style := sitter.Name, "", plain.Bold(seat == r.state.You)
 		if seat == r.state.You {
@@ -140,7 +148,8 @@ func (r *room) drawSeats(out *pane) {
 			status = "away"
 		case r.underWay() && r.round.framed:
 			var alive bool
-			if status, alive = r.round.game.status(seat); !alive {
+			status, alive = r.round.game.status(seat)
+			if !alive {
 				status, style = "out", faint
 			}
 		case sitter.Wins > 0:
@@ -153,7 +162,7 @@ func (r *room) drawSeats(out *pane) {
 }
 
 // seatLine cuts a long name, so that it cannot hide the status.
-func seatLine(out *pane, seat int, style tcell.Style, name, status string) {
+func seatLine(out *textBox, seat int, style tcell.Style, name, status string) {
 	names := *out
 	names.width = min(out.width, sideWidth+wire.MaxName/2) - uniseg.StringWidth(status) - 1
 	names.put(names.put(0, plain.Foreground(seatColour(seat)), "██ "), style, name)
@@ -189,7 +198,7 @@ func (r *room) headline() string {
 
 // describe puts the events of the games that can be drawn into words.
 func describe(event wire.Event, seats []wire.Seat) string {
-	by, whose := ofSeat(seats, event.By).Name, "their own"
+	by, whose := itemAt(seats, event.By).Name, "their own"
 	if event.By != event.Seat {
 		whose = by + "'s"
 	}
@@ -198,7 +207,7 @@ func describe(event wire.Event, seats []wire.Seat) string {
 		"self": "ran into their own body", "body": "ran into " + by, "starved": "starved", "hazard": "died in a hazard",
 		"hit": "was hit by " + whose + " fireball", "fireball": "was knocked out by " + whose + " fireball", "forfeit": "forfeited",
 	}[event.Kind]
-	return ofSeat(seats, event.Seat).Name + " " + cmp.Or(phrase, "("+event.Kind+")")
+	return itemAt(seats, event.Seat).Name + " " + cmp.Or(phrase, "("+event.Kind+")")
 }
 
 func (r *room) keys() string {

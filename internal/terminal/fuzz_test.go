@@ -40,7 +40,7 @@ func FuzzServerMessages(f *testing.F) {
 	f.Fuzz(func(t *testing.T, first, second, third []byte) {
 		r := &room{app: &app{screen: screen}, address: Address{root: &url.URL{}}, began: time.Now()}
 		for _, message := range [][]byte{first, second, third} {
-			if r.take(arrival{message: message}) != nil {
+			if r.receive(connEvent{message: message}) != nil {
 				return
 			}
 		}

@@ -47,8 +47,8 @@ func decodeView[V any](encoded []byte, view *V) error {
 	return rules.Proto.Decode(encoded, view)
 }
 
-// ofSeat returns a seat's item, or the zero item if it has none.
-func ofSeat[T any](items []T, seat int) (item T) {
+// itemAt returns the item at an index, or the zero item if there is none.
+func itemAt[T any](items []T, seat int) (item T) {
 	if seat >= 0 && seat < len(items) {
 		item = items[seat]
 	}

@@ -24,7 +24,7 @@ func TestTextStaysHarmlessAndInItsPane(t *testing.T) {
 	pieces := rapid.SampledFrom([]string{"a", " ", "\x1b[2J", "\n", "\r", "\t", "\u009b", "\u202e", "\u0301", "漢", "👩‍👩‍👧", "\xff", "\a"})
 	rapid.Check(t, func(t *rapid.T) {
 		screen.Clear()
-		out := pane{screen, 2, 1, 10, 2}
+		out := textBox{screen, 2, 1, 10, 2}
 		text := strings.Join(rapid.SliceOf(pieces).Draw(t, "text"), "")
 		out.line(plain, text)
 		out.wrap(plain, text)

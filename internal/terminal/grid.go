@@ -77,7 +77,7 @@ type tronGame struct {
 func (g *tronGame) see(view []byte, caughtUp bool) (any, error) {
 	err := decodeView(view, &g.view)
 	if caughtUp {
-		g.heading = ofSeat(g.view.Bikes, g.seat).Heading
+		g.heading = itemAt(g.view.Bikes, g.seat).Heading
 	}
 	return nil, err
 }
@@ -90,7 +90,7 @@ func (g *tronGame) press(key rune, _ time.Time) any {
 }
 
 func (g *tronGame) status(seat int) (string, bool) {
-	bike := ofSeat(g.view.Bikes, seat)
+	bike := itemAt(g.view.Bikes, seat)
 	return strconv.Itoa(int(bike.Moves)), bike.Alive
 }
 
@@ -103,14 +103,14 @@ func (g *tronGame) paint(space image.Point) *picture {
 			case mark == tron.Free:
 			case mark == tron.Wall:
 				p.cell(cell, wallColour)
-			case ofSeat(view.Bikes, seat).Alive:
+			case itemAt(view.Bikes, seat).Alive:
 				p.cell(cell, seatColour(seat))
 			default:
 				p.cell(cell, mix(seatColour(seat), floorColour, 2))
 			}
 		}
 	}
-	own := ofSeat(view.Bikes, g.seat)
+	own := itemAt(view.Bikes, g.seat)
 	if own.Moves > 0 {
 		p.focus = p.corner(own.Head)
 	}
@@ -131,7 +131,7 @@ type snakeGame struct {
 func (g *snakeGame) see(view []byte, caughtUp bool) (any, error) {
 	err := decodeView(view, &g.view)
 	if caughtUp {
-		g.heading = ofSeat(g.view.Snakes, g.seat).Heading
+		g.heading = itemAt(g.view.Snakes, g.seat).Heading
 	}
 	return nil, err
 }
@@ -145,7 +145,7 @@ func (g *snakeGame) press(key rune, _ time.Time) any {
 
 func (g *snakeGame) status(seat int) (string, bool) {
 	const fullHealth = 100
-	s := ofSeat(g.view.Snakes, seat)
+	s := itemAt(g.view.Snakes, seat)
 	if s.Alive && s.Health < fullHealth {
 		return fmt.Sprintf("♥%d %d", s.Health, s.Score), true
 	}
@@ -166,7 +166,7 @@ func (g *snakeGame) paint(space image.Point) *picture {
 			for _, cell := range s.Body {
 				p.cell(cell, seatColour(seat))
 			}
-			p.head(s.Body[0], seat, g.seat, ofSeat(view.Snakes, g.seat).Alive)
+			p.head(s.Body[0], seat, g.seat, itemAt(view.Snakes, g.seat).Alive)
 		}
 	}
 	return p

@@ -20,13 +20,16 @@ type offer struct {
 	label              string
 	// seats is for a room made for friends.
 	seats int
+	bots  []string
 }
 
 type lobby struct {
 	*app
 	offers []offer
 	chosen int
-	news   string
+	// opponent is an index into each game's bots, which has the easiest first.
+	opponent int
+	notice   string
 }
 
 // browse shows the lobby, and comes back to it after each room.
@@ -52,7 +55,7 @@ func (a *app) browse(ctx context.Context) error {
 			if err := l.press(ctx, a.keyOf(event)); errors.Is(err, errQuit) {
 				return err
 			} else if err != nil {
-				l.news = err.Error()
+				l.notice = err.Error()
 			}
 		}
 	}
@@ -86,7 +89,7 @@ func (l *lobby) list(list wire.Lobby) {
 	for _, game := range list.Games {
 		for _, preset := range game.Presets {
 			label := fmt.Sprintf("Play  %-6s %s", game.Name, preset.Name)
-			l.offers = append(l.offers, offer{game: game.Name, preset: preset.Name, label: label, seats: preset.Seats})
+			l.offers = append(l.offers, offer{game: game.Name, preset: preset.Name, label: label, seats: preset.Seats, bots: game.Bots})
 		}
 	}
 	for _, room := range list.Rooms {
@@ -119,8 +122,12 @@ func (l *lobby) press(ctx context.Context, key rune) error {
 		l.chosen = (l.chosen + len(l.offers) - 1) % len(l.offers)
 	case key == keyDown:
 		l.chosen = (l.chosen + 1) % len(l.offers)
+	case key == keyLeft:
+		l.opponent = max(0, l.opponent-1)
+	case key == keyRight && l.opponent+1 < len(l.offers[l.chosen].bots):
+		l.opponent++
 	case key == 'v' && l.offers[l.chosen].room == "":
-		l.news = "Choose a room to watch. Those that are open are listed below the games."
+		l.notice = "Choose a room to watch. Those that are open are listed below the games."
 	case key == keyEnter || key == 'n' || key == 'v':
 		return l.enter(ctx, l.offers[l.chosen], key)
 	}
@@ -130,7 +137,7 @@ func (l *lobby) press(ctx context.Context, key rune) error {
 func (l *lobby) enter(ctx context.Context, chosen offer, key rune) (err error) {
 	room := wire.Info{ID: chosen.room}
 	if room.ID == "" {
-		create := wire.Create{Game: chosen.game, Preset: chosen.preset, Quick: key == keyEnter}
+		create := wire.Create{Game: chosen.game, Preset: chosen.preset, Quick: key == keyEnter, Bot: itemAt(chosen.bots, l.opponent)}
 		if !create.Quick {
 			create.Seats = chosen.seats
 		}
@@ -138,22 +145,26 @@ func (l *lobby) enter(ctx context.Context, chosen offer, key rune) (err error) {
 			return err
 		}
 	}
-	l.news, err = l.visit(ctx, Address{root: l.Address.root, room: room.ID}, chosen.room != "" && (l.Watch || key == 'v'))
+	l.notice, err = l.visit(ctx, Address{root: l.Address.root, room: room.ID}, chosen.room != "" && (l.Watch || key == 'v'))
 	return err
 }
 
 func (l *lobby) draw() {
 	l.screen.Clear()
 	width, height := l.screen.Size()
-	out := pane{l.screen, 1, 0, width - 1, height - 3}
+	out := textBox{l.screen, 1, 0, width - 1, height - 3}
 	out.line(bold, "botarena at "+l.Address.root.String())
 	out.line(plain, "")
 	first := max(0, l.chosen-out.height+1)
 	for i := first; i < len(l.offers); i++ {
-		out.line(plain.Reverse(i == l.chosen), " "+l.offers[i].label+" ")
+		label := l.offers[i].label
+		if bot := itemAt(l.offers[i].bots, l.opponent); bot != "" && i == l.chosen {
+			label += ", against " + bot
+		}
+		out.line(plain.Reverse(i == l.chosen), " "+label+" ")
 	}
-	out = pane{l.screen, 1, height - 3, width - 1, 2}
-	out.wrap(plain.Foreground(tcell.ColorRed), l.news)
-	footer(l.screen, "↑↓ choose  Enter play now, or join  N new room for friends  V watch  Esc quit")
+	out = textBox{l.screen, 1, height - 3, width - 1, 2}
+	out.wrap(plain.Foreground(tcell.ColorRed), l.notice)
+	footer(l.screen, "↑↓ choose  ←→ opponent  Enter play or join  N new room  V watch  Esc quit")
 	l.screen.Show()
 }

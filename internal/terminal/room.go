@@ -20,8 +20,9 @@ const (
 	// beat is how often the screen is drawn when nothing happens, for its clocks.
 	beat      = 250 * time.Millisecond
 	pingEvery = time.Second
-	// maxSilence is how long a connection may bring nothing, not even a pong, before it is made anew.
-	maxSilence = 15 * time.Second
+	// A connection that brings nothing, not even a pong, is shown as stalled after stallSilence, and
+	// made anew after maxSilence. That leaves time to come back while the server keeps the seat.
+	stallSilence, maxSilence = 2 * time.Second, 5 * time.Second
 	// refusalShown is how long the server's refusal of a request stays in sight.
 	refusalShown = 5 * time.Second
 	keptEvents   = 4
@@ -62,9 +63,9 @@ type round struct {
 }
 
 // visit shows a room until the person leaves or it closes.
-func (a *app) visit(ctx context.Context, address Address, watch bool) (farewell string, err error) {
+func (a *app) visit(ctx context.Context, address Address, watch bool) (closeReason string, err error) {
 	defer a.screen.DisableMouse()
-	arrivals, hangUp := connect(address.socket(), a.Patience)
+	events, hangUp := connect(address.socket(), a.Patience)
 	defer hangUp()
 	ticker := time.NewTicker(beat)
 	defer ticker.Stop()
@@ -72,14 +73,14 @@ func (a *app) visit(ctx context.Context, address Address, watch bool) (farewell 
 	r := &room{app: a, address: address, watch: watch, began: time.Now(), state: wire.Room{You: wire.NoSeat}}
 	for err == nil {
 		// A terminal that is slower than the game draws only the newest frame.
-		if len(arrivals) == 0 {
+		if len(events) == 0 {
 			r.draw()
 		}
 		select {
 		case <-ctx.Done():
 			err = ctx.Err()
-		case news := <-arrivals:
-			err = r.take(news)
+		case news := <-events:
+			err = r.receive(news)
 		case event := <-a.events:
 			err = r.handle(event)
 		case now := <-ticker.C:
@@ -130,7 +131,7 @@ func (r *room) keepAlive(now time.Time) {
 	}
 }
 
-func (r *room) take(news arrival) error {
+func (r *room) receive(news connEvent) error {
 	r.heard = time.Now()
 	if news.message == nil {
 		r.conn = news.conn
@@ -165,7 +166,7 @@ func (r *room) frame(m *wire.Message) error {
 	if round.game == nil {
 		return nil
 	}
-	acked := ofSeat(m.Acks, round.seat)
+	acked := itemAt(m.Acks, round.seat)
 	r.seq = max(r.seq, acked)
 	// No ack means that nothing of ours has been played in this round, so nothing long waits.
 	action, err := round.game.see(m.View, acked == r.seq || acked == 0)

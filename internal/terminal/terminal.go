@@ -35,7 +35,7 @@ type app struct {
 
 // Run takes over a screen until the person quits, the room closes or the context ends, and
 // restores it even after a panic. It returns the reason that a room gave for closing, if any.
-func Run(ctx context.Context, screen tcell.Screen, options Options) (farewell string, err error) {
+func Run(ctx context.Context, screen tcell.Screen, options Options) (closeReason string, err error) {
 	if err := screen.Init(); err != nil {
 		return "", err
 	}
@@ -46,14 +46,14 @@ func Run(ctx context.Context, screen tcell.Screen, options Options) (farewell st
 
 	a := &app{Options: options, screen: screen, events: events, secret: rand.Text()}
 	if a.Address.room != "" {
-		farewell, err = a.visit(ctx, a.Address, a.Watch)
+		closeReason, err = a.visit(ctx, a.Address, a.Watch)
 	} else {
 		err = a.browse(ctx)
 	}
 	if errors.Is(err, errQuit) {
 		err = nil
 	}
-	return farewell, err
+	return closeReason, err
 }
 
 // Keys that are no characters are given runes that no key types.

@@ -160,7 +160,7 @@ func TestEveryPresetShowsItsPlayerAt80By24(t *testing.T) {
 			p := join(t, s.url, "ann")
 			p.choose(game.Info().Name + " " + preset)
 			p.press("\n")
-			for _, wanted := range []string{"Starting in", "@", "You: ann", "greedy", "Esc leave"} {
+			for _, wanted := range []string{"Starting in", "@", "You: ann", "random", "Esc leave"} {
 				p.sees(wanted)
 			}
 			p.cancel()
@@ -206,7 +206,7 @@ func TestAHostAndAWatcherPlayARoundThroughALostConnection(t *testing.T) {
 
 	_ = (<-s.sockets).Close()
 	testenv.Await(t, "a bot to be added on a new connection", func() bool {
-		host.press("1")
+		host.press("2")
 		// Slower than the server's limit on requests.
 		time.Sleep(100 * time.Millisecond)
 		return regexp.MustCompile(`██ (\d\. )?greedy`).MatchString(host.text.Load().(string))

@@ -12,6 +12,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/chromedp"
 
 	"github.com/botarena/botarena/internal/testenv"
@@ -66,6 +67,28 @@ type Tab struct {
 func (b *Browser) Open(t testing.TB, url string, steps ...chromedp.Action[chromedp.Void]) *Tab {
 	t.Helper()
 	ctx, closeTab := chromedp.NewContext(b.ctx, chromedp.WithNewBrowserContext())
+	return open(ctx, t, closeTab, url, steps...)
+}
+
+// Sibling opens another tab of the same visitor, which shares this one's storage.
+func (tab *Tab) Sibling(url string) *Tab {
+	tab.t.Helper()
+	ctx, closeTab := chromedp.NewContext(tab.ctx)
+	return open(ctx, tab.t, closeTab, url)
+}
+
+// DownloadTo saves the visitor's downloads in a folder.
+func (tab *Tab) DownloadTo(folder string) {
+	tab.t.Helper()
+	params := browser.SetDownloadBehaviorParams{Behavior: "allow", DownloadPath: folder, BrowserContextID: chromedp.FromContext(tab.ctx).BrowserContextID}
+	tab.Do(chromedp.Func(func(ctx context.Context, _ *chromedp.Target) error {
+		_, err := chromedp.CallBrowser(ctx, browser.SetDownloadBehavior, params)
+		return err
+	}))
+}
+
+func open(ctx context.Context, t testing.TB, closeTab func(), url string, steps ...chromedp.Action[chromedp.Void]) *Tab {
+	t.Helper()
 	tab := &Tab{t: t, ctx: ctx, allowed: []string{closedEarly}}
 	var listening sync.WaitGroup
 	t.Cleanup(func() {

@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
 	"net/http"
 	"slices"
 	"strings"
@@ -57,10 +56,17 @@ func (h *Hub) requested(r *http.Request) (*room, error) {
 	if found := h.find(r.PathValue("id")); found != nil {
 		return found, nil
 	}
+	if info, ok := h.findFinished(r.PathValue("id")); ok {
+		return nil, refusal.New(http.StatusGone, "", "%s", info.Closed)
+	}
 	return nil, refusal.New(http.StatusNotFound, "", "there is no such room, or it has closed; pick another in the lobby")
 }
 
 func (h *Hub) serveInfo(w http.ResponseWriter, r *http.Request) error {
+	if info, ok := h.findFinished(r.PathValue("id")); ok {
+		reply(w, http.StatusOK, info)
+		return nil
+	}
 	found, err := h.requested(r)
 	if err == nil {
 		reply(w, http.StatusOK, found.info())
@@ -79,7 +85,8 @@ func (h *Hub) serveCreate(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	if o.release, err = h.made.take(r); err != nil {
+	o.release, err = h.made.take(r)
+	if err != nil {
 		return err
 	}
 	if err := h.add(o.room); err != nil {
@@ -121,7 +128,8 @@ func (h *Hub) prepareRoom(create wire.Create) (*openRoom, error) {
 	}
 	// The first seat is left for the person.
 	for seat := 1; seat < variant.Players; seat++ {
-		if o.seats[seat], err = o.builtin(create.Bot); err != nil {
+		o.seats[seat], err = o.builtin(create.Bot)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -174,39 +182,6 @@ func (h *Hub) serveBot(w http.ResponseWriter, r *http.Request) error {
 	}
 	name := cmp.Or(oneLine(r.URL.Query().Get("name"), wire.MaxName), "bot")
 	return h.accept(w, r, func(conn *socket.Conn) { o.serveBot(conn, name) })
-}
-
-func describeGames(games []rules.Ruleset) []wire.Game {
-	described := []wire.Game{}
-	for _, game := range games {
-		offer := game.Info()
-		presets := []wire.Preset{}
-		for _, name := range offer.Presets {
-			if variant, err := game.Configure(rules.Settings{Preset: name}); err == nil {
-				spec := variant.Spec
-				presets = append(presets, wire.Preset{
-					Name: name, MinSeats: spec.MinSeats, MaxSeats: spec.MaxSeats, Seats: usualSeats(name, spec), DropIn: spec.DropIn,
-				})
-			}
-		}
-		described = append(described, wire.Game{Name: offer.Name, Presets: presets, Bots: botNames(offer)})
-	}
-	return described
-}
-
-// usualSeats leaves room for latecomers where they can join a round.
-func usualSeats(preset string, spec rules.Spec) int {
-	seats := 4
-	if preset == "duel" {
-		seats = 2
-	} else if spec.DropIn {
-		seats = 8
-	}
-	return min(max(seats, spec.MinSeats), spec.MaxSeats)
-}
-
-func botNames(offer rules.Info) []string {
-	return append([]string{}, slices.Sorted(maps.Keys(offer.Bots))...)
 }
 
 // oneLine makes a visitor's text one line of at most limit characters, with nothing in it

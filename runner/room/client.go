@@ -61,7 +61,7 @@ func (r *room) serve(conn *socket.Conn) {
 
 	var request wire.Request
 	helloTimer := time.AfterFunc(r.hub.options.Timing.Request, func() { c.shut(wire.CloseRefused, errNoHello.Error()) })
-	greeted := c.next(&request, messages) && c.greets(&request)
+	greeted := c.next(&request, messages) && c.checkHello(&request)
 	helloTimer.Stop()
 	if greeted {
 		// This goroutine lasts, and would keep the larger stack that entering needs.
@@ -82,7 +82,7 @@ func (r *room) serve(conn *socket.Conn) {
 
 var errNoHello = errors.New(`the first message must be {"type":"hello","name":"…"}`)
 
-func (c *client) greets(hello *wire.Request) bool {
+func (c *client) checkHello(hello *wire.Request) bool {
 	switch {
 	case hello.Type != wire.TypeHello:
 		c.shut(wire.CloseRefused, errNoHello.Error())
@@ -106,7 +106,8 @@ func (c *client) next(request *wire.Request, messages *rate.Limiter) bool {
 		case !messages.Allow():
 			c.shut(wire.CloseRefused, tooFast)
 		default:
-			if err = c.decode(message, request); err == nil {
+			err = c.decode(message, request)
+			if err == nil {
 				return true
 			}
 			c.refuse(fmt.Sprintf("unreadable message: %.200v", err))
@@ -152,7 +153,7 @@ func (c *client) say(message any) {
 	}
 }
 
-// send need not look for a full outbox: no snapshot is begun on top of a backlog.
+// send cannot overfill the outbox, since catchUp and say send nothing while there is a backlog.
 func (c *client) send(message any) {
 	buffer := c.room.hub.buffers.Get().(*[]byte)
 	defer c.room.hub.buffers.Put(buffer)
@@ -160,16 +161,18 @@ func (c *client) send(message any) {
 	_ = c.conn.Write(*buffer)
 }
 
-// shut closes the connection with a reason. The first stands.
+// shut closes the connection with a reason. Only the first call counts.
 func (c *client) shut(code int, reason string) {
-	if !c.closed.Swap(true) {
+	already := c.closed.Swap(true)
+	if !already {
 		c.conn.Shutdown(code, reason)
 	}
 }
 
 // setQueued says whether the client waits for a seat, which concerns nobody else.
 func (c *client) setQueued(queued bool) {
-	if c.queued.Swap(queued) != queued {
+	was := c.queued.Swap(queued)
+	if was != queued {
 		c.mu.Lock()
 		defer c.mu.Unlock()
 		c.sent.status = nil

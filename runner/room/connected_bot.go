@@ -25,10 +25,14 @@ func (o *openRoom) serveBot(conn *socket.Conn, name string) {
 	bot := connectedBot{arena.NewStream(botConn{conn, newMessageLimit()}, conn.Encoding()), conn}
 	m := &member{kind: wire.SeatBot, name: name, bot: bot, hangUp: conn.Shutdown}
 	o.change(func() {
-		if o.arrive(); o.closed {
+		o.arrive()
+		if o.closed {
 			conn.Shutdown(socket.CloseStopping, "the room has closed")
-		} else if !o.sit(m) {
-			conn.Shutdown(socket.CloseFinished, errFull.Error())
+			return
+		}
+		err := o.seatBot(m)
+		if err != nil {
+			conn.Shutdown(socket.CloseFinished, err.Error())
 		}
 	})
 	<-bot.Done()
@@ -38,7 +42,7 @@ func (o *openRoom) serveBot(conn *socket.Conn, name string) {
 	})
 }
 
-// connectedBot is a stream whose every failure to start is its own.
+// connectedBot is a bot's stream. A failure to start is always the bot's fault.
 type connectedBot struct {
 	*arena.Stream
 	conn *socket.Conn
@@ -53,7 +57,7 @@ func (b connectedBot) Start(ctx context.Context, seat *arena.Seat) error {
 	if !ok {
 		fault = arena.Faultf(arena.Crash, "lost its connection")
 	}
-	// Or every round would wait for it.
+	// It is disconnected, or every round would wait for it.
 	b.conn.Shutdown(socket.CloseNotReady, fault.Reason)
 	return fault
 }

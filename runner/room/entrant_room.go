@@ -8,12 +8,13 @@ import (
 	"time"
 
 	"github.com/botarena/botarena/arena"
+	"github.com/botarena/botarena/internal/socket"
 	"github.com/botarena/botarena/rules"
 	"github.com/botarena/botarena/runner"
 	"github.com/botarena/botarena/runner/room/wire"
 )
 
-// entrantRoom keeps the room of a person who is entered in a tournament. It is their
+// entrantRoom is the room of a person who is entered in a tournament. It is their
 // [runner.Guest]. The run's lock guards its state.
 type entrantRoom struct {
 	run        *hostedRun
@@ -23,8 +24,9 @@ type entrantRoom struct {
 	// free is full while a match has the person reserved.
 	free chan struct{}
 
-	info  wire.Info
-	until time.Time
+	status
+	// lastMatch is the ID of the match whose results are on show.
+	lastMatch string
 	// match is nil between matches.
 	match       *humanMatch
 	ready       bool
@@ -47,7 +49,7 @@ type humanMatch struct {
 func newEntrantRoom(run *hostedRun, invitation runner.Invitation) *entrantRoom {
 	e := &entrantRoom{
 		run: run, invitation: invitation, member: &member{kind: wire.SeatPerson, name: invitation.Bot.Name},
-		free: make(chan struct{}, 1), info: run.describe(invitation.Token, wire.KindEntrant), absentSince: time.Now(),
+		free: make(chan struct{}, 1), status: status{info: run.describe(invitation.Token, wire.KindEntrant)}, absentSince: time.Now(),
 	}
 	e.info.Private, e.info.Notice = true, "Waiting for your next match."
 	e.room = newRoom(run.hub, e.info, run.plan.Variant, e)
@@ -65,7 +67,27 @@ func (e *entrantRoom) Reserve(ctx context.Context) (arena.Player, func(), error)
 }
 
 // Dismiss implements [runner.Guest].
-func (e *entrantRoom) Dismiss(code int, reason string) { e.run.hub.remove(e.room, code, reason) }
+func (e *entrantRoom) Dismiss(code int, reason string) {
+	hub := e.run.hub
+	if code == socket.CloseFinished && hub.find(e.room.id) == e.room {
+		e.run.mu.Lock()
+		e.info.Replay, e.lastMatch = hub.replayPage(hub.ctx, e.lastMatch, 0), ""
+		e.run.conclude(e.room, &e.status, reason)
+		e.run.mu.Unlock()
+	}
+	hub.remove(e.room, code, reason)
+}
+
+// linkReplay offers a match's replay once it can be opened, unless the next match has begun.
+func (e *entrantRoom) linkReplay(matchID string) {
+	page := e.run.hub.replayPage(e.run.hub.ctx, matchID, storeWait)
+	e.run.mu.Lock()
+	defer e.run.mu.Unlock()
+	if page != "" && e.lastMatch == matchID {
+		e.info.Replay = page
+		e.room.announce(e.status)
+	}
+}
 
 func (*entrantRoom) close(int, string) {}
 
@@ -135,11 +157,12 @@ func (m *humanMatch) announce() {
 		}
 	}
 	for _, e := range m.people {
-		if e.info.Notice = ""; len(awaited) > 0 {
+		e.info.Notice = ""
+		if len(awaited) > 0 {
 			e.info.Notice = "Waiting for " + strings.Join(awaited, " and ") + " to be ready."
 		}
-		e.info.Seats = seats
-		e.room.announce(status{info: e.info, until: e.until, seats: m.lineup})
+		e.info.Seats, e.seats = seats, m.lineup
+		e.room.announce(e.status)
 	}
 }
 
@@ -165,10 +188,12 @@ func (run *hostedRun) stagePeople(ctx context.Context, bots []int, match *arena.
 			return nil, ctx.Err()
 		}
 	}
-	tournament, replay := links(match.ID)
+	hub := run.hub
+	page := hub.tournamentPage(run.ref())
 	m.update(run, func(seat int, e *entrantRoom) {
 		m.lineup[seat] = e.member
-		e.match, e.info.Phase, e.info.Tournament = m, wire.PhaseWaiting, tournament
+		e.match, e.info.Tournament = m, page
+		e.wait("")
 	})
 	if err := m.await(ctx, run, match); err != nil {
 		m.update(run, func(_ int, e *entrantRoom) { e.match = nil })
@@ -180,12 +205,17 @@ func (run *hostedRun) stagePeople(ctx context.Context, bots []int, match *arena.
 		shown(result)
 		m.update(run, func(_ int, e *entrantRoom) {
 			e.room.finish(result)
-			e.match, e.until, e.info.Phase = nil, time.Time{}, wire.PhaseWaiting
-			if result != nil {
-				setResults(&e.info, m.seats, result)
-				if e.info.Replay = replay; !e.member.away() {
-					e.restUntil = time.Now().Add(run.hub.options.Timing.Pause)
-				}
+			e.match = nil
+			if result == nil {
+				e.wait("")
+				return
+			}
+			// The results stay until the person's next match is staged.
+			e.showResults(m.seats, result, 0)
+			e.lastMatch = match.ID
+			hub.spawn(func() { e.linkReplay(match.ID) })
+			if !e.member.away() {
+				e.restUntil = time.Now().Add(hub.options.Timing.Pause)
 			}
 		})
 	}, nil
@@ -225,12 +255,15 @@ func (m *humanMatch) await(ctx context.Context, run *hostedRun, match *arena.Mat
 func (m *humanMatch) start(match *arena.Match, countdown time.Duration) {
 	m.started = true
 	for seat, e := range m.people {
+		e.info.Forfeit = noShow{e.invitation.Wait}.fault().Reason
 		if e.ready {
-			match.Players[seat] = e.member.player()
+			person := e.member.newPerson()
+			person.Forfeited = func(reason string) { e.change(func() { e.info.Forfeit = reason }) }
+			match.Players[seat], e.info.Forfeit = person, ""
 			match.Pace = arena.Pace{Period: match.Variant.Spec.Period(), Countdown: countdown}
 		}
-		e.ready, e.until = false, time.Now().Add(countdown)
-		setPhase(&e.info, wire.PhaseCountdown)
+		e.ready, e.lastMatch = false, ""
+		e.advance(0, countdown)
 	}
 	m.announce()
 	for _, e := range m.people {
@@ -239,12 +272,8 @@ func (m *humanMatch) start(match *arena.Match, countdown time.Duration) {
 }
 
 func (m *humanMatch) showFrame(run *hostedRun, sim rules.Sim, events []rules.Event) {
-	switch sim.Tick() {
-	case 0:
-		// The bots may have taken a while to get ready.
-		m.update(run, func(_ int, e *entrantRoom) { e.until = time.Now().Add(run.hub.options.Timing.Countdown) })
-	case 1:
-		m.update(run, func(_ int, e *entrantRoom) { e.info.Phase, e.until = wire.PhasePlaying, time.Time{} })
+	if sim.Tick() <= 1 {
+		m.update(run, func(_ int, e *entrantRoom) { e.advance(sim.Tick(), run.hub.options.Timing.Countdown) })
 	}
 	for _, e := range m.people {
 		e.room.showFrame(sim, events)
@@ -254,9 +283,11 @@ func (m *humanMatch) showFrame(run *hostedRun, sim rules.Sim, events []rules.Eve
 // noShow is the player of a person who has not come.
 type noShow struct{ wait time.Duration }
 
-func (n noShow) Start(context.Context, *arena.Seat) error {
+func (n noShow) fault() *arena.Fault {
 	return arena.Faultf(arena.NoShow, "did not come within %v", n.wait)
 }
-func (noShow) Prompt(int)           {}
-func (noShow) Tell(arena.Fault)     {}
-func (noShow) End([]rules.Standing) {}
+
+func (n noShow) Start(context.Context, *arena.Seat) error { return n.fault() }
+func (noShow) Prompt(int)                                 {}
+func (noShow) Tell(arena.Fault)                           {}
+func (noShow) End([]rules.Standing)                       {}

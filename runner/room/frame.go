@@ -47,7 +47,8 @@ type frameEncoder struct {
 
 func (c *frameEncoder) encodeFrame(sim rules.Sim, events []rules.Event, now *snapshot, wanted encodings) *frame {
 	f := now.frame
-	if f == nil || !f.mu.TryLock() {
+	reusable := f != nil && f.mu.TryLock()
+	if !reusable {
 		f = new(frame)
 		f.mu.Lock()
 	}
@@ -85,7 +86,8 @@ func (c *frameEncoder) encodePrivate(sim rules.Sim, now *snapshot, wanted encodi
 
 func (c *frameEncoder) encode(dst *encoded, sim rules.Sim, seat int, wanted encodings) {
 	for i := range dst {
-		if dst[i] = dst[i][:0]; wanted[i] {
+		dst[i] = dst[i][:0]
+		if wanted[i] {
 			encoding := rules.Encoding(i)
 			c.message.View = sim.AppendView(c.message.View[:0], seat, encoding)
 			dst[i] = encoding.Append(dst[i], &c.message)

@@ -5,11 +5,11 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
-	"net/url"
 	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/botarena/botarena/arena"
 	"github.com/botarena/botarena/internal/socket"
@@ -18,7 +18,7 @@ import (
 	"github.com/botarena/botarena/runner/room/wire"
 )
 
-// hostedRun is one run's rooms.
+// hostedRun is the rooms of one run of a tournament.
 type hostedRun struct {
 	hub *Hub
 	// plan is as the run began. A ladder's bots change.
@@ -29,7 +29,10 @@ type hostedRun struct {
 	// first is the ID of the first match, which tells which run this is.
 	first atomic.Pointer[string]
 
-	// mu guards the rooms, since a match can be waiting for several.
+	// standings are read once, when the first of the rooms closes.
+	standings func() []wire.Standing
+
+	// mu guards the entrants' rooms, since a match can be waiting for several.
 	mu sync.Mutex
 }
 
@@ -71,6 +74,7 @@ func (h *Hub) openRun(plan *config.Plan) (*hostedRun, error) {
 	}
 	run := &hostedRun{hub: h, plan: plan, entrants: map[int]*entrantRoom{}}
 	run.live = newLiveRoom(run)
+	run.standings = sync.OnceValue(func() []wire.Standing { return h.finalStandings(run.ref()) })
 	if old := h.find(run.live.room.id); old != nil && old.controller.(*liveRoom).lingers() {
 		h.remove(old, socket.CloseStopping, "a new run of the tournament has begun")
 	}
@@ -165,13 +169,22 @@ func seatsOf(plan *config.Plan, bots []int, players []arena.Player) []wire.Seat 
 	return seats
 }
 
-// links returns the pages of a match and of its tournament. The ID of one that is stored
-// is the tournament's ref, a slash and its number.
-func links(matchID string) (tournament, replay string) {
-	slash := strings.LastIndex(matchID, "/")
-	if slash < 0 {
-		return "", ""
+// ref names the run, or before its first match the latest run of its tournament.
+func (run *hostedRun) ref() string {
+	if first := run.first.Load(); first != nil {
+		ref, _ := splitMatchID(*first)
+		return ref
 	}
-	tournament = "tournaments/" + url.PathEscape(matchID[:slash])
-	return tournament, tournament + "/matches" + matchID[slash:]
+	return run.plan.Name
+}
+
+// conclude makes s the last status of a room that has nothing more to play, and announces it.
+func (run *hostedRun) conclude(r *room, s *status, reason string) {
+	s.until, s.info.Notice, s.info.Closed = time.Time{}, "", reason
+	s.info.Standings, s.info.Tournament = run.standings(), run.hub.tournamentPage(run.ref())
+	if run.hub.options.EndsWithRun {
+		s.info.Tournament, s.info.Replay = "", ""
+	}
+	r.announce(*s)
+	run.hub.remember(s.info)
 }

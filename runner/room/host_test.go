@@ -17,6 +17,7 @@ import (
 	"github.com/botarena/botarena/internal/testgame"
 	"github.com/botarena/botarena/leaderboard"
 	"github.com/botarena/botarena/rules"
+	"github.com/botarena/botarena/rules/tron"
 	"github.com/botarena/botarena/runner"
 	"github.com/botarena/botarena/runner/config"
 	"github.com/botarena/botarena/runner/format"
@@ -41,7 +42,17 @@ type running struct {
 func (s *site) run(tournament config.Tournament) *running {
 	ctx, stop := context.WithCancel(s.Context())
 	r := &running{invited: make(chan runner.Invited, len(tournament.Bots)), stop: stop, done: make(chan struct{})}
-	options := runner.Options{Database: filepath.Join(s.TempDir(), "db"), Host: s.Hub, Cores: 1, Notify: func(event runner.Event) {
+	database := filepath.Join(s.TempDir(), "db")
+	ledger, err := leaderboard.Open(ctx, database)
+	if err != nil {
+		s.Fatal(err)
+	}
+	s.Ledger = ledger
+	s.Cleanup(func() {
+		s.Stop()
+		ledger.Close()
+	})
+	options := runner.Options{Database: database, Host: s.Hub, Cores: 1, Notify: func(event runner.Event) {
 		if invited, ok := event.(runner.Invited); ok {
 			r.invited <- invited
 		}
@@ -59,8 +70,8 @@ func (s *site) watchLive() *visitor {
 	return s.watch(room.LiveID("cup"))
 }
 
-func TestTheLiveChannelShowsInstantMatchesWhole(t *testing.T) {
-	s := newSite(t, room.Options{Timing: room.Timing{Pause: 50 * time.Millisecond}})
+func TestTheLiveRoomShowsInstantMatchesWhole(t *testing.T) {
+	s := newSite(t, room.Options{Timing: room.Timing{Pause: 300 * time.Millisecond}})
 	slow := rules.BotFunc(func(_ *testgame.View, action *testgame.Action) {
 		// Only so that the test does not keep a core busy.
 		time.Sleep(time.Millisecond)
@@ -76,10 +87,11 @@ func TestTheLiveChannelShowsInstantMatchesWhole(t *testing.T) {
 		if best := info.Results[0]; best.Name != "two" || best.Score != 10 || info.Seats[best.Seat].Name != "two" {
 			t.Errorf("the room is %+v", info)
 		}
-		if info.Tournament != "tournaments/cup@1" || !strings.HasPrefix(info.Replay, "tournaments/cup@1/matches/") {
-			t.Errorf("the links are %q and %q", info.Tournament, info.Replay)
+		if info.Tournament != "tournaments/cup@1" {
+			t.Errorf("the link is %q", info.Tournament)
 		}
 	}
+	v.await("a replay", func(m wire.Message) bool { return strings.HasPrefix(m.Room.Replay, "tournaments/cup@1/matches/") })
 	if s.LiveRoom("cup@1") != room.LiveID("cup") || s.LiveRoom("cup@2") != "" {
 		t.Error("LiveRoom does not tell the runs apart")
 	}
@@ -145,7 +157,7 @@ type purple struct{ arena.Player }
 
 func (purple) Colour() string { return "#8800ff" }
 
-func TestTheLiveChannelShowsColoursAndOwnsUpToALull(t *testing.T) {
+func TestTheLiveRoomShowsColoursAndOwnsUpToALull(t *testing.T) {
 	s := newSite(t, room.Options{Timing: room.Timing{Pause: time.Millisecond}})
 	plan, err := new(cup(2, config.Bot{Builtin: "one"}, config.Bot{Builtin: "two"})).Check()
 	if err == nil {
@@ -216,6 +228,55 @@ func TestPeopleAreWaitedForAndRated(t *testing.T) {
 	}
 	if best, worst := r.standings.Rows[0], r.standings.Rows[1]; best.Name != "Ada" || best.Wins != 2 || worst.Timeouts != 0 {
 		t.Errorf("the standings are %+v", r.standings.Rows)
+	}
+}
+
+func TestAPersonWhoStaysAwayIsToldAndHasNotCrashed(t *testing.T) {
+	s := newSite(t, room.Options{Timing: room.Timing{Pause: time.Millisecond}})
+	tournament := cup(2, config.Bot{Name: "Ada", Human: true}, config.Bot{Builtin: "one"})
+	tournament.Game.Rules, tournament.Game.Options = tron.Game, map[string]any{"width": 100, "height": 100, "wrap": true}
+	tournament.Bots[1].Builtin, tournament.Limits.Reconnect = "greedy", time.Millisecond
+	r := s.run(tournament)
+	id := path.Base((<-r.invited).URL)
+	for range 2 {
+		ada := s.join(id, "x")
+		if info := ada.await("the next match", func(m wire.Message) bool { return strings.Contains(m.Room.Notice, "Ada") }); info.Replay != "" {
+			t.Errorf("the replay %s shares its seed with the next match", info.Replay)
+		}
+		ada.send(wire.Request{Type: wire.TypeReady})
+		ada.await("the match", func(m wire.Message) bool { return m.Room.Phase != wire.PhaseWaiting })
+		ada.conn.Close()
+		testenv.Await(t, "the forfeit", func() bool {
+			info, open := s.Room(id)
+			return !open || strings.Contains(info.Forfeit, "stayed away") && info.Phase == wire.PhaseWaiting
+		})
+	}
+	if <-r.done; r.err != nil {
+		t.Fatal(r.err)
+	}
+	rows := r.standings.Rows
+	if ada := rows[slices.IndexFunc(rows, func(row leaderboard.Row) bool { return row.Person })]; ada.Timeouts != 2 || ada.Crashes+ada.NoShows != 0 {
+		t.Errorf("the standings are %+v", r.standings.Rows)
+	}
+}
+
+func TestRoomsEndWithoutLinksToASiteThatCloses(t *testing.T) {
+	s := newSite(t, room.Options{EndsWithRun: true, Timing: room.Timing{Pause: time.Millisecond}})
+	r := s.run(cup(2, config.Bot{Name: "Ada", Human: true}, config.Bot{Builtin: "one"}))
+	ada, viewer := s.join(path.Base((<-r.invited).URL), "x"), s.watchLive()
+	for range 2 {
+		ada.await("the next match", func(m wire.Message) bool { return strings.Contains(m.Room.Notice, "Ada") })
+		ada.send(wire.Request{Type: wire.TypeReady})
+		ada.next("end")
+	}
+	<-r.done
+	s.Stop()
+	for _, v := range []*visitor{ada, viewer} {
+		info := v.await("the conclusion", func(m wire.Message) bool { return m.Room.Closed != "" })
+		if len(info.Standings) != 2 || info.Tournament+info.Replay != "" {
+			t.Errorf("the room ends as %+v", info)
+		}
+		v.closed(socket.CloseFinished, "over")
 	}
 }
 

@@ -1,10 +1,11 @@
-// Package room is where people play and watch: rooms that visitors make, the live live room
+// Package room is where people play and watch: rooms that visitors make, the live room
 // of each running tournament, and the place of each person who is entered in one. All
 // three speak the protocol of package wire.
 package room
 
 import (
 	"cmp"
+	"context"
 	"net/http"
 	"slices"
 	"sync"
@@ -12,6 +13,7 @@ import (
 
 	"github.com/botarena/botarena/internal/refusal"
 	"github.com/botarena/botarena/internal/socket"
+	"github.com/botarena/botarena/leaderboard"
 	"github.com/botarena/botarena/rules"
 	"github.com/botarena/botarena/runner/room/wire"
 )
@@ -25,6 +27,8 @@ type Options struct {
 	URL string
 	// Paced makes each match of a run wait for a viewer, and play at a speed to watch.
 	Paced bool
+	// EndsWithRun says that the site closes as soon as its run is over, so a room's last message has no links to it.
+	EndsWithRun bool
 	// MaxRooms defaults to 1,000, and MaxConnections to 10,000. One address may have half of each.
 	MaxRooms, MaxConnections int
 	Timing                   Timing
@@ -64,6 +68,12 @@ func (o Options) withDefaults() Options {
 
 // Hub holds a site's rooms. It is a runner.Host.
 type Hub struct {
+	// Ledger, if set before the first run, gives rooms the standings and the links to replays.
+	Ledger *leaderboard.Ledger
+
+	// ctx ends when the hub stops.
+	ctx               context.Context
+	cancel            context.CancelFunc
 	options           Options
 	games             []wire.Game
 	gate              socket.Gate
@@ -79,11 +89,13 @@ type Hub struct {
 	rooms map[string]*room
 	// runs are found by the variant, which is a run's own and outlasts changes to its plan.
 	runs map[*rules.Variant]*hostedRun
+	// finished has the last status of the latest rooms whose tournaments are over, oldest first.
+	finished []wire.Info
 	// serial counts the rooms opened.
 	serial int
 }
 
-// room is an broadcaster, and the rules by which its members play.
+// room is a broadcaster, and the rules by which its members play.
 type room struct {
 	id     string
 	serial int
@@ -109,7 +121,9 @@ type controller interface {
 // NewHub returns a hub with no rooms. It must be stopped.
 func NewHub(options Options) *Hub {
 	options = options.withDefaults()
+	ctx, cancel := context.WithCancel(context.Background())
 	return &Hub{
+		ctx: ctx, cancel: cancel,
 		options: options, games: describeGames(options.Games),
 		made:        quota{what: "rooms", limit: options.MaxRooms},
 		connections: quota{what: "connections", limit: options.MaxConnections},
@@ -133,6 +147,7 @@ const stopping = "the server is stopping"
 // Stop closes every room, tells each client why, and waits for all that the hub started.
 // Runs that it hosts should have ended first.
 func (h *Hub) Stop() {
+	h.cancel()
 	h.mu.Lock()
 	rooms := h.rooms
 	h.rooms = nil
@@ -162,6 +177,7 @@ func (h *Hub) add(r *room) error {
 	if h.rooms[r.id] != nil {
 		return refusal.New(http.StatusConflict, "", "%s is already open on this site", r.info().Title)
 	}
+	h.finished = slices.DeleteFunc(h.finished, func(info wire.Info) bool { return info.ID == r.id })
 	h.serial++
 	h.rooms[r.id], r.serial = r, h.serial
 	return nil
@@ -174,6 +190,27 @@ func (h *Hub) remove(r *room, code int, reason string) {
 	}
 	h.mu.Unlock()
 	r.close(code, reason)
+}
+
+// maxFinished is how many rooms are remembered after their tournaments.
+const maxFinished = 1000
+
+// remember keeps a room's last status for those who follow its link later.
+func (h *Hub) remember(info wire.Info) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.finished = append(h.finished[max(0, len(h.finished)+1-maxFinished):], info)
+}
+
+func (h *Hub) findFinished(id string) (wire.Info, bool) {
+	h.mu.RLock()
+	defer h.mu.RUnlock()
+	for _, info := range h.finished {
+		if info.ID == id {
+			return info, true
+		}
+	}
+	return wire.Info{}, false
 }
 
 // close tells clients the first reason given, since stopping the controller can bring a second.
@@ -195,27 +232,4 @@ func (h *Hub) Room(id string) (wire.Info, bool) {
 		return r.info(), true
 	}
 	return wire.Info{}, false
-}
-
-// Lobby lists the public rooms and the games.
-func (h *Hub) Lobby() wire.Lobby {
-	h.mu.RLock()
-	rooms := make([]*room, 0, len(h.rooms))
-	for _, r := range h.rooms {
-		rooms = append(rooms, r)
-	}
-	h.mu.RUnlock()
-	slices.SortFunc(rooms, func(a, b *room) int { return b.serial - a.serial })
-	lobby := wire.Lobby{Rooms: []wire.Info{}, Games: h.games}
-	var open []wire.Info
-	for _, r := range rooms {
-		switch info := r.info(); {
-		case info.Kind == wire.KindLive:
-			lobby.Rooms = append(lobby.Rooms, info)
-		case !info.Private:
-			open = append(open, info)
-		}
-	}
-	lobby.Rooms = append(lobby.Rooms, open...)
-	return lobby
 }

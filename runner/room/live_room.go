@@ -28,10 +28,10 @@ const (
 type liveRoom struct {
 	run  *hostedRun
 	room *room
-	// wanted is set while the live room needs a match. Whichever clears it sends its record.
+	// wanted is set while the live room needs a match. Whichever clears it sends its recording.
 	wanted     atomic.Bool
 	recordings chan *recording
-	// wake has room for one signal that the viewers have changed or a record has grown.
+	// wake has room for one signal that the viewers have changed or a recording has grown.
 	wake    chan struct{}
 	viewers atomic.Int32
 	// watched is closed once there has been a viewer.
@@ -42,8 +42,9 @@ type liveRoom struct {
 	ctx        context.Context
 	cancel     context.CancelFunc
 
-	// info belongs to the goroutine of serve.
-	info wire.Info
+	// These belong to the goroutine of serve. lastMatch is the ID of the match whose results are on show.
+	status
+	lastMatch string
 }
 
 // recording is a match as far as it has been played. Its game's tick limit bounds it.
@@ -61,10 +62,10 @@ type recording struct {
 
 func newLiveRoom(run *hostedRun) *liveRoom {
 	l := &liveRoom{
-		run: run, info: run.describe(LiveID(run.plan.Name), wire.KindLive), recordings: make(chan *recording, 1),
+		run: run, status: status{info: run.describe(LiveID(run.plan.Name), wire.KindLive)}, recordings: make(chan *recording, 1),
 		wake: make(chan struct{}, 1), watched: make(chan struct{}), over: make(chan struct{}), done: make(chan struct{}),
 	}
-	l.info.Notice = betweenMatches
+	l.wait(betweenMatches)
 	l.markWatched = sync.OnceFunc(func() { close(l.watched) })
 	l.ctx, l.cancel = context.WithCancel(context.Background())
 	l.room = newRoom(run.hub, l.info, run.plan.Variant, l)
@@ -113,7 +114,8 @@ func (l *liveRoom) offer(plan *config.Plan, bots []int, match *arena.Match) (don
 	var recorded *recording
 	match.Follow = func(tick int, inputs []byte) {
 		if recorded == nil {
-			if !l.wanted.Load() || !l.wanted.Swap(false) {
+			claimed := l.wanted.Load() && l.wanted.Swap(false)
+			if !claimed {
 				return
 			}
 			recorded = &recording{match: *match, seats: seatsOf(plan, bots, match.Players), from: tick, inputs: slices.Clone(inputs)}
@@ -140,10 +142,14 @@ func (l *liveRoom) shutDown(finished bool) {
 	code, reason := runner.Farewell(finished)
 	remove := func() {
 		<-l.done
+		if finished && hub.find(l.room.id) == l.room {
+			l.info.Replay = hub.replayPage(hub.ctx, l.lastMatch, 0)
+			l.run.conclude(l.room, &l.status, reason)
+		}
 		hub.remove(l.room, code, reason)
 	}
 	close(l.over)
-	if !finished || l.viewers.Load() == 0 {
+	if !finished || l.viewers.Load() == 0 || hub.options.EndsWithRun && !hub.options.Paced {
 		l.cancel()
 	}
 	if hub.options.Paced || l.ctx.Err() != nil {
@@ -172,12 +178,14 @@ func (l *liveRoom) serve() {
 			l.announceWait()
 			continue
 		}
-		setResults(&l.info, l.info.Seats, result)
-		_, l.info.Replay = links(next.match.ID)
-		until := time.Now().Add(l.run.hub.options.Timing.Pause)
-		l.room.announce(status{info: l.info, until: until})
+		hub := l.run.hub
+		l.showResults(l.info.Seats, result, hub.options.Timing.Pause)
+		l.room.announce(l.status)
+		l.lastMatch = next.match.ID
+		l.info.Replay = hub.replayPage(l.ctx, l.lastMatch, min(storeWait, hub.options.Timing.Pause))
+		l.room.announce(l.status)
 		select {
-		case <-time.After(time.Until(until)):
+		case <-time.After(time.Until(l.until)):
 		case <-l.over:
 		case <-l.ctx.Done():
 		}
@@ -218,25 +226,22 @@ func (l *liveRoom) play(t *recording) (result *arena.Result) {
 	variant := t.match.Variant
 	sim := variant.New(t.match.Seed, rules.FirstSeats(variant.Players))
 	l.info.Seats = t.seats
-	l.info.Tournament, _ = links(t.match.ID)
-	slot := time.Now()
-	if countdown := t.match.Pace.Countdown; countdown > 0 && t.from == 0 {
-		slot = slot.Add(countdown)
-		setPhase(&l.info, wire.PhaseCountdown)
-		l.room.announce(status{info: l.info, until: slot})
-	} else {
-		l.announcePlay()
-	}
+	l.info.Tournament, l.lastMatch = l.run.hub.tournamentPage(l.run.ref()), ""
+	l.advance(t.from, t.match.Pace.Countdown)
+	l.room.announce(l.status)
+	slot := later(l.until, time.Now())
 	l.room.begin(&t.match, nil)
 
 	var events []rules.Event
 	for read := 0; ; {
 		if sim.Tick() >= t.from {
 			if sim.Tick() > 0 && l.info.Phase != wire.PhasePlaying {
-				l.announcePlay()
+				l.advance(sim.Tick(), 0)
+				l.room.announce(l.status)
 			}
 			l.room.showFrame(sim, events)
-			if slot = later(slot.Add(variant.Spec.Period()), time.Now()); !sleepUntil(l.ctx, slot) || !l.followed() {
+			slot = later(slot.Add(variant.Spec.Period()), time.Now())
+			if !sleepUntil(l.ctx, slot) || !l.followed() {
 				return nil
 			}
 		}
@@ -254,15 +259,9 @@ func (l *liveRoom) play(t *recording) (result *arena.Result) {
 	}
 }
 
-func (l *liveRoom) announcePlay() {
-	setPhase(&l.info, wire.PhasePlaying)
-	l.room.announce(status{info: l.info})
-}
-
 func (l *liveRoom) announceWait() {
-	setPhase(&l.info, wire.PhaseWaiting)
-	l.info.Notice = betweenMatches
-	l.room.announce(status{info: l.info})
+	l.wait(betweenMatches)
+	l.room.announce(l.status)
 }
 
 func later(a, b time.Time) time.Time {

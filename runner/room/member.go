@@ -15,7 +15,7 @@ type member struct {
 	kind, name string
 	wins       int
 
-	// key is the hash of a person's secret, or zero if they gave none.
+	// key is the hash of a person's secret, which is random if they gave none.
 	key [sha256.Size]byte
 	// client is nil while they are away, and person while they are in no round.
 	client atomic.Pointer[client]
@@ -32,7 +32,8 @@ type member struct {
 // without our knowing.
 func (m *member) attach(c *client) {
 	c.member.Store(m)
-	if old := m.client.Swap(c); old != nil {
+	old := m.client.Swap(c)
+	if old != nil {
 		old.shut(wire.CloseReplaced, "this seat is now being played from another window")
 	}
 	if person := m.person.Load(); person != nil {
@@ -42,7 +43,8 @@ func (m *member) attach(c *client) {
 
 // detach says whether c was still the person's connection.
 func (m *member) detach(c *client) bool {
-	if m == nil || !m.client.CompareAndSwap(c, nil) {
+	current := m != nil && m.client.CompareAndSwap(c, nil)
+	if !current {
 		return false
 	}
 	if person := m.person.Load(); person != nil {
@@ -58,6 +60,10 @@ func (m *member) player() arena.Player {
 	if m.bot != nil {
 		return m.bot
 	}
+	return m.newPerson()
+}
+
+func (m *member) newPerson() *arena.Person {
 	person := &arena.Person{Refused: func(reason string) {
 		if c := m.client.Load(); c != nil {
 			c.refuse(reason)

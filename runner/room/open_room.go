@@ -2,6 +2,7 @@ package room
 
 import (
 	"cmp"
+	"crypto/rand"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -18,7 +19,10 @@ import (
 	"github.com/botarena/botarena/runner/room/wire"
 )
 
-// openRoom keeps a room that a visitor made: who sits where, who waits, and who is host.
+// keptPlaces is how many places at the head of the queue are kept for people who lose their connection.
+const keptPlaces = 256
+
+// openRoom is a room that a visitor made: who sits where, who waits, and who is host.
 type openRoom struct {
 	hub  *Hub
 	room *room
@@ -26,12 +30,9 @@ type openRoom struct {
 	// release gives the room back to its maker's quota.
 	release func()
 
-	mu   sync.Mutex
-	info wire.Info
-	// seats has nil where a seat is empty.
-	seats []*member
+	mu sync.Mutex
+	status
 	queue []*member
-	host  *member
 	// keyed are the people who can come back.
 	keyed map[[sha256.Size]byte]*member
 	// present counts the connections of people and bots.
@@ -39,8 +40,6 @@ type openRoom struct {
 	// playing is nil between rounds.
 	playing *openRound
 	rounds  int
-	// until is when the phase ends, if it ends by the clock.
-	until time.Time
 	// pause ends the results, and expiry closes a room that is empty.
 	pause, expiry *time.Timer
 	// stalled keeps a round that failed from starting again by itself.
@@ -48,12 +47,12 @@ type openRoom struct {
 }
 
 func newOpenRoom(hub *Hub, game rules.Ruleset, variant *rules.Variant, info wire.Info) *openRoom {
-	o := &openRoom{hub: hub, game: game, info: info, seats: make([]*member, variant.Players), keyed: map[[sha256.Size]byte]*member{}}
+	o := &openRoom{hub: hub, game: game, status: status{info: info, seats: make([]*member, variant.Players)}, keyed: map[[sha256.Size]byte]*member{}}
 	o.room = newRoom(hub, info, variant, o)
 	return o
 }
 
-// change makes a change, draws its consequences and announces the outcome.
+// change applies a change under the lock, and then settles the room.
 func (o *openRoom) change(apply func()) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
@@ -61,13 +60,12 @@ func (o *openRoom) change(apply func()) {
 	o.settle()
 }
 
+// settle fills seats, picks a host, starts or stops a round as needed, and announces the status.
 func (o *openRoom) settle() {
 	if o.closed {
 		return
 	}
-	for len(o.queue) > 0 && o.sit(o.queue[0]) {
-		o.dequeue(o.queue[0])
-	}
+	o.seatQueue()
 	if o.host == nil {
 		line := slices.Concat(o.seats, o.queue)
 		if i := slices.IndexFunc(line, func(m *member) bool { return m != nil && m.kind == wire.SeatPerson }); i >= 0 {
@@ -80,6 +78,18 @@ func (o *openRoom) settle() {
 		o.startRound()
 	}
 	o.announce()
+}
+
+// seatQueue gives the free seats to those who wait. Somebody who is away keeps their place in line.
+func (o *openRoom) seatQueue() {
+	for {
+		next := slices.IndexFunc(o.queue, func(m *member) bool { return !m.away() })
+		seat := o.freeSeat()
+		if next < 0 || seat < 0 {
+			return
+		}
+		o.sit(o.queue[next], seat)
+	}
 }
 
 // abandon stops playing to nobody, and closes the room unless somebody comes.
@@ -96,7 +106,7 @@ func (o *openRoom) abandon() {
 	})
 }
 
-// after sets a timer whose action is a change, and which stop can surely prevent.
+// after runs action as a change, later. Once stop has been called on the timer, it never runs.
 func (o *openRoom) after(timer **time.Timer, wait time.Duration, action func()) {
 	var set *time.Timer
 	set = time.AfterFunc(wait, func() {
@@ -148,20 +158,34 @@ func (o *openRoom) lockedInRound(seat int) bool {
 	return o.playing != nil && !o.info.DropIn && seat < len(o.playing.lineup)
 }
 
-// sit gives a member the first seat that can be had, if there is one.
-func (o *openRoom) sit(m *member) bool {
-	for seat, sitter := range o.seats {
-		if sitter == nil && !o.lockedInRound(seat) {
-			m.name = o.distinct(m.name)
-			o.seats[seat] = m
-			o.dropIn(seat)
-			return true
+// freeSeat returns the first seat that can be taken, or -1.
+func (o *openRoom) freeSeat() int {
+	for seat, m := range o.seats {
+		if m == nil && !o.lockedInRound(seat) {
+			return seat
 		}
 	}
-	return false
+	return -1
 }
 
-// distinct numbers a name that is already at the room.
+func (o *openRoom) sit(m *member, seat int) {
+	o.dequeue(m)
+	m.name = o.distinct(m.name)
+	o.seats[seat] = m
+	o.dropIn(seat)
+}
+
+// seatBot gives a bot a seat, which it never waits for.
+func (o *openRoom) seatBot(m *member) error {
+	seat := o.freeSeat()
+	if seat < 0 {
+		return errFull
+	}
+	o.sit(m, seat)
+	return nil
+}
+
+// distinct numbers a name that is already in the room.
 func (o *openRoom) distinct(name string) string {
 	candidate := name
 	for n := 2; slices.ContainsFunc(o.seats, func(m *member) bool { return m != nil && strings.EqualFold(m.name, candidate) }); n++ {
@@ -193,7 +217,7 @@ func (o *openRoom) stand(m *member) {
 	}
 }
 
-// forget is the end of a member.
+// forget removes a member for good.
 func (o *openRoom) forget(m *member) {
 	o.stand(m)
 	delete(o.keyed, m.key)
@@ -211,16 +235,16 @@ func (o *openRoom) enter(c *client, hello *wire.Request) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	o.arrive()
-	key := sha256.Sum256([]byte(hello.Key))
+	key := sha256.Sum256([]byte(cmp.Or(hello.Key, rand.Text())))
 	m, known := o.keyed[key]
 	if known && hello.Watch && !m.away() {
 		// A second window that only watches leaves the first its seat.
-		known, hello.Key = false, ""
+		known, hello.Key, key = false, "", sha256.Sum256([]byte(rand.Text()))
 	}
 	if !known {
-		m = &member{kind: wire.SeatPerson, name: cmp.Or(oneLine(hello.Name, wire.MaxName), "guest")}
+		m = &member{kind: wire.SeatPerson, key: key, name: cmp.Or(oneLine(hello.Name, wire.MaxName), "guest")}
 		if hello.Key != "" {
-			m.key, o.keyed[key] = key, m
+			o.keyed[key] = m
 		}
 	}
 	stop(&m.expiry)
@@ -240,12 +264,13 @@ func (o *openRoom) leave(c *client) {
 	defer o.mu.Unlock()
 	o.present--
 	m := c.member.Load()
-	if !m.detach(c) {
+	wasCurrent := m.detach(c)
+	if !wasCurrent {
 		return
 	}
-	o.dequeue(m)
 	matters := m == o.host || slices.Contains(o.seats, m)
-	if matters && o.keyed[m.key] == m && !o.closed {
+	queued := slices.Contains(o.queue[:min(len(o.queue), keptPlaces)], m)
+	if (matters || queued) && o.keyed[m.key] == m && !o.closed {
 		o.after(&m.expiry, o.hub.options.Timing.Away, func() { o.forget(m) })
 	} else {
 		o.forget(m)
@@ -285,16 +310,17 @@ func (o *openRoom) command(request *wire.Request) error {
 	switch request.Type {
 	case wire.TypeAddBot:
 		m, err := o.builtin(request.Bot)
-		if err == nil && !o.sit(m) {
-			return errFull
+		if err != nil {
+			return err
 		}
-		return err
+		return o.seatBot(m)
 	case wire.TypeRemoveBot:
 		if request.Seat < 0 || request.Seat >= len(o.seats) || o.seats[request.Seat] == nil || o.seats[request.Seat].bot == nil {
 			return errors.New("there is no bot in that seat")
 		}
 		m := o.seats[request.Seat]
-		if o.stand(m); m.hangUp != nil {
+		o.stand(m)
+		if m.hangUp != nil {
 			m.hangUp(socket.CloseFinished, "the host has removed this bot")
 		}
 		return nil

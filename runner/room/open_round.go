@@ -2,12 +2,12 @@ package room
 
 import (
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
-	"time"
 
 	"github.com/botarena/botarena/arena"
 	"github.com/botarena/botarena/rules"
@@ -17,8 +17,10 @@ import (
 // openRound is an open room's round in progress.
 type openRound struct {
 	// lineup is who plays in each seat now, and named who last did.
-	lineup  []*member
-	named   []wire.Seat
+	lineup []*member
+	named  []wire.Seat
+	// left has the keys of the people who have left. Coming back would give them a fresh life.
+	left    map[[sha256.Size]byte]bool
 	changes arena.Changes
 	cancel  context.CancelFunc
 }
@@ -26,7 +28,7 @@ type openRound struct {
 // startRound plays a round with those who are seated.
 func (o *openRoom) startRound() {
 	stop(&o.pause)
-	o.stalled, o.until = false, time.Time{}
+	o.stalled = false
 	size := len(o.seats)
 	if !o.info.DropIn {
 		size = o.filled()
@@ -38,7 +40,7 @@ func (o *openRoom) startRound() {
 		return
 	}
 	ctx, cancel := context.WithCancel(context.Background())
-	g := &openRound{lineup: slices.Clone(o.seats[:size]), named: make([]wire.Seat, size), cancel: cancel}
+	g := &openRound{lineup: slices.Clone(o.seats[:size]), named: make([]wire.Seat, size), left: map[[sha256.Size]byte]bool{}, cancel: cancel}
 	o.rounds++
 	match := arena.Match{
 		// The top-level generator is ChaCha8 with a key from the system.
@@ -54,8 +56,8 @@ func (o *openRoom) startRound() {
 			match.Players[seat], g.named[seat].Name = m.player(), m.name
 		}
 	}
-	o.playing, o.until = g, time.Now().Add(match.Pace.Countdown)
-	setPhase(&o.info, wire.PhaseCountdown)
+	o.playing = g
+	o.advance(0, match.Pace.Countdown)
 	o.announce()
 	o.room.begin(&match, g.lineup)
 	o.hub.spawn(func() {
@@ -66,19 +68,16 @@ func (o *openRoom) startRound() {
 }
 
 func (o *openRoom) watch(sim rules.Sim, events []rules.Event) {
-	switch sim.Tick() {
-	case 0:
-		// Connected bots may have taken a while to get ready.
-		o.change(func() { o.until = time.Now().Add(o.hub.options.Timing.Countdown) })
-	case 1:
-		o.change(func() { o.info.Phase, o.until = wire.PhasePlaying, time.Time{} })
+	if sim.Tick() <= 1 {
+		o.change(func() { o.advance(sim.Tick(), o.hub.options.Timing.Countdown) })
 	}
 	o.room.showFrame(sim, events)
 }
 
 func (o *openRoom) endRound(result *arena.Result, err error) {
 	g := o.playing
-	o.playing, o.until, o.info.Phase = nil, time.Time{}, wire.PhaseWaiting
+	o.playing = nil
+	o.wait("")
 	if err != nil || o.closed {
 		o.room.finish(nil)
 		if err != nil && !errors.Is(err, context.Canceled) {
@@ -87,14 +86,13 @@ func (o *openRoom) endRound(result *arena.Result, err error) {
 		return
 	}
 	o.room.finish(result)
-	setResults(&o.info, g.named, result)
+	pause := o.hub.options.Timing.Pause
+	o.showResults(g.named, result, pause)
 	if ranked := o.info.Results; len(ranked) > 1 && ranked[1].Rank > 1 && g.lineup[ranked[0].Seat] != nil {
 		g.lineup[ranked[0].Seat].wins++
 	}
-	pause := o.hub.options.Timing.Pause
-	o.until = time.Now().Add(pause)
 	o.after(&o.pause, pause, func() {
-		o.info.Phase, o.until = wire.PhaseWaiting, time.Time{}
+		o.wait("")
 		if o.present > 0 && o.filled() >= o.info.MinSeats {
 			o.startRound()
 		}
@@ -102,13 +100,14 @@ func (o *openRoom) endRound(result *arena.Result, err error) {
 }
 
 func (o *openRoom) stall(err error) {
-	o.stalled, o.info.Phase = true, wire.PhaseWaiting
-	o.info.Notice = fmt.Sprintf("The round failed: %v. The host can start another.", err)
+	o.stalled = true
+	o.wait(fmt.Sprintf("The round failed: %v. The host can start another.", err))
 }
 
-// dropIn puts a member that has just sat down into the round, if the game allows it.
+// dropIn puts a member that has just sat down into the round, if the game allows it and they
+// have not left this round. A round that everybody has left ends by itself.
 func (o *openRoom) dropIn(seat int) {
-	if g, m := o.playing, o.seats[seat]; g != nil && o.info.DropIn {
+	if g, m := o.playing, o.seats[seat]; g != nil && o.info.DropIn && !g.left[m.key] {
 		g.lineup[seat], g.named[seat].Name = m, m.name
 		g.changes.Join(seat, m.player())
 		o.room.changeLineup(g.lineup)
@@ -116,7 +115,10 @@ func (o *openRoom) dropIn(seat int) {
 }
 
 func (o *openRoom) dropOut(seat int) {
-	if g := o.playing; g != nil && seat < len(g.lineup) {
+	if g := o.playing; g != nil && seat < len(g.lineup) && g.lineup[seat] != nil {
+		if m := g.lineup[seat]; m.kind == wire.SeatPerson {
+			g.left[m.key] = true
+		}
 		g.lineup[seat] = nil
 		g.changes.Leave(seat)
 		o.room.changeLineup(g.lineup)

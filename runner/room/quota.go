@@ -37,7 +37,8 @@ func (q *quota) take(r *http.Request) (release func(), err error) {
 		q.mu.Lock()
 		defer q.mu.Unlock()
 		q.total--
-		if q.held[from]--; q.held[from] == 0 {
+		q.held[from]--
+		if q.held[from] == 0 {
 			delete(q.held, from)
 		}
 	}), nil

@@ -1,13 +1,8 @@
 package room
 
 import (
-	"slices"
-	"time"
-
 	"github.com/botarena/botarena/arena"
 	"github.com/botarena/botarena/arena/protocol"
-	"github.com/botarena/botarena/rules"
-	"github.com/botarena/botarena/runner/room/wire"
 )
 
 // snapshot is all that a room shows at one moment. Its parts, the frame apart, never
@@ -26,24 +21,7 @@ type snapshot struct {
 	end *protocol.End
 }
 
-// status is how the room stands.
-type status struct {
-	info wire.Info
-	// until is when the phase ends, if it ends by the clock.
-	until time.Time
-	seats []*member
-	host  *member
-}
-
-// now returns the room's description as of this moment.
-func (s *status) now() wire.Info {
-	info := s.info
-	if !s.until.IsZero() {
-		info.LeftMS = max(1, int(time.Until(s.until).Milliseconds()))
-	}
-	return info
-}
-
+// round is what a room's clients are told as a round starts.
 type round struct {
 	start  protocol.Start
 	hidden bool
@@ -59,35 +37,4 @@ func (s *snapshot) people(yield func(int, *arena.Person) bool) {
 			return
 		}
 	}
-}
-
-// describe returns a room in which nothing has happened yet.
-func describe(id, kind string, variant *rules.Variant) wire.Info {
-	info := wire.Info{
-		ID: id, Kind: kind, Game: variant.Game, TickMS: int(variant.Spec.Period().Milliseconds()), Phase: wire.PhaseWaiting,
-		Seats: []wire.Seat{}, MinSeats: variant.Players, Bots: []string{}, Results: []wire.Result{},
-	}
-	if kind == wire.KindOpen {
-		info.DropIn, info.MinSeats = variant.Spec.DropIn, variant.Spec.MinSeats
-	}
-	if info.DropIn {
-		info.MinSeats = 1
-	}
-	return info
-}
-
-// setResults describes the end of a round.
-func setResults(info *wire.Info, seats []wire.Seat, result *arena.Result) {
-	info.Phase, info.RoundMS, info.Results = wire.PhaseResults, result.Ticks*info.TickMS, []wire.Result{}
-	for seat, standing := range result.Standings {
-		if standing.Rank > 0 {
-			info.Results = append(info.Results, wire.Result{Name: seats[seat].Name, Seat: seat, Rank: standing.Rank, Score: standing.Score})
-		}
-	}
-	slices.SortStableFunc(info.Results, func(a, b wire.Result) int { return a.Rank - b.Rank })
-}
-
-// setPhase describes a round that is under way.
-func setPhase(info *wire.Info, phase string) {
-	info.Phase, info.Notice, info.Results, info.RoundMS, info.Replay = phase, "", []wire.Result{}, 0, ""
 }

@@ -55,11 +55,13 @@ func New(options Options) (*Site, error) {
 		return nil, err
 	}
 	hub := room.NewHub(options.Options)
+	hub.Ledger = options.Ledger
 	hub.Register(routes)
 	pages.Register(routes)
 	site := &Site{Hub: hub, Handler: guarded}
 	viewer.Register(routes, viewer.Options{
 		Site: pages, Ledger: options.Ledger, Games: options.Games, Drawings: options.Drawings, Starters: options.Starters,
+		WithContest: options.WithContest,
 		// A contest's logs stay private when its database is served without it.
 		MayReadLog: func(r *http.Request, t *leaderboard.Tournament, bot string) bool {
 			private, err := options.Ledger.HidesLogs(r.Context(), t)

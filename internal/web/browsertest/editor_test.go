@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"os"
+	"path/filepath"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -11,18 +13,34 @@ import (
 	"github.com/chromedp/chromedp"
 
 	"github.com/botarena/botarena/internal/testbrowser"
+	"github.com/botarena/botarena/internal/testenv"
 )
 
+// code is what the editor's box shows.
+const code = `document.querySelector("#code").shadowRoot.querySelector(".cm-content").innerText`
+
+// paste replaces the code as a visitor would.
+func paste(tab *testbrowser.Tab, text string) {
+	tab.Await(code)
+	tab.Await(fmt.Sprintf(`[document.querySelector("#code").shadowRoot.querySelector(".cm-content")].every((box) => {
+		const clipboardData = new DataTransfer();
+		clipboardData.setData("text/plain", %q);
+		box.dispatchEvent(new KeyboardEvent("keydown", { key: "a", ctrlKey: true }));
+		box.dispatchEvent(new ClipboardEvent("paste", { clipboardData }));
+		return true;
+	})`, text))
+}
+
 // runCode puts a program in the editor, after the line that imports the arena, and runs it.
-func runCode(tab *testbrowser.Tab, code string) {
-	set(tab, "#code", "import { play, mark } from \"./arena.mjs\";\n"+code)
+func runCode(tab *testbrowser.Tab, program string) {
+	paste(tab, "import { play, mark } from \"./arena.mjs\";\n"+program)
 	tab.Click("#run", "")
 }
 
 func writeABot(t *testing.T, s *site) {
 	tab := s.open(t, s.url)
 	tab.Click("main a", "Write a bot")
-	tab.Await(`document.querySelector("#code").value.includes("A tron bot")`)
+	tab.Await(code + `.includes("A tron bot")`)
 	tab.Click("#run", "Run")
 	tab.Await(`document.querySelector("#scrubber").value > 3`)
 	if notes := tab.Text("#notes"); strings.Contains(notes, "Error") {
@@ -42,15 +60,64 @@ func writeABot(t *testing.T, s *site) {
 
 	runCode(tab, "\nplay(() => nothing);")
 	tab.AwaitText("#notes", "Line 3: ReferenceError")
-	tab.Allow("SyntaxError")
-	runCode(tab, "let 1;")
-	tab.AwaitText("#notes", "Line 2: SyntaxError")
 	runCode(tab, "for (;;);")
 	tab.AwaitText("#notes", "endless loop")
 	tab.Await(`!document.querySelector("iframe")`)
 
 	tab.Do(chromedp.Reload())
-	tab.Await(`document.querySelector("#code").value.endsWith("for (;;);")`)
+	tab.Await(code + `.endsWith("for (;;);")`)
+}
+
+func readSyntaxErrors(t *testing.T, s *site) {
+	tab := s.open(t, s.url+"editor")
+	for program, want := range map[string]string{
+		"function choose(view) {\n  if (view) {\n    return {};\n}\nplay(choose);": "Line 3: SyntaxError: the { on this line is never closed",
+		"play(() => {\n":                     "Line 2: SyntaxError: the { on this line is never closed",
+		"\n\nlet x = ;":                      "Line 4: SyntaxError: Unexpected token",
+		"});\n(() => {":                      "Line 2: SyntaxError: Unexpected token",
+		"\n\n\nimport fs from 'node:fs';":    "Line 5: SyntaxError: A bot in the editor can import only",
+		"import { ply } from './arena.mjs';": "Line 2: SyntaxError: ./arena.mjs has only { play, mark }",
+		"import {\n  mark as draw,\n} from './arena.mjs';\nimport * as all from './arena.mjs';\nexport const same = all.mark === draw;\nthrow new Error(same);": "Line 7: Error: true",
+	} {
+		runCode(tab, program)
+		tab.AwaitText("#notes", want)
+	}
+}
+
+func keepCodeSafe(t *testing.T, s *site) {
+	first := s.browser.Open(t, s.url+"editor?game=snake", chromedp.EmulateViewport(667, 320))
+	first.Await(code + ` && document.querySelector("#code").offsetHeight > 150`)
+	second := first.Sibling(s.url + "editor?game=snake")
+	second.Await(code)
+	paste(first, "// my work")
+	second.Await(code + ` === "// my work"`)
+
+	first.Allow("404")
+	first.Do(chromedp.Navigate(s.url + "editor?game=snake&room=gone"))
+	first.AwaitText("#notes", "That room has closed")
+	first.Await(code + ` === "// my work"`)
+	first.AwaitText("#against", "against")
+
+	folder := t.TempDir()
+	first.DownloadTo(folder)
+	first.Click("#download", "")
+	testenv.Await(t, "the download", func() bool {
+		saved, _ := os.ReadFile(filepath.Join(folder, "bot.mjs"))
+		return string(saved) == "// my work"
+	})
+}
+
+func blameTheRightParty(t *testing.T, s *site) {
+	line := newLine(t, s, 0)
+	tab := s.open(t, line.url+"editor")
+	runCode(tab, `play(() => new Promise((resolve) => setTimeout(resolve, 400, {})));`)
+	tab.AwaitText("#notes", "it was too slow. A tick lasts 100 ms")
+	tab.Allow("WebSocket")
+	tab.Allow("Failed to load")
+	line.cut()
+	tab.AwaitText("#notes", "The connection to the server was lost")
+	tab.Click("#run", "Run")
+	tab.AwaitText("#refusal", "The server cannot be reached")
 }
 
 func sendABotIntoARoom(t *testing.T, s *site) {
@@ -72,7 +139,6 @@ func keepABotInItsSandbox(t *testing.T, s *site) {
 	defer outside.Close()
 	tab := s.open(t, s.url+"editor")
 	tab.Allow("Content Security Policy")
-	tab.Await(`document.querySelector("#code").value`)
 	runCode(tab, fmt.Sprintf(`const [site, outside] = [%q, %q];
 		const attempts = [
 			() => fetch(site + "api/rooms", { mode: "no-cors" }),

@@ -5,6 +5,7 @@ import (
 	"net"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 )
@@ -18,6 +19,8 @@ type line struct {
 	// Connections last until up is done.
 	up      context.Context
 	takeOut context.CancelFunc
+	// stalled makes the line swallow all that it is sent, and close nothing.
+	stalled atomic.Bool
 }
 
 func newLine(t testing.TB, s *site, roundTrip time.Duration) *line {
@@ -83,12 +86,14 @@ func (l *line) carry(to, from net.Conn) {
 			_, _ = to.Write(p.data) // the other direction notices a closed connection
 		}
 	}()
-	for {
+	for lost := false; ; {
 		data := make([]byte, 16<<10)
 		n, err := from.Read(data)
 		if err != nil {
 			return
 		}
-		inFlight <- packet{time.Now().Add(l.oneWay), data[:n]}
+		if lost = lost || l.stalled.Load(); !lost {
+			inFlight <- packet{time.Now().Add(l.oneWay), data[:n]}
+		}
 	}
 }

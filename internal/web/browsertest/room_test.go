@@ -1,6 +1,7 @@
 package browsertest
 
 import (
+	"net/http"
 	"strings"
 	"testing"
 	"time"
@@ -13,6 +14,7 @@ import (
 	"github.com/botarena/botarena/runner"
 	"github.com/botarena/botarena/runner/config"
 	"github.com/botarena/botarena/runner/format"
+	"github.com/botarena/botarena/runner/room"
 )
 
 const controlled = `document.querySelector("[data-mode=controlled]")`
@@ -43,6 +45,7 @@ func playByKeyboard(t *testing.T, s *site) {
 		{"brawl", []string{" "}, `shown.to.fireballs.some((ball) => ball.owner === 0)`},
 	} {
 		set(player, "#name", hostile)
+		player.AwaitText("#games select", "random (easy)")
 		player.Click("button", "Play "+game.name)
 		spy(player)
 		watcher.Do(chromedp.Navigate(testbrowser.Run(player, chromedp.Location()) + "?watch"))
@@ -51,6 +54,7 @@ func playByKeyboard(t *testing.T, s *site) {
 		player.AwaitText("#watchers", "1 watching")
 		player.AwaitText("#ping", " ms")
 		player.Await("window.shown?.own?.next.tick > shown.to.tick")
+		player.Do(chromedp.Focus("#share input"))
 		repeatUntil(t, func(count int) { player.Do(chromedp.KeyEvent(game.keys[count%len(game.keys)])) }, watcher, game.effect)
 		player.Do(chromedp.Navigate(s.url))
 	}
@@ -125,12 +129,103 @@ func playInATournament(t *testing.T, s *site) {
 		t.Fatal(<-ended)
 	}
 	tab := s.open(t, url)
-	tab.AwaitText("#overlay button", "ready")
-	// Each match waits for that button, and the room closes after the last.
-	tab.Await(`(document.querySelector("#overlay button")?.click(), document.querySelector("#ping").innerText === "Offline")`)
+	live := s.open(t, s.url+"rooms/"+room.LiveID("open"))
+	live.AwaitText("#ping", " ms")
+	tab.Click("#overlay button", "ready")
+	tab.Await(`document.querySelector("#events:not([hidden])") && document.querySelector("#overlay button")`)
+	if overlay := tab.Text("#overlay"); strings.Contains(overlay, "replay") {
+		t.Errorf("the replay shares its seed with the next match, yet the page says %q", overlay)
+	}
+	tab.Click("#events button", "")
+	tab.Await(`document.querySelector("[data-mode=paused]")`)
+	tab.Click("#overlay button", "ready")
 	if err := <-ended; err != nil {
 		t.Fatal(err)
 	}
-	tab.Click("#overlay a", "Standings")
-	tab.AwaitText("table", "Ada")
+	for _, each := range []*testbrowser.Tab{live, tab, s.open(t, url)} {
+		each.AwaitText("#overlay h2", "The tournament is over")
+		each.Await(`[/^Elo/, /greedy\s+\d+/, /Ada\s+-?\d+/].every((line) => line.test(document.querySelector(".ranks").innerText))`)
+	}
+	replay := testbrowser.Eval[string](tab, `[...document.querySelectorAll("#overlay a")].at(-1).href`)
+	tab.Do(chromedp.Navigate(replay))
+	tab.AwaitText("aside h1", "Ada")
+	live.Click("#overlay a", "Standings")
+	live.AwaitText("table", "Ada")
+}
+
+// newRoom makes a room, and returns the address of its page from the site's root.
+func newRoom(t *testing.T, s *site, request string) string {
+	t.Helper()
+	response, err := http.Post(s.url+"api/rooms", "application/json", strings.NewReader(request))
+	if err != nil {
+		t.Fatal(err)
+	}
+	response.Body.Close()
+	return "rooms/" + s.Lobby().Rooms[0].ID
+}
+
+func join(tab *testbrowser.Tab, name string) *testbrowser.Tab {
+	tab.Await(`document.querySelector("#greeting").open`)
+	set(tab, "#greeting input", name)
+	tab.Click("#greeting button", "Play")
+	return tab
+}
+
+func comeBackFromAStall(t *testing.T, s *site) {
+	line := newLine(t, s, 0)
+	tab := join(s.open(t, line.url+newRoom(t, s, `{"game":"tron"}`)), "Ada")
+	tab.AwaitText("#ping", " ms")
+	tab.Allow("WebSocket")
+	tab.Allow("Failed to load")
+	line.stalled.Store(true)
+	tab.AwaitText("#stalled", "No answer")
+	tab.AwaitText("#overlay", "Reconnecting")
+	// An attempt made now hangs for good, and must be given up.
+	time.Sleep(time.Second)
+	line.stalled.Store(false)
+	tab.AwaitText("#overlay", "Waiting for 1 more player")
+	tab.AwaitText("#seats", "you")
+}
+
+func keepAPlaceInTheQueue(t *testing.T, s *site) {
+	url := s.url + newRoom(t, s, `{"game":"snake","preset":"party","seats":2,"quick":true}`)
+	ada := join(s.open(t, url), "Ada")
+	ada.AwaitText("#seats", "you")
+	bo := join(s.open(t, url), "Bo")
+	bo.AwaitText("#wait", "when one is free")
+	join(s.open(t, url), "Cy").AwaitText("#wait", "when one is free")
+	bo.Do(chromedp.Reload())
+	bo.AwaitText("#wait", "when one is free")
+	ada.Click("#seat-actions button", "Leave")
+	ada.Await(`/Bo|Cy/.test(document.querySelector("#seats").innerText)`)
+	if seats := ada.Text("#seats"); !strings.Contains(seats, "Bo") {
+		t.Errorf("Bo was first in line, and the seats are %q", seats)
+	}
+}
+
+func sitOutARoundThatOneLeft(t *testing.T, s *site) {
+	// Nobody throws, so the round goes on.
+	url := s.url + newRoom(t, s, `{"game":"brawl","seats":3}`)
+	ada := join(s.open(t, url), "Ada")
+	join(s.open(t, url), "Bo")
+	join(s.open(t, url), "Cy")
+	ada.Await(controlled)
+	ada.Click("#seat-actions button", "Leave")
+	ada.AwaitText("#seat-actions", "Take a seat")
+	ada.Do(chromedp.Reload())
+	ada.Click("#seat-actions button", "Take a seat")
+	ada.AwaitText("#wait", "You play in the next round")
+}
+
+func seeTheBoardOnAPhone(t *testing.T, s *site) {
+	tab := s.browser.Open(t, s.url+newRoom(t, s, `{"game":"tron"}`), chromedp.EmulateViewport(360, 400, chromedp.EmulateTouch))
+	join(tab, "Ada").AwaitText("#seats", "you")
+	// The countdown is short here, so what it shows is noted as it appears.
+	tab.Await(`(new MutationObserver(() => {
+		const controls = document.querySelector("#overlay .controls");
+		if (controls) window.hint = controls.textContent;
+	}).observe(document.body, { childList: true, subtree: true }), scrollTo(0, 9999), scrollY > 100)`)
+	tab.Click("#seat-actions button", "+ random")
+	tab.Await(`window.hint?.includes("Swipe") && document.querySelector("canvas").getBoundingClientRect().top >= 0`)
+	tab.AwaitText(".ranks", "Moves made")
 }

@@ -57,7 +57,7 @@ type Info struct {
 	// MinSeats must be filled for a round to begin.
 	MinSeats int `json:"min_seats" protobuf:"varint,13,opt,name=min_seats"`
 	Watchers int `json:"watchers" protobuf:"varint,14,opt,name=watchers"`
-	// Bots are the built-in bots that the host may add.
+	// Bots are the built-in bots that the host may add, from the easiest.
 	Bots []string `json:"bots" protobuf:"bytes,15,rep,name=bots"`
 
 	// Results, best first, and RoundMS are of the last round, until the next starts.
@@ -65,9 +65,23 @@ type Info struct {
 	RoundMS int      `json:"round_ms" protobuf:"varint,17,opt,name=round_ms"`
 
 	// Tournament and Replay are links from the site's root, with no leading slash, to
-	// the room's tournament and to the stored match of Results. Either may be empty.
+	// the room's tournament and to the replay of Results, once that is public. Either may be empty.
 	Tournament string `json:"tournament" protobuf:"bytes,18,opt,name=tournament"`
 	Replay     string `json:"replay" protobuf:"bytes,19,opt,name=replay"`
+
+	// Forfeit, in a room of KindEntrant, says why its person forfeited their last match.
+	Forfeit string `json:"forfeit,omitempty" protobuf:"bytes,20,opt,name=forfeit"`
+	// Closed says why a tournament's room has nothing more to play. Standings are then the
+	// first hundred lines of its table, if the tournament has finished.
+	Closed    string     `json:"closed,omitempty" protobuf:"bytes,21,opt,name=closed"`
+	Standings []Standing `json:"standings,omitempty" protobuf:"bytes,22,rep,name=standings"`
+}
+
+// Standing is a line of a tournament's table, which is ranked by Elo. A person among bots has rank 0.
+type Standing struct {
+	Name string `json:"name" protobuf:"bytes,1,opt,name=name"`
+	Rank int    `json:"rank" protobuf:"varint,2,opt,name=rank"`
+	Elo  int    `json:"elo" protobuf:"varint,3,opt,name=elo"`
 }
 
 // Seat is one seat of a room.
@@ -105,7 +119,8 @@ type Game struct {
 	Name string `json:"name"`
 	// Presets has the default first.
 	Presets []Preset `json:"presets"`
-	Bots    []string `json:"bots"`
+	// Bots has the easiest first.
+	Bots []string `json:"bots"`
 }
 
 // Preset says what a room with that preset can seat.

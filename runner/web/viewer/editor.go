@@ -16,7 +16,7 @@ var sandboxScript []byte
 // registerEditor adds the page on which a visitor writes a bot.
 func (v *viewer) registerEditor(mux *http.ServeMux) {
 	mux.HandleFunc("GET /editor", func(w http.ResponseWriter, r *http.Request) {
-		v.render(w, r, "editor", layout.Page{Title: "Write a bot", Section: layout.Play, Wide: true}, pageData{})
+		v.render(w, r, "editor", layout.Page{Title: "Write a bot", Section: layout.Play, Wide: true}, pageData{Setup: setup{Contest: v.WithContest}})
 	})
 	mux.HandleFunc("GET /editor/starters", func(w http.ResponseWriter, r *http.Request) {
 		v.Site.JSON(w, r, http.StatusOK, &v.Starters)

@@ -69,9 +69,13 @@ interface Drawing<V = any> {
   minor?: string[];
   /** The text for a point under the mouse. */
   coordinates?(at: Point): string;
-  controls?(cockpit: Cockpit<V>): Controls;
+  controls?(context: ControlsContext<V>): Controls;
   /** Pairs of keys and what they do. */
   help?: [keys: string, does: string][];
+  /** The same for a touch screen. */
+  touchHelp?: [gesture: string, does: string][];
+  /** What a score counts, as the heading of its column. */
+  score?: string;
   /** It is for the built-in games, whose rules the browser has. */
   prediction?: {
     /** Pieces move freely, so the step under way is shown, and corrections are eased out. */
@@ -81,7 +85,7 @@ interface Drawing<V = any> {
 }
 
 /** What controls may use. They pass `signal` to every listener that they add. */
-interface Cockpit<V = any> {
+interface ControlsContext<V = any> {
   surface: HTMLElement;
   signal: AbortSignal;
   seat: number;
@@ -146,6 +150,7 @@ interface Setup {
   drawings: Record<string, string>;
   previews: Record<string, { config: any; view: any }>;
   room: string;
+  contest?: boolean;
   replay?: ReplayData;
   replay_url: string;
   game?: string;
@@ -172,7 +177,11 @@ interface RoomInfo {
   round_ms: number;
   tournament: string;
   replay: string;
+  forfeit?: string;
+  closed?: string;
+  standings?: { name: string; rank: number; elo: number }[];
 }
+type ContestInfo = { game: string; phase: string; account?: { name: string } };
 type LobbyGame = { name: string; bots: string[]; presets: { name: string; min_seats: number; max_seats: number; seats: number }[] };
 type RoomMessage = { type: "room"; room: RoomInfo; you: number; host: boolean; queued: boolean };
 type StartMessage = { type: "start"; match: string; game: string; seat: number; players: number; config: any };
@@ -201,6 +210,17 @@ declare var botarenaRules: {
   replay(game: string, config: string, players: number, seed: string, inputs: string, ticks: number): Error | { frame(tick: number): Error | string };
   predictor(game: string, config: string, players: number): Error | { predict(view: string, seat: number, actions: string): Error | string };
 };
+/** See code-box. */
+type Compiled = { body: string; error: string; line: number };
+interface CodeEditor {
+  text: string;
+  goTo(line: number): void;
+  destroy(): void;
+}
+declare module "*/code-box.min.js" {
+  export const CodeBox: new (host: HTMLElement, text: string, listener: { changed(): void; run(): void }) => CodeEditor;
+  export function compile(code: string): Compiled;
+}
 declare module "*/wasm_exec.js";
 declare class Go {
   importObject: WebAssembly.Imports;

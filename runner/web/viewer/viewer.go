@@ -45,6 +45,8 @@ type Options struct {
 	Drawings map[string]string
 	// Starters holds, by game, the JavaScript that the editor begins with. Any other game begins with an outline.
 	Starters map[string]string
+	// WithContest has the editor offer to submit its bot to the site's contest.
+	WithContest bool
 	// MayReadLog says whether a visitor may see what a bot logged. Without it, all may.
 	MayReadLog func(r *http.Request, tournament *leaderboard.Tournament, bot string) bool
 }
@@ -79,6 +81,7 @@ type setup struct {
 	Drawings map[string]string  `json:"drawings"`
 	Previews map[string]preview `json:"previews,omitempty"`
 	Room     string             `json:"room,omitempty"`
+	Contest  bool               `json:"contest,omitempty"`
 	// A replay page has either its replay, or where to fetch it.
 	Replay    *replayData `json:"replay,omitempty"`
 	ReplayURL string      `json:"replay_url,omitempty"`

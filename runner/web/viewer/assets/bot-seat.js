@@ -11,11 +11,12 @@ export class BotSeat {
   #socket;
   #listener;
   #sandbox;
-  /** @type {object | undefined} */
+  /** @type {{move_ms: number} | undefined} */
   #match;
   /** @type {{tick: number, view: unknown} | undefined} A slow bot skips to the newest turn. */
   #waiting;
   #thinking = false;
+  #connected = false;
 
   /**
    * @param {string} room
@@ -30,9 +31,10 @@ export class BotSeat {
     this.#sandbox = sandbox;
     this.#listener = listener;
     this.#socket = new WebSocket(socketAddress(`api/rooms/${encodeURIComponent(room)}/bot?name=${encodeURIComponent(name)}`));
+    this.#socket.addEventListener("open", () => (this.#connected = true));
     this.#socket.addEventListener("message", ({ data }) => this.#receive(JSON.parse(data)));
     this.#socket.addEventListener("close", ({ reason }) => {
-      if (!this.#sandbox.closed) listener.ended(reason || "The room has no free seat, or cannot be reached.");
+      if (!this.#sandbox.closed) listener.ended(reason || (this.#connected ? "The connection to the server was lost." : "The room has no free seat, or cannot be reached."));
     });
   }
 
@@ -62,11 +64,19 @@ export class BotSeat {
         this.#waiting = message;
         return void this.#think();
       case "miss":
-        return this.#listener.note(`Tick ${message.tick} was played without its answer: ${message.reason}`, "bad");
+        return this.#listener.note(`Tick ${message.tick} was played without its answer: ${this.#explain(message)}`, "bad");
       case "end":
         this.#waiting = undefined;
         if (message.ranks?.length) this.#listener.note(`The round is over: place ${message.ranks[this.number]} of ${message.ranks.length}.`, "muted");
     }
+  }
+
+  /**
+   * The server's words for a late answer are meant for programs on stdio.
+   * @param {{fault: string, reason: string}} miss
+   */
+  #explain({ fault, reason }) {
+    return fault === "timeout" ? `it was too slow. A tick lasts ${this.#match?.move_ms} ms, which includes the way to the server and back.` : reason;
   }
 
   async #think() {

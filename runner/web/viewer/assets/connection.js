@@ -2,10 +2,16 @@
 
 import { call, socketAddress } from "./page.js";
 
-const pingMS = 1000;
-/** A socket that has said nothing for this many pings is taken to be dead. */
-const mostUnanswered = 6;
-const longestWaitMS = 5000;
+/** Time is counted in pings, so that a page that stood still does not blame the server. */
+const pingMS = 500;
+/** Silence for this many pings is a stall. */
+const stallPings = 3;
+/**
+ * A socket that stays silent, connected or not, is given up after `pings`, and the next is opened after `waitMS`.
+ * The server keeps a seat for 15 s, so attempts are quick until well after that.
+ */
+const [eager, patient] = [{ pings: 7, waitMS: 400 }, { pings: 20, waitMS: 5000 }];
+const eagerMS = 20_000;
 /** After these close codes, coming back would not help: finished, replaced and refused. */
 const finalCodes = [1000, 4001, 4003];
 
@@ -18,9 +24,11 @@ export class Connection {
   #socket;
   /** @type {number[]} */
   #trips = [];
-  #failures = 0;
+  /** When the connection was lost, or Infinity while it works. */
+  #lostAt = Infinity;
   #unanswered = 0;
   #seq = 0;
+  #lookingUp = false;
   /** It is 0 once the connection is closed for good. */
   #pinging;
 
@@ -29,14 +37,15 @@ export class Connection {
    * @param {object} listener
    * @param {() => object} listener.hello
    * @param {(message: ServerMessage) => void} listener.message
+   * @param {() => void} listener.stalled the next message ends the stall
    * @param {() => void} listener.dropped
    * @param {(code: number, reason: string) => void} listener.ended
    */
   constructor(path, listener) {
     this.#path = path;
     this.#listener = listener;
-    this.#open();
     this.#pinging = setInterval(() => this.#ping(), pingMS);
+    this.#open();
   }
 
   /** @type {Send} */
@@ -55,11 +64,17 @@ export class Connection {
     this.#socket = undefined;
   }
 
+  get #pace() {
+    return performance.now() - this.#lostAt < eagerMS ? eager : patient;
+  }
+
   #open() {
+    if (!this.#pinging) return;
     const socket = new WebSocket(socketAddress(`${this.#path}/socket`), "botarena.v1.json");
     this.#socket = socket;
     this.#unanswered = 0;
     socket.addEventListener("open", () => {
+      this.#unanswered = 0;
       this.send({ type: "hello", ...this.#listener.hello() });
       this.#ping();
     });
@@ -69,14 +84,18 @@ export class Connection {
 
   #ping() {
     if (!this.#socket) return;
-    if (++this.#unanswered <= mostUnanswered) return this.send({ type: "ping", stamp: Math.round(performance.now()) });
-    this.#socket.close();
-    this.#closed(1006, "");
+    this.#unanswered++;
+    if (this.#unanswered > this.#pace.pings) {
+      this.#socket.close();
+      return this.#closed(1006, "");
+    }
+    if (this.#unanswered > stallPings && this.#lostAt === Infinity) this.#listener.stalled();
+    this.send({ type: "ping", stamp: Math.round(performance.now()) });
   }
 
   /** @param {ServerMessage} message */
   #receive(message) {
-    this.#failures = this.#unanswered = 0;
+    [this.#lostAt, this.#unanswered] = [Infinity, 0];
     if (message.type === "pong") {
       this.#trips = [...this.#trips, Math.max(0, performance.now() - message.stamp)].slice(-7);
       this.roundTrip = this.#trips.toSorted((a, b) => a - b)[this.#trips.length >> 2];
@@ -90,19 +109,39 @@ export class Connection {
    */
   #closed(code, reason) {
     this.#socket = undefined;
-    if (finalCodes.includes(code)) return this.#listener.ended(code, reason);
-    this.#listener.dropped();
-    setTimeout(() => this.#retry(), Math.min(250 * 2 ** this.#failures++, longestWaitMS));
+    if (finalCodes.includes(code)) return this.#end(code, reason);
+    if (this.#lostAt === Infinity) {
+      this.#lostAt = performance.now();
+      this.#listener.dropped();
+    } else if (!this.#lookingUp) {
+      void this.#lookUp();
+    }
+    setTimeout(() => this.#open(), this.#pace.waitMS);
   }
 
-  // A socket that is refused does not say why, so the room is looked up first.
-  async #retry() {
+  /** A socket that is refused does not say why, so this asks whether the room is still there. No attempt waits for it. */
+  async #lookUp() {
+    this.#lookingUp = true;
     try {
-      await call(this.#path);
-      if (this.#pinging) this.#open();
+      /** @type {RoomInfo} */
+      const room = await call(this.#path);
+      if (room.closed && this.#pinging) {
+        this.#listener.message({ type: "room", room, you: -1, host: false, queued: false });
+        this.#end(1000, room.closed);
+      }
     } catch (error) {
-      if (error instanceof Error && error.cause === 404) this.#listener.ended(1000, "Everyone had left, or the server was started again.");
-      else if (this.#pinging) this.#closed(1006, "");
+      if (error instanceof Error && error.cause === 404) this.#end(1000, "Everyone had left, or the server was started again.");
     }
+    this.#lookingUp = false;
+  }
+
+  /**
+   * @param {number} code
+   * @param {string} reason
+   */
+  #end(code, reason) {
+    if (!this.#pinging) return;
+    this.close();
+    this.#listener.ended(code, reason);
   }
 }

@@ -1,7 +1,10 @@
 import { BotSeat } from "./bot-seat.js";
+import { compile } from "./code-box.min.js";
 import { Connection } from "./connection.js";
+import { EditorCode } from "./editor-code.js";
+import { findContest, offerSubmit, submit } from "./editor-contest.js";
 import { loadDrawing } from "./games/index.js";
-import { savedCode, savedName } from "./guest.js";
+import { savedName } from "./guest.js";
 import { call, capital, fill, find, findAs, link, make, offer, reasonOf, showRefusal } from "./page.js";
 import { Player } from "./player.js";
 import { showOverlay, showPhase } from "./room-overlay.js";
@@ -10,26 +13,14 @@ import { Sandbox } from "./sandbox.js";
 import { attachPlayerBar } from "./player-bar.js";
 
 const keptNotes = 200;
-const outline = `import { play } from "./arena.mjs";
-
-function choose(view, match) {
-  console.log(view);
-  return {}; // your action
-}
-
-play(choose);
-`;
-/** @type {Record<string, string> | null} by game */
-let starters = null;
-const code = findAs(HTMLTextAreaElement, "#code");
+/** @type {EditorCode} */
+let code;
 const [game, opponent] = ["#game", "#opponent"].map((selector) => findAs(HTMLSelectElement, selector));
-const [runButton, stopButton] = ["#run", "#stop"].map((selector) => findAs(HTMLButtonElement, selector));
+const [runButton, stopButton, submitButton] = ["#run", "#stop", "#submit"].map((selector) => findAs(HTMLButtonElement, selector));
 const player = new Player();
 const query = new URLSearchParams(location.search);
 /** @type {{seat: BotSeat, unwatch(): void} | undefined} set while the bot is in a room */
 let visit;
-
-const starter = () => starters?.[game.value] ?? outline;
 
 /**
  * @param {string} text
@@ -50,7 +41,19 @@ function note(text, mood, tick) {
  */
 function show({ log, error, line }, tick) {
   if (log) note(log, "", tick);
-  if (error) note(line > 0 && line <= code.value.split("\n").length ? `Line ${line}: ${error}` : error, "bad", tick);
+  if (!error) return;
+  const known = line > 0 && line <= code.box.text.split("\n").length;
+  note(known ? `Line ${line}: ${error}` : error, "bad", tick);
+  if (known) code.box.goTo(line);
+}
+
+/** Returns the code ready to run, or else shows its syntax error. */
+function checked() {
+  const { body, error, line } = compile(code.box.text);
+  showRefusal("");
+  fill(find("#notes"));
+  show({ answer: "", log: "", error, line });
+  return error ? undefined : body;
 }
 
 /**
@@ -70,22 +73,37 @@ function watch(room, drawing) {
       else if (message.type === "room") {
         room = message.room;
         round?.follow(room);
-        showPhase(message, connection.send);
+        showPhase(message, connection.send, drawing);
       }
     },
+    stalled() {},
     dropped() {},
     ended() {},
   });
   return () => connection.close();
 }
 
+/**
+ * Returns the room that the editor was opened from, if it is still open. If not, the editor is on its own again.
+ * @returns {Promise<RoomInfo | undefined>}
+ */
+async function invitedRoom() {
+  const id = query.get("room");
+  try {
+    return id ? await call(`api/rooms/${encodeURIComponent(id)}`) : undefined;
+  } catch (error) {
+    if (!(error instanceof Error && error.cause === 404)) throw error;
+    query.delete("room");
+    history.replaceState(null, "", `?${query}`);
+    note("That room has closed, so your bot plays a built-in one instead.", "muted");
+    return undefined;
+  }
+}
+
 /** @param {Sandbox} sandbox */
 async function enter(sandbox) {
-  const invited = query.get("room");
   /** @type {RoomInfo} */
-  const room = await (invited
-    ? call(`api/rooms/${encodeURIComponent(invited)}`)
-    : call("api/rooms", { game: game.value, quick: true, private: true, bot: opponent.value }));
+  const room = (await invitedRoom()) ?? (await call("api/rooms", { game: game.value, quick: true, private: true, bot: opponent.value }));
   const drawing = await loadDrawing(room.game);
   const seat = new BotSeat(room.id, savedName.get() ? `${savedName.get()}’s bot` : "My bot", sandbox, {
     note,
@@ -102,6 +120,7 @@ async function enter(sandbox) {
   player.marks = (tick) => Array.from({ length: seat.number + 1 }, (_, each) => (each === seat.number && seat.marks.get(tick)) || []);
   fill(find("#where"), link("", "Open the room", `rooms/${encodeURIComponent(room.id)}?watch`));
   find("#where a").setAttribute("target", "_blank");
+  find(".player").scrollIntoView({ block: "nearest" });
 }
 
 function showState(busy = false) {
@@ -109,22 +128,25 @@ function showState(busy = false) {
   runButton.disabled = busy;
   stopButton.disabled = !visit;
   game.disabled = opponent.disabled = busy || Boolean(visit) || query.has("room");
+  find("#against").hidden = query.has("room");
 }
 
 async function run() {
   if (runButton.disabled) return;
+  const body = checked();
+  if (body === undefined) return;
   showState(true);
-  showRefusal("");
-  fill(find("#notes"));
-  const sandbox = new Sandbox();
+  /** @type {Sandbox | undefined} */
+  let sandbox;
   try {
-    const report = await sandbox.ask(code.value);
+    sandbox = await Sandbox.open();
+    const report = await sandbox.ask(body);
     show(report);
     if (report.error) sandbox.close();
     else if (visit) visit.seat.replace(sandbox);
     else await enter(sandbox);
   } catch (error) {
-    sandbox.close();
+    sandbox?.close();
     showRefusal(reasonOf(error));
   }
   showState();
@@ -140,55 +162,30 @@ function stop() {
   showState(runButton.disabled);
 }
 
-function numberLines() {
-  find("#lines").textContent = code.value.split("\n").map((_, line) => line + 1).join("\n");
-}
-
-/** @param {string} text */
-function setCode(text) {
-  code.value = text;
-  numberLines();
-}
-
-function prepareCode() {
-  code.addEventListener("input", () => {
-    savedCode(game.value).set(code.value);
-    numberLines();
-  });
-  code.addEventListener("scroll", () => (find("#lines").scrollTop = code.scrollTop));
-  code.addEventListener("keydown", (event) => {
-    if (event.key !== "Enter" || event.isComposing) return;
-    event.preventDefault();
-    if (event.ctrlKey || event.metaKey) return void run();
-    const line = code.value.slice(0, code.selectionStart).split("\n").at(-1) ?? "";
-    // Of the ways to insert text, only this one can be undone.
-    document.execCommand("insertText", false, `\n${/^\s*/.exec(line)?.[0]}`);
-  });
-  find("#reset").addEventListener("click", () => {
-    if (code.value === starter() || !confirm("Replace your code with the starter?")) return;
-    savedCode(game.value).set("");
-    setCode(starter());
-  });
+async function submitCode() {
+  if (checked() === undefined) return;
+  submitButton.disabled = true;
+  await submit(code.file).catch((error) => showRefusal(reasonOf(error)));
+  submitButton.disabled = false;
 }
 
 async function open() {
-  /** @type {{games: LobbyGame[]}} */
-  const { games } = await call("api/rooms");
-  starters = await call("editor/starters");
-  const invited = query.get("room") && (await call(`api/rooms/${encodeURIComponent(query.get("room") ?? "")}`));
+  /** @type {[{games: LobbyGame[]}, Record<string, string> | null, RoomInfo | undefined, ContestInfo | undefined]} */
+  const [{ games }, starters, invited, contest] = await Promise.all([call("api/rooms"), call("editor/starters"), invitedRoom(), findContest()]);
   const choose = () => {
     offer(opponent, games[game.selectedIndex].bots, "greedy");
-    setCode(savedCode(game.value).get() || starter());
+    code?.close();
+    code = new EditorCode(game.value, starters?.[game.value], run);
+    offerSubmit(contest, game.value);
     query.set("game", game.value);
     history.replaceState(null, "", `?${query}`);
   };
-  offer(game, games.map(({ name }) => name), invited ? invited.game : query.get("game")).addEventListener("change", choose);
-  find("#against").hidden = Boolean(invited);
+  offer(game, games.map(({ name }) => name), invited?.game ?? query.get("game") ?? contest?.game).addEventListener("change", choose);
   choose();
-  prepareCode();
   attachPlayerBar(player);
   runButton.addEventListener("click", run);
   stopButton.addEventListener("click", stop);
+  submitButton.addEventListener("click", submitCode);
   showOverlay("message", make("h2", "", "Press Run"), make("p", "muted", invited ? `Your bot will take a seat in ${invited.title || "the room"}.` : "The starter plays as it is. Then make it better."));
   showState();
 }

@@ -1,5 +1,7 @@
 // Who this visitor is. Storage throws where it is blocked; things then last for this page.
 
+import { randomKey } from "./page.js";
+
 /**
  * @param {() => Storage} storage
  * @param {string} key
@@ -7,6 +9,8 @@
 function slot(storage, key) {
   let value = "";
   return {
+    /** It is false if the last text could not be stored. */
+    stored: true,
     get() {
       try {
         return storage().getItem(key) ?? value;
@@ -19,7 +23,10 @@ function slot(storage, key) {
       value = text;
       try {
         storage().setItem(key, text);
-      } catch {}
+        this.stored = true;
+      } catch {
+        this.stored = false;
+      }
       return text;
     },
   };
@@ -40,10 +47,15 @@ export function savedCode(game) {
   return slot(() => localStorage, `botarena.code.${game}`);
 }
 
+/** @param {string} game */
+export function savedOpponent(game) {
+  return slot(() => localStorage, `botarena.opponent.${game}`);
+}
+
 export function suggestName() {
   return savedName.get() || `Guest ${100 + Math.floor(Math.random() * 900)}`;
 }
 
 export function guestKey() {
-  return savedKey.get() || savedKey.set(crypto.getRandomValues(new Uint32Array(4)).join("-"));
+  return savedKey.get() || savedKey.set(randomKey());
 }

@@ -1,9 +1,10 @@
 import { loadDrawing } from "./games/index.js";
-import { savedName, suggestName, watchChoice } from "./guest.js";
+import { savedName, savedOpponent, suggestName, watchChoice } from "./guest.js";
 import { address, button, call, capital, count, fill, find, findAs, link, make, offer, reasonOf, setup, showRefusal } from "./page.js";
 import { BoardCanvas } from "./board-canvas.js";
 
 const refreshMS = 3000;
+const levels = new Map([["random", " (easy)"], ["greedy", " (medium)"], ["strong", " (hard)"]]);
 const name = Object.assign(findAs(HTMLInputElement, "#name"), { value: suggestName() });
 name.addEventListener("change", saveName);
 
@@ -18,6 +19,7 @@ async function createRoom(request) {
     location.assign(address(`rooms/${(await call("api/rooms", request)).id}`));
   } catch (error) {
     showRefusal(reasonOf(error));
+    find("#refusal").scrollIntoView({ block: "center" });
   }
 }
 
@@ -38,7 +40,9 @@ function picture(game, drawing) {
 /** @param {LobbyGame} game */
 async function gameCard(game) {
   const drawing = await loadDrawing(game.name);
-  const bot = offer(Object.assign(make("select", ""), { ariaLabel: "Opponent" }), game.bots, "greedy");
+  const bot = offer(Object.assign(make("select", ""), { ariaLabel: "Opponent" }), game.bots, savedOpponent(game.name).get());
+  for (const option of bot.options) option.text += levels.get(option.value) ?? "";
+  bot.addEventListener("change", () => savedOpponent(game.name).set(bot.value));
   const quick = game.bots.length > 0;
   const play = button("primary", `Play ${game.name}`, () => createRoom({ game: game.name, quick, bot: bot.value }));
   play.dataset.game = game.name;

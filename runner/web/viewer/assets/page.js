@@ -1,5 +1,7 @@
 // What every page needs: its set-up, its addresses and ways to build its elements.
 
+const answerWaitMS = 30_000;
+
 /** @type {Setup} */
 export const setup = JSON.parse(find("#setup").textContent ?? "");
 
@@ -94,13 +96,19 @@ export function offer(select, values, preferred) {
 /**
  * Fetches JSON from the site. A refusal is thrown with the server's reason, and its status as the cause.
  * @param {string} path
- * @param {object} [body] makes it a POST
+ * @param {object | FormData} [body] makes it a POST
+ * @param {Record<string, string>} [headers]
  */
-export async function call(path, body) {
-  const post = body && { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
-  const response = await fetch(address(path), post).catch(() => {
+export async function call(path, body, headers) {
+  const post = body instanceof FormData
+    ? { method: "POST", headers, body }
+    : body && { method: "POST", headers: { ...headers, "Content-Type": "application/json" }, body: JSON.stringify(body) };
+  // Only the wait for the answer to begin is limited, since a large one may take long to arrive.
+  const waiting = new AbortController();
+  const timer = setTimeout(() => waiting.abort(), answerWaitMS);
+  const response = await fetch(address(path), { ...post, signal: waiting.signal }).catch(() => {
     throw new Error("The server cannot be reached. Check that it is running, and try again.");
-  });
+  }).finally(() => clearTimeout(timer));
   if (response.ok) return response.json();
   const { error = `The server answered with status ${response.status}`, advice } = await response.json().catch(() => ({}));
   throw new Error(advice ? `${error}. ${advice}` : error, { cause: response.status });
@@ -154,8 +162,13 @@ export function copyOnClick(element, text) {
  * @param {KeyboardEvent} event
  */
 export function isTyping(event) {
-  const field = event.target instanceof Element && event.target.closest("input:not([type=range]), select, textarea, dialog");
+  const [target] = event.composedPath();
+  const field = target instanceof Element && target.closest("input:not([type=range], [readonly]), select, [contenteditable], dialog");
   return Boolean(field) || event.ctrlKey || event.metaKey || event.altKey;
+}
+
+export function randomKey() {
+  return crypto.getRandomValues(new Uint32Array(4)).join("-");
 }
 
 /** @param {string} text */

@@ -20,15 +20,17 @@ export function showOverlay(kind, ...content) {
 /**
  * @param {RoomMessage} state
  * @param {Send} send
+ * @param {Drawing | undefined} drawing
  */
-export function showPhase(state, send) {
-  const { room } = state;
+export function showPhase(state, send, drawing) {
+  const { room, you } = state;
+  if (room.closed) return showOverlay("results", ...conclusion(state, drawing));
   const seconds = make("span", "seconds");
   const content = {
     waiting: () => waiting(state, seconds, send),
-    countdown: () => [seconds],
+    countdown: () => [seconds, you >= 0 && make("div", "controls small", ...controlsHelp(drawing))],
     playing: () => [],
-    results: () => results(state, seconds, send),
+    results: () => results(state, seconds, send, drawing),
   };
   showOverlay(room.phase, ...content[room.phase]());
   if (room.left_ms <= 0) return;
@@ -61,14 +63,15 @@ function waiting(state, seconds, send) {
     return [
       make("h2", "", ready ? "Your match is next" : "Between matches"),
       make("p", "muted", capital(room.notice) || "The next match will show here when it starts."),
+      forfeit(room),
       ready,
       room.left_ms > 0 && make("p", "small muted", seconds, " s left"),
-      room.tournament && link("small", "Standings", room.tournament),
+      links(room),
     ];
   }
   const lacking = room.min_seats - room.seats.filter(({ kind }) => kind !== "empty").length;
   const advice = host ? "Send friends the link, or add a bot." : "The round starts when the room is full, or when the host says.";
-  const bot = room.bots.includes("greedy") ? "greedy" : room.bots[0];
+  const bot = room.bots[0];
   return [
     make("h2", "", lacking > 0 ? `Waiting for ${count(lacking, "more player")}` : "Ready when you are"),
     make("p", "muted", host ? advice : capital(room.notice) || advice),
@@ -83,29 +86,81 @@ function waiting(state, seconds, send) {
  * @param {RoomMessage} state
  * @param {HTMLElement} seconds
  * @param {Send} send
+ * @param {Drawing | undefined} drawing
  */
-function results(state, seconds, send) {
+function results(state, seconds, send, drawing) {
   const { room } = state;
   return [
-    ...ranking(state),
-    make("p", "small muted", `${(room.round_ms / 1000).toFixed(1)} s`, room.left_ms > 0 && make("span", "", " · next round in ", seconds)),
+    make("h2", "", outcome(state)),
+    forfeit(room),
+    scores(room, drawing),
+    make("p", "small muted", `Lasted ${(room.round_ms / 1000).toFixed(1)} s`, room.left_ms > 0 && make("span", "", " · next round in ", seconds)),
     readyButton(state, send),
-    room.replay && link("small", "Watch the replay", room.replay),
+    links(room),
   ];
 }
 
 /**
- * Returns who won the last round, and the ranks.
+ * What a tournament's room shows once it has nothing more to play.
  * @param {RoomMessage} state
+ * @param {Drawing | undefined} drawing
  */
-export function ranking({ room, you }) {
+function conclusion(state, drawing) {
+  const { room } = state;
+  const reason = capital(room.closed ?? "");
+  if (room.standings) return [make("h2", "", reason), forfeit(room), ranks("Elo", room.standings.map((line) => ({ ...line, score: line.elo }))), links(room)];
+  // A single match has no standings, so its own result is the conclusion.
+  if (room.phase !== "results") return [make("h2", "", "This room has closed"), make("p", "muted", reason), links(room)];
+  return [make("h2", "", outcome(state)), forfeit(room), scores(room, drawing), make("p", "small muted", reason), links(room)];
+}
+
+/** @param {RoomMessage} state */
+function outcome({ room, you }) {
   const winners = room.results.filter(({ rank }) => rank === 1);
-  const yours = winners[0]?.seat === you && winners[0].name === room.seats[you].name;
-  const headline = winners.length !== 1 ? "A draw" : yours ? "You win!" : `${winners[0].name} wins`;
-  return [
-    make("h2", "", room.results.length > 1 ? headline : "Round over"),
-    make("ol", "ranks", ...room.results.map(({ name, seat, rank, score }) =>
-      make("li", seatClass(seat), make("span", "num muted", String(rank)), make("i", "swatch"), make("b", "", name), make("span", "num muted", String(score))),
-    )),
-  ];
+  if (room.results.length < 2) return "Round over";
+  if (winners.length !== 1) return "A draw";
+  return winners[0].seat === you && winners[0].name === room.seats[you].name ? "You win!" : `${winners[0].name} wins`;
+}
+
+/** @param {RoomInfo} room */
+function forfeit(room) {
+  return room.forfeit && make("p", "notice bad small", `You forfeited your last match: you ${room.forfeit}.`);
+}
+
+/** @param {RoomInfo} room */
+function links({ tournament, replay, kind }) {
+  const standings = tournament && link("", "Standings", tournament);
+  const watch = replay && link("", "Watch the replay", replay);
+  // Leaving this page would count as being away.
+  for (const each of [standings, watch]) if (each && kind === "entrant") each.target = "_blank";
+  return (standings || watch) && make("p", "row small", standings, watch);
+}
+
+/**
+ * @param {RoomInfo} room
+ * @param {Drawing | undefined} drawing
+ */
+function scores(room, drawing) {
+  return ranks(drawing?.score ?? "Score", room.results);
+}
+
+/**
+ * @param {string} label of the scores
+ * @param {{name: string, rank: number, score: number, seat?: number}[]} lines
+ */
+function ranks(label, lines) {
+  return make("div", "ranks", make("p", "small muted", label), make("ol", "", ...lines.map(({ name, seat, rank, score }) =>
+    make("li", seat === undefined ? "" : seatClass(seat),
+      make("span", "num muted", rank > 0 ? String(rank) : "–"), seat !== undefined && make("i", "swatch"), make("b", "", name), make("span", "num", String(score)),
+    ),
+  )));
+}
+
+/**
+ * Returns a line for each of a game's controls, those for touch where there is no mouse.
+ * @param {Drawing | undefined} drawing
+ */
+export function controlsHelp(drawing) {
+  const lines = (matchMedia("(pointer: coarse)").matches && drawing?.touchHelp) || drawing?.help || [];
+  return lines.map(([keys, does]) => make("p", "", make("span", "", ...keys.split(" ").map((key) => make("kbd", "", key))), make("span", "", does)));
 }

@@ -5,7 +5,7 @@ import { loadDrawing } from "./games/index.js";
 import { guestKey, savedName, suggestName, watchChoice } from "./guest.js";
 import { address, button, call, capital, copyOnClick, fill, find, findAs, link, make, reasonOf, setup, showProblem, showRefusal, socketAddress } from "./page.js";
 import { Player } from "./player.js";
-import { ranking, showOverlay, showPhase } from "./room-overlay.js";
+import { controlsHelp, showOverlay, showPhase } from "./room-overlay.js";
 import { showSeats } from "./room-seats.js";
 import { Round } from "./round.js";
 import { loadRules } from "./rules.js";
@@ -40,18 +40,16 @@ function describe(room, drawing) {
   const title = room.title || room.game;
   const variant = `${room.game} ${room.preset}`.trim();
   document.title = `${title} · botarena`;
-  fill(find("#title"), room.tournament ? link("", title, room.tournament) : title);
+  fill(find("#title"), title);
   Object.assign(find("#variant"), { textContent: variant, hidden: variant === title });
-  fill(find("#help div"), ...(drawing?.help ?? []).map(([keys, does]) =>
-    make("p", "", make("span", "", ...keys.split(" ").map((key) => make("kbd", "", key))), make("span", "muted", does)),
-  ));
+  fill(find("#help div"), ...controlsHelp(drawing));
   // An entrant's address is their secret.
   find("#share").hidden = room.kind !== "open";
   const url = address(roomPath);
   findAs(HTMLInputElement, "#share input").value = url;
   copyOnClick(find("#share button"), () => url);
   find("#share pre").textContent = `botarena join ${url}\n\nbotarena bot connect '${socketAddress(`api/${roomPath}/bot?name=my-bot`)}' -- python3 bot.py`;
-  findAs(HTMLAnchorElement, "#share a").search = `room=${encodeURIComponent(room.id)}`;
+  findAs(HTMLAnchorElement, "#share a").search = String(new URLSearchParams({ room: room.id, game: room.game }));
 }
 
 class RoomPage {
@@ -79,20 +77,26 @@ class RoomPage {
     this.#link = new Connection(`api/${roomPath}`, {
       hello: () => ({ name: suggestName(), key: guestKey(), watch: choice.get() === "watch" }),
       message: (message) => this.#receive(message),
-      dropped: () => this.#interrupt("message", make("h2", "", "Reconnecting"), make("p", "muted", "The connection was lost. A seat is kept for a while.")),
+      stalled: () => {
+        find("#stalled").hidden = false;
+        showLink("No answer", "warn");
+      },
+      dropped: () => this.#interrupt(make("h2", "", "Reconnecting"), make("p", "muted", "The connection was lost. A seat is kept for a short while.")),
       ended: (code, reason) => this.#showEnd(code, reason),
     });
   }
 
   /** @param {ServerMessage} message */
   #receive(message) {
+    find("#stalled").hidden = true;
     switch (message.type) {
       case "room":
         return this.#showRoom(message);
       case "start":
         this.#round?.end();
         this.#round = new Round(message, this.#room, { player: this.#player, link: this.#link, drawing: this.#drawing });
-        return;
+        if (message.seat >= 0) find(".player").scrollIntoView({ block: "nearest" });
+        return this.#showWait();
       case "frame":
         return this.#round?.receive(message);
       case "end":
@@ -117,15 +121,25 @@ class RoomPage {
   /** @param {RoomMessage} state */
   #showRoom(state) {
     const { room, you } = state;
-    [this.#state, this.#room] = [state, room];
+    this.#room = room;
     wearColours(room.seats.map((seat) => seat.colour));
     this.#round?.follow(room);
     this.#rows = showSeats(state, this.#request);
     this.#showStandings();
-    showPhase(state, this.#request);
+    showPhase(state, this.#request, this.#drawing);
+    this.#state = state;
+    this.#showWait();
     Object.assign(find("#watchers"), { textContent: `${room.watchers} watching`, hidden: room.watchers === 0 });
     find("#help").hidden = you < 0 || !this.#drawing?.help;
     if (you >= 0 && this.#drawing?.prediction) loadRules().catch(console.warn);
+  }
+
+  #showWait() {
+    if (!this.#state) return;
+    const { room, you, queued } = this.#state;
+    const seatedOut = you >= 0 && room.phase === "playing" && this.#round?.seat === -1;
+    const text = queued ? "You get a seat when one is free." : seatedOut ? "You play in the next round." : "";
+    Object.assign(find("#wait"), { textContent: text, hidden: !text });
   }
 
   #showStandings() {
@@ -137,30 +151,32 @@ class RoomPage {
    * @param {string} reason
    */
   #showEnd(code, reason) {
-    const [state, room] = [this.#state, this.#room];
-    const standings = room.tournament && link("button", "Standings", room.tournament);
-    if (code === closeFinished && state && room.phase === "results") {
-      // A single match has no standings, and its site closes with it.
-      return this.#interrupt("results", ...ranking(state), make("p", "small muted", standings ? capital(reason) : "The match is over."), standings);
-    }
-    this.#interrupt("message",
+    // A tournament's room has already shown its conclusion.
+    if (this.#room.closed) return this.#goOffline("Closed", "");
+    this.#interrupt(
       make("h2", "", code === closeReplaced ? "You are playing in another tab" : code === closeFinished ? "This room has closed" : "You were disconnected"),
       make("p", "muted", capital(reason)),
       make("p", "row",
         code !== closeFinished && button("primary", "Join again here", () => location.reload()),
-        standings || link("button", "Go to the lobby", "./"),
+        link("button", "Go to the lobby", "./"),
       ),
     );
   }
 
+  /** @param {...Child} message */
+  #interrupt(...message) {
+    this.#goOffline("Offline", "bad");
+    showOverlay("message", ...message);
+  }
+
   /**
-   * @param {string} look
-   * @param {...Child} message
+   * @param {string} text
+   * @param {string} mood
    */
-  #interrupt(look, ...message) {
+  #goOffline(text, mood) {
     this.#round?.end();
-    showLink("Offline", "bad");
-    showOverlay(look, ...message);
+    find("#stalled").hidden = true;
+    showLink(text, mood);
   }
 }
 
@@ -172,17 +188,28 @@ function showLink(text, mood) {
   Object.assign(find("#ping"), { textContent: text, className: `badge ${mood}` });
 }
 
+/**
+ * @param {RoomInfo} room
+ * @param {Drawing | undefined} drawing
+ */
+function showClosed(room, drawing) {
+  showPhase({ type: "room", room, you: -1, host: false, queued: false }, () => {}, drawing);
+  showLink("Closed", "");
+  find("#seating").hidden = true;
+}
+
 async function open() {
   /** @type {RoomInfo} */
   const room = await call(`api/${roomPath}`);
   const drawing = await loadDrawing(room.game);
   describe(room, drawing);
+  if (room.closed) return showClosed(room, drawing);
   if (new URLSearchParams(location.search).has("watch") && !choice.get()) choice.set("watch");
   if (room.kind === "open" && !choice.get() && !savedName.get()) await greet();
   return new RoomPage(room, drawing);
 }
 
 open().catch((error) => {
-  if (error.cause === 404) showProblem("This room is not here", "Rooms close soon after everyone has left. Make a new one in the lobby.");
+  if (error.cause === 404) showProblem("This room is not here", "A room closes soon after everyone has left, and a tournament’s when it ends or the server stops. A tournament’s results stay in the leaderboards.");
   else showProblem("This room cannot be opened", reasonOf(error));
 });

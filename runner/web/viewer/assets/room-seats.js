@@ -14,6 +14,7 @@ export function showSeats(state, send) {
   const free = state.room.seats.filter(({ kind }) => kind === "empty").length;
   const taken = rows.filter((_, index) => state.room.seats[index].kind !== "empty");
   fill(find("#seats"), ...taken.map((row) => row.element), free > 0 && make("li", "free muted", count(free, "free seat")));
+  find("#seating").hidden = rows.length === 0;
   fill(find("#seat-actions"), ...(state.room.kind === "open" ? seatActions(state, free > 0, send) : []));
   return rows;
 }

@@ -26,6 +26,11 @@ export class Round {
     this.#parts = parts;
   }
 
+  /** The seat that this browser plays, or -1. */
+  get seat() {
+    return this.#start.seat;
+  }
+
   /**
    * Says whether the round on show has a seat, and the same player in it as the room now has.
    * @param {number} seat

@@ -59,10 +59,9 @@ function pass(report) {
   asked = false;
 }
 
-/** @param {string} code */
-function start(code) {
+/** @param {string} body see code-box/compile.js */
+function start(body) {
   // The code begins on the first line, so that errors name the editor's lines.
-  const body = code.replace(/^import\s*(\{[^}]*\})\s*from\s*["']\.\/arena\.mjs["']/m, "const $1 = $$arena");
   const source = `"use strict"; serveBot()(async ($arena) => { ${body}\n});\n${serveBot}`;
   worker = new Worker(URL.createObjectURL(new Blob([source], { type: "text/javascript" })));
   worker.addEventListener("message", ({ data }) => pass(data));
@@ -78,3 +77,4 @@ addEventListener("message", ({ source, data }) => {
   if (worker) worker.postMessage(data, []);
   else start(data);
 });
+parent.postMessage("ready", "*");

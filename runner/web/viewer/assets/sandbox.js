@@ -1,19 +1,31 @@
 // Runs a visitor's code where it can do nothing but answer. See sandbox-frame.js.
 
-import { address, make } from "./page.js";
+import { address, call, make } from "./page.js";
 
 const patienceSeconds = 5;
+const loadingMS = 30_000;
 /** The most characters that are taken of any text from the bot. */
 const longestText = 30_000;
 
 export class Sandbox {
   #frame = Object.assign(make("iframe", ""), { hidden: true, src: address("editor/sandbox") });
   #closing = new AbortController();
-  #loaded = new Promise((resolve) => this.#frame.addEventListener("load", resolve));
 
-  constructor() {
-    this.#frame.sandbox.add("allow-scripts");
-    document.body.append(this.#frame);
+  /** Returns a sandbox that is ready for code, so that no delay of the server's is blamed on the bot. */
+  static async open() {
+    // A frame that fails to load does not say so.
+    await call("editor/starters");
+    const sandbox = new Sandbox();
+    const [frame, signal] = [sandbox.#frame, AbortSignal.timeout(loadingMS)];
+    frame.sandbox.add("allow-scripts");
+    document.body.append(frame);
+    const ready = await new Promise((resolve) => {
+      addEventListener("message", ({ source }) => source === frame.contentWindow && resolve(true), { signal });
+      signal.addEventListener("abort", () => resolve(false));
+    });
+    if (ready) return sandbox;
+    sandbox.close();
+    throw new Error("The server did not send the page in which a bot runs. Try again.");
   }
 
   get closed() {
@@ -26,8 +38,7 @@ export class Sandbox {
    * @param {string | {view: unknown, match: unknown}} request
    * @returns {Promise<Required<BotReport>>}
    */
-  async ask(request) {
-    await this.#loaded;
+  ask(request) {
     const answered = new AbortController();
     const signal = AbortSignal.any([answered.signal, this.#closing.signal]);
     return new Promise((resolve) => {
@@ -36,13 +47,13 @@ export class Sandbox {
       const timer = setInterval(() => {
         if (--laps > 0) return;
         this.close();
-        resolve(tidy({ error: `The bot was stopped after ${patienceSeconds} s without an answer. Look for an endless loop.` }));
+        resolve(sanitise({ error: `The bot was stopped after ${patienceSeconds} s without an answer. Look for an endless loop.` }));
       }, 1000 / 20);
       signal.addEventListener("abort", () => clearInterval(timer));
       addEventListener("message", ({ source, data }) => {
         if (source !== this.#frame.contentWindow) return;
         answered.abort();
-        resolve(tidy(data ?? {}));
+        resolve(sanitise(data ?? {}));
       }, { signal });
       this.#frame.contentWindow?.postMessage(request, "*");
     });
@@ -59,7 +70,7 @@ export class Sandbox {
  * The bot can forge a report, so nothing in one is taken on trust.
  * @param {BotReport} report
  */
-function tidy({ answer, log, error, line }) {
+function sanitise({ answer, log, error, line }) {
   const text = (/** @type {unknown} */ value) => (typeof value === "string" ? value.slice(0, longestText) : "");
   return { answer: text(answer), log: text(log), error: text(error), line: typeof line === "number" ? line : 0 };
 }

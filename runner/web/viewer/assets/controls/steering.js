@@ -10,26 +10,26 @@ const swipePixels = 18;
 
 /**
  * @template V
- * @param {Cockpit<V>} cockpit
+ * @param {ControlsContext<V>} context
  * @param {(view: V) => Dir} headingIn
  * @param {boolean} twoKey whether the game takes {turn} as well as {dir}
  * @returns {Controls}
  */
-export function steering(cockpit, headingIn, twoKey) {
+export function steering(context, headingIn, twoKey) {
   /** @type {{dir?: Dir, turn?: string}[]} */
   const waiting = [];
   /** @param {{dir?: Dir, turn?: string}} action */
   const push = (action) => {
     if (waiting.length < mostWaiting) waiting.push(action);
-    cockpit.changed();
+    context.changed();
   };
-  onKeys(cockpit.signal, Object.keys(directionKeys), (code) => push({ dir: directionKeys[code] }));
-  if (twoKey) onKeys(cockpit.signal, Object.keys(turnKeys), (code) => push({ turn: turnKeys[code] }));
-  onGestures(cockpit, (dir) => push({ dir }), (turn) => twoKey && push({ turn }));
+  onKeys(context.signal, Object.keys(directionKeys), (code) => push({ dir: directionKeys[code] }));
+  if (twoKey) onKeys(context.signal, Object.keys(turnKeys), (code) => push({ turn: turnKeys[code] }));
+  onGestures(context, (dir) => push({ dir }), (turn) => twoKey && push({ turn }));
   return {
     next() {
       // Going straight on needs no action, and should not hold up the turn behind it.
-      while (waiting.length > 0 && cockpit.predicting() && waiting[0].dir === headingIn(cockpit.view())) waiting.shift();
+      while (waiting.length > 0 && context.predicting() && waiting[0].dir === headingIn(context.view())) waiting.shift();
       return waiting.shift();
     },
   };
@@ -37,7 +37,7 @@ export function steering(cockpit, headingIn, twoKey) {
 
 /**
  * A finger may swipe several times without lifting. One that lifts without a swipe has tapped.
- * @param {Cockpit} cockpit
+ * @param {ControlsContext} context
  * @param {(dir: Dir) => void} swiped
  * @param {(side: string) => void} tapped
  */

@@ -13,13 +13,13 @@ const degrees = ({ x, y }) => Math.round((Math.atan2(y, x) * 180) / Math.PI);
 
 /**
  * @template V
- * @param {Cockpit<V>} cockpit
+ * @param {ControlsContext<V>} context
  * @param {(view: V) => Brawler} playerIn
  * @returns {Controls}
  */
-export function twinStick(cockpit, playerIn) {
-  const desk = watchDesk(cockpit);
-  const thumbs = watchThumbs(cockpit);
+export function twinStick(context, playerIn) {
+  const desk = watchDesk(context);
+  const thumbs = watchThumbs(context);
   /** @type {number | undefined} */
   let lastAim;
 
@@ -30,7 +30,7 @@ export function twinStick(cockpit, playerIn) {
 
   // With neither mouse nor thumb to aim by, you throw the way that you last moved.
   function aim() {
-    const player = playerIn(cockpit.view());
+    const player = playerIn(context.view());
     const toMouse = desk.mouse && { x: desk.mouse.x - player.x, y: desk.mouse.y - player.y };
     const way = thumbs.right ?? toMouse ?? move();
     if (Math.hypot(way.x, way.y) >= deadZone) lastAim = degrees(way);
@@ -56,7 +56,7 @@ export function twinStick(cockpit, playerIn) {
 
 /**
  * Follows the keys and the mouse. `clicked` keeps a press that was over before the next tick.
- * @param {Cockpit} cockpit
+ * @param {ControlsContext} context
  */
 function watchDesk({ surface, signal, toBoard, changed, running }) {
   /** @type {{held: Set<string>, clicked: boolean, mouse?: Point}} */
@@ -79,7 +79,7 @@ function watchDesk({ surface, signal, toBoard, changed, running }) {
 
 /**
  * Puts a stick wherever a thumb lands, one for each half of the board.
- * @param {Cockpit} cockpit
+ * @param {ControlsContext} context
  */
 function watchThumbs({ surface, signal, changed }) {
   /** @type {{left?: Point, right?: Point}} */

@@ -3,7 +3,7 @@
 import { make } from "../page.js";
 
 /**
- * @param {Cockpit} cockpit
+ * @param {ControlsContext} context
  * @returns {Controls}
  */
 export function typed({ surface, signal, changed }) {

@@ -109,7 +109,9 @@ export default {
   ],
   phrases: { fireball: "was knocked out by {by}", "fireball/self": "was knocked out by their own fireball" },
   minor: ["hit"],
-  controls: (cockpit) => twinStick(cockpit, (view) => view.players[cockpit.seat]),
-  help: [["W A S D", "move, or the arrows"], ["Click Space", "throw where the mouse points"], ["Touch", "drag on the left to move, on the right to throw"]],
+  controls: (context) => twinStick(context, (view) => view.players[context.seat]),
+  help: [["W A S D", "move, or the arrows"], ["Click Space", "throw where the mouse points"]],
+  touchHelp: [["Drag", "on the left half to move"], ["Drag", "on the right half to throw"]],
+  score: "Damage dealt",
   prediction: { continuous: true, locate: (view, seat) => view.players[seat] },
 };

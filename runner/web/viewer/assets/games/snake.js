@@ -98,7 +98,9 @@ export default {
     starved: "starved",
     hazard: "ran out of health in a hazard",
   },
-  controls: (cockpit) => steering(cockpit, (view) => view.snakes[cockpit.seat].heading, false),
-  help: [["← ↑ ↓ →", "steer, or WASD, or swipe"]],
+  controls: (context) => steering(context, (view) => view.snakes[context.seat].heading, false),
+  help: [["← ↑ ↓ →", "steer, or WASD"]],
+  touchHelp: [["Swipe", "on the board to steer"]],
+  score: "Food eaten",
   prediction: { continuous: false, locate: (view, seat) => view.snakes[seat].body[0] },
 };

@@ -83,7 +83,9 @@ export default {
     "trail/self": "crashed into their own trail",
     "head-on": "met {by} head-on",
   },
-  controls: (cockpit) => steering(cockpit, (view) => view.bikes[cockpit.seat].heading, true),
-  help: [["← ↑ ↓ →", "steer, or WASD, or swipe"], ["Z X", "turn left, right, or tap a side"]],
+  controls: (context) => steering(context, (view) => view.bikes[context.seat].heading, true),
+  help: [["← ↑ ↓ →", "steer, or WASD"], ["Z X", "turn left, right"]],
+  touchHelp: [["Swipe", "on the board to steer"], ["Tap", "a side to turn that way"]],
+  score: "Moves made",
   prediction: { continuous: false, locate: (view, seat) => view.bikes[seat].head },
 };

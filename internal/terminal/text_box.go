@@ -15,15 +15,15 @@ var (
 	faint = plain.Dim(true)
 )
 
-// pane is a rectangle of the screen that is filled with text from the top. All text goes
+// textBox is a rectangle of the screen that is filled with text from the top. All text goes
 // through it, which makes control characters harmless and cuts what does not fit.
-type pane struct {
+type textBox struct {
 	screen              tcell.Screen
 	x, y, width, height int
 }
 
 // put writes on the current line from a column on, and returns the column after the text.
-func (p *pane) put(column int, style tcell.Style, text string) int {
+func (p *textBox) put(column int, style tcell.Style, text string) int {
 	text = strings.NewReplacer("\n", " ", "\t", " ").Replace(display.Printable(text))
 	for letters := uniseg.NewGraphemes(text); p.height > 0 && letters.Next() && column+letters.Width() <= p.width; {
 		if letters.Width() > 0 {
@@ -35,13 +35,13 @@ func (p *pane) put(column int, style tcell.Style, text string) int {
 }
 
 // line writes the current line, and moves on to the next.
-func (p *pane) line(style tcell.Style, text string) {
+func (p *textBox) line(style tcell.Style, text string) {
 	p.put(0, style, text)
 	p.y, p.height = p.y+1, p.height-1
 }
 
 // wrap writes text on as many lines as it needs.
-func (p *pane) wrap(style tcell.Style, text string) {
+func (p *textBox) wrap(style tcell.Style, text string) {
 	var line string
 	for word := range strings.FieldsSeq(text) {
 		if line != "" && uniseg.StringWidth(line+word) > p.width {
@@ -57,6 +57,6 @@ func (p *pane) wrap(style tcell.Style, text string) {
 
 func footer(screen tcell.Screen, keys string) {
 	width, height := screen.Size()
-	out := pane{screen, 0, height - 1, width, 1}
+	out := textBox{screen, 0, height - 1, width, 1}
 	out.line(plain.Reverse(true), " "+keys+strings.Repeat(" ", width))
 }

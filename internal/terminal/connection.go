@@ -18,9 +18,9 @@ const (
 	leaveWait = time.Second
 )
 
-// arrival is news of the connection. It has one of its fields, or none if the connection
+// connEvent is an event of the connection. It has one of its fields, or none if the connection
 // was lost and is being made again.
-type arrival struct {
+type connEvent struct {
 	conn    *socket.Conn
 	message []byte
 	// final is why there will be no more.
@@ -28,14 +28,14 @@ type arrival struct {
 }
 
 // connect keeps a connection to a room until hangUp is called.
-func connect(url string, patience time.Duration) (_ <-chan arrival, hangUp func()) {
+func connect(url string, patience time.Duration) (_ <-chan connEvent, hangUp func()) {
 	ctx, cancel := context.WithCancel(context.Background())
-	arrivals, left := make(chan arrival, 16), make(chan struct{})
+	events, left := make(chan connEvent, 16), make(chan struct{})
 	go func() {
 		defer close(left)
-		listen(ctx, url, patience, arrivals)
+		listen(ctx, url, patience, events)
 	}()
-	return arrivals, func() {
+	return events, func() {
 		cancel()
 		select {
 		case <-left:
@@ -45,12 +45,12 @@ func connect(url string, patience time.Duration) (_ <-chan arrival, hangUp func(
 }
 
 // listen connects to a room, and again after each drop. When ctx ends it closes with a
-// handshake, since a bare close with frames unread can lose what was last sent. While arrivals is full it does not
+// handshake, since a bare close with frames unread can lose what was last sent. While events is full it does not
 // read, and the server then skips frames.
-func listen(ctx context.Context, url string, patience time.Duration, arrivals chan<- arrival) {
-	tell := func(news arrival) {
+func listen(ctx context.Context, url string, patience time.Duration, events chan<- connEvent) {
+	tell := func(news connEvent) {
 		select {
-		case arrivals <- news:
+		case events <- news:
 		case <-ctx.Done():
 		}
 	}
@@ -58,23 +58,23 @@ func listen(ctx context.Context, url string, patience time.Duration, arrivals ch
 	for wait := time.Duration(0); ctx.Err() == nil; wait = patience {
 		conn, err := client.Dial(ctx, url, rules.Proto, wait)
 		if err != nil {
-			tell(arrival{final: err})
+			tell(connEvent{final: err})
 			return
 		}
 		stop := context.AfterFunc(ctx, func() { conn.Shutdown(socket.CloseFinished, "") })
-		tell(arrival{conn: conn})
+		tell(connEvent{conn: conn})
 		message, err := conn.Read()
 		for ; err == nil; message, err = conn.Read() {
-			tell(arrival{message: bytes.Clone(message)})
+			tell(connEvent{message: bytes.Clone(message)})
 		}
 		stop()
 		_ = conn.Close()
 		switch code, _ := socket.CloseCode(err); code {
 		case socket.CloseFinished, wire.CloseReplaced, wire.CloseRefused:
-			tell(arrival{final: err})
+			tell(connEvent{final: err})
 			return
 		}
-		tell(arrival{})
+		tell(connEvent{})
 		select {
 		case <-time.After(redialPause):
 		case <-ctx.Done():

@@ -1,0 +1,69 @@
+package room
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/botarena/botarena/rules"
+	"github.com/botarena/botarena/runner/room/wire"
+)
+
+// Lobby lists the public rooms and the games.
+func (h *Hub) Lobby() wire.Lobby {
+	h.mu.RLock()
+	rooms := make([]*room, 0, len(h.rooms))
+	for _, r := range h.rooms {
+		rooms = append(rooms, r)
+	}
+	h.mu.RUnlock()
+	slices.SortFunc(rooms, func(a, b *room) int { return b.serial - a.serial })
+	lobby := wire.Lobby{Rooms: []wire.Info{}, Games: h.games}
+	var open []wire.Info
+	for _, r := range rooms {
+		switch info := r.info(); {
+		case info.Kind == wire.KindLive:
+			lobby.Rooms = append(lobby.Rooms, info)
+		case !info.Private:
+			open = append(open, info)
+		}
+	}
+	lobby.Rooms = append(lobby.Rooms, open...)
+	return lobby
+}
+
+func describeGames(games []rules.Ruleset) []wire.Game {
+	described := []wire.Game{}
+	for _, game := range games {
+		offer := game.Info()
+		presets := []wire.Preset{}
+		for _, name := range offer.Presets {
+			if variant, err := game.Configure(rules.Settings{Preset: name}); err == nil {
+				spec := variant.Spec
+				presets = append(presets, wire.Preset{
+					Name: name, MinSeats: spec.MinSeats, MaxSeats: spec.MaxSeats, Seats: usualSeats(name, spec), DropIn: spec.DropIn,
+				})
+			}
+		}
+		described = append(described, wire.Game{Name: offer.Name, Presets: presets, Bots: botNames(offer)})
+	}
+	return described
+}
+
+// usualSeats leaves room for latecomers where they can join a round.
+func usualSeats(preset string, spec rules.Spec) int {
+	seats := 4
+	if preset == "duel" {
+		seats = 2
+	} else if spec.DropIn {
+		seats = 8
+	}
+	return min(max(seats, spec.MinSeats), spec.MaxSeats)
+}
+
+// botNames puts the usual three first, from the easiest, which is what clients offer a newcomer.
+func botNames(offer rules.Info) []string {
+	names := append([]string{}, slices.Sorted(maps.Keys(offer.Bots))...)
+	hardestFirst := []string{"strong", "greedy", "random"}
+	slices.SortStableFunc(names, func(a, b string) int { return slices.Index(hardestFirst, b) - slices.Index(hardestFirst, a) })
+	return names
+}

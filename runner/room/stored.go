@@ -1,0 +1,84 @@
+package room
+
+import (
+	"context"
+	"errors"
+	"math"
+	"net/url"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/botarena/botarena/leaderboard"
+	"github.com/botarena/botarena/runner/room/wire"
+)
+
+const (
+	// A match is stored shortly after it ends. Its room looks every storePoll, for up to storeWait.
+	storePoll, storeWait = 100 * time.Millisecond, 3 * time.Second
+	// maxStandings is how many lines of the standings a room shows.
+	maxStandings = 100
+)
+
+// splitMatchID reads the ID of a stored match: its tournament's ref, a slash and its number.
+func splitMatchID(id string) (ref string, number int64) {
+	slash := strings.LastIndex(id, "/")
+	if slash < 0 {
+		return "", 0
+	}
+	number, _ = strconv.ParseInt(id[slash+1:], 10, 64)
+	return id[:slash], number
+}
+
+// tournamentPage returns the path of a tournament's page, or "" if the site has none.
+func (h *Hub) tournamentPage(ref string) string {
+	if h.Ledger == nil {
+		return ""
+	}
+	_, err := h.Ledger.Tournament(h.ctx, ref)
+	if err != nil {
+		return ""
+	}
+	return "tournaments/" + url.PathEscape(ref)
+}
+
+// replayPage waits for a match to be stored, and returns the path of its replay if that is public.
+func (h *Hub) replayPage(ctx context.Context, matchID string, wait time.Duration) string {
+	ref, number := splitMatchID(matchID)
+	page := h.tournamentPage(ref)
+	for end := time.Now().Add(wait); page != ""; {
+		var match leaderboard.Match
+		tournament, err := h.Ledger.Tournament(ctx, ref)
+		if err == nil {
+			match, err = h.Ledger.Match(ctx, tournament, number)
+		}
+		if err == nil && match.Void == "" && tournament.Settled >= match.SeedSharedUntil {
+			return page + "/matches/" + strconv.FormatInt(number, 10)
+		}
+		if !errors.Is(err, leaderboard.ErrNotFound) || !time.Now().Before(end) || !sleepUntil(ctx, time.Now().Add(storePoll)) {
+			break
+		}
+	}
+	return ""
+}
+
+// finalStandings returns nil unless the tournament has finished.
+func (h *Hub) finalStandings(ref string) (lines []wire.Standing) {
+	if h.Ledger == nil {
+		return nil
+	}
+	tournament, err := h.Ledger.Tournament(h.ctx, ref)
+	if err != nil {
+		return nil
+	}
+	standings, err := h.Ledger.Standings(h.ctx, tournament)
+	if err != nil || !standings.Finished {
+		return nil
+	}
+	for _, row := range standings.Rows {
+		if row.Played > 0 && len(lines) < maxStandings {
+			lines = append(lines, wire.Standing{Name: row.Name, Rank: row.Rank, Elo: int(math.Round(row.Elo))})
+		}
+	}
+	return lines
+}
