@@ -154,8 +154,8 @@ func TestARunWhoseDatabaseIsRemovedStopsAndCanBeResumed(t *testing.T) {
 	stored := f.matches()
 	f.removeDatabase()
 	f.allow(1000)
-	if run.Wait() == nil {
-		t.Fatalf("the run succeeded:\n%s", f.read("log"))
+	if run.Wait() == nil || strings.Contains(f.read("log"), "The same command resumes it") {
+		t.Fatalf("the run succeeded, or gave the wrong advice:\n%s", f.read("log"))
 	}
 	if err := os.Rename(f.awaitLog(`saved in (.*?): `), filepath.Join(f.dir, "botarena.db")); err != nil || f.matches() != stored {
 		t.Fatalf("%v: the saved database has\n%s", err, f.matches())

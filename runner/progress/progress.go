@@ -2,6 +2,7 @@
 package progress
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"strings"
@@ -10,6 +11,7 @@ import (
 	"github.com/schollz/progressbar/v3"
 
 	"github.com/botarena/botarena/internal/display"
+	"github.com/botarena/botarena/leaderboard"
 	"github.com/botarena/botarena/runner"
 )
 
@@ -29,6 +31,8 @@ type Printer struct {
 	// status is the format's own line.
 	status  string
 	endless bool
+	// displaced says that the database has gone. That error has its own advice on resuming.
+	displaced bool
 	// resumedAt is how many matches were played before, which say nothing of the time left.
 	resumedAt int64
 	bar       *progressbar.ProgressBar
@@ -59,6 +63,8 @@ func (p *Printer) Notify(event runner.Event) {
 		p.Say("Match %d is void: %v\n%s", e.Match, e.Cause, e.Detail)
 	case runner.Stored:
 		p.advance(e)
+	case runner.Halted:
+		p.displaced = errors.Is(e.Cause, leaderboard.ErrDisplaced)
 	}
 }
 
@@ -154,7 +160,7 @@ func (p *Printer) Close(finished bool) {
 		_ = p.bar.Clear()
 		p.bar = nil
 	}
-	if !finished && p.ref != "" {
+	if !finished && p.ref != "" && !p.displaced {
 		stored := display.Count(p.played, "match", "matches")
 		if p.planned > 0 && !p.endless {
 			stored = fmt.Sprintf("%d of %d matches", p.played, p.planned)
