@@ -164,3 +164,12 @@ func TestAProtocolRefusesRulesThatItCannotExpress(t *testing.T) {
 		}
 	}
 }
+
+func TestPythonRunsUnbuffered(t *testing.T) {
+	t.Setenv("PYTHONUNBUFFERED", "")
+	const bot = `turn; echo "unbuffered=$PYTHONUNBUFFERED" >&2; echo UP`
+	match, _, _ := newMatch(t, "codingame", options{"max_ticks": 1}, bot, bot)
+	if log := arena.LogText(play(t, match).Records[0].Log); !strings.Contains(log, "unbuffered=1") {
+		t.Errorf("the bot wrote %q", log)
+	}
+}

@@ -3,6 +3,7 @@ package dialect
 import (
 	"context"
 	"errors"
+	"slices"
 	"sync"
 	"time"
 
@@ -24,6 +25,8 @@ func (d Dialect) Player(pool *process.Pool, program process.Program) arena.Local
 
 func (d Dialect) player(pool *process.Pool, program process.Program) *player {
 	program.Split = d.split
+	// Many Python bots for CodinGame never flush their output.
+	program.Env = slices.Concat([]string{"PYTHONUNBUFFERED=1"}, program.Env)
 	return &player{dialect: d, pool: pool, program: program, owed: make(chan int, maxOwed)}
 }
 
