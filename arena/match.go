@@ -88,6 +88,14 @@ type Local interface {
 	Usage() Usage
 }
 
+// Shared is a Player whose program also plays in other matches at the same time.
+type Shared interface {
+	Player
+	// Queue returns the program's own Cores if the next turn must wait for its other turns,
+	// and otherwise the zero Cores. The clock starts after that wait.
+	Queue() Cores
+}
+
 // Usage is a player's use of the processors.
 type Usage struct {
 	// Ran and Waited are summed over its threads. Waited is time spent ready to run with no processor free.

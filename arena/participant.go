@@ -59,6 +59,15 @@ func (p *participant) start(ctx context.Context) error {
 	return nil
 }
 
+// queue returns what a shared program's turn must wait for, or the zero Cores.
+func (p *participant) queue() Cores {
+	shared, ok := p.player.(Shared)
+	if !ok || p.seat.run.Pace.RealTime {
+		return Cores{}
+	}
+	return shared.Queue()
+}
+
 func (p *participant) rest() {
 	if p.local != nil && p.seat.run.pausing {
 		p.local.Rest()

@@ -27,7 +27,11 @@ func (r *run) collectInputs(ctx context.Context, slot time.Time) error {
 	// A queued seat is prompted, and its clock starts, only once it has its cores.
 	var queued, thinking, people rules.Seats
 	for seat := range (asked &^ r.inline).All() {
-		switch p := &r.participants[seat]; {
+		p := &r.participants[seat]
+		switch queue := p.queue(); {
+		case queue.bounded():
+			p.claim = claim{cores: queue, needed: 1}
+			queued = queued.With(seat)
 		case p.local != nil && r.Cores.bounded():
 			p.claim = claim{cores: r.Cores, needed: r.Cores.neededBy(p.threads)}
 			queued = queued.With(seat)

@@ -23,7 +23,12 @@ import (
 )
 
 // client speaks HTTP/1.1 to one server over kept connections. It follows no redirect and
-// uses no proxy. net/http's client would cost several times the rest of a move.
+// uses no proxy. net/http parses the responses; this adds only the reuse of connections.
+//
+// Two whole clients were measured in its place, on the http row of ./bench. net/http's made
+// 14% fewer moves a second, with 47% more of our CPU a move. fasthttp's (v1.69) was only 4%
+// slower, with 13% more CPU, but it cannot cancel a request, which we must when a move's
+// clock runs out, and its cleaning goroutine outlives the connections.
 type client struct {
 	base    *url.URL
 	address string

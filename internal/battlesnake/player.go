@@ -166,7 +166,7 @@ func (p *player) await(m move) {
 	if fault == nil {
 		action, shout, fault = readMove(status, p.response.Bytes())
 	}
-	p.shared.note(p.index, time.Since(m.began), shout)
+	p.noteMove(time.Since(m.began), shout)
 	if p.process != nil {
 		p.process.CatchUp()
 	}
@@ -184,7 +184,7 @@ func (p *player) Tell(fault arena.Fault) {
 	p.unresponsive = fault.Kind != arena.Invalid
 	if p.moves != nil && fault.Kind == arena.Timeout {
 		p.dropRequest()
-		p.shared.note(p.index, p.timeout, "")
+		p.noteMove(p.timeout, "")
 	}
 }
 

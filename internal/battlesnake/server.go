@@ -46,6 +46,8 @@ func (p *Pool) Close() {
 type server struct {
 	bot    *Bot
 	client *client
+	// queue lets one move through at a time; see [player.Queue].
+	queue arena.Cores
 	// starting is held while it is made ready. The process is nil unless we have started one.
 	starting sync.Mutex
 	process  *process.Process
@@ -53,6 +55,8 @@ type server struct {
 	mu sync.Mutex
 	// seats are those that it plays in now. They all get its output.
 	seats []*arena.Seat
+	// slowest is the longest that a move has taken.
+	slowest time.Duration
 	// awake are the players whose turn it is.
 	awake []*player
 }
@@ -67,7 +71,7 @@ func (p *Pool) acquire(bot *Bot, seat *arena.Seat) (*server, error) {
 		if err != nil {
 			return nil, err
 		}
-		i, p.servers = len(p.servers), append(p.servers, &server{bot: bot, client: client})
+		i, p.servers = len(p.servers), append(p.servers, &server{bot: bot, client: client, queue: arena.NewCores(1)})
 	}
 	s := p.servers[i]
 	s.mu.Lock()
