@@ -116,7 +116,8 @@ func (c *client) finish(ctx context.Context, conn *connection, request []byte, b
 		response, err := conn.receive(body) //nolint:bodyclose // it has been read, and the connection is ours
 		// A server may close a kept connection at any time, which is no fault. Some first say why.
 		expired := kept && (err != nil && !conn.heard() || err == nil && response.StatusCode == http.StatusRequestTimeout)
-		if stop() && err == nil && !expired && !response.Close && conn.reader.Buffered() == 0 && conn.outbox.Backlog() <= len(request) {
+		open := stop()
+		if open && err == nil && !expired && !response.Close && conn.reader.Buffered() == 0 && conn.outbox.Backlog() <= len(request) {
 			c.put(conn)
 		} else {
 			conn.close()
