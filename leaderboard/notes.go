@@ -1,8 +1,11 @@
 package leaderboard
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/botarena/botarena/leaderboard/rating"
@@ -40,7 +43,7 @@ func (s *Standings) notes(fit *rating.Ratings, seats int, distinct float64) []st
 	winless := names((*Row).OpenBelow)
 	note(winless != "", "%s scored no points, so Elo gives only an upper bound.", winless)
 	idle := names(func(r *Row) bool { return r.Group == 0 })
-	note(idle != "" && fit.Groups > 0, "%s met no opponent yet, so Elo is only the starting value.", idle)
+	note(idle != "" && fit.Groups > 0, "%s met no opponent yet, so there is no rating.", idle)
 	note(fit.Groups > 1, "These groups never met, so their ratings cannot be compared: %s.", s.groups(labels, fit.Groups))
 
 	note(1-distinct >= notableRepeats,
@@ -51,9 +54,73 @@ func (s *Standings) notes(fit *rating.Ratings, seats int, distinct float64) []st
 	if totals := s.seatTotals(); seats > 2 && rating.UnevenSeats(totals, distinct) {
 		note(true, "Some seats have an advantage: in seat order they scored %s of the possible points.", seatShares(totals))
 	}
-	note(fit.Cycle >= notableCycle, "Results depend on the opponent by about %.0f Elo beyond what ratings explain, "+
-		"as when A beats B beats C beats A; the intervals allow for it.", fit.Cycle)
+	if fit.Cycle >= notableCycle {
+		note(true, "No one scale explains these results%s. They depend on the opponent by about %.0f Elo, "+
+			"which the intervals allow for; read the crosstable too.", s.describeCycle(labels), fit.Cycle)
+	}
 	return notes
+}
+
+// describeCycle returns ": A beats B 9-1, B beats C 9-1 and C beats A 9-1", or nothing if no clear wins go in a circle.
+func (s *Standings) describeCycle(labels []string) string {
+	cycle := s.findCycle()
+	if cycle == nil {
+		return ""
+	}
+	wins := make([]string, len(cycle))
+	for i, winner := range cycle {
+		loser := cycle[(i+1)%len(cycle)]
+		record := s.Cross[winner][loser]
+		wins[i] = fmt.Sprintf("%s beats %s %d-%d", labels[winner], labels[loser], record.Wins, record.Losses)
+	}
+	last := len(wins) - 1
+	return ": " + strings.Join(wins[:last], ", ") + " and " + wins[last]
+}
+
+// findCycle returns rows of which each clearly beats the next, and the last the first. Every
+// cycle has an upset, a win over a higher row, so it tries the clearest of those.
+func (s *Standings) findCycle() []int {
+	// A lead is in standard errors, and each try may visit every pair.
+	const clearLead, tries = 2, 20
+	type upset struct {
+		winner, loser int
+		lead          float64
+	}
+	var upsets []upset
+	beats := make([][]int, len(s.Rows))
+	for winner, records := range s.Cross {
+		for _, loser := range slices.Sorted(maps.Keys(records)) {
+			r := records[loser]
+			lead := float64(r.Wins-r.Losses) / math.Sqrt(float64(max(r.Wins+r.Losses, 1)))
+			if lead < clearLead {
+				continue
+			}
+			beats[winner] = append(beats[winner], loser)
+			if loser < winner {
+				upsets = append(upsets, upset{winner, loser, lead})
+			}
+		}
+	}
+	slices.SortStableFunc(upsets, func(a, b upset) int { return cmp.Compare(b.lead, a.lead) })
+	for _, u := range upsets[:min(len(upsets), tries)] {
+		if path := shortestPath(beats, u.loser, u.winner); path != nil {
+			return path
+		}
+	}
+	return nil
+}
+
+// shortestPath returns the nodes from one to another along edges, or nil.
+func shortestPath(edges [][]int, from, to int) []int {
+	paths := map[int][]int{from: {from}}
+	for queue := []int{from}; len(queue) > 0 && paths[to] == nil; queue = queue[1:] {
+		for _, next := range edges[queue[0]] {
+			if paths[next] == nil {
+				paths[next], queue = append(slices.Clone(paths[queue[0]]), next), append(queue, next)
+			}
+		}
+	}
+	return paths[to]
 }
 
 // labels returns each row's name, with the start of the version where a name has several.

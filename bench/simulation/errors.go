@@ -35,11 +35,7 @@ func (s study) playOut(at setting, config format.Config) (mean outcome) {
 		play, _ := w.follow(config)
 		play(math.MaxInt64)
 		fit := w.fit()
-		for bot, r := range fit.Bots {
-			if r.Low <= w.elo[bot] && w.elo[bot] <= r.High {
-				mean.covered += 1 / float64(worlds*at.bots)
-			}
-		}
+		mean.covered += w.covered(fit) / float64(worlds)
 		mean.misordered += w.misordered(fit, margin) / float64(worlds)
 		mean.wrongChampion += w.wrongChampion(fit, margin) / float64(worlds)
 		mean.games += float64(w.played) / float64(worlds)

@@ -33,7 +33,7 @@ func main() {
 	for _, part := range []struct {
 		name string
 		run  func()
-	}{{"coverage", s.coverage}, {"stopping", s.stopping}, {"sprt", s.errorRates}, {"ranking", s.ranking}, {"champion", s.champion}} {
+	}{{"formats", s.formats}, {"coverage", s.coverage}, {"stopping", s.stopping}, {"sprt", s.errorRates}, {"ranking", s.ranking}, {"champion", s.champion}} {
 		if wanted.MatchString(part.name) {
 			fmt.Printf("\n%s\n", part.name)
 			part.run()

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"math"
 	"testing"
 
 	"github.com/botarena/botarena/runner/format"
@@ -31,6 +32,37 @@ func TestIntervalsHoldWhereAdaptivePairingIsHardest(t *testing.T) {
 	} {
 		if covered := (study{seed: 2, scale: 0.2}).playOut(at, config).covered; covered < 0.9 {
 			t.Errorf("%+v: the intervals covered %.1f%%", at, 100*covered)
+		}
+	}
+}
+
+func TestIntervalsHoldInEveryFormatAfterFewGames(t *testing.T) {
+	if testing.Short() {
+		t.Skip("a long simulation")
+	}
+	s := study{seed: 2, scale: 0.25}
+	for _, c := range formatCases() {
+		// Twins are hardest to cover after many games, and bots far apart after few.
+		for _, hard := range []struct {
+			spread float64
+			games  int
+		}{{0, 8}, {0, 20}, {400, 2}} {
+			if covered := s.playOut(setting{c.bots, c.seats, hard.spread}, c.config(hard.games)).covered; !(covered >= 0.92) {
+				t.Errorf("%s of %d bots, %+v: the intervals covered %.1f%%", c.name, c.bots, hard, 100*covered)
+			}
+		}
+	}
+}
+
+func TestTheLuckiestTwinInAKnockoutIsNotRatedFarAhead(t *testing.T) {
+	for number := range 20 {
+		w := study{seed: 2}.world(setting{64, 2, 0}, number)
+		play, _ := w.follow(format.Config{Kind: "knockout", Elimination: "double", BestOf: 2})
+		play(math.MaxInt64)
+		for _, r := range w.fit().Bots {
+			if r.Elo > 2000 || r.Low > 1750 {
+				t.Errorf("one of 64 equal bots got %+v", r)
+			}
 		}
 	}
 }

@@ -92,6 +92,15 @@ func (w *world) follow(config format.Config) (schedule, format.Format) {
 		log.Fatal(err)
 	}
 	planner := format.NewPlanner(plan)
+	if ladder, ok := plan.(*format.Ladder); ok {
+		members := make([]format.Member, w.bots)
+		for bot := range members {
+			members[bot] = format.Member{Entrant: bot, Name: names[bot]}
+		}
+		ladder.Set(members, nil, false)
+		ladder.End(format.WhenSettled)
+		planner.Fill()
+	}
 	return func(until int64) {
 		for w.played < until && !planner.Done() {
 			next, _ := planner.Pairing(w.played + 1)
@@ -120,6 +129,24 @@ func (w *world) cycle(tables [][]int) schedule {
 			w.play(tables[w.played%int64(len(tables))])
 		}
 	}
+}
+
+// covered returns the share of the rated bots whose interval holds their true strength. Like
+// a rating, that is measured from the mean of the bot's group.
+func (w *world) covered(fit *rating.Ratings) float64 {
+	sums, sizes := make([]float64, fit.Groups+1), make([]float64, fit.Groups+1)
+	for bot, r := range fit.Bots {
+		sums[r.Group] += w.elo[bot]
+		sizes[r.Group]++
+	}
+	var covered float64
+	for bot, r := range fit.Bots {
+		truth := rating.Mean + w.elo[bot] - sums[r.Group]/sizes[r.Group]
+		if r.Group != 0 && r.Low <= truth && truth <= r.High {
+			covered++
+		}
+	}
+	return covered / floats.Sum(sizes[1:])
 }
 
 // misordered returns the share of pairs that a fit has the wrong way round by more than

@@ -28,20 +28,12 @@ SELECT game, version, config, players, limits FROM runs ORDER BY id;
 UPDATE tournaments SET pool = p.id
 FROM runs r JOIN pools p USING (game, version, config, players, limits) WHERE r.id = tournaments.id;
 
--- Rebuild both sides of a split, and each pool with a person or with a bot that has met nobody.
-UPDATE pools SET stale = 1 WHERE id IN (
-    SELECT t.pool FROM tournaments t JOIN runs r USING (id) WHERE t.pool != r.pool
-    UNION SELECT r.pool FROM tournaments t JOIN runs r USING (id) WHERE t.pool != r.pool
-    UNION SELECT t.pool FROM tournaments t JOIN entrants e ON e.tournament = t.id
-    WHERE e.kind = 'human' OR e.state > 1 OR NOT EXISTS (
-        SELECT 1 FROM seat_totals s WHERE s.tournament = t.id AND s.entrant = e.entrant AND s.wins + s.draws + s.losses > 0)
-    UNION SELECT id FROM pools WHERE players = 1
-);
+-- Pools have split, and the fit and what counts in it have changed.
+UPDATE pools SET stale = 1;
 DROP TABLE runs;
 ALTER TABLE tournaments DROP COLUMN game_version;
 
 -- A line may now have no rank, or no rating at all.
-CREATE TEMP TABLE fitted AS SELECT * FROM fitted_ratings WHERE pool IN (SELECT id FROM pools WHERE NOT stale);
 DROP TABLE fitted_ratings;
 CREATE TABLE fitted_ratings (
     pool       INTEGER NOT NULL,
@@ -53,8 +45,6 @@ CREATE TABLE fitted_ratings (
     elo_high   REAL,
     PRIMARY KEY (pool, tournament, bot)
 ) STRICT, WITHOUT ROWID;
-INSERT INTO fitted_ratings SELECT * FROM fitted;
-DROP TABLE fitted;
 
 DROP VIEW standings;
 CREATE VIEW standings AS

@@ -9,7 +9,7 @@ import (
 )
 
 // design follows what planned matches will do to the covariance C, which does not depend
-// on how they end. The doubt to be reduced is trace(S·C) for stakes S, and a match along
+// on how they end. The uncertainty to be reduced is trace(S·C) for weights S, and a match along
 // the contrast x reduces it in proportion to xᵀ·C·S·C·x. So a match is credited for all
 // that it tells, also of bots that do not play in it.
 type design struct {
@@ -20,7 +20,7 @@ type design struct {
 	moved, gained, diagonal []float64
 }
 
-func newDesign(covariance, stakes, information *mat.Dense) *design {
+func newDesign(covariance, weights, information *mat.Dense) *design {
 	n, _ := covariance.Dims()
 	d := &design{
 		covariance: mat.DenseCopyOf(covariance), information: information, benefit: new(mat.Dense),
@@ -28,7 +28,7 @@ func newDesign(covariance, stakes, information *mat.Dense) *design {
 	}
 	// Absent bots keep this value, so no pair with one is ever the best.
 	floats.AddConst(math.Inf(-1), d.diagonal)
-	d.benefit.Product(covariance, stakes, covariance)
+	d.benefit.Product(covariance, weights, covariance)
 	return d
 }
 

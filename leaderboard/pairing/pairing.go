@@ -51,23 +51,23 @@ type Outlook struct {
 func New(fit *rating.Ratings, goal Goal) *Outlook {
 	o := &Outlook{fit: fit, goal: goal, covariance: fit.Covariances()}
 	for bot := range fit.Bots {
-		if fit.Bots[bot].Elo > fit.Bots[o.leader].Elo {
+		if r, best := fit.Bots[bot], fit.Bots[o.leader]; r.Rated() && (!best.Rated() || r.Elo > best.Elo) {
 			o.leader = bot
 		}
 	}
 	return o
 }
 
-// Leader returns the bot with the highest rating.
+// Leader returns the bot with the highest rating. One that has met nobody leads only if all are so.
 func (o *Outlook) Leader() int { return o.leader }
 
-// questions calls ask for each two bots whose order matters to the goal, with the size
+// eachGap calls visit for each two bots whose order matters to the goal, with the size
 // and the variance of their gap.
-func (o *Outlook) questions(ask func(a, b int, gap, variance float64)) {
+func (o *Outlook) eachGap(visit func(a, b int, gap, variance float64)) {
 	for a := range o.fit.Bots {
 		for b := range a {
 			if o.goal != Champion || a == o.leader || b == o.leader {
-				ask(a, b, math.Abs(o.fit.Bots[a].Elo-o.fit.Bots[b].Elo), max(spread(o.covariance, a, b), 1e-6))
+				visit(a, b, math.Abs(o.fit.Bots[a].Elo-o.fit.Bots[b].Elo), max(spread(o.covariance, a, b), 1e-6))
 			}
 		}
 	}
@@ -85,7 +85,7 @@ func spread(form *mat.Dense, a, b int) float64 {
 func (o *Outlook) Certainty(margin float64) float64 {
 	var sum, count float64
 	product := 1.0
-	o.questions(func(a, b int, gap, variance float64) {
+	o.eachGap(func(a, b int, gap, variance float64) {
 		right := o.chanceRight(a, b, gap, variance, margin)
 		sum, count, product = sum+right, count+1, product*right
 	})
@@ -128,8 +128,8 @@ func (o *Outlook) Tables(request Request) [][]int {
 	if request.Seats < 2 || len(present) < request.Seats {
 		return nil
 	}
-	d := newDesign(o.covariance, o.stakes(), o.fit.Information())
-	// Choosing is dear, so a large request repeats each choice.
+	d := newDesign(o.covariance, o.weights(), o.fit.Information())
+	// Choosing is slow, so a large request repeats each choice.
 	choices := min(request.Tables, seatsChosen*len(present)/request.Seats)
 	tables := make([][]int, request.Tables)
 	for choice := range choices {
@@ -143,27 +143,27 @@ func (o *Outlook) Tables(request Request) [][]int {
 	return tables
 }
 
-// stakes returns the quadratic form that weighs the variance of each gap by how fast the
+// weights returns the quadratic form that weighs the variance of each gap by how fast the
 // chance of a wrong order falls with it.
-func (o *Outlook) stakes() *mat.Dense {
+func (o *Outlook) weights() *mat.Dense {
 	n := len(o.fit.Bots)
 	caution := rankingCaution
 	if o.goal == Champion {
 		caution = championCaution
 	}
-	stakes := mat.NewDense(n, n, nil)
-	o.questions(func(a, b int, gap, variance float64) {
+	weights := mat.NewDense(n, n, nil)
+	o.eachGap(func(a, b int, gap, variance float64) {
 		// The floor keeps an order among gaps that are all beyond doubt.
-		stake := 1e-9
+		weight := 1e-9
 		// Any smaller term would be lost in rounding.
 		if exponent := -gap * gap / (2 * caution * caution * variance); exponent > -60 {
-			stake += math.Exp(exponent)
+			weight += math.Exp(exponent)
 		}
-		stake /= variance
-		rowA, rowB := stakes.RawRowView(a), stakes.RawRowView(b)
-		rowA[a] += stake
-		rowB[b] += stake
-		rowA[b], rowB[a] = -stake, -stake
+		weight /= variance
+		rowA, rowB := weights.RawRowView(a), weights.RawRowView(b)
+		rowA[a] += weight
+		rowB[b] += weight
+		rowA[b], rowB[a] = -weight, -weight
 	})
-	return stakes
+	return weights
 }

@@ -106,3 +106,9 @@ func BenchmarkRoundOf500Bots(b *testing.B) {
 		pairing.New(fit, pairing.Ranking).Tables(pairing.Request{Tables: 250, Seats: 2, Matches: 2})
 	}
 }
+
+func TestABotThatHasNotPlayedDoesNotLead(t *testing.T) {
+	if leader := outlook(3, []rating.Pair{{A: 1, B: 2, Draws: 4}}, pairing.Champion).Leader(); leader != 1 {
+		t.Errorf("bot %d leads", leader)
+	}
+}

@@ -31,6 +31,7 @@ func TestIntervalsCoverTheTruth(t *testing.T) {
 		{"a seat worth 100 Elo", 8, 2, 200, func(w *world) { w.firstSeat = 100; w.roundRobin(100) }},
 		{"a chain of 12 versions", 12, 2, 0, func(w *world) { w.chain(50, 100) }},
 		{"a chain of 40 versions, with few games", 40, 2, 0, func(w *world) { w.chain(30, 20) }},
+		{"a chain of 40 versions, with ten games a link", 40, 2, 0, func(w *world) { w.chain(30, 10) }},
 		{"a chain of level versions", 20, 2, 0, func(w *world) { w.chain(0, 40) }},
 		{"gauntlet", 10, 2, 200, func(w *world) {
 			for b := 1; b < 10; b++ {
@@ -70,6 +71,23 @@ func BenchmarkFit(b *testing.B) {
 			w := newWorld(1, bots, 300)
 			w.draws = 0.2
 			w.meetSome(opponents, 4)
+			for b.Loop() {
+				w.fit(2)
+			}
+		})
+	}
+}
+
+// BenchmarkFitOfFewPairs times the schedules on which the solver is slowest.
+func BenchmarkFitOfFewPairs(b *testing.B) {
+	const bots = 2000
+	chain, knockout := newWorld(1, bots, 0), newWorld(1, bots, 300)
+	chain.chain(30, 20)
+	for bot := 1; bot < bots; bot++ {
+		knockout.duel(bot, bot&(bot-1), 6)
+	}
+	for name, w := range map[string]*world{"chain": chain, "knockout": knockout} {
+		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
 				w.fit(2)
 			}

@@ -15,7 +15,7 @@ func ExampleFit() {
 		fmt.Printf("%.0f, from %.0f to %.0f\n", bot.Elo, bot.Low, bot.High)
 	}
 	// Output:
-	// 1634, from 1597 to 1672
+	// 1634, from 1596 to 1671
 	// 1528, from 1503 to 1552
-	// 1339, from 1297 to 1379
+	// 1339, from 1297 to 1380
 }

@@ -7,24 +7,23 @@ import (
 )
 
 const (
-	// plainPrecision moves no finite maximum by 0.001 Elo, and stands in for one at infinity.
+	// plainPrecision is the least precision of any prior. It moves no finite maximum by 0.001 Elo,
+	// and stands in for one at infinity.
 	plainPrecision = 1e-7
-	// maxCycle is an allowance at which results say next to nothing.
-	maxCycle = 800 / unit
 
 	maxSteps  = 200
 	maxRounds = 20
 	// tolerance is the move, about 0.0002 Elo, at which the strengths have settled.
 	tolerance = 1e-6
+	// nearSlack loosens the tolerances of a fit that starts from an earlier one.
 	nearSlack = 50
 )
 
-// fit finds the strengths, and returns the doubt about them.
-func (m *model) fit(options Options) *doubt {
+// fit finds the strengths, and returns their posterior.
+func (m *model) fit(options Options) *posterior {
 	if options.Plain {
-		m.precision = plainPrecision
-		m.climb()
-		return &doubt{inverse: m.inverse(), skew: make([]float64, len(m.links))}
+		m.fitStrengths()
+		return &posterior{inverse: m.inverse(), skew: make([]float64, len(m.links))}
 	}
 
 	m.precision, m.correction = 1/(priorSpread*priorSpread), 1
@@ -34,26 +33,26 @@ func (m *model) fit(options Options) *doubt {
 		m.precision, m.correction, m.cycle, m.slack = near.model.precision, near.model.correction, near.model.cycle, nearSlack
 	}
 	m.evaluate()
-	m.settle(false)
+	m.fitJointly(false)
 	fitSeat := options.FirstSeatIsA && options.Seats <= 2 && m.seatEvidence().clear()
 	if fitSeat {
-		m.settle(true)
+		m.fitJointly(true)
 	}
-	// Learning the prior needs the inverse Hessian, which is dear. So the fit runs on a
+	// Learning the prior needs the inverse Hessian, which is slow. So the fit runs on a
 	// rough rule, and again with a correction only if the full one says that it must.
 	for round := 1; ; round++ {
-		d := m.doubt(m.inverse())
-		learned := m.learnedPrecision(d)
+		p := m.posterior(m.inverse())
+		learned := m.learnedPrecision(p)
 		if round == maxRounds || math.Abs(learned/m.precision-1) < 0.01*math.Sqrt(m.slack) {
-			return m.yieldToResults(d)
+			return p
 		}
 		m.correction = learned / m.roughPrecision()
-		m.settle(fitSeat)
+		m.fitJointly(fitSeat)
 	}
 }
 
-// climb fits the strengths alone.
-func (m *model) climb() {
+// fitStrengths fits the strengths alone.
+func (m *model) fitStrengths() {
 	m.evaluate()
 	for range maxSteps {
 		if m.newtonStep() < tolerance {
@@ -62,8 +61,8 @@ func (m *model) climb() {
 	}
 }
 
-// settle fits the strengths, the prior, the allowance for cycles and perhaps the seat to each other.
-func (m *model) settle(fitSeat bool) {
+// fitJointly fits the strengths, the prior, the allowance for cycles and perhaps the seat to each other.
+func (m *model) fitJointly(fitSeat bool) {
 	for range maxSteps {
 		moved := m.newtonStep()
 		if fitSeat {
@@ -82,41 +81,15 @@ func (m *model) settle(fitSeat bool) {
 	}
 }
 
-// learnedCycle returns the allowance at which the links' chi-square equals its degrees
-// of freedom, or 0 where there are too few links to tell.
-func (m *model) learnedCycle() float64 {
-	if m.thin() {
-		return 0
-	}
-	freedom, decisiveness := float64(len(m.links)-(len(m.strength)-len(m.groups))), m.decisiveness()
-	// The chi-square is convex and falling in the variance, so Newton's method climbs
-	// to the root from below without passing it.
-	var variance float64
-	for range maxSteps {
-		var chiSquare, slope float64
-		for i := range m.links {
-			surprise, information := m.links[i].totalSurprise(), m.links[i].totalInformation()
-			inverse := 1 / (decisiveness + information*variance)
-			term := surprise * surprise * inverse
-			chiSquare += term / information
-			slope += term * inverse
-		}
-		if chiSquare < freedom*(1+1e-6) || variance > maxCycle*maxCycle {
-			break
-		}
-		variance += (chiSquare - freedom) / slope
-	}
-	return min(math.Sqrt(variance), maxCycle)
-}
-
 // newtonStep moves the strengths towards the maximum, and returns the largest change
 // that it wanted in a link's gap.
 func (m *model) newtonStep() float64 {
-	gradient := floats.ScaleTo(make([]float64, len(m.strength)), -m.precision, m.strength)
+	gradient := m.priorPull()
+	floats.Scale(-1, gradient)
 	for i := range m.links {
 		l := &m.links[i]
-		gradient[l.a] += l.trust * l.totalSurprise()
-		gradient[l.b] -= l.trust * l.totalSurprise()
+		gradient[l.a] += l.cycleWeight * l.totalResidual()
+		gradient[l.b] -= l.cycleWeight * l.totalResidual()
 	}
 	step := m.solve(gradient, m.accuracy())
 	var largest float64

@@ -13,7 +13,7 @@ import (
 // time in proportion to the cube of the bots.
 func (r *Ratings) Covariances() *mat.Dense {
 	m := r.model
-	c, exact := r.doubt.inverse.(exactInverse)
+	c, exact := r.posterior.inverse.(exactInverse)
 	if !exact {
 		c = m.invert()
 	}
@@ -60,7 +60,7 @@ func (r *Ratings) Information() *mat.Dense {
 	for i := range m.links {
 		l := &m.links[i]
 		// The next match is less likely to be new than the average one so far.
-		value := all.At(l.a, l.b) * l.trust * l.trust * l.distinct * l.distinct
+		value := all.At(l.a, l.b) * l.cycleWeight * l.cycleWeight * l.distinct * l.distinct
 		all.Set(l.a, l.b, value)
 		all.Set(l.b, l.a, value)
 	}
@@ -79,7 +79,7 @@ func (r *Ratings) DirectEvidence(a, b int, margin float64) float64 {
 	if !met {
 		return 0
 	}
-	games := m.links[i].games[0] + m.links[i].games[1]
+	games := m.links[i].totalGames()
 	// Cycles are allowed for as between level bots, where they take the most away.
 	games /= 1 + games/4*m.cycle*m.cycle
 	fitted, doubted := expectation(math.Abs(m.strength[a]-m.strength[b])), Expected(-margin)

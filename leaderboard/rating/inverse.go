@@ -11,17 +11,17 @@ const maxExact = 250
 
 // inverse answers questions about C, the inverse of the Hessian, centred within each group.
 type inverse interface {
-	trace() float64
+	// diagonalOfC returns the diagonal of C, well enough for sums over all bots.
+	diagonalOfC() []float64
 	// gapVariances returns the variance under C of each link's gap.
 	gapVariances() []float64
-	// variances returns each strength's variance when the links' surprises have the given
-	// variances. With their stiffnesses, that is the diagonal of C.
+	// variances returns each strength's variance when the links' residuals have the given
+	// variances. With their curvatures, that is the diagonal of C.
 	variances(noise []float64) []float64
 }
 
 func (m *model) inverse() inverse {
-	// Along a chain nearly all the doubt is in one direction, which a few samples measure badly.
-	if len(m.strength) > maxExact && !m.chained() {
+	if len(m.strength) > maxExact {
 		return sampledInverse{m}
 	}
 	return m.invert()
@@ -32,7 +32,13 @@ type exactInverse struct {
 	matrix *mat.Dense
 }
 
-func (c exactInverse) trace() float64 { return c.matrix.Trace() }
+func (c exactInverse) diagonalOfC() []float64 {
+	variances := make([]float64, len(c.strength))
+	for bot := range variances {
+		variances[bot] = c.matrix.At(bot, bot)
+	}
+	return variances
+}
 
 func (c exactInverse) gapVariances() []float64 {
 	return c.perLink(func(l *link) float64 {
@@ -44,8 +50,8 @@ func (c exactInverse) variances(noise []float64) []float64 {
 	variances := make([]float64, len(c.strength))
 	for bot := range variances {
 		response := c.matrix.RawRowView(bot)
-		variance := c.precision * floats.Dot(response, response)
-		for i, s := range c.springs {
+		variance := c.prior[bot] * floats.Dot(response, response)
+		for i, s := range c.edges {
 			gap := response[s.a] - response[s.b]
 			variance += noise[i] * gap * gap
 		}
@@ -70,7 +76,7 @@ func (m *model) laplacian(weights []float64) *mat.Dense {
 // invert takes time in proportion to the cube of the bots.
 func (m *model) invert() exactInverse {
 	n := len(m.strength)
-	matrix := m.laplacian(m.perLink((*link).stiffness))
+	matrix := m.laplacian(m.perLink(m.curvature))
 	data := matrix.RawMatrix().Data
 	// Only the prior holds a group's mean, which would make the matrix nearly singular.
 	// So the mean is pinned before inverting, and its share is taken out afterwards.
@@ -80,7 +86,7 @@ func (m *model) invert() exactInverse {
 		for _, bot := range group {
 			pins[g] += data[bot*n+bot] / float64(len(group))
 			// The tiny factor outweighs rounding, so that factorising cannot fail.
-			data[bot*n+bot] = data[bot*n+bot]*(1+1e-12) + m.precision
+			data[bot*n+bot] = data[bot*n+bot]*(1+1e-12) + m.prior[bot]
 		}
 		addToGroupMean(matrix, group, pins[g])
 	}
@@ -92,7 +98,7 @@ func (m *model) invert() exactInverse {
 		}
 	}
 	for g, group := range m.groups {
-		addToGroupMean(matrix, group, -1/(pins[g]+m.precision))
+		addToGroupMean(matrix, group, -1/(pins[g]+m.prior[group[0]]))
 	}
 	return exactInverse{m, matrix}
 }

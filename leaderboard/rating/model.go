@@ -10,26 +10,30 @@ type link struct {
 	draws         float64
 	// distinct is the share of the games that were not repeats.
 	distinct float64
+	// priorWeight is from [model.weighPrior].
+	priorWeight float64
 
 	// The rest follows from the current strengths; see [model.evaluate].
-	surprise, information [2]float64
-	// trust is the weight, up to 1, that the allowance for cycles leaves the link.
-	trust float64
+	residual, information [2]float64
+	// cycleWeight is the weight, up to 1, that the allowance for cycles leaves the link.
+	cycleWeight float64
 }
 
-func (l *link) totalSurprise() float64    { return l.surprise[0] + l.surprise[1] }
+func (l *link) totalGames() float64       { return l.games[0] + l.games[1] }
+func (l *link) totalPoints() float64      { return l.points[0] + l.points[1] }
+func (l *link) totalResidual() float64    { return l.residual[0] + l.residual[1] }
 func (l *link) totalInformation() float64 { return l.information[0] + l.information[1] }
 
 // compare sets one side's results against an expected score.
 func (l *link) compare(side int, p float64) {
-	l.surprise[side], l.information[side] = l.points[side]-l.games[side]*p, l.games[side]*p*(1-p)
+	l.residual[side], l.information[side] = l.points[side]-l.games[side]*p, l.games[side]*p*(1-p)
 }
 
 // expectation is the expected score for a gap. It is never quite 0 or 1, which hold no information.
 func expectation(gap float64) float64 { return min(max(logistic(gap), 1e-15), 1-1e-15) }
 
-// stiffness is how firmly the link holds the gap between its bots.
-func (l *link) stiffness() float64 { return l.trust * l.totalInformation() }
+// curvature is the precision that the link's results give the gap between its bots.
+func (l *link) curvature() float64 { return l.cycleWeight * l.totalInformation() }
 
 // model is a Bradley-Terry model, in natural units, and the state of its fit.
 type model struct {
@@ -41,6 +45,9 @@ type model struct {
 	strength []float64
 	// precision is one over the variance of the normal prior on strengths.
 	precision float64
+	// priorWeight is from [model.weighPrior], and prior is the precision that it leaves each bot.
+	// Both are the same throughout a group.
+	priorWeight, prior []float64
 	// correction turns [model.roughPrecision] into the learned one.
 	correction float64
 	// cycle is the standard deviation of a pair's true gap around the model's.
@@ -49,21 +56,25 @@ type model struct {
 	// slack multiplies the tolerances.
 	slack float64
 
-	// The Hessian at the current strengths is a spring for each link, and this diagonal.
-	springs  []spring
+	// The Hessian at the current strengths is an edge for each link, and this diagonal.
+	edges    []edge
 	diagonal []float64
+	forest   forest
 }
 
-// spring is the part of a link that the Hessian needs, small so that passes over all are quick.
-type spring struct {
+// edge is the part of a link that the Hessian needs, small so that passes over all are quick.
+type edge struct {
 	a, b      int32
-	stiffness float64
+	curvature float64
 }
 
 func newModel(bots int, pairs []Pair, options Options) *model {
 	m := &model{links: mergePairs(pairs, options), weight: options.pairWeight(), slack: 1}
 	m.strength, m.diagonal = make([]float64, bots), make([]float64, bots)
-	m.groups, m.springs = connectedGroups(bots, m.links), make([]spring, len(m.links))
+	m.groups, m.edges = connectedGroups(bots, m.links), make([]edge, len(m.links))
+	m.priorWeight, m.prior = make([]float64, bots), make([]float64, bots)
+	m.weighPrior()
+	m.forest = newForest(bots, m.links)
 	return m
 }
 
@@ -108,7 +119,8 @@ func newLink(pairs []Pair, options Options) link {
 		l.draws += float64(p.Draws)
 		repeats += p.Repeats
 	}
-	if games := l.games[0] + l.games[1]; !options.Plain {
+	if !options.Plain {
+		games := l.totalGames()
 		l.distinct = max(games-repeats, 1) / games
 	}
 	weight := options.pairWeight() * l.distinct
@@ -144,14 +156,15 @@ func connectedGroups(bots int, links []link) [][]int {
 	return slices.DeleteFunc(groups, func(group []int) bool { return group == nil })
 }
 
-// thin says that few pairs have met, as in a duel, a gauntlet or a chain.
-func (m *model) thin() bool { return len(m.links) <= 2*len(m.strength) }
+// curvature is a link's term in the Hessian, from its results and its share of the prior.
+func (m *model) curvature(l *link) float64 { return l.curvature() + l.priorWeight*m.precision }
 
 // evaluate compares each link's results with what the current strengths predict.
 func (m *model) evaluate() {
-	for bot := range m.diagonal {
-		m.diagonal[bot] = m.precision
+	for bot, weight := range m.priorWeight {
+		m.prior[bot] = plainPrecision + weight*m.precision
 	}
+	copy(m.diagonal, m.prior)
 	for i := range m.links {
 		l := &m.links[i]
 		gap := m.strength[l.a] - m.strength[l.b]
@@ -162,12 +175,13 @@ func (m *model) evaluate() {
 		}
 		l.compare(0, first)
 		l.compare(1, second)
-		l.trust = 1 / (1 + l.totalInformation()*m.cycle*m.cycle)
-		stiffness := l.stiffness()
-		m.springs[i] = spring{int32(l.a), int32(l.b), stiffness}
-		m.diagonal[l.a] += stiffness
-		m.diagonal[l.b] += stiffness
+		l.cycleWeight = 1 / (1 + l.totalInformation()*m.cycle*m.cycle)
+		curvature := m.curvature(l)
+		m.edges[i] = edge{int32(l.a), int32(l.b), curvature}
+		m.diagonal[l.a] += curvature
+		m.diagonal[l.b] += curvature
 	}
+	m.forest.factorise(m)
 }
 
 func (m *model) perLink(value func(*link) float64) []float64 {

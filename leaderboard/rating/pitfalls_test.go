@@ -209,3 +209,44 @@ func TestTiesAreNotBrokenBySeatOrder(t *testing.T) {
 		t.Errorf("bots that always tie got %+v", bots[:2])
 	}
 }
+
+func TestRockPaperScissorsGetsWideIntervals(t *testing.T) {
+	for bots := 3; bots <= 5; bots++ {
+		var pairs []rating.Pair
+		for bot := range bots {
+			pairs = append(pairs, rating.Pair{A: bot, B: (bot + 1) % bots, Wins: 900, Losses: 100})
+		}
+		// Each bot is 382 Elo better than one opponent and as much worse than another. The intervals must allow both.
+		if fit := rating.Fit(bots, pairs, rating.Options{}); fit.Cycle < 300 || width(fit.Bots[0]) < 382 {
+			t.Errorf("%d bots have cycles of %.0f Elo, and the first is %+v", bots, fit.Cycle, fit.Bots[0])
+		}
+	}
+}
+
+func TestChanceIsNotTakenForACycleAmongFewBots(t *testing.T) {
+	const trials = 600
+	var alarms int
+	for seed := range uint64(trials) {
+		w := newWorld(seed, 3+int(seed%3), 300)
+		w.roundRobin([]int{4, 200}[seed%2])
+		if w.fit(2).Cycle > 0 {
+			alarms++
+		}
+	}
+	if alarms > trials/50 {
+		t.Errorf("%d false alarms in %d", alarms, trials)
+	}
+}
+
+func TestSweepsAtItsEndsDoNotFlattenAChain(t *testing.T) {
+	const versions = 40
+	pairs := []rating.Pair{{A: versions, B: versions - 1, Wins: 2}, {A: 0, B: versions + 1, Wins: 20}}
+	for bot := 1; bot < versions; bot++ {
+		pairs = append(pairs, rating.Pair{A: bot, B: bot - 1, Wins: 11, Losses: 9})
+	}
+	bots := rating.Fit(versions+2, pairs, rating.Options{}).Bots
+	gain, want := bots[versions-1].Elo-bots[0].Elo, (versions-1)*400*math.Log10(11.0/9)
+	if lead := bots[versions].Elo - bots[versions-1].Elo; math.Abs(gain/want-1) > 0.25 || lead < 0 || lead > 600 {
+		t.Errorf("the chain gains %.0f Elo of %.0f, and two wins lead by %.0f", gain, want, lead)
+	}
+}

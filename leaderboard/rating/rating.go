@@ -53,6 +53,10 @@ type Rating struct {
 	Unbeaten, Winless bool
 }
 
+// Rated reports whether the bot has met anybody. If not, it has no rating to show or to rank
+// by, and its numbers only say what to expect of a newcomer.
+func (r Rating) Rated() bool { return r.Group != 0 }
+
 // Ratings is the result of [Fit].
 type Ratings struct {
 	Bots   []Rating
@@ -60,12 +64,13 @@ type Ratings struct {
 	// FirstSeat is what the first seat of a duel is worth in Elo, or 0 unless it is clearly worth something.
 	FirstSeat float64
 	// Cycle is how far, in Elo, a typical pair's results stray from any single scale
-	// beyond chance, as when A beats B beats C beats A.
+	// beyond chance, as when A beats B beats C beats A. It is 0 unless they clearly do.
 	Cycle float64
 
-	model *model
-	doubt *doubt
-	// outward and seatShift are from [model.shifts].
+	model     *model
+	posterior *posterior
+	// outward and seatShift are two ways in which all strengths may be off together, each by
+	// one standard error: the whole scale may be too narrow, and the seat term may be wrong.
 	outward, seatShift []float64
 }
 
@@ -76,7 +81,7 @@ func Fit(bots int, pairs []Pair, options Options) *Ratings {
 		return &Ratings{}
 	}
 	m := newModel(bots, pairs, options)
-	r := &Ratings{Bots: make([]Rating, bots), model: m, doubt: m.fit(options)}
+	r := &Ratings{Bots: make([]Rating, bots), model: m, posterior: m.fit(options)}
 	r.FirstSeat, r.Cycle = m.seat*unit, m.cycle*unit
 	for _, group := range m.groups {
 		if len(group) == 1 {

@@ -6,24 +6,21 @@ import (
 	"math/rand/v2"
 )
 
-// The trace and the gaps are used in sums, so they need fewer samples than a bot's variance.
-const traceSamples, gapSamples, varianceSamples = 16, 32, 64
+// The diagonal and the gaps are used in sums, so they need fewer samples than a bot's variance.
+const diagonalSamples, gapSamples, varianceSamples = 16, 32, 64
 
 // sampledInverse estimates from random errors in the strengths, each of which costs a few
 // passes over the links.
 type sampledInverse struct{ *model }
 
-func (c sampledInverse) trace() (trace float64) {
-	for _, variance := range c.estimate(c.perLink((*link).stiffness), traceSamples) {
-		trace += variance
-	}
-	return trace
+func (c sampledInverse) diagonalOfC() []float64 {
+	return c.estimate(c.perLink(c.curvature), diagonalSamples)
 }
 
 func (c sampledInverse) gapVariances() []float64 {
 	variances := make([]float64, len(c.links))
-	for _, shift := range c.errors(c.perLink((*link).stiffness), gapSamples) {
-		for i, s := range c.springs {
+	for _, shift := range c.errors(c.perLink(c.curvature), gapSamples) {
+		for i, s := range c.edges {
 			gap := shift[s.a] - shift[s.b]
 			variances[i] += gap * gap / gapSamples
 		}
@@ -39,7 +36,7 @@ func (c sampledInverse) variances(noise []float64) []float64 {
 // and that which its opponents pass on. Only the second, mostly the smaller, is sampled.
 func (c sampledInverse) estimate(noise []float64, samples int) []float64 {
 	variances := make([]float64, len(c.strength))
-	for i, s := range c.springs {
+	for i, s := range c.edges {
 		variances[s.a] += noise[i]
 		variances[s.b] += noise[i]
 	}
@@ -47,7 +44,7 @@ func (c sampledInverse) estimate(noise []float64, samples int) []float64 {
 		// Measuring from the group's mean takes a little away.
 		share := 1 / float64(len(group))
 		for _, bot := range group {
-			variances[bot] = variances[bot]*(1-2*share) + c.precision*(1-share)
+			variances[bot] = variances[bot]*(1-2*share) + c.prior[bot]*(1-share)
 		}
 	}
 	for luck, shift := range c.errors(noise, samples) {
@@ -62,7 +59,7 @@ func (c sampledInverse) estimate(noise []float64, samples int) []float64 {
 	return variances
 }
 
-// errors yields each bot's luck in an imagined replay of all results, and how far that
+// errors yields each bot's total residual, or luck, in an imagined replay of all results, and how far that
 // would shift the strengths. The seed is fixed, so that the same results rate the same.
 func (c sampledInverse) errors(noise []float64, samples int) iter.Seq2[[]float64, []float64] {
 	return func(yield func(luck, shift []float64) bool) {
@@ -77,12 +74,12 @@ func (c sampledInverse) errors(noise []float64, samples int) iter.Seq2[[]float64
 		accuracy := math.Pow(float64(len(luck)), -1.5)
 		for range samples {
 			for bot := range luck {
-				luck[bot] = sign() * math.Sqrt(c.precision)
+				luck[bot] = sign() * math.Sqrt(c.prior[bot])
 			}
-			for i, s := range c.springs {
-				surprise := sign() * deviations[i]
-				luck[s.a] += surprise
-				luck[s.b] -= surprise
+			for i, s := range c.edges {
+				residual := sign() * deviations[i]
+				luck[s.a] += residual
+				luck[s.b] -= residual
 			}
 			c.centre(luck)
 			if !yield(luck, c.solve(luck, accuracy)) {

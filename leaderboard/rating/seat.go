@@ -32,11 +32,11 @@ func (m *model) seatEvidence() seatEvidence {
 		// Only the part that was not swapped is open to cycles, or to trade with strengths.
 		total := l.totalInformation()
 		lean := (l.information[0] - l.information[1]) / total
-		e.slope += l.surprise[0] - l.surprise[1] - (1-l.trust)*lean*l.totalSurprise()
-		e.information += total * (1 - (1-l.trust)*lean*lean)
+		e.slope += l.residual[0] - l.residual[1] - (1-l.cycleWeight)*lean*l.totalResidual()
+		e.information += total * (1 - (1-l.cycleWeight)*lean*lean)
 		rotated += total * (1 - lean*lean)
-		coupling[l.a] += lean * l.stiffness()
-		coupling[l.b] -= lean * l.stiffness()
+		coupling[l.a] += lean * l.curvature()
+		coupling[l.b] -= lean * l.curvature()
 	}
 	e.shift = m.solve(coupling, m.accuracy())
 	e.information = max(e.information-floats.Dot(coupling, e.shift), precision)

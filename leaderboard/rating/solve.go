@@ -14,15 +14,17 @@ func (m *model) solve(target []float64, accuracy float64) []float64 {
 	first, previous := 0.0, 1.0
 	for range 2*n + 20 {
 		m.centre(residual)
-		size := floats.Dot(residual, floats.DivTo(scaled, residual, m.diagonal))
-		if first = max(first, size); size <= first*accuracy*accuracy {
+		m.forest.solve(scaled, residual)
+		size := floats.Dot(residual, scaled)
+		first = max(first, size)
+		if size <= first*accuracy*accuracy {
 			break
 		}
 		m.centre(scaled)
 		floats.AddScaledTo(direction, scaled, size/previous, direction)
-		floats.ScaleTo(image, m.precision, direction)
-		for _, s := range m.springs {
-			pull := s.stiffness * (direction[s.a] - direction[s.b])
+		floats.MulTo(image, m.prior, direction)
+		for _, s := range m.edges {
+			pull := s.curvature * (direction[s.a] - direction[s.b])
 			image[s.a] += pull
 			image[s.b] -= pull
 		}
