@@ -22,23 +22,31 @@ const maxMean = 1_000_000
 func rateCommand() *cobra.Command {
 	var plain bool
 	var mean float64
+	var columns []string
 	format := report.Table
 	cmd := &cobra.Command{
 		Use:   "rate FILE",
 		Short: "Rate results that were played elsewhere",
 		Long: `Rate the results in a file, or on standard input if FILE is -. Nothing is stored.
 
-FILE is CSV of pair totals (a,b,wins,draws,losses), CSV of single games (a,b,result or
-a,b,winner), or what 'matches' prints as jsonl or csv.`,
-		Example: "  botarena rate games.csv\n  botarena rate totals.csv --plain --mean 0 --format csv",
-		Args:    namedArgs,
+FILE is PGN, psyleague's list of games, what 'matches' prints as jsonl or csv, or a table
+with a header. A table names the sides (such as a,b or home_team,away_team), and gives
+their scores, ranks or wins, or a result or a winner. If its titles are not understood,
+name the columns with --columns.`,
+		Example: `  botarena rate games.pgn
+  botarena rate totals.csv --plain --mean 0 --format csv
+  botarena rate league.csv --columns player=Host,player=Guest,score=HG,score=GG`,
+		Args: namedArgs,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if !(math.Abs(mean) <= maxMean) {
 				return usagef("--mean must be from -%d to %[1]d, not %v", maxMean, mean)
 			}
-			read, err := readResults(cmd.InOrStdin(), args[0])
+			read, err := readResults(cmd.InOrStdin(), args[0], columns)
 			if err != nil {
 				return usageError{err}
+			}
+			if guessed := read.Guessed(); guessed != "" {
+				fmt.Fprintln(cmd.ErrOrStderr(), display.Printable("Read as --columns "+guessed))
 			}
 			standings, err := read.Standings(plain, mean)
 			if err != nil {
@@ -53,11 +61,12 @@ a,b,winner), or what 'matches' prints as jsonl or csv.`,
 	}
 	cmd.Flags().BoolVar(&plain, "plain", false, "bare maximum likelihood, with no prior")
 	cmd.Flags().Float64Var(&mean, "mean", rating.Mean, "the bots' mean rating")
+	cmd.Flags().StringSliceVar(&columns, "columns", nil, "the columns of a table to read, each as `ROLE=TITLE`: player, score, rank, wins, losses, draws, games, result, winner or loser")
 	choiceFlag(cmd, &format, "format", "how to print them", report.Table, report.CSV, report.Markdown, report.JSON)
 	return cmd
 }
 
-func readResults(input io.Reader, path string) (*results.Results, error) {
+func readResults(input io.Reader, path string, columns []string) (*results.Results, error) {
 	if path != "-" {
 		file, err := os.Open(path)
 		if err != nil {
@@ -66,7 +75,7 @@ func readResults(input io.Reader, path string) (*results.Results, error) {
 		defer file.Close()
 		input = file
 	}
-	read, err := results.Read(input)
+	read, err := results.Read(input, columns...)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}

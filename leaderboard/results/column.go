@@ -1,6 +1,7 @@
 package results
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -12,20 +13,20 @@ import (
 // of two columns with a space. An error, also one of add's, names the line at fault.
 func ReadColumn(file io.Reader, titles []string, add func(cell string) error) error {
 	text := decoded(file)
-	h, err := findHeader(text, fmt.Sprintf("give a column the title %q", titles[0]), func(found []string) (layout, bool) {
-		for _, title := range titles {
-			var columns []int
+	var columns []int
+	h, err := findHeader(text, func(found []string) bool {
+		return slices.ContainsFunc(titles, func(title string) bool {
+			columns = nil
 			for part := range strings.SplitSeq(title, "+") {
-				columns = append(columns, slices.Index(found, plainTitle(part)))
+				columns = append(columns, findColumn(found, part))
 			}
-			if !slices.Contains(columns, -1) {
-				return layout{columns: columns, add: func(_ *Results, cells []string) error { return add(strings.Join(cells, " ")) }}, true
-			}
-		}
-		return layout{}, false
+			return !slices.Contains(columns, -1)
+		})
 	})
-	if err != nil {
+	if errors.Is(err, errNoHeader) {
+		return fmt.Errorf("%w; give a column the title %q", err, titles[0])
+	} else if err != nil {
 		return err
 	}
-	return h.readRows(nil, text)
+	return h.readRows(text, columns, func(cells []string) error { return add(strings.Join(pick(cells, columns), " ")) })
 }

@@ -16,6 +16,9 @@ import (
 // FuzzRead wants a file to be refused, or to give standings that add up, however its lines end.
 func FuzzRead(f *testing.F) {
 	f.Add(clean)
+	for _, text := range winAndDraw {
+		f.Add(text)
+	}
 	f.Add("Cup\nwhite;black;result\n\"x;\";y;1-0\ny;z;½\nz;y;*\n")
 	f.Add("a\tb\twinner\nx\ty\tx\ny\tx\tdraw\n")
 	f.Add("void,bot0,rank0,fault0,bot1,rank1,bot2,rank2\n,x,1,,y,2,z,2\npanic,x,,,y,,z,\n")
@@ -29,12 +32,12 @@ func FuzzRead(f *testing.F) {
 		var points float64
 		for i, row := range s.Rows {
 			if !(row.EloLow <= row.Elo && row.Elo <= row.EloHigh) || row.Name == "" || !utf8.ValidString(row.Name) ||
-				min(row.Wins, row.Draws, row.Losses) < 0 || i > 0 && row.Elo > s.Rows[i-1].Elo {
+				min(row.Wins, row.Draws, row.Losses) < 0 || i > 0 && row.Played > 0 && row.Elo > s.Rows[i-1].Elo {
 				t.Fatalf("row %d is %+v", i, row)
 			}
 			played, points = played+row.Played, points+row.Points
 		}
-		if played%(s.Matches-s.Void) != 0 || math.Abs(points-float64(played)/2) > 0.01*float64(len(s.Rows)) {
+		if played < 2*(s.Matches-s.Void) || math.Abs(points-float64(played)/2) > 0.01*float64(len(s.Rows)) {
 			t.Fatalf("%d matches gave %d seats and %v points", s.Matches-s.Void, played, points)
 		}
 		if _, err := json.Marshal(s); err != nil {
@@ -44,6 +47,21 @@ func FuzzRead(f *testing.F) {
 			if again := mustRate(t, "\ufeff"+strings.ReplaceAll(text, "\n", "\r\n"), false); !reflect.DeepEqual(again, s) {
 				t.Fatalf("got %+v, and as Windows saves it %+v", s, again)
 			}
+		}
+	})
+}
+
+// FuzzReadPGN wants any name and any comment to leave a game's result as it is.
+func FuzzReadPGN(f *testing.F) {
+	f.Add(`O"Hara\`, "[%clk 1:00]\n0-1; {")
+	f.Fuzz(func(t *testing.T, name, comment string) {
+		if strings.ContainsAny(name, "\r\n") || strings.Contains(comment, "}") || strings.Contains(comment, "\n%") {
+			return
+		}
+		quoted := strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(name)
+		s, err := rate("[White \"x"+quoted+"\"]\n[Black \"max\"]\n\n1. e4 {"+comment+"} 1-0\n", false)
+		if err == nil && (s.Matches != 1 || s.Rows[0].Wins != 1 || s.Rows[1].Name != "max") {
+			t.Fatalf("got %+v", s)
 		}
 	})
 }

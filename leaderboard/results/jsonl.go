@@ -6,56 +6,54 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-
-	"github.com/botarena/botarena/leaderboard"
+	"slices"
 )
+
+// jsonMatch is a line of botarena's export, which has seats, or of psyleague's list of games.
+type jsonMatch struct {
+	Void  string `json:"void"`
+	Seats []struct {
+		Bot   string   `json:"bot"`
+		Rank  *float64 `json:"rank"`
+		Fault string   `json:"fault"`
+	} `json:"seats"`
+	Players []string   `json:"players"`
+	Ranks   []*float64 `json:"ranks"`
+}
 
 func (r *Results) readJSONL(text *bufio.Reader) error {
 	r.options.FirstSeatIsA = true
-	lines, line := bufio.NewScanner(text), 1
-	lines.Buffer(nil, maxRowBytes)
-	for ; lines.Scan(); line++ {
-		if len(bytes.TrimSpace(lines.Bytes())) == 0 {
-			continue
+	return eachLine(text, func(number int, line []byte) error {
+		if len(bytes.TrimSpace(line)) == 0 {
+			return nil
 		}
-		var match leaderboard.Match
-		if err := json.Unmarshal(lines.Bytes(), &match); err != nil {
-			return atLine(line, fmt.Errorf("it is not one match, as 'matches --format jsonl' prints: %w", err))
-		}
-		if err := r.addStored(match); err != nil {
-			return atLine(line, err)
-		}
-	}
-	if errors.Is(lines.Err(), bufio.ErrTooLong) {
-		return atLine(line, errLongRow)
-	}
-	return lines.Err()
+		return atLine(number, r.addJSON(line))
+	})
 }
 
-// addStored counts a match in the form that botarena exports.
-func (r *Results) addStored(match leaderboard.Match) error {
+func (r *Results) addJSON(line []byte) error {
+	const advice = `write it as {"players": ["ida", "max"], "ranks": [1, 2]}, or as 'matches --format jsonl' does`
+	var match jsonMatch
+	if err := json.Unmarshal(line, &match); err != nil {
+		return fmt.Errorf("it is not one match (%w); %s", err, advice)
+	}
 	if match.Void != "" {
 		r.addVoid()
 		return nil
 	}
-	names, ranks := make([]string, len(match.Seats)), make([]int, len(match.Seats))
-	for i, seat := range match.Seats {
-		if names[i], ranks[i] = seat.Bot, seat.Rank; seat.Rank < 1 {
-			return fmt.Errorf("%.40q needs a rank of 1 or more", seat.Bot)
-		}
+	var faults []string
+	if match.Seats != nil {
+		match.Players, match.Ranks = nil, nil
 	}
-	bots, err := r.addMatch(names, ranks)
-	for i, bot := range bots {
-		switch row := &r.rows[bot]; match.Seats[i].Fault {
-		case "timeout":
-			row.Timeouts++
-		case "crash":
-			row.Crashes++
-		case "invalid":
-			row.Invalid++
-		case "no-show":
-			row.NoShows++
-		}
+	for _, seat := range match.Seats {
+		match.Players, match.Ranks, faults = append(match.Players, seat.Bot), append(match.Ranks, seat.Rank), append(faults, seat.Fault)
 	}
-	return err
+	if match.Players == nil || len(match.Players) != len(match.Ranks) || slices.Contains(match.Ranks, nil) {
+		return errors.New("it needs players, and a rank for each; " + advice)
+	}
+	places := make([]float64, len(match.Ranks))
+	for seat, rank := range match.Ranks {
+		places[seat] = *rank
+	}
+	return r.addMatch(match.Players, ranksOf(places), faults)
 }

@@ -23,7 +23,7 @@ import (
 
 // The limits of a file.
 const (
-	MaxBots      = 2000
+	maxBots      = 2000
 	maxSeats     = 64
 	maxNameBytes = 200
 	maxRowBytes  = 1 << 20
@@ -36,32 +36,44 @@ type Results struct {
 	rows   []leaderboard.Row
 	index  map[string]int
 	totals rating.Totals
-	// options says how many seats a match has, and whether the file gives their order.
-	options       rating.Options
-	matches, void int64
+	// options says the most seats that a match has, and whether the file gives their order.
+	options rating.Options
+	// selfPlay counts the matches that were left out because a bot met itself.
+	matches, void, selfPlay int64
+	// guessed is what [Results.Guessed] returns.
+	guessed string
 }
 
-// Read reads CSV of pair totals or of single games, or JSON lines of matches, as UTF-8 or
-// as UTF-16 with a byte order mark. An error names the line at fault.
-func Read(file io.Reader) (*Results, error) {
+// Read reads a table, PGN or JSON lines, as UTF-8 or as UTF-16 with a byte order mark. An
+// error names the line at fault. Columns, each as "ROLE=TITLE", say which columns of a table
+// to read where their titles do not.
+func Read(file io.Reader, columns ...string) (*Results, error) {
 	text := decoded(file)
 	r := &Results{index: map[string]int{}}
 	start, err := text.Peek(text.Size())
 	if err != nil && !errors.Is(err, io.EOF) {
 		return nil, err
 	}
-	read := r.readCSV
-	if bytes.HasPrefix(bytes.TrimSpace(start), []byte("{")) {
-		read = r.readJSONL
+	switch {
+	case len(columns) == 0 && bytes.HasPrefix(bytes.TrimSpace(start), []byte("{")):
+		err = r.readJSONL(text)
+	case len(columns) == 0 && pgnStart.Match(start[:min(len(start), pgnPreamble)]):
+		err = r.readPGN(text)
+	default:
+		err = r.readTable(text, columns)
 	}
-	if err := read(text); err != nil {
+	if err != nil {
 		return nil, err
 	}
 	if r.matches == r.void {
-		return nil, errors.New("it holds no results")
+		return nil, errors.New("it holds no results between different bots")
 	}
 	return r, nil
 }
+
+// Guessed returns the columns that were read, in the form that [Read] takes and joined by
+// commas, if they were picked by their titles from among others. Otherwise it is empty.
+func (r *Results) Guessed() string { return r.guessed }
 
 func decoded(file io.Reader) *bufio.Reader {
 	return bufio.NewReaderSize(transform.NewReader(file, encodings.BOMOverride(transform.Nop)), maxRowBytes)
@@ -69,20 +81,43 @@ func decoded(file io.Reader) *bufio.Reader {
 
 var errLongRow = fmt.Errorf("it is longer than the limit of %d bytes", maxRowBytes)
 
-func atLine(line int, err error) error { return fmt.Errorf("line %d: %w", line, err) }
+func atLine(line int, err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("line %d: %w", line, err)
+}
 
-// seat returns the numbers of the bots in one match, and enters those that are new.
-func (r *Results) seat(names ...string) ([]int, error) {
+// eachLine gives read each line with its number, until it fails.
+func eachLine(text io.Reader, read func(number int, line []byte) error) error {
+	lines, number := bufio.NewScanner(text), 1
+	lines.Buffer(nil, maxRowBytes)
+	for ; lines.Scan(); number++ {
+		if err := read(number, lines.Bytes()); err != nil {
+			return err
+		}
+	}
+	if errors.Is(lines.Err(), bufio.ErrTooLong) {
+		return atLine(number, errLongRow)
+	}
+	return lines.Err()
+}
+
+// seat returns the numbers of the bots in one match, and enters those that are new. It
+// returns none if a bot meets itself, as that says nothing of its strength.
+func (r *Results) seat(names []string) ([]int, error) {
 	if len(names) < 2 || len(names) > maxSeats {
 		return nil, fmt.Errorf("a match needs from 2 to %d bots, not %d", maxSeats, len(names))
 	}
-	if r.options.Seats != 0 && len(names) != r.options.Seats {
-		return nil, fmt.Errorf("this match has %d seats and earlier ones have %d; rate each size apart", len(names), r.options.Seats)
+	for i, name := range names {
+		names[i] = cleanName(name)
+		if names[i] != "" && slices.Contains(names[:i], names[i]) {
+			return nil, nil
+		}
 	}
-	r.options.Seats = len(names)
+	r.options.Seats = max(r.options.Seats, len(names))
 	bots := make([]int, len(names))
 	for i, name := range names {
-		name = cleanName(name)
 		bot, known := r.index[name]
 		if !known {
 			if err := r.checkNew(name); err != nil {
@@ -91,9 +126,7 @@ func (r *Results) seat(names ...string) ([]int, error) {
 			bot, r.index[name] = len(r.rows), len(r.rows)
 			r.rows = append(r.rows, leaderboard.Row{Name: name})
 		}
-		if bots[i] = bot; slices.Contains(bots[:i], bot) {
-			return nil, fmt.Errorf("%q plays itself; give each copy its own name, or remove the row", name)
-		}
+		bots[i] = bot
 	}
 	return bots, nil
 }
@@ -110,8 +143,8 @@ func (r *Results) checkNew(name string) error {
 		return fmt.Errorf("the name %q is not UTF-8; save the file as \"CSV UTF-8\"", name)
 	case strings.ContainsFunc(name, unicode.IsControl):
 		return fmt.Errorf("the name %q has a control character; remove it", name)
-	case len(r.rows) == MaxBots:
-		return fmt.Errorf("%q is one bot over the limit of %d", name, MaxBots)
+	case len(r.rows) == maxBots:
+		return fmt.Errorf("%q is one bot over the limit of %d", name, maxBots)
 	}
 	return nil
 }
@@ -121,41 +154,81 @@ func (r *Results) addVoid() {
 	r.void++
 }
 
-// addMatch counts a match, and returns its bots' numbers.
-func (r *Results) addMatch(names []string, ranks []int) ([]int, error) {
-	bots, err := r.seat(names...)
-	if err != nil {
-		return nil, err
+// ranksOf numbers places from 1, lowest first. Equal places share a rank.
+func ranksOf(places []float64) []int {
+	ranks := make([]int, len(places))
+	for seat, place := range places {
+		ranks[seat] = 1
+		for _, other := range places {
+			if other < place {
+				ranks[seat]++
+			}
+		}
+	}
+	return ranks
+}
+
+// addMatch counts a match, with ranks as [ranksOf] gives them. There may be no faults.
+func (r *Results) addMatch(names []string, ranks []int, faults []string) error {
+	bots, err := r.seat(names)
+	if bots == nil {
+		r.selfPlay++
+		return err
 	}
 	r.matches++
 	r.totals.Add(bots, ranks, false)
-	match := leaderboard.Match{Seats: make([]leaderboard.Seat, len(bots))}
-	for seat, rank := range ranks {
-		match.Seats[seat].Rank = rank
-	}
 	for seat, bot := range bots {
-		switch row := &r.rows[bot]; match.Result(seat) {
-		case "win":
-			row.Wins++
-		case "draw":
+		level := -1
+		for _, rank := range ranks {
+			if rank == ranks[seat] {
+				level++
+			}
+		}
+		row := &r.rows[bot]
+		row.Points += (float64(len(bots)-ranks[seat]) - float64(level)/2) / float64(len(bots)-1)
+		switch {
+		case ranks[seat] > 1:
+			row.Losses++
+		case level > 0:
 			row.Draws++
 		default:
-			row.Losses++
+			row.Wins++
+		}
+		if seat < len(faults) {
+			countFault(row, faults[seat])
 		}
 	}
-	return bots, nil
+	return nil
 }
 
-// addDuels counts games between two bots, from a's side.
-func (r *Results) addDuels(a, b string, record leaderboard.Record) error {
-	bots, err := r.seat(a, b)
-	if err != nil {
+func countFault(row *leaderboard.Row, fault string) {
+	switch fault {
+	case "timeout":
+		row.Timeouts++
+	case "crash":
+		row.Crashes++
+	case "invalid":
+		row.Invalid++
+	case "no-show":
+		row.NoShows++
+	}
+}
+
+// addDuels counts games between two bots, from the first one's side.
+func (r *Results) addDuels(names []string, wins, draws, losses int64) error {
+	bots, err := r.seat(names)
+	if bots == nil {
+		r.selfPlay += wins + draws + losses
 		return err
 	}
-	pair, first, second := r.totals.Pair(bots[0], bots[1]), &r.rows[bots[0]], &r.rows[bots[1]]
-	pair.Wins, first.Wins, second.Losses = pair.Wins+record.Wins, first.Wins+record.Wins, second.Losses+record.Wins
-	pair.Draws, first.Draws, second.Draws = pair.Draws+record.Draws, first.Draws+record.Draws, second.Draws+record.Draws
-	pair.Losses, first.Losses, second.Wins = pair.Losses+record.Losses, first.Losses+record.Losses, second.Wins+record.Losses
-	r.matches += record.Wins + record.Draws + record.Losses
+	pair := r.totals.Pair(bots[0], bots[1])
+	pair.Wins, pair.Draws, pair.Losses = pair.Wins+wins, pair.Draws+draws, pair.Losses+losses
+	for _, bot := range bots {
+		row := &r.rows[bot]
+		row.Wins, row.Draws, row.Losses = row.Wins+wins, row.Draws+draws, row.Losses+losses
+		row.Points += float64(wins) + float64(draws)/2
+		wins, losses = losses, wins
+	}
+	r.matches += wins + draws + losses
 	return nil
 }

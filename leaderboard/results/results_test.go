@@ -92,12 +92,11 @@ func TestEqualRanksAreDrawsWhateverTheSeat(t *testing.T) {
 
 func TestBadFilesNameTheLineAndTheCause(t *testing.T) {
 	var crowd strings.Builder
-	for i := range results.MaxBots {
+	for i := range 2000 {
 		fmt.Fprintf(&crowd, "x,%d,1\n", i)
 	}
 	for text, want := range map[string]string{
 		"":                                            "no header",
-		"a,b,wins,losses\nx,y,1,2":                    "no header",
 		"a,b,result\rx,y,1\r":                         "carriage return",
 		"a,b,result\n":                                "no results",
 		"a,b,result,Result\n":                         `line 1: two columns are called "result"`,
@@ -105,7 +104,6 @@ func TestBadFilesNameTheLineAndTheCause(t *testing.T) {
 		clean + "x,y,\"1,000\",0,0":                   `line 4: wins is "1,000"`,
 		clean + "x,y,1,000,0,0":                       "line 4: it has 6 cells and the header has 5",
 		clean + "x,y,1":                               "line 4: it has 3 cells",
-		clean + "x,x,1,0,0":                           `line 4: "x" plays itself`,
 		clean + "x,,1,0,0":                            "line 4: a bot's name is missing",
 		clean + "x,zo\xeb,1,0,0":                      "is not UTF-8",
 		clean + "\"x,y,1,0,0\nx,y,1,0,0\n":            "line 4: extraneous or missing",
@@ -116,11 +114,11 @@ func TestBadFilesNameTheLineAndTheCause(t *testing.T) {
 		strings.Repeat("Title\n", 51) + clean:         "no header",
 		"{" + strings.Repeat(" ", 2<<20):              "line 1: it is longer",
 		`{"seats":[` + strings.Repeat(`{"rank":1},`, 64) + `{"rank":1}]}`: "from 2 to 64 bots, not 65",
-		"a,b,result\nx,y,2-1":                 `line 2: the result is "2-1"`,
+		"a,b,result\nx,y,2":                   `line 2: the result is "2"`,
 		"a,b,winner\nx,y,z":                   `line 2: the winner is "z"`,
 		"a,b,result\n" + crowd.String():       "line 2001: \"1999\" is one bot over",
 		"\n{\"seats\":[":                      "line 2: it is not one match",
-		`{"seats":[{"bot":"a"},{"bot":"b"}]}`: `line 1: "a" needs a rank`,
+		`{"seats":[{"bot":"a"},{"bot":"b"}]}`: "line 1: it needs players, and a rank for each",
 	} {
 		if _, err := rate(text, false); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.60q: got %v, want %s", text, err, want)

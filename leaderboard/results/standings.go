@@ -14,23 +14,22 @@ import (
 // gives bare maximum likelihood to a thousandth of a point, or an error where there is none.
 func (r *Results) Standings(plain bool, mean float64) (*leaderboard.Standings, error) {
 	options := r.options
-	if options.Plain = plain; plain {
+	options.Plain = plain
+	if plain {
 		if err := r.checkFinite(); err != nil {
 			return nil, err
 		}
 	}
 	rows := slices.Clone(r.rows)
-	for _, p := range r.totals.Pairs {
-		rows[p.A].Points += float64(p.Wins) + float64(p.Draws)/2
-		rows[p.B].Points += float64(p.Losses) + float64(p.Draws)/2
-	}
 	for i := range rows {
 		rows[i].Played = rows[i].Wins + rows[i].Draws + rows[i].Losses
-		rows[i].Points /= float64(options.Seats - 1)
 	}
 	s := &leaderboard.Standings{Planned: r.matches, Matches: r.matches, Void: r.void, Finished: true, Rows: rows}
 	s.Rate(r.totals.Pairs, options, mean)
 	s.Notes = append(lookAlikes(s.Rows), s.Notes...)
+	if r.selfPlay > 0 {
+		s.Notes = append(s.Notes, fmt.Sprintf("Matches in which a bot met itself are left out (%d of them).", r.selfPlay))
+	}
 	return s, nil
 }
 
