@@ -102,7 +102,7 @@ func (s *servedContest) timeUpload(ctx context.Context, team, path string) (seco
 	if err != nil {
 		return 0, err
 	}
-	site, siteErr := client.New(s.url, tokens[0].Secret)
+	site, siteErr := client.New(s.url, tokens.Tokens[0].Secret)
 	file, fileErr := upload.Pack(path)
 	if err := errors.Join(siteErr, fileErr); err != nil {
 		return 0, err

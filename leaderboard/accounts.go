@@ -6,7 +6,10 @@ import (
 	"crypto/sha256"
 	"database/sql"
 	"fmt"
+	"net/http"
 	"time"
+
+	"github.com/botarena/botarena/internal/refusal"
 )
 
 // Account is a person or a team in the contest.
@@ -43,10 +46,9 @@ type Credential struct {
 // MaxSessions is how many browsers an account can be signed in to. The oldest makes way.
 const MaxSessions = 20
 
-// ConflictError is a change that what is already stored does not allow.
-type ConflictError string
-
-func (e ConflictError) Error() string { return string(e) }
+func nameTaken(name string) error {
+	return refusal.New(http.StatusConflict, "Choose another.", "The name %q is taken", name)
+}
 
 // A secret has 130 random bits, so a quick hash with no salt is enough.
 func hashOf(secret string) []byte {
@@ -75,7 +77,8 @@ func (l *Ledger) Issue(ctx context.Context, credentials ...Credential) (secrets 
 	err = l.write(ctx, "storing a credential", func(s *statements) error {
 		for _, c := range credentials {
 			var proven bool
-			if s.get(`SELECT count(*) FROM credentials WHERE hash = ?`, []any{hashOf(c.Proof)}, &proven); s.err == nil && c.Proof != "" && !proven {
+			s.get(`SELECT count(*) FROM credentials WHERE hash = ?`, []any{hashOf(c.Proof)}, &proven)
+			if c.Proof != "" && !proven {
 				return errNoCredential
 			}
 			secrets = append(secrets, issue(s, c))
@@ -100,7 +103,8 @@ func (l *Ledger) Credential(ctx context.Context, kind, secret string) (Credentia
 }
 
 func spend(s *statements, secret string) error {
-	if !s.exec(`DELETE FROM credentials WHERE hash = ?`, hashOf(secret)) {
+	spent := s.exec(`DELETE FROM credentials WHERE hash = ?`, hashOf(secret))
+	if !spent {
 		return errNoCredential
 	}
 	return nil
@@ -117,20 +121,22 @@ func (l *Ledger) Revoke(ctx context.Context, account int64) error {
 }
 
 // AddAccounts stores all the accounts or none, sets their IDs and returns a token for each.
-// It spends the invitation, if one is given. A name in use, or no room, is a [ConflictError].
+// It spends the invitation, if one is given. It refuses a name in use, and more than most accounts.
 func (l *Ledger) AddAccounts(ctx context.Context, accounts []Account, invitation string, most int) (tokens []string, err error) {
 	err = l.write(ctx, "storing accounts", func(s *statements) error {
 		for i := range accounts {
 			a := &accounts[i]
-			if !s.exec(`INSERT OR IGNORE INTO accounts (name, folded, admin) VALUES (?, ?, ?)`, a.Name, a.Folded, a.Admin) {
-				return ConflictError(fmt.Sprintf("the name %q is taken; choose another", a.Name))
+			added := s.exec(`INSERT OR IGNORE INTO accounts (name, folded, admin) VALUES (?, ?, ?)`, a.Name, a.Folded, a.Admin)
+			if !added {
+				return nameTaken(a.Name)
 			}
 			s.get(`SELECT last_insert_rowid()`, nil, &a.ID)
 			tokens = append(tokens, issue(s, Credential{Kind: Token, Account: a.ID}))
 		}
 		var count int
-		if s.get(`SELECT count(*) FROM accounts`, nil, &count); count > most {
-			return ConflictError(fmt.Sprintf("the contest has room for %d accounts", most))
+		s.get(`SELECT count(*) FROM accounts`, nil, &count)
+		if count > most {
+			return refusal.New(http.StatusConflict, "Ask the organiser.", "The contest has room for %d accounts", most)
 		}
 		if invitation == "" {
 			return nil
@@ -165,4 +171,66 @@ func (l *Ledger) AccountNamed(ctx context.Context, folded string) (Account, erro
 // SetAdmin gives or takes an account's rights as an admin.
 func (l *Ledger) SetAdmin(ctx context.Context, account int64, admin bool) error {
 	return l.revise(ctx, `UPDATE accounts SET admin = ? WHERE id = ?`, admin, account)
+}
+
+// InPerson follows an account's name on the line where its owner plays, and Removed ends
+// the name that a removed account's lines are given.
+const InPerson, Removed = " (in person)", " (removed)"
+
+// RenameAccount gives the account with to's ID, and its lines in the contest, to's name.
+func (l *Ledger) RenameAccount(ctx context.Context, to Account) error {
+	return l.write(ctx, "renaming an account", func(s *statements) error {
+		if err := renameLines(s, to.ID, to.Name); err != nil {
+			return err
+		}
+		renamed := s.exec(`UPDATE OR IGNORE accounts SET name = ?, folded = ? WHERE id = ?`, to.Name, to.Folded, to.ID)
+		if !renamed {
+			return nameTaken(to.Name)
+		}
+		return nil
+	})
+}
+
+// RemoveAccount deletes an account with its secrets and code. Its lines are disqualified,
+// and stay in other bots' matches under a name that says nothing of it.
+func (l *Ledger) RemoveAccount(ctx context.Context, account int64) error {
+	return l.write(ctx, "removing an account", func(s *statements) error {
+		var earlier int
+		s.get(`SELECT count(*) FROM rulings WHERE bot LIKE '%' || ?`, []any{Removed}, &earlier)
+		name := fmt.Sprint("entrant ", earlier+1, Removed)
+		if err := renameLines(s, account, name); err != nil {
+			return err
+		}
+		s.exec(`REPLACE INTO rulings VALUES (?1, ?3), (?1 || ?2, ?3)`, name, InPerson, int(Disqualified))
+		s.exec(`DELETE FROM credentials WHERE account = ?`, account)
+		dropCode(s, account, 0, 0)
+		s.exec(`DELETE FROM submissions WHERE account = ?`, account)
+		s.exec(`DELETE FROM accounts WHERE id = ?`, account)
+		return nil
+	})
+}
+
+// renameLines renames an account's bot and its owner in the contest's ladders. It refuses
+// while a version is being checked, and calls off the owner's match, since either would
+// be entered under the old name.
+func renameLines(s *statements, account int64, to string) error {
+	var from string
+	var checking, taken bool
+	s.get(`SELECT name, EXISTS (SELECT 1 FROM submissions WHERE account = ?1 AND status = ?2) FROM accounts WHERE id = ?1`,
+		[]any{account, StatusChecking}, &from, &checking)
+	if checking {
+		return refusal.New(http.StatusConflict, "Try again in a moment.", "A version of %s is being checked", from)
+	}
+	s.get(`SELECT count(*) > 0 FROM bots a JOIN bots b USING (version) WHERE a.name = ? AND b.name = ? AND a.id != b.id`, []any{from, to}, &taken)
+	if taken {
+		return nameTaken(to)
+	}
+	for _, suffix := range []string{"", InPerson} {
+		s.exec(`UPDATE bots SET name = ? WHERE name = ? AND id IN
+			(SELECT e.bot FROM contest c JOIN tournaments t USING (name) JOIN entrants e ON e.tournament = t.id)`, to+suffix, from+suffix)
+		s.exec(`UPDATE OR REPLACE rulings SET bot = ? WHERE bot = ?`, to+suffix, from+suffix)
+	}
+	s.exec(`DELETE FROM credentials WHERE account = ? AND kind = ?`, account, Ticket)
+	s.exec(`UPDATE contest SET revision = revision + 1`)
+	return nil
 }

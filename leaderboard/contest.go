@@ -18,7 +18,7 @@ type Contest struct {
 	// Deadline is the config's, and Closed when an admin closed it. Either may be zero.
 	Deadline, Closed time.Time
 	Paused           bool
-	// Revision grows with each pause, closing, ruling and revoked credential.
+	// Revision grows with each change that a running contest must notice.
 	Revision int64
 }
 
@@ -56,8 +56,9 @@ func (l *Ledger) Contest(ctx context.Context) (Contest, error) {
 func (l *Ledger) OpenContest(ctx context.Context, c Contest) error {
 	reserved, _ := json.Marshal(c.Reserved) // cannot fail for strings
 	return l.write(ctx, "storing the contest", func(s *statements) error {
-		if !s.exec(`INSERT INTO contest (id, name, url, reserved, deadline) VALUES (1, ?1, ?2, ?3, ?4)
-			ON CONFLICT DO UPDATE SET url = ?2, reserved = ?3, deadline = ?4 WHERE name = ?1`, c.Name, c.URL, string(reserved), millis(c.Deadline)) {
+		stored := s.exec(`INSERT INTO contest (id, name, url, reserved, deadline) VALUES (1, ?1, ?2, ?3, ?4)
+			ON CONFLICT DO UPDATE SET url = ?2, reserved = ?3, deadline = ?4 WHERE name = ?1`, c.Name, c.URL, string(reserved), millis(c.Deadline))
+		if !stored {
 			return fmt.Errorf("%s holds a contest that is not called %s; give each contest a database of its own", l.path, c.Name)
 		}
 		return nil
@@ -83,20 +84,43 @@ func (l *Ledger) CloseContest(ctx context.Context, at time.Time) error {
 	return l.revise(ctx, `UPDATE contest SET closed = ?`, millis(at))
 }
 
+// ReopenLadder lets a ladder whose table was final be played again.
+func (l *Ledger) ReopenLadder(ctx context.Context, ladder int64) error {
+	return l.revise(ctx, `UPDATE tournaments SET finished = NULL WHERE id = ?`, ladder)
+}
+
+// maxSentForms is how many forms [Ledger.FormSent] remembers.
+const maxSentForms = 100_000
+
+// RecordForm remembers that the form with this hash has been acted on.
+func (l *Ledger) RecordForm(ctx context.Context, hash []byte) error {
+	return l.write(ctx, "recording a form", func(s *statements) error {
+		s.exec(`INSERT OR IGNORE INTO sent_forms (hash) VALUES (?)`, hash)
+		s.exec(`DELETE FROM sent_forms WHERE id <= (SELECT max(id) FROM sent_forms) - ?`, maxSentForms)
+		return nil
+	})
+}
+
+// FormSent reports whether [Ledger.RecordForm] was given this hash.
+func (l *Ledger) FormSent(ctx context.Context, hash []byte) (sent bool, err error) {
+	err = l.reader.QueryRowContext(ctx, `SELECT count(*) FROM sent_forms WHERE hash = ?`, hash).Scan(&sent)
+	return sent, err
+}
+
 // BotState is the state that an admin has given a bot, in all its versions.
 type BotState struct {
 	Bot   string
 	State State
 }
 
-// SetBotState stores a ruling, in place of any earlier one on that bot.
+// SetBotState stores a bot's state, in place of any earlier one.
 func (l *Ledger) SetBotState(ctx context.Context, r BotState) error {
 	return l.revise(ctx, `INSERT OR REPLACE INTO rulings VALUES (?, ?)`, r.Bot, int(r.State))
 }
 
-// BotStates returns the latest ruling on each bot that has one.
+// BotStates returns the state of each bot that an admin has given one.
 func (l *Ledger) BotStates(ctx context.Context) ([]BotState, error) {
-	return list(ctx, l, "rulings", func(rows *sql.Rows, r *BotState) error { return rows.Scan(&r.Bot, &r.State) }, `SELECT bot, state FROM rulings`)
+	return list(ctx, l, "bots' states", func(rows *sql.Rows, r *BotState) error { return rows.Scan(&r.Bot, &r.State) }, `SELECT bot, state FROM rulings`)
 }
 
 // HidesLogs reports whether a tournament is a contest's, whose bots' logs are not public.
@@ -108,11 +132,11 @@ func (l *Ledger) HidesLogs(ctx context.Context, t *Tournament) (bool, error) {
 	return err != nil || contest.Name == t.Name || contest.Playoff() == t.Name, err
 }
 
-// States returns text that changes with each ruling that takes effect in a tournament, or in
-// a pool, which a [Summary] does not. The other ID is 0.
+// States returns text that changes whenever a bot of a contest is renamed or changes state, which
+// a [Summary] does not. It is for a tournament or a pool. The other ID is 0.
 func (l *Ledger) States(ctx context.Context, tournament, pool int64) (string, error) {
 	found, err := list(ctx, l, "entrants", func(rows *sql.Rows, states *string) error { return rows.Scan(states) },
-		`SELECT coalesce(group_concat(e.rowid || ':' || e.state), '') FROM tournaments t CROSS JOIN entrants e ON e.tournament = t.id
-		WHERE (t.id = ? OR t.pool = ?) AND t.name IN (SELECT name FROM contest) AND e.state > 0`, tournament, pool)
+		`SELECT coalesce(group_concat(e.rowid || ':' || e.state || b.name), '') FROM tournaments t CROSS JOIN entrants e ON e.tournament = t.id
+		CROSS JOIN bots b ON b.id = e.bot WHERE (t.id = ? OR t.pool = ?) AND t.name IN (SELECT name FROM contest)`, tournament, pool)
 	return only(found, err, nil)
 }

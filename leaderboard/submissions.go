@@ -3,6 +3,7 @@ package leaderboard
 import (
 	"context"
 	"database/sql"
+	"strings"
 	"time"
 )
 
@@ -37,9 +38,11 @@ type Submission struct {
 	Log string `json:"log,omitempty"`
 	// Connectable says that its bot has a token.
 	Connectable bool `json:"-"`
+	// Kept says that the file that was sent is still stored.
+	Kept bool `json:"-"`
 }
 
-// Submit stores a new version, with the data of an upload, and sets its ID, Number and
+// Submit stores a new version, with the data of an upload, and sets its ID, Bot, Number and
 // Created. One that is waiting gets the token with which to connect.
 func (l *Ledger) Submit(ctx context.Context, v *Submission, data []byte) (token string, err error) {
 	v.Created = timeOf(time.Now().UnixMilli())
@@ -49,10 +52,12 @@ func (l *Ledger) Submit(ctx context.Context, v *Submission, data []byte) (token 
 		s.get(`INSERT INTO submissions (account, number, created, kind, source, language, entry, status)
 			VALUES (?1, (SELECT count(*) + 1 FROM submissions WHERE account = ?1), ?2, ?3, ?4, ?5, ?6, ?7) RETURNING id, number`,
 			[]any{v.Account, millis(v.Created), v.Kind, v.Source, v.Language, v.Entry, v.Status}, &v.ID, &v.Number)
+		s.get(`SELECT name FROM accounts WHERE id = ?`, []any{v.Account}, &v.Bot)
 		if len(data) > 0 {
 			s.exec(`INSERT INTO uploads VALUES (?, ?)`, v.ID, data)
 		}
-		if v.Connectable = v.Status == StatusWaiting; v.Connectable {
+		v.Connectable = v.Status == StatusWaiting
+		if v.Connectable {
 			token = issue(s, Credential{Kind: BotToken, Account: v.Account, Submission: v.ID})
 		}
 		endBotTokens(s, v.Account)
@@ -86,15 +91,53 @@ func (l *Ledger) Judge(ctx context.Context, v *Submission, artifact []byte) erro
 	})
 }
 
+// keptLogs is how many of an account's newest versions keep their logs.
+const keptLogs = 100
+
+// TrimAccount deletes the oldest of an account's code until it takes no more than limit
+// bytes, as sent and as built. The version that plays and the one before it always stay.
+// It returns the hashes of the artifacts that no version has any more.
+func (l *Ledger) TrimAccount(ctx context.Context, account, limit int64) (dropped []string, err error) {
+	err = l.write(ctx, "deleting old versions", func(s *statements) error {
+		s.exec(`UPDATE submissions SET log = '' WHERE account = ?1 AND log != '' AND status != ?2
+			AND number <= (SELECT max(number) FROM submissions WHERE account = ?1) - ?3`, account, StatusPlaying, keptLogs)
+		dropped = dropCode(s, account, limit, 2)
+		return nil
+	})
+	return dropped, err
+}
+
+// dropCode keeps an account's newest code up to limit bytes, and at least so many versions.
+func dropCode(s *statements, account, limit int64, versions int) (dropped []string) {
+	var newestDropped int
+	s.get(`SELECT coalesce(max(number), 0) FROM (
+			SELECT number, count(*) OVER newer AS versions, sum(length(u.data) + coalesce(length(a.data), 0)) OVER newer AS bytes
+			FROM submissions s JOIN uploads u ON u.submission = s.id LEFT JOIN artifacts a ON a.hash = s.artifact
+			WHERE account = ? WINDOW newer AS (ORDER BY number DESC))
+		WHERE versions > ? AND bytes > ?`, []any{account, versions, limit}, &newestDropped)
+	const old = `account = ?1 AND number <= ?2`
+	var hashes string
+	s.get(`SELECT coalesce(group_concat(artifact, ' '), '') FROM (SELECT artifact FROM submissions WHERE `+old+`
+		EXCEPT SELECT artifact FROM submissions WHERE NOT (`+old+`))`, []any{account, newestDropped}, &hashes)
+	s.exec(`DELETE FROM uploads WHERE submission IN (SELECT id FROM submissions WHERE `+old+`)`, account, newestDropped)
+	s.exec(`UPDATE submissions SET artifact = '' WHERE artifact != '' AND `+old, account, newestDropped)
+	dropped = strings.Fields(hashes)
+	for _, hash := range dropped {
+		s.exec(`DELETE FROM artifacts WHERE hash = ?`, hash)
+	}
+	return dropped
+}
+
 func (l *Ledger) submissions(ctx context.Context, withLog bool, clauses string, args ...any) ([]Submission, error) {
 	return list(ctx, l, "submissions", func(rows *sql.Rows, v *Submission) error {
 		var created int64
 		err := rows.Scan(&v.ID, &v.Account, &v.Bot, &v.Number, &created, &v.Kind, &v.Source, &v.Language, &v.Entry,
-			&v.Status, &v.Verdict, &v.Artifact, &v.Log, &v.Connectable)
+			&v.Status, &v.Verdict, &v.Artifact, &v.Log, &v.Connectable, &v.Kept)
 		v.Created = timeOf(created)
 		return err
 	}, `SELECT s.id, s.account, a.name, number, created, kind, source, language, entry, status, verdict, artifact, iif(?, log, ''),
-			EXISTS (SELECT 1 FROM credentials c WHERE c.account = s.account AND c.submission = s.id)
+			EXISTS (SELECT 1 FROM credentials c WHERE c.account = s.account AND c.submission = s.id),
+			EXISTS (SELECT 1 FROM uploads WHERE submission = s.id)
 		FROM submissions s JOIN accounts a ON a.id = s.account `+clauses, append([]any{withLog}, args...)...)
 }
 

@@ -130,7 +130,10 @@ func (c *Challenge) store(ctx context.Context, played Report) error {
 // enter is an [edit] that gives the person a line.
 func (c *Challenge) enter(t *leaderboard.Tournament, r *roster) (err error) {
 	name := c.table.roster.plan.Bots[c.seat].Name
-	if c.entrants[c.seat], err = t.Entrant(name); err == nil {
+	c.entrants[c.seat], err = t.Entrant(name)
+	if err == nil && t.Entrants[c.entrants[c.seat]].State != leaderboard.Active {
+		return ErrStopped
+	} else if err == nil {
 		return nil
 	}
 	c.entrants[c.seat] = len(t.Entrants)
@@ -160,4 +163,15 @@ func (h impatient) Stage(ctx context.Context, plan *config.Plan, bots []int, mat
 		return nil, ErrAway
 	}
 	return done, err
+}
+
+// Rename gives an entrant, by its index, the name that the ledger now has for it.
+func (l *Ladder) Rename(ctx context.Context, entrant int, name string) error {
+	return l.change(ctx, func(t *leaderboard.Tournament, r *roster) error {
+		t.Entrants[entrant].Name = name
+		if bot := &r.plan.Bots[entrant]; bot.Name != "" {
+			bot.Name = name
+		}
+		return nil
+	}, nil)
 }

@@ -1,25 +1,26 @@
 package cli
 
 import (
-	"context"
+	"cmp"
 	"fmt"
 	"io"
 	"os"
 	"strconv"
 	"strings"
-	"text/tabwriter"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/botarena/botarena/internal/contest"
+	"github.com/botarena/botarena/internal/display"
+	"github.com/botarena/botarena/internal/table"
 	"github.com/botarena/botarena/leaderboard"
 )
 
 func adminCommand() *cobra.Command {
 	roster := contestCommand("roster FILE", "Make an account for each team in a CSV file, and print their tokens as CSV",
-		"teams.csv > tokens.csv", namedArgs, enrol)
-	roster.Long = roster.Short + ".\n\nFILE needs a column called Team, Name or Student, or two called First name and Last name.\nTeams that have an account are passed over."
+		"teams.csv > tokens.csv", namedArgs, importRoster)
+	roster.Long = roster.Short + ".\n\nFILE needs a column called Team, Name or Student, or two called First name and Last name.\nNames that have an account get no token, and are listed on stderr."
 	admin := group("admin", "Run a contest's accounts and bots, and look after the database",
 		"  botarena admin invite 10\n  botarena admin status\n  botarena admin backup monday.db",
 		contestCommand("status", "Show the contest's phase, accounts and bots", "", cobra.NoArgs, printStatus),
@@ -30,21 +31,18 @@ func adminCommand() *cobra.Command {
 
 Each command works on --db, whether or not it is being served. All but backup and prune
 need a contest, which "botarena init contest" and "botarena serve contest.toml" start.`
-	for _, order := range contest.Commands() {
-		example, args := "", cobra.NoArgs
-		if order.Subject != "" {
-			example, args = "ada", namedArgs
-		}
-		admin.AddCommand(contestCommand(strings.TrimSpace(order.Name+" "+order.Subject), order.Help, example, args,
-			func(ctx context.Context, o *contest.Admin, name string, _ io.Writer) error {
-				return order.Do(ctx, o, name)
+	for _, command := range contest.Commands() {
+		example := strings.Join([]string{"ada", "Ada"}[:len(command.Args)], " ")
+		admin.AddCommand(contestCommand(strings.Join(append([]string{command.Name}, command.Args...), " "), command.Help, example, namedArgs,
+			func(cmd *cobra.Command, a *contest.Admin, args []string) error {
+				return command.Do(cmd.Context(), a, args)
 			}))
 	}
 	return admin
 }
 
-// adminAction is what a command does with its one argument, which may be empty.
-type adminAction func(ctx context.Context, o *contest.Admin, arg string, out io.Writer) error
+// adminAction is what a command does with its arguments.
+type adminAction func(cmd *cobra.Command, a *contest.Admin, args []string) error
 
 // contestCommand works on a contest's database, whether or not it is being served.
 func contestCommand(use, short, exampleArg string, args cobra.PositionalArgs, do adminAction) *cobra.Command {
@@ -56,7 +54,7 @@ func contestCommand(use, short, exampleArg string, args cobra.PositionalArgs, do
 				if _, err := ledger.Contest(cmd.Context()); err != nil {
 					return err
 				}
-				return do(cmd.Context(), &contest.Admin{Ledger: ledger}, optional(args), cmd.OutOrStdout())
+				return do(cmd, &contest.Admin{Ledger: ledger}, args)
 			})
 		},
 	}
@@ -65,51 +63,56 @@ func contestCommand(use, short, exampleArg string, args cobra.PositionalArgs, do
 	return cmd
 }
 
-func printStatus(ctx context.Context, o *contest.Admin, _ string, out io.Writer) error {
-	status, err := o.Status(ctx)
+func printStatus(cmd *cobra.Command, a *contest.Admin, _ []string) error {
+	status, err := a.Status(cmd.Context())
 	if err != nil {
 		return err
 	}
-	lines, err := o.Members(ctx)
+	members, err := a.Members(cmd.Context())
 	if err != nil {
 		return err
 	}
-	fmt.Fprintf(out, "%s is %s", status.Name, status.Phase)
+	summary := status.Name + " is " + status.Phase
 	if status.Paused {
-		fmt.Fprint(out, ", and paused")
+		summary += ", and paused"
+	}
+	for _, fact := range [][2]string{
+		{"Playoff", status.PlayoffState}, {"Cause", status.PlayoffFailure}, {"Champion", strings.Join(status.Champions, " and ")},
+	} {
+		if fact[1] != "" {
+			summary += ". " + fact[0] + ": " + fact[1]
+		}
 	}
 	if !status.Deadline.IsZero() {
-		fmt.Fprint(out, ". Deadline: ", status.Deadline.Format(time.RFC1123))
+		summary += ". Deadline: " + status.Deadline.Format(time.RFC1123)
 	}
-	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, ".\n\nName\tAccount\tBot\tState\tLatest")
-	for _, line := range lines {
+	fmt.Fprint(cmd.OutOrStdout(), display.Printable(summary), ".\n\n")
+	list := table.New("Name", "Account", "Bot", "State", "Latest")
+	for _, member := range members {
 		role := "-"
-		if line.Admin {
+		if member.Admin {
 			role = "admin"
-		} else if line.Account {
+		} else if member.Account {
 			role = "entrant"
 		}
-		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\n", line.Name, role, line.Kind, line.State, line.Latest)
+		list.Add(member.Name, role, member.Kind, member.State, member.Latest)
 	}
-	return table.Flush()
+	return list.Write(cmd.OutOrStdout(), table.Text)
 }
 
-func printInvitations(ctx context.Context, o *contest.Admin, word string, out io.Writer) (err error) {
-	count := 1
-	if word != "" {
-		if count, err = strconv.Atoi(word); err != nil {
-			return usagef("COUNT must be a number, not %q; newcomers choose their own names", word)
-		}
+func printInvitations(cmd *cobra.Command, a *contest.Admin, args []string) error {
+	count, err := strconv.Atoi(cmp.Or(optional(args), "1"))
+	if err != nil {
+		return usagef("COUNT must be a number, not %q; newcomers choose their own names", args[0])
 	}
-	links, err := o.Invite(ctx, count)
-	printSecrets(out, links)
+	links, err := a.Invite(cmd.Context(), count)
+	printSecrets(cmd.OutOrStdout(), links)
 	return err
 }
 
-func printLink(ctx context.Context, o *contest.Admin, account string, out io.Writer) error {
-	links, err := o.Link(ctx, account)
-	printSecrets(out, links)
+func printLink(cmd *cobra.Command, a *contest.Admin, args []string) error {
+	links, err := a.Link(cmd.Context(), args[0])
+	printSecrets(cmd.OutOrStdout(), links)
 	return err
 }
 
@@ -119,15 +122,19 @@ func printSecrets(out io.Writer, issued []contest.Issued) {
 	}
 }
 
-func enrol(ctx context.Context, o *contest.Admin, path string, out io.Writer) error {
-	roster, err := os.Open(path)
+func importRoster(cmd *cobra.Command, a *contest.Admin, args []string) error {
+	file, err := os.Open(args[0])
 	if err != nil {
 		return err
 	}
-	defer roster.Close()
-	tokens, err := o.ImportRoster(ctx, roster)
+	defer file.Close()
+	roster, err := a.ImportRoster(cmd.Context(), file)
 	if err != nil {
 		return err
 	}
-	return contest.WriteTokens(out, tokens)
+	if len(roster.Skipped) > 0 {
+		fmt.Fprintln(cmd.ErrOrStderr(), "These have an account already, and got no token:", display.Printable(strings.Join(roster.Skipped, ", ")))
+	}
+	_, err = cmd.OutOrStdout().Write(roster.CSV())
+	return err
 }

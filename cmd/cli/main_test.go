@@ -58,8 +58,8 @@ func TestImportsRunOneWay(t *testing.T) {
 		t.Fatal(err)
 	}
 	// Each layer may use itself, those listed, and what is internal.
-	mayUse := map[string]string{"rules": "rules", "arena": "arena rules", "leaderboard": "leaderboard", "runner": "runner arena rules leaderboard"}
-	heavy := regexp.MustCompile(`nats-io|wazero|prometheus|/web\b`)
+	mayUse := map[string]string{"rules": "rules", "arena": "arena rules", "leaderboard": "leaderboard", "runner": "runner arena rules leaderboard docs examples"}
+	heavy := regexp.MustCompile(`nats-io|wazero|prometheus|goldmark|/web\b`)
 	folder := func(path string) string {
 		name, _, _ := strings.Cut(strings.TrimPrefix(path, module), "/")
 		return name

@@ -7,6 +7,7 @@ import (
 	"embed"
 	"fmt"
 	"io/fs"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -24,6 +25,9 @@ type Starter struct {
 	Files map[string][]byte
 	// Strategy names the file to edit.
 	Strategy string
+	// Library holds those of Files that the strategy imports by name, so that a server can
+	// add them to a strategy that is sent alone.
+	Library map[string][]byte
 	// Build, if not empty, is the command that must be run after each edit.
 	Build string
 	// Run is the command that starts the bot.
@@ -67,10 +71,14 @@ func New(game, languageName string) (*Starter, error) {
 		Config:     fmt.Appendf(nil, string(source(Config+".tmpl")), game, l.startLimit, l.run),
 	}
 	loops, _ := fs.Glob(sources, l.name+"/arena.*")
+	s.Library = map[string][]byte{}
 	for _, loop := range loops {
-		s.Files[path.Base(loop)] = source(loop)
+		s.Library[path.Base(loop)] = source(loop)
 	}
+	maps.Copy(s.Files, s.Library)
 	if l.name == "go" {
+		// Go compiles every file in the folder, so an added one could clash with the bot's own names.
+		s.Library = nil
 		s.Files["go.mod"] = []byte("module bot\n\ngo 1.22\n")
 	}
 	return s, nil

@@ -3,7 +3,6 @@ package contest
 import (
 	"context"
 	"errors"
-	"fmt"
 	"net/http"
 	"slices"
 	"time"
@@ -12,7 +11,7 @@ import (
 	"github.com/botarena/botarena/leaderboard"
 )
 
-// Admin runs a contest's accounts and rulings. It needs only the database, so it works
+// Admin manages a contest's accounts, bots and phases. It needs only the database, so it works
 // from any process, whether or not the contest is being served.
 type Admin struct {
 	Ledger *leaderboard.Ledger
@@ -35,8 +34,16 @@ type Status struct {
 	// Deadline is when submissions close or closed. It is zero if that is not decided.
 	Deadline time.Time `json:"deadline,omitzero"`
 	Paused   bool      `json:"paused"`
-	// Playoff names the tournament that follows the ladder, once it has begun.
+	// DeadlinePassed says that the config's deadline has come, which no command undoes.
+	DeadlinePassed bool `json:"-"`
+	// PlayoffState is empty until the playoff is started.
+	PlayoffState string `json:"playoff_state,omitempty"`
+	// PlayoffFailure is for admins, since it may name the server's files.
+	PlayoffFailure string `json:"-"`
+	// Playoff names the playoff's tournament, once that is public.
 	Playoff string `json:"playoff,omitempty"`
+	// Champions holds the playoff's winner once it is revealed, or all who share first place.
+	Champions []string `json:"champions,omitempty"`
 }
 
 func deadlineOf(c leaderboard.Contest) time.Time {
@@ -47,93 +54,111 @@ func deadlineOf(c leaderboard.Contest) time.Time {
 }
 
 // Status says how the contest stands now.
-func (o *Admin) Status(ctx context.Context) (Status, error) {
-	c, err := o.Ledger.Contest(ctx)
+func (a *Admin) Status(ctx context.Context) (Status, error) {
+	c, err := a.Ledger.Contest(ctx)
 	if err != nil {
 		return Status{}, err
 	}
-	summary, err := o.Ledger.Summary(ctx, c.Name)
+	summary, err := a.Ledger.Summary(ctx, c.Name)
 	status := Status{Name: c.Name, Phase: Open, Deadline: deadlineOf(c), Paused: c.Paused}
-	if summary.Finished {
-		status.Phase = Final
-		if playoff, err := o.Ledger.Summary(ctx, c.Playoff()); playoff.ID > summary.ID {
-			status.Playoff = playoff.Name
-		} else if err != nil && !errors.Is(err, leaderboard.ErrNotFound) {
-			return status, err
+	status.DeadlinePassed = hasCome(c.Deadline)
+	if !summary.Finished {
+		if hasCome(status.Deadline) {
+			status.Phase = Closed
 		}
-	} else if !status.Deadline.IsZero() && !time.Now().Before(status.Deadline) {
-		status.Phase = Closed
+		return status, err
 	}
-	return status, err
+	p, err := a.playoff(ctx)
+	if err != nil {
+		return status, err
+	}
+	status.Phase, status.PlayoffState, status.PlayoffFailure, status.Champions = Final, p.publicState(), p.Failure, p.champions()
+	if p.State == leaderboard.PlayoffPublished {
+		status.Playoff = c.Playoff()
+	}
+	return status, nil
 }
+
+func hasCome(t time.Time) bool { return !t.IsZero() && !time.Now().Before(t) }
 
 // Pause stops the ladder from planning matches, or with false lets it go on.
-func (o *Admin) Pause(ctx context.Context, paused bool) error {
-	if err := o.refuseFinal(ctx); err != nil {
+func (a *Admin) Pause(ctx context.Context, paused bool) error {
+	if err := a.refuseFinal(ctx); err != nil {
 		return err
 	}
-	return o.enforce(ctx, o.Ledger.PauseContest(ctx, paused))
+	return a.apply(ctx, a.Ledger.PauseContest(ctx, paused))
 }
 
-// Close ends submissions ahead of the deadline. With false it undoes that, until the table is final.
-func (o *Admin) Close(ctx context.Context, closed bool) error {
-	if err := o.refuseFinal(ctx); err != nil {
+// Close ends submissions ahead of the deadline.
+func (a *Admin) Close(ctx context.Context) error {
+	if err := a.refuseFinal(ctx); err != nil {
 		return err
 	}
-	var at time.Time
-	if closed {
-		at = time.Now()
-	}
-	return o.enforce(ctx, o.Ledger.CloseContest(ctx, at))
+	return a.apply(ctx, a.Ledger.CloseContest(ctx, time.Now()))
 }
 
-func (o *Admin) refuseFinal(ctx context.Context) error {
-	status, err := o.Status(ctx)
+// Reopen undoes Close, until the deadline comes or the table is final.
+func (a *Admin) Reopen(ctx context.Context) error {
+	status, err := a.Status(ctx)
+	if err != nil {
+		return err
+	} else if status.DeadlinePassed && status.PlayoffState == "" {
+		return refusal.New(http.StatusConflict, "To take more submissions, give the config a later deadline and restart the server.", "The deadline has passed")
+	}
+	if err := a.refuseFinal(ctx); err != nil {
+		return err
+	}
+	return a.apply(ctx, a.Ledger.CloseContest(ctx, time.Time{}))
+}
+
+func (a *Admin) refuseFinal(ctx context.Context) error {
+	status, err := a.Status(ctx)
 	if status.Phase == Final {
-		return refusal.New(http.StatusConflict, "Only rulings on its bots can still change it.", "The table of %s is final", status.Name)
+		return refusal.New(http.StatusConflict, "Only disqualifying or enabling a bot can still change it.", "The table of %s is final", status.Name)
 	}
 	return err
 }
 
 // SetBotState disables, disqualifies or reinstates a bot, in all its versions, and has the ratings
 // fitted again. It works on a final table too.
-func (o *Admin) SetBotState(ctx context.Context, bot string, state leaderboard.State) error {
-	_, t, err := o.ladder(ctx)
+func (a *Admin) SetBotState(ctx context.Context, bot string, state leaderboard.State) error {
+	_, t, err := a.ladder(ctx)
 	if err == nil {
 		_, err = t.Entrant(bot)
 	}
 	if err != nil {
 		return err
 	}
-	return o.enforce(ctx, o.Ledger.SetBotState(ctx, leaderboard.BotState{Bot: bot, State: state}))
+	return a.apply(ctx, a.Ledger.SetBotState(ctx, leaderboard.BotState{Bot: bot, State: state}))
 }
 
-func (o *Admin) ladder(ctx context.Context) (leaderboard.Contest, *leaderboard.Tournament, error) {
-	c, err := o.Ledger.Contest(ctx)
+func (a *Admin) ladder(ctx context.Context) (leaderboard.Contest, *leaderboard.Tournament, error) {
+	c, err := a.Ledger.Contest(ctx)
 	if err != nil {
 		return c, nil, err
 	}
-	t, err := o.Ledger.Tournament(ctx, c.Name)
+	t, err := a.Ledger.Tournament(ctx, c.Name)
 	return c, t, err
 }
 
-// overdue returns the rulings that a ladder does not show yet.
-func (o *Admin) overdue(ctx context.Context, t *leaderboard.Tournament) ([]leaderboard.BotState, error) {
-	rulings, err := o.Ledger.BotStates(ctx)
-	return slices.DeleteFunc(rulings, func(r leaderboard.BotState) bool {
+// unapplied returns the bots' states that a ladder does not show yet.
+func (a *Admin) unapplied(ctx context.Context, t *leaderboard.Tournament) ([]leaderboard.BotState, error) {
+	states, err := a.Ledger.BotStates(ctx)
+	return slices.DeleteFunc(states, func(r leaderboard.BotState) bool {
 		i, err := t.Entrant(r.Bot)
 		return err != nil || t.Entrants[i].State == r.State
 	}), err
 }
 
-// enforce returns once the ladder shows a change that was stored without error. Whoever
-// plays the ladder makes it so; if nobody does, we do.
-func (o *Admin) enforce(ctx context.Context, err error) error {
-	if o.changed != nil {
-		o.changed()
+// apply takes the error from storing a change, and waits until the ladder shows the change.
+// A server that is playing the ladder applies it. Without one, apply does so itself.
+func (a *Admin) apply(ctx context.Context, err error) error {
+	if a.changed != nil {
+		a.changed()
 	}
 	for err == nil {
-		if err = o.amend(ctx); !errors.Is(err, leaderboard.ErrClaimed) {
+		err = a.amend(ctx)
+		if !errors.Is(err, leaderboard.ErrClaimed) {
 			return err
 		}
 		select {
@@ -146,32 +171,37 @@ func (o *Admin) enforce(ctx context.Context, err error) error {
 	return err
 }
 
-func (o *Admin) amend(ctx context.Context) error {
-	c, err := o.Ledger.Contest(ctx)
+// amend applies the stored changes to the ladder. It returns [leaderboard.ErrClaimed] if that is for a server to do.
+func (a *Admin) amend(ctx context.Context) error {
+	c, t, err := a.ladder(ctx)
 	if err != nil {
 		return err
 	}
-	release, claimErr := o.Ledger.Claim(c.Name)
-	if claimErr == nil {
-		defer release()
+	states, err := a.unapplied(ctx, t)
+	if err != nil || len(states) == 0 && t.Paused == c.Paused {
+		return err
 	}
-	c, t, err := o.ladder(ctx)
+	release, err := a.Ledger.Claim(c.Name)
 	if err != nil {
 		return err
 	}
-	rulings, err := o.overdue(ctx, t)
-	if err != nil || len(rulings) == 0 && t.Paused == c.Paused {
+	defer release()
+	// Whoever had the claim may have changed the ladder since it was read.
+	c, t, err = a.ladder(ctx)
+	if err != nil {
 		return err
-	} else if claimErr != nil {
-		return claimErr
 	}
-	recorder, err := o.Ledger.Recorder(ctx, t)
+	states, err = a.unapplied(ctx, t)
+	if err != nil {
+		return err
+	}
+	recorder, err := a.Ledger.Recorder(ctx, t)
 	if err != nil {
 		return err
 	}
 	entrants := slices.Clone(t.Entrants)
-	for _, r := range rulings {
-		i, _ := t.Entrant(r.Bot) // overdue has found it
+	for _, r := range states {
+		i, _ := t.Entrant(r.Bot) // unapplied has found it
 		entrants[i].State = r.State
 	}
 	if err := recorder.Amend(ctx, entrants, c.Paused); err != nil {
@@ -180,45 +210,15 @@ func (o *Admin) amend(ctx context.Context) error {
 	return recorder.Rate(ctx)
 }
 
-// Line is an account, a bot on the ladder, or both under one name.
-type Line struct {
-	Name    string `json:"name"`
-	Account bool   `json:"account"`
-	Admin   bool   `json:"admin"`
-	// Kind and State are empty without a bot. State is "active", "disabled" or "disqualified".
-	Kind  string `json:"kind,omitempty"`
-	State string `json:"state,omitempty"`
-	// Latest tells of the account's newest version if that is not the one playing, as in "version 2: refused".
-	Latest string `json:"latest,omitempty"`
+// stateOf returns the state of a bot's line, or Active if it has none yet.
+func stateOf(t *leaderboard.Tournament, bot string) leaderboard.State {
+	i, err := t.Entrant(bot)
+	if err != nil {
+		return leaderboard.Active
+	}
+	return t.Entrants[i].State
 }
 
-// Members lists the accounts, and then the bots that have none.
-func (o *Admin) Members(ctx context.Context) (lines []Line, err error) {
-	_, t, err := o.ladder(ctx)
-	if err != nil {
-		return nil, err
-	}
-	accounts, err := o.Ledger.Accounts(ctx)
-	index := map[string]int{}
-	for i, a := range accounts {
-		line := Line{Name: a.Name, Account: true, Admin: a.Admin}
-		latest, err := o.Ledger.Submissions(ctx, a.ID, 1)
-		if err != nil {
-			return nil, err
-		} else if len(latest) > 0 && latest[0].Status != leaderboard.StatusPlaying {
-			line.Latest = fmt.Sprintf("version %d: %s", latest[0].Number, latest[0].Status)
-		}
-		lines, index[a.Name] = append(lines, line), i
-	}
-	for _, e := range t.Entrants {
-		if e.State == leaderboard.Replaced {
-			continue
-		}
-		i, known := index[e.Name]
-		if !known {
-			i, lines = len(lines), append(lines, Line{Name: e.Name})
-		}
-		lines[i].Kind, lines[i].State = e.Kind, [...]string{"active", "disabled", "disqualified"}[e.State]
-	}
-	return lines, err
+func stateName(state leaderboard.State) string {
+	return [...]string{"active", "disabled", "disqualified"}[state]
 }

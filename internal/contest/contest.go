@@ -1,6 +1,6 @@
 // Package contest is a ladder that takes its bots from people with accounts. A [Contest]
-// checks what they submit and has it played; its [Admin] keeps accounts and rulings.
-// Everything is in the database, so a contest is resumed by starting it again.
+// checks what they submit and has it played, and its [Admin] manages accounts and phases.
+// The state is in the database, so a contest is resumed by starting it again.
 package contest
 
 import (
@@ -23,13 +23,12 @@ import (
 	"github.com/botarena/botarena/leaderboard"
 	"github.com/botarena/botarena/runner"
 	"github.com/botarena/botarena/runner/config"
-	"github.com/botarena/botarena/runner/format"
 	"github.com/botarena/botarena/runner/upload"
 )
 
 const (
-	// lookEvery is how often the database is read for another process's changes, and the clock for the deadline.
-	lookEvery = 500 * time.Millisecond
+	// syncEvery is how often the database is read for another process's changes, and the clock for the deadline.
+	syncEvery = 500 * time.Millisecond
 	// maxChecks is how many submissions are built and tried at once.
 	maxChecks = 2
 	// cacheSuffix follows the database's path to name the folder of built bots, which can be made again from it.
@@ -69,8 +68,16 @@ type Contest struct {
 	checks chan struct{}
 	// wake has room for one signal that something has changed.
 	wake chan struct{}
-	// comings is set when a guest has come, gone or changed since the last look.
-	comings atomic.Bool
+	// remotesChanged is set when a remote bot has connected, left or changed since the last sync.
+	remotesChanged atomic.Bool
+	// settlingSince is when the ladder last started, resumed or took a new version. The time
+	// that it has to settle after the deadline is counted from no earlier than that.
+	settlingSince atomic.Pointer[time.Time]
+	// Languages returns those that this machine can run.
+	Languages func() []string
+	ratings   ratingsCache
+	// practiceTurn lets one practice match be played at a time, so that the ladder keeps its cores.
+	practiceTurn chan struct{}
 
 	ctx     context.Context
 	stop    context.CancelCauseFunc
@@ -84,11 +91,12 @@ type Contest struct {
 	mu sync.Mutex
 	// busy holds the accounts whose submission is being received or checked.
 	busy map[int64]bool
-	// guests are by submission, and sittings by account.
-	guests   map[int64]*guest
-	sittings map[int64]sitting
-	// spoilt holds artifacts that failed their trial.
-	spoilt []string
+	// remotes are by submission, and ratedMatches and practices by account.
+	remotes      map[int64]*remoteBot
+	ratedMatches map[int64]ratedMatch
+	practices    map[int64]*Practice
+	// unused holds the artifacts to remove from the cache, with the time from which no match needs them.
+	unused map[string]time.Time
 }
 
 // Start starts or resumes the contest that a tournament's Contest describes, until ctx ends.
@@ -108,17 +116,21 @@ func Start(ctx context.Context, tournament config.Tournament, options Options) (
 	c := &Contest{
 		Rules: *plan.Contest, Plan: plan, tournament: tournament, options: options,
 		checks: make(chan struct{}, maxChecks), wake: make(chan struct{}, 1), stopped: make(chan struct{}),
-		busy: map[int64]bool{}, guests: map[int64]*guest{}, sittings: map[int64]sitting{},
+		busy: map[int64]bool{}, remotes: map[int64]*remoteBot{}, ratedMatches: map[int64]ratedMatch{},
+		practices: map[int64]*Practice{}, practiceTurn: make(chan struct{}, 1), unused: map[string]time.Time{},
 	}
 	c.Admin = Admin{Ledger: options.Ledger, changed: c.poke}
 	if err := c.checkPlayoff(); err != nil {
 		return nil, err
 	}
-	if c.store, err = upload.Open(options.Database+cacheSuffix, c.Rules.Uploads, options.Engine); err != nil {
+	c.store, err = upload.Open(options.Database+cacheSuffix, c.Rules.Uploads, options.Engine)
+	if err != nil {
 		return nil, err
 	}
 	c.options.Uploads = c.store
 	c.ctx, c.stop = context.WithCancelCause(ctx)
+	c.Languages = sync.OnceValue(func() []string { return c.store.Usable(c.ctx) })
+	c.restartSettling()
 	err = c.open()
 	go c.run(err)
 	if err != nil {
@@ -143,6 +155,9 @@ func (c *Contest) open() error {
 	}
 	// A bot that has left the config keeps its line and its logs, which an account of its name would get.
 	stored.Reserved = slices.Compact(slices.Sorted(slices.Values(append(stored.Reserved, old.Reserved...))))
+	if err := c.reopenForNewDeadline(old); err != nil {
+		return err
+	}
 	current, err := c.Ledger.CurrentSubmissions(c.ctx)
 	if err != nil {
 		return err
@@ -152,7 +167,8 @@ func (c *Contest) open() error {
 			return err
 		}
 	}
-	if c.AdminLink, err = c.register(c.ctx, stored); err != nil {
+	c.AdminLink, err = c.register(c.ctx, stored)
+	if err != nil {
 		return err
 	}
 	c.mu.Lock()
@@ -164,6 +180,25 @@ func (c *Contest) open() error {
 		}
 	}
 	return nil
+}
+
+// reopenForNewDeadline undoes a final table that only the old deadline brought about, if the
+// new one is still to come. A deadline that is removed counts only if it was older than the
+// contest, and so a mistake. Once the playoff has started, the table stands.
+func (c *Contest) reopenForNewDeadline(old leaderboard.Contest) error {
+	if old.Deadline.IsZero() || !old.Closed.IsZero() || hasCome(c.Rules.Deadline) {
+		return nil
+	}
+	p, err := c.playoff(c.ctx)
+	if err != nil {
+		return err
+	}
+	corrected := !c.Rules.Deadline.IsZero() || old.Deadline.Before(p.table.Created)
+	if !corrected || p.table.Finished.IsZero() || p.State != "" && p.State != leaderboard.PlayoffFailed {
+		return nil
+	}
+	c.options.Log.Info("the deadline has moved, so the contest is open again", "tournament", c.Plan.Name)
+	return c.Ledger.ReopenLadder(c.ctx, p.table.ID)
 }
 
 func (c *Contest) startLadder(current []leaderboard.Submission) (err error) {
@@ -187,17 +222,11 @@ func (c *Contest) startLadder(current []leaderboard.Submission) (err error) {
 	return err
 }
 
-func (c *Contest) poke() {
-	select {
-	case c.wake <- struct{}{}:
-	default:
-	}
-}
-
 func (c *Contest) run(err error) {
 	defer close(c.stopped)
 	if err == nil && c.ladder != nil {
-		if err = c.supervise(); err == nil {
+		err = c.supervise()
+		if err == nil {
 			c.options.Log.Info("the table is final", "tournament", c.Plan.Name)
 		}
 	}
@@ -205,17 +234,13 @@ func (c *Contest) run(err error) {
 		c.stop(err)
 	}
 	code, reason := runner.Farewell(err == nil)
-	c.dismiss(c.listGuests(), code, reason)
-	if err == nil && c.Rules.Playoff != nil {
-		c.report("the playoff", c.playOff())
-	}
-	// A final table is still served.
-	<-c.ctx.Done()
+	c.dismiss(c.listRemotes(), code, reason)
+	c.supervisePlayoff()
 	if c.ladder != nil {
 		_ = c.ladder.Wait() // supervise has seen its error, or has an earlier one
 	}
-	// Whoever saw the context alive has started their task once we have had the lock.
-	c.dismiss(c.listGuests(), code, reason)
+	// This takes the lock, after which spawn starts no more tasks.
+	c.dismiss(c.listRemotes(), code, reason)
 	c.tasks.Wait()
 	c.store.Close()
 }
@@ -224,68 +249,6 @@ func (c *Contest) run(err error) {
 func (c *Contest) Wait() error {
 	<-c.stopped
 	return context.Cause(c.ctx)
-}
-
-// supervise keeps the ladder in step with the database and the clock. It returns nil once the table is final.
-func (c *Contest) supervise() error {
-	ended := make(chan error, 1)
-	go func() { ended <- c.ladder.Wait() }()
-	seen := sighting{revision: -1}
-	for tick := time.Tick(lookEvery); ; {
-		if err := c.look(&seen); err != nil && !errors.Is(err, runner.ErrStopped) {
-			return err
-		}
-		select {
-		case err := <-ended:
-			return err
-		case <-tick:
-		case <-c.wake:
-		}
-	}
-}
-
-// sighting is what the ladder was last told.
-type sighting struct {
-	revision int64
-	ending   format.Ending
-}
-
-func (c *Contest) look(seen *sighting) error {
-	stored, err := c.Ledger.Contest(c.ctx)
-	if err != nil {
-		return err
-	}
-	revised, comings := stored.Revision != seen.revision, c.comings.Swap(false)
-	if revised || comings {
-		err = errors.Join(c.reviewGuests(), c.reviewSittings(), c.applyRulings(stored.Paused))
-	}
-	if ending := c.ending(deadlineOf(stored)); err == nil && ending != seen.ending {
-		seen.ending, err = ending, c.ladder.End(c.ctx, ending)
-	}
-	seen.revision = stored.Revision
-	return err
-}
-
-func (c *Contest) applyRulings(paused bool) error {
-	rulings, err := c.overdue(c.ctx, c.ladder.Tournament())
-	for _, r := range rulings {
-		err = errors.Join(err, c.ladder.SetState(c.ctx, r.Bot, r.State))
-	}
-	// Any change also has the ladder look at who is connected.
-	return errors.Join(err, c.ladder.Pause(c.ctx, paused))
-}
-
-// ending holds the end back while a submission that came in time is being checked.
-func (c *Contest) ending(deadline time.Time) format.Ending {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	switch since := time.Since(deadline); {
-	case deadline.IsZero() || since < 0 || len(c.busy) > 0:
-		return format.Endless
-	case since < c.Rules.Finals:
-		return format.WhenSettled
-	}
-	return format.AtOnce
 }
 
 // SignUp makes an account without an invitation, if the contest allows it, and returns its token.
@@ -307,17 +270,27 @@ func MayRead(account leaderboard.Account, bot string) bool {
 	return account.Admin || account.Name == bot
 }
 
-// mayEnter refuses an account that can add nothing to the ladder now.
-func (c *Contest) mayEnter(ctx context.Context, account leaderboard.Account) error {
+// requireOpen refuses anything new once submissions have closed.
+func (c *Contest) requireOpen(ctx context.Context) error {
 	status, err := c.Status(ctx)
-	if err != nil {
-		return err
-	} else if status.Phase != Open {
+	if err == nil && (status.Phase != Open || c.ladder == nil) {
 		return refusal.New(http.StatusConflict, "The last version that was accepted stands.", "The contest has closed")
 	}
-	t := c.ladder.Tournament()
-	if i, err := t.Entrant(account.Name); err == nil && t.Entrants[i].State == leaderboard.Disqualified {
-		return refusal.New(http.StatusForbidden, "Ask the organiser why.", "Your bot is disqualified")
+	return err
+}
+
+// mayEnter refuses a bot that can take no new version now.
+func (c *Contest) mayEnter(ctx context.Context, bot string) error {
+	if err := c.requireOpen(ctx); err != nil {
+		return err
+	}
+	return c.requireActive(bot)
+}
+
+// requireActive refuses a bot that an admin has stopped. A new version would replace its line and never play.
+func (c *Contest) requireActive(bot string) error {
+	if state := stateOf(c.ladder.Tournament(), bot); state != leaderboard.Active {
+		return refusal.New(http.StatusForbidden, "Ask the organiser why.", "Your bot is %s", stateName(state))
 	}
 	return nil
 }

@@ -1,14 +1,19 @@
 package contest
 
 import (
+	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/botarena/botarena/leaderboard"
 	"github.com/botarena/botarena/runner"
 	"github.com/botarena/botarena/runner/config"
+	"github.com/botarena/botarena/runner/format"
 )
 
 // playoffOf returns the playoff between bots, which are given best first.
@@ -26,7 +31,7 @@ func (c *Contest) playoffOf(bots []config.Bot) config.Tournament {
 	return t
 }
 
-// checkPlayoff finds now, with stand-ins, what would stop the playoff when the contest ends.
+// checkPlayoff checks the playoff's config at the start, with placeholders for the finalists.
 func (c *Contest) checkPlayoff() error {
 	problem := func(key, format string, args ...any) error {
 		return &config.Error{File: c.Plan.File, Problems: []config.Problem{{Key: "contest.playoff." + key, Message: fmt.Sprintf(format, args...)}}}
@@ -58,53 +63,159 @@ func (c *Contest) checkPlayoff() error {
 	return err
 }
 
-// playOff plays or resumes the playoff, once the table is final.
-func (c *Contest) playOff() error {
-	stored, table, err := c.Admin.ladder(c.ctx)
+// playoffPath names the database in which the playoff is played. No page, API, live room,
+// rating or export reads that file, so none of them can give a result away.
+func (c *Contest) playoffPath() string { return c.options.Database + "-playoff" }
+
+// supervisePlayoff plays and publishes the playoff when an admin asks, until the contest stops.
+func (c *Contest) supervisePlayoff() {
+	revision := int64(-1)
+	for tick := time.Tick(syncEvery); c.ctx.Err() == nil; {
+		stored, err := c.Ledger.Contest(c.ctx)
+		if err == nil && stored.Revision != revision {
+			revision, err = stored.Revision, c.advancePlayoff()
+		}
+		c.report("the playoff", err)
+		select {
+		case <-tick:
+		case <-c.wake:
+		case <-c.ctx.Done():
+		}
+	}
+}
+
+func (c *Contest) advancePlayoff() error {
+	p, err := c.playoff(c.ctx)
 	if err != nil {
 		return err
 	}
-	last, err := c.Ledger.Tournament(c.ctx, stored.Playoff())
-	if err != nil && !errors.Is(err, leaderboard.ErrNotFound) {
-		return err
-	}
-	// One that is older than the table followed another.
-	begun := err == nil && last.ID > table.ID
-	if begun && stands(last, table) {
+	next := p.Playoff
+	switch {
+	case p.State == leaderboard.PlayoffPlaying:
+		next.State = leaderboard.PlayoffPlayed
+		next.Structure, err = c.playInSecret(p.table)
+	case p.State == leaderboard.PlayoffPlayed && p.publicState() == PlayoffFinished:
+		next.State = leaderboard.PlayoffPublished
+		err = c.publish(p.contest.Playoff())
+	default:
 		return nil
 	}
-	bots, err := c.finalists(table)
 	if err != nil {
-		return err
-	} else if seats := c.Plan.Variant.Players; len(bots) < seats {
-		return fmt.Errorf("it needs %d entrants whose bots can play, and there are %d", seats, len(bots))
+		next = leaderboard.Playoff{State: leaderboard.PlayoffFailed, Failure: err.Error(), Structure: []byte("{}")}
 	}
-	playoff, options := c.playoffOf(bots), c.options.Options
-	playoff.Format, options.Fresh = playoff.Format.Shrunk(len(bots), c.Plan.Variant.Players), !begun
-	_, err = runner.Run(c.ctx, playoff, options)
-	if _, changed := errors.AsType[*runner.ChangedError](err); changed {
-		options.Fresh = true
-		_, err = runner.Run(c.ctx, playoff, options)
-	}
-	if err == nil {
-		c.options.Log.Info("the playoff is finished", "tournament", playoff.Name)
+	// If the contest is stopping, this stores nothing, and the next start carries on.
+	defer c.poke()
+	err = errors.Join(err, c.Ledger.AdvancePlayoff(c.ctx, p.table.ID, p.State, next))
+	if err == nil && next.State == leaderboard.PlayoffPublished {
+		c.options.Log.Info("the playoff is public", "tournament", p.contest.Playoff())
+		return c.removePlayoffFile()
 	}
 	return err
 }
 
-// stands says whether a playoff is finished, and nobody in it has since been disqualified.
-// Nothing else may take a champion's title away.
-func stands(playoff, table *leaderboard.Tournament) bool {
-	return !playoff.Finished.IsZero() && !slices.ContainsFunc(playoff.Entrants, func(e leaderboard.Entrant) bool {
-		return stateOf(table, e.Name) == leaderboard.Disqualified
-	})
+// playInSecret plays or resumes the playoff, and returns its structure.
+func (c *Contest) playInSecret(table *leaderboard.Tournament) ([]byte, error) {
+	if c.Rules.Playoff == nil {
+		return nil, errors.New("the config has no [contest.playoff] table; add one, and restart")
+	}
+	bots, err := c.finalists(table)
+	if err != nil {
+		return nil, err
+	} else if seats := c.Plan.Variant.Players; len(bots) < seats {
+		return nil, fmt.Errorf("it needs %d entrants whose bots can play, and there are %d", seats, len(bots))
+	}
+	playoff, options := c.playoffOf(bots), c.options.Options
+	playoff.Format = playoff.Format.Shrunk(len(bots), c.Plan.Variant.Players)
+	options.Database, options.Host, options.Notify, options.Fresh = c.playoffPath(), nil, nil, false
+	standings, err := runner.Run(c.ctx, playoff, options)
+	if _, changed := errors.AsType[*runner.ChangedError](err); changed {
+		options.Fresh = true
+		standings, err = runner.Run(c.ctx, playoff, options)
+	}
+	if err != nil {
+		return nil, err
+	}
+	secret, t, err := c.openPlayoff(c.ctx, playoff.Name)
+	if err != nil {
+		return nil, err
+	}
+	defer secret.Close()
+	result, err := runner.Structure(c.ctx, secret, t)
+	if err != nil {
+		return nil, err
+	}
+	// A format with no ranking of its own goes by Elo.
+	if len(result.Places) == 0 {
+		for _, row := range standings.Rows {
+			result.Places = append(result.Places, format.Place{Rank: row.Rank, Bot: row.Name, Points: row.Points})
+		}
+		result.Stages = []format.Stage{{Places: result.Places}}
+	}
+	return json.Marshal(result)
 }
 
-func stateOf(table *leaderboard.Tournament, bot string) leaderboard.State {
-	if i, err := table.Entrant(bot); err == nil {
-		return table.Entrants[i].State
+func (c *Contest) openPlayoff(ctx context.Context, name string) (*leaderboard.Ledger, *leaderboard.Tournament, error) {
+	secret, err := leaderboard.OpenExisting(ctx, c.playoffPath())
+	if err != nil {
+		return nil, nil, err
 	}
-	return leaderboard.Disabled
+	t, err := secret.Tournament(ctx, name)
+	if err != nil {
+		return nil, nil, errors.Join(err, secret.Close())
+	}
+	return secret, t, nil
+}
+
+func (c *Contest) removePlayoffFile() (err error) {
+	for _, suffix := range []string{"", "-wal", "-shm"} {
+		err = errors.Join(err, os.RemoveAll(c.playoffPath()+suffix))
+	}
+	return err
+}
+
+// publish copies the playoff into the contest's database, or finishes a copy that was interrupted.
+func (c *Contest) publish(name string) error {
+	secret, played, err := c.openPlayoff(c.ctx, name)
+	if err != nil {
+		return err
+	}
+	defer secret.Close()
+	public, err := c.Ledger.Tournament(c.ctx, played.Name)
+	if errors.Is(err, leaderboard.ErrNotFound) || err == nil && public.Seed != played.Seed {
+		public = new(*played)
+		err = c.Ledger.Create(c.ctx, public)
+	}
+	if err != nil {
+		return err
+	}
+	recorder, err := c.Ledger.Recorder(c.ctx, public)
+	if err != nil {
+		return err
+	}
+	const batchSize = 64
+	var batch []leaderboard.Match
+	for match, err := range secret.Matches(c.ctx, played, leaderboard.Filter{After: recorder.Settled(), WithReplay: true}) {
+		batch = append(batch, match)
+		if err == nil && len(batch) == batchSize {
+			batch, err = nil, recorder.Commit(c.ctx, batch)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	outline := leaderboard.Outline{Planned: played.Planned, Ranks: map[string]int{}}
+	var structure format.Structure
+	outline.Structure, err = secret.Structure(c.ctx, played)
+	if err := errors.Join(err, json.Unmarshal(outline.Structure, &structure)); err != nil {
+		return err
+	}
+	for _, place := range structure.Places {
+		outline.Ranks[place.Bot] = place.Rank
+	}
+	if err := errors.Join(recorder.Commit(c.ctx, batch), recorder.Describe(c.ctx, outline)); err != nil {
+		return err
+	}
+	return recorder.Finish(c.ctx)
 }
 
 // finalists returns the best of the accounts' bots, in the order of the table.
@@ -118,15 +229,15 @@ func (c *Contest) finalists(table *leaderboard.Tournament) (bots []config.Bot, e
 		return nil, err
 	}
 	for _, row := range standings.Rows {
-		i := slices.IndexFunc(current, func(v leaderboard.Submission) bool { return v.Bot == row.Name && v.Status == leaderboard.StatusPlaying })
+		v, entered := playingVersion(current, row.Name)
 		switch {
 		case len(bots) == c.Rules.Finalists:
 			return bots, nil
-		case i < 0 || stateOf(table, row.Name) != leaderboard.Active:
-		case current[i].Kind == config.KindConnect:
+		case !entered || stateOf(table, row.Name) != leaderboard.Active:
+		case v.Kind == config.KindConnect:
 			c.options.Log.Warn("a bot that connects is passed over for the playoff", "bot", row.Name)
 		default:
-			bot, err := c.bot(current[i])
+			bot, err := c.bot(v)
 			if err != nil {
 				return nil, fmt.Errorf("loading %s: %w", row.Name, err)
 			}

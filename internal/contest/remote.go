@@ -13,36 +13,36 @@ import (
 	"github.com/botarena/botarena/leaderboard"
 )
 
-// guest is a version that connects to us. It is a [config.Guest].
-type guest struct {
+// remoteBot is a version that runs on its author's machine and connects to us. It is a [config.Guest].
+type remoteBot struct {
 	*socket.Bot
 	version            leaderboard.Submission
 	connected, waiting atomic.Bool
 }
 
-func (g *guest) Present() bool { return g.connected.Load() }
+func (bot *remoteBot) Present() bool { return bot.connected.Load() }
 
-// key is a guest's name at the gate, which only [Contest.Connect] can reach.
+// key is a remote bot's name at the gate, which only [Contest.Connect] can reach.
 func key(submission int64) string { return strconv.FormatInt(submission, 10) }
 
-// guest returns a version's guest, which it lets in if need be.
-func (c *Contest) guest(v leaderboard.Submission) *guest {
+// remote returns a version's remote bot. The first call lets it connect.
+func (c *Contest) remote(v leaderboard.Submission) *remoteBot {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.guests[v.ID] == nil {
-		g := &guest{version: v}
-		g.Bot = c.gate.Expect(key(v.ID), 0, func(connected bool) {
-			g.connected.Store(connected)
-			c.comings.Store(true)
+	if c.remotes[v.ID] == nil {
+		bot := &remoteBot{version: v}
+		bot.Bot = c.gate.Expect(key(v.ID), 0, func(connected bool) {
+			bot.connected.Store(connected)
+			c.remotesChanged.Store(true)
 		})
-		c.guests[v.ID] = g
+		c.remotes[v.ID] = bot
 	}
-	return c.guests[v.ID]
+	return c.remotes[v.ID]
 }
 
 // expect lets a version connect. One that is waiting then has its trial.
 func (c *Contest) expect(v leaderboard.Submission) {
-	c.guest(v).waiting.Store(v.Status == leaderboard.StatusWaiting)
+	c.remote(v).waiting.Store(v.Status == leaderboard.StatusWaiting)
 }
 
 // Connect takes a bot's WebSocket. On an error, which is [leaderboard.ErrNotFound] for a wrong
@@ -65,74 +65,76 @@ func (c *Contest) Connect(w http.ResponseWriter, r *http.Request, token string) 
 func (c *Contest) Connected(v leaderboard.Submission) bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	return c.guests[v.ID] != nil && c.guests[v.ID].Present()
+	return c.remotes[v.ID] != nil && c.remotes[v.ID].Present()
 }
 
-// reviewGuests sends away the guests whose tokens have ended, and tries those that have come for their trial.
-func (c *Contest) reviewGuests() error {
-	guests := c.listGuests()
-	if len(guests) == 0 {
+// syncRemotes disconnects the bots whose tokens have ended, and starts the trials of those that have just connected.
+func (c *Contest) syncRemotes() error {
+	remotes := c.listRemotes()
+	if len(remotes) == 0 {
 		return nil
 	}
 	current, err := c.Ledger.CurrentSubmissions(c.ctx)
 	if err != nil {
 		return err
 	}
-	var ended []*guest
-	for _, g := range guests {
-		if !slices.ContainsFunc(current, func(v leaderboard.Submission) bool { return v.ID == g.version.ID && v.Connectable }) {
-			ended = append(ended, g)
-		} else if g.waiting.Load() && g.Present() {
-			c.tryGuest(g)
+	var ended []*remoteBot
+	for _, bot := range remotes {
+		if !slices.ContainsFunc(current, func(v leaderboard.Submission) bool { return v.ID == bot.version.ID && v.Connectable }) {
+			ended = append(ended, bot)
+		} else if bot.waiting.Load() && bot.Present() {
+			c.startTrial(bot)
 		}
 	}
 	c.dismiss(ended, socket.CloseFinished, "this version was refused, replaced or revoked; the contest's page says which")
 	return nil
 }
 
-func (c *Contest) tryGuest(g *guest) {
-	account := g.version.Account
-	if !c.occupy(account) {
-		c.comings.Store(true)
+func (c *Contest) startTrial(bot *remoteBot) {
+	account := bot.version.Account
+	free := c.occupy(account)
+	if !free {
+		c.remotesChanged.Store(true)
 		return
 	}
-	// A newer version may have come since the guests were read.
-	v, err := c.Ledger.Submission(c.ctx, account, g.version.Number)
-	g.waiting.Store(false)
+	// A newer version may have come since the remotes were read.
+	v, err := c.Ledger.Submission(c.ctx, account, bot.version.Number)
+	bot.waiting.Store(false)
 	if err == nil && v.Status == leaderboard.StatusWaiting {
 		v.Status = leaderboard.StatusChecking
-		if refused, ok := errors.AsType[*refusal.Error](c.mayEnter(c.ctx, leaderboard.Account{Name: v.Bot})); ok {
+		if refused, ok := errors.AsType[*refusal.Error](c.mayEnter(c.ctx, v.Bot)); ok {
 			v.Status, v.Verdict = leaderboard.StatusRefused, refused.Error()
-			c.comings.Store(true)
+			c.remotesChanged.Store(true)
 		}
 		err = c.Ledger.Judge(c.ctx, &v, nil)
-		if err == nil && v.Status == leaderboard.StatusChecking && c.spawn(func() { c.check(v) }) {
+		if err == nil && v.Status == leaderboard.StatusChecking {
+			c.startCheck(v)
 			return
 		}
 	}
-	c.report("trying "+g.version.Bot, err)
+	c.report("trying "+bot.version.Bot, err)
 	c.release(account)
 }
 
-func (c *Contest) listGuests() (guests []*guest) {
+func (c *Contest) listRemotes() (remotes []*remoteBot) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	for _, g := range c.guests {
-		guests = append(guests, g)
+	for _, bot := range c.remotes {
+		remotes = append(remotes, bot)
 	}
-	return guests
+	return remotes
 }
 
-func (c *Contest) dismiss(guests []*guest, code int, reason string) {
+func (c *Contest) dismiss(remotes []*remoteBot, code int, reason string) {
 	var leaving sync.WaitGroup
 	defer leaving.Wait()
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	for _, g := range guests {
-		delete(c.guests, g.version.ID)
+	for _, bot := range remotes {
+		delete(c.remotes, bot.version.ID)
 		leaving.Go(func() {
-			g.Dismiss(code, reason)
-			g.connected.Store(false)
+			bot.Dismiss(code, reason)
+			bot.connected.Store(false)
 		})
 	}
 }

@@ -37,16 +37,28 @@ type Receipt struct {
 // Submit stores a new version of an account's bot, and starts to check it. It calls read
 // only if the account may submit now, so that a refusal need not wait for the data.
 func (c *Contest) Submit(ctx context.Context, account leaderboard.Account, read func() (Entry, error)) (Receipt, error) {
-	if !c.occupy(account.ID) {
+	free := c.occupy(account.ID)
+	if !free {
 		return Receipt{}, refusal.New(http.StatusConflict, "Wait for its verdict.", "Your last version is still being checked")
 	}
 	receipt, err := c.receive(ctx, account, read)
-	if err != nil || receipt.Status != leaderboard.StatusChecking || !c.spawn(func() { c.check(receipt.Submission) }) {
+	if err == nil && receipt.Status == leaderboard.StatusChecking {
+		c.startCheck(receipt.Submission)
+	} else {
 		c.release(account.ID)
 	}
 	return receipt, err
 }
 
+// startCheck takes over an occupied account.
+func (c *Contest) startCheck(v leaderboard.Submission) {
+	started := c.spawn(func() { c.check(v) })
+	if !started {
+		c.release(v.Account)
+	}
+}
+
+// occupy marks an account as busy, and reports whether it was free.
 func (c *Contest) occupy(account int64) bool {
 	c.judging.Lock()
 	defer c.judging.Unlock()
@@ -57,19 +69,34 @@ func (c *Contest) occupy(account int64) bool {
 	return !was
 }
 
-// release also clears away failed artifacts, once no check could be using the same.
+// release frees an account. When no check is running, which might build the same artifact,
+// it also removes the unused ones from the cache.
 func (c *Contest) release(account int64) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if delete(c.busy, account); len(c.busy) > 0 {
+	delete(c.busy, account)
+	if len(c.busy) > 0 {
 		return
 	}
-	for _, hash := range c.spoilt {
-		if _, err := c.Ledger.Artifact(context.WithoutCancel(c.ctx), hash); errors.Is(err, leaderboard.ErrNotFound) {
-			c.report("removing a refused bot", c.store.Remove(hash))
+	for hash, from := range c.unused {
+		if !hasCome(from) {
+			continue
+		}
+		delete(c.unused, hash)
+		_, err := c.Ledger.Artifact(context.WithoutCancel(c.ctx), hash)
+		if errors.Is(err, leaderboard.ErrNotFound) {
+			c.report("removing an unused bot", c.store.Remove(hash))
 		}
 	}
-	c.spoilt = nil
+}
+
+// discard has artifacts removed from the cache after a delay.
+func (c *Contest) discard(delay time.Duration, hashes ...string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for _, hash := range hashes {
+		c.unused[hash] = time.Now().Add(max(delay, time.Until(c.unused[hash])))
+	}
 }
 
 // spawn starts a task that [Contest.Wait] waits for, unless the contest has stopped.
@@ -83,7 +110,7 @@ func (c *Contest) spawn(task func()) bool {
 	return true
 }
 
-// report logs a failure of ours that nobody is waiting to hear of.
+// report logs the server's own failure in a background task.
 func (c *Contest) report(doing string, err error) {
 	if err != nil && c.ctx.Err() == nil {
 		c.options.Log.Error(doing+" failed", "error", err)
@@ -101,24 +128,24 @@ func (c *Contest) receive(ctx context.Context, account leaderboard.Account, read
 	v, err := c.describe(entry)
 	if err == nil {
 		// What arrives after the deadline is late, whenever it began.
-		err = c.mayEnter(ctx, account)
+		err = c.mayEnter(ctx, account.Name)
 	}
 	if err != nil {
 		return Receipt{}, err
 	}
-	v.Account, v.Bot = account.ID, account.Name
+	v.Account = account.ID
 	token, err := c.Ledger.Submit(ctx, &v, entry.Data)
 	receipt := Receipt{Submission: v}
 	if err == nil && v.Kind == config.KindConnect {
 		c.expect(v)
 		receipt.ConnectURL = strings.Replace(c.options.URL, "http", "ws", 1) + BotPath + token
 	}
-	c.comings.Store(true)
+	c.remotesChanged.Store(true)
 	return receipt, err
 }
 
 func (c *Contest) mayUpload(ctx context.Context, account leaderboard.Account) error {
-	if err := c.mayEnter(ctx, account); err != nil {
+	if err := c.mayEnter(ctx, account.Name); err != nil {
 		return err
 	}
 	most := c.Rules.UploadsPerHour

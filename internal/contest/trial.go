@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"time"
 
 	"github.com/botarena/botarena/arena"
 	"github.com/botarena/botarena/arena/replay"
@@ -14,6 +15,9 @@ import (
 	"github.com/botarena/botarena/runner/config"
 	"github.com/botarena/botarena/runner/upload"
 )
+
+// plannedMatchTime is longer than a replaced version takes to play the matches that were planned for it.
+const plannedMatchTime = 15 * time.Minute
 
 // check builds and tries a version, and enters it if it passes. Its account must be occupied.
 // If the contest stops first, the next start checks it again.
@@ -26,18 +30,21 @@ func (c *Contest) check(v leaderboard.Submission) {
 		v.Status, v.Verdict = leaderboard.StatusRefused, "The server could not check it, through no fault of the bot's. Tell the organiser, whose log has the cause."
 	}
 	if v.Status == leaderboard.StatusRefused && v.Artifact != "" {
-		c.mu.Lock()
-		c.spoilt, v.Artifact, artifact = append(c.spoilt, v.Artifact), "", nil
-		c.mu.Unlock()
+		c.discard(0, v.Artifact)
+		v.Artifact, artifact = "", nil
 	}
 	c.judging.Lock()
 	defer c.judging.Unlock()
 	defer c.release(v.Account)
 	c.report("judging "+v.Bot, c.Ledger.Judge(c.ctx, &v, artifact))
+	dropped, err := c.Ledger.TrimAccount(c.ctx, v.Account, int64(c.Rules.Uploads.Limits.KeptMiB)<<20)
+	c.report("deleting old versions of "+v.Bot, err)
+	c.discard(plannedMatchTime, dropped...)
+	c.restartSettling()
 	if v.Kind == config.KindConnect {
 		c.expect(v)
 	}
-	c.comings.Store(true)
+	c.remotesChanged.Store(true)
 }
 
 // examine sets a version's status, verdict and log. An error is our own failure.
@@ -51,7 +58,8 @@ func (c *Contest) examine(v *leaderboard.Submission) (artifact []byte, err error
 		case <-c.ctx.Done():
 			return nil, c.ctx.Err()
 		}
-		if artifact, err = c.build(v); artifact == nil {
+		artifact, err = c.build(v)
+		if artifact == nil {
 			return nil, err
 		}
 	}
@@ -70,7 +78,15 @@ func (c *Contest) examine(v *leaderboard.Submission) (artifact []byte, err error
 		v.Log += "In its trial match it wrote:\n" + display.Printable(log)
 	}
 	var passed bool
-	if v.Verdict, passed = judge(match); !passed {
+	v.Verdict, passed = judge(match)
+	if !passed {
+		return nil, nil
+	}
+	if err := c.syncNames(); err != nil {
+		return nil, err
+	}
+	if refused := c.requireActive(v.Bot); refused != nil {
+		v.Verdict = refused.Error()
 		return nil, nil
 	}
 	v.Status, bot.MayBeDown = leaderboard.StatusPlaying, true
@@ -83,7 +99,7 @@ func (c *Contest) build(v *leaderboard.Submission) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	built, err := c.store.Add(c.ctx, upload.Upload{Name: v.Source, Data: data, Language: v.Language, Entry: v.Entry})
+	built, err := c.store.Add(c.ctx, upload.Upload{Name: v.Source, Data: data, Language: v.Language, Entry: v.Entry, Library: c.libraries()})
 	if err != nil {
 		return nil, err
 	}
@@ -97,12 +113,12 @@ func (c *Contest) build(v *leaderboard.Submission) ([]byte, error) {
 
 // bot returns a version as the ladder takes it.
 func (c *Contest) bot(v leaderboard.Submission) (config.Bot, error) {
-	bot := config.Bot{Name: v.Bot, Version: fmt.Sprint("v", v.Number)}
+	bot := config.Bot{Name: v.Bot, Version: versionLabel(v)}
 	switch v.Kind {
 	case config.KindURL:
 		bot.URL, bot.PublicOnly = v.Source, !c.Rules.PrivateURLs
 	case config.KindConnect:
-		bot.Guest = c.guest(v)
+		bot.Guest = c.remote(v)
 	default:
 		loaded, err := c.load(v.Artifact)
 		if err != nil {
@@ -128,16 +144,23 @@ func (c *Contest) load(hash string) (*upload.Bot, error) {
 	return c.store.Load(c.ctx, hash)
 }
 
-// trialOf seats a bot first, against a built-in bot: "random", if the game has it.
+// trialOf seats a bot first, against built-in bots.
 func (c *Contest) trialOf(bot config.Bot) config.Tournament {
-	trial := config.Tournament{Name: "trial", Dir: c.Plan.Dir, Game: c.tournament.Game, Limits: c.tournament.Limits}
-	builtins := slices.Sorted(maps.Keys(trial.Game.Rules.Info().Bots))
 	bot.Name = "you"
-	trial.Bots = []config.Bot{bot}
-	for seat := 1; seat < c.Plan.Variant.Players; seat++ {
-		trial.Bots = append(trial.Bots, config.Bot{Name: fmt.Sprint("opponent ", seat), Builtin: builtins[max(0, slices.Index(builtins, "random"))]})
+	return c.singleMatch("trial", bot)
+}
+
+// singleMatch seats bots in order, and fills the other seats with a built-in bot: "random", if the game has it.
+func (c *Contest) singleMatch(name string, bots ...config.Bot) config.Tournament {
+	builtins := slices.Sorted(maps.Keys(c.tournament.Game.Rules.Info().Bots))
+	filler := builtins[max(0, slices.Index(builtins, "random"))]
+	for n := 1; len(bots) < c.Plan.Variant.Players; n++ {
+		name := fmt.Sprint("opponent ", n)
+		if !slices.ContainsFunc(bots, func(bot config.Bot) bool { return config.Fold(bot.Name) == name }) {
+			bots = append(bots, config.Bot{Name: name, Builtin: filler})
+		}
 	}
-	return trial
+	return config.Tournament{Name: name, Dir: c.Plan.Dir, Game: c.tournament.Game, Limits: c.tournament.Limits, Bots: bots}
 }
 
 // judge passes the first seat unless it forfeited or missed most of its moves. It need not win.

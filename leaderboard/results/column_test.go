@@ -26,7 +26,7 @@ func TestAColumnIsTheSameHoweverItWasSaved(t *testing.T) {
 				t.Fatal(err)
 			}
 			var got []string
-			err = results.ReadColumn(strings.NewReader(saved), []string{"team"}, func(cell string) error {
+			err = results.ReadColumn(strings.NewReader(saved), []string{"team"}, func(_, cell string) error {
 				got = append(got, cell)
 				return nil
 			})

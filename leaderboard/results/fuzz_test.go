@@ -82,7 +82,7 @@ func FuzzReadColumn(f *testing.F) {
 			t.Fatal(err)
 		}
 		var got []string
-		err := results.ReadColumn(strings.NewReader(file.String()), []string{"team name"}, func(cell string) error {
+		err := results.ReadColumn(strings.NewReader(file.String()), []string{"team name"}, func(_, cell string) error {
 			got = append(got, cell)
 			return nil
 		})

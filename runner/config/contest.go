@@ -13,6 +13,8 @@ import (
 
 // Contest is the [contest] table, which opens a ladder to submissions.
 type Contest struct {
+	// Title heads the contest's page, and defaults to its name. Text follows it, and is Markdown.
+	Title, Text string
 	// Deadline is when submissions close, or zero.
 	Deadline time.Time
 	// Finals is the longest that the ladder then plays on to settle its ratings. It defaults to an hour.
@@ -27,7 +29,7 @@ type Contest struct {
 	// address, and defaults to 60.
 	UploadsPerHour, SignUpsPerHour int
 	Uploads                        upload.Config
-	// Playoff, if set, is played by the best Finalists once the table is final. The contest checks both.
+	// Playoff, if set, is played by the best Finalists once the table is final and an admin starts it.
 	Playoff   *format.Config
 	Finalists int
 }
@@ -38,7 +40,7 @@ func readContest(t *table) *Contest {
 		return nil
 	}
 	c := &Contest{
-		Deadline: readDeadline(t), Finals: t.duration("finals"),
+		Title: t.text("title"), Text: t.text("text"), Deadline: readDeadline(t), Finals: t.duration("finals"),
 		OpenSignUp: t.flag("open_signup"), BotsOnly: t.flag("bots_only"), PrivateURLs: t.flag("private_urls"),
 		UploadsPerHour: t.count("uploads_per_hour", wholeNumber), SignUpsPerHour: t.count("signups_per_hour", wholeNumber),
 	}
@@ -82,7 +84,7 @@ func readLanguage(t *table) upload.Language {
 func (c *checker) checkContest() {
 	contest := *c.Contest
 	c.Contest = &contest
-	contest.Finals = cmp.Or(contest.Finals, time.Hour)
+	contest.Title, contest.Finals = cmp.Or(contest.Title, c.Name), cmp.Or(contest.Finals, time.Hour)
 	contest.UploadsPerHour, contest.SignUpsPerHour = max(1, cmp.Or(contest.UploadsPerHour, 20)), cmp.Or(contest.SignUpsPerHour, 60)
 	var err error
 	contest.Uploads, err = contest.Uploads.Resolve()

@@ -34,7 +34,7 @@ func ExampleStart() {
 	cup := must(contest.Start(ctx, config.Tournament{
 		Name: "cup", Game: config.Game{Rules: tron.Game, Players: 2}, Format: format.Config{Kind: "ladder"}, Contest: &config.Contest{},
 	}, contest.Options{Options: runner.Options{Database: database}, Ledger: ledger, URL: "https://example.org/arena/"}))
-	for _, team := range must(cup.ImportRoster(ctx, strings.NewReader("Team\nAda\nBea\n"))) {
+	for _, team := range must(cup.ImportRoster(ctx, strings.NewReader("Team\nAda\nBea\n"))).Tokens {
 		fmt.Println(team.Name, "has a token")
 	}
 	stop()

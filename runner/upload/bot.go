@@ -37,7 +37,7 @@ func (s *Store) Load(ctx context.Context, hash string) (*Bot, error) {
 	case err != nil:
 	case m.Platform != "" && m.Platform != platform:
 		err = fmt.Errorf("it was built for %.40q, and this is %s", m.Platform, platform)
-	case m.Language == WASM:
+	case m.Language == wasm:
 		bot.Player, err = s.loadModule(ctx, dir)
 	default:
 		bot.Player, err = t.load(ctx, dir, t.expand(t.Run, m.Entry, content.under(botFolder).names()))

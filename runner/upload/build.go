@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"path"
 	"path/filepath"
 	"runtime"
 	"strings"
@@ -24,7 +25,7 @@ type Verdict struct {
 	Refusal  string `json:"refusal,omitempty"`
 	Language string `json:"language,omitempty"`
 	Entry    string `json:"entry,omitempty"`
-	// Log is the first [MaxLog] bytes that the build wrote, without control characters.
+	// Log is the start of what the build wrote, without control characters.
 	Log string `json:"log,omitempty"`
 }
 
@@ -58,18 +59,21 @@ type build struct {
 }
 
 func (b *build) run(ctx context.Context, u Upload) (hash string, err error) {
-	if b.files, err = u.unpack(b.config.Limits); err != nil {
+	b.files, err = u.unpack(b.config.Limits)
+	if err != nil {
 		return "", err
 	}
-	if b.manifest, err = b.config.detect(b.files.names(), u.Language, u.Entry); err != nil {
+	b.manifest, err = b.config.detect(b.files.names(), u.Language, u.Entry)
+	if err != nil {
 		return "", err
 	}
+	b.addLibrary(u.Library[b.Language])
 	if err := b.Check(ctx, b.Language); err != nil {
 		return "", refuse("this server cannot take a bot in %s: %v", b.Language, err)
 	}
 	var check func(dir string) error
 	t := b.tools[b.Language]
-	if b.Language == WASM {
+	if b.Language == wasm {
 		b.files, b.Entry = tree{moduleFile: {data: b.files[b.Entry].data}}, moduleFile
 		check = func(dir string) error {
 			return b.limited(ctx, "the module", func(ctx context.Context) error { return b.compileModule(ctx, dir, &b.log) })
@@ -86,10 +90,20 @@ func (b *build) run(ctx context.Context, u Upload) (hash string, err error) {
 		}
 	}
 	content := assemble(b.manifest, b.files)
-	if hash = content.hash(); b.Has(hash) {
+	hash = content.hash()
+	if b.Has(hash) {
 		return hash, nil
 	}
 	return hash, b.place(hash, content, check)
+}
+
+func (b *build) addLibrary(library map[string][]byte) {
+	for name, data := range library {
+		name = path.Join(path.Dir(b.Entry), name)
+		if _, own := b.files[name]; !own && len(b.files.under(name)) == 0 {
+			b.files[name] = file{data: data}
+		}
+	}
 }
 
 // buildScript works on a copy in /tmp, which is all the disk that a build has.
@@ -107,7 +121,8 @@ func (b *build) compile(ctx context.Context, t *tools, dir string) error {
 	return b.limited(ctx, "the build", func(ctx context.Context) error {
 		return box.Run(ctx, spec, b.log.add, func(tmp fs.FS) (err error) {
 			built, _ := fs.Sub(tmp, botFolder) // fails only for a bad name
-			if b.files, err = newReader(b.config.Limits.UnpackedMiB, b.config.Limits.Files).readFolder(built); err != nil {
+			b.files, err = newReader(b.config.Limits.UnpackedMiB, b.config.Limits.Files).readFolder(built)
+			if err != nil {
 				return refuse("after the build, %v", err)
 			}
 			return nil
@@ -133,8 +148,8 @@ func (b *build) limited(ctx context.Context, subject string, step func(context.C
 	return err
 }
 
-// MaxLog bounds a build log. The start is kept, since the first error is the one to mend.
-const MaxLog = 32 << 10
+// maxLog bounds a build log. The start is kept, since the first error is the one to mend.
+const maxLog = 32 << 10
 
 type buildLog struct {
 	text []byte
@@ -142,7 +157,7 @@ type buildLog struct {
 }
 
 func (l *buildLog) add(text []byte) {
-	room := MaxLog - len(l.text)
+	room := maxLog - len(l.text)
 	l.text, l.cut = append(l.text, text[:min(len(text), room)]...), l.cut || len(text) > room
 }
 

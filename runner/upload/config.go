@@ -13,7 +13,7 @@ import (
 // Config is the organiser's choices. The zero Config is the defaults.
 type Config struct {
 	Limits Limits `toml:"limits" json:"limits"`
-	// Languages adds to [DefaultLanguages]. An entry with the name of a default replaces it.
+	// Languages adds to the default languages. An entry with the name of a default replaces it.
 	Languages map[string]Language `toml:"languages" json:"languages,omitempty"`
 }
 
@@ -23,6 +23,8 @@ type Limits struct {
 	// UnpackedMiB and Files hold before and after the build.
 	UnpackedMiB int `toml:"unpacked_mib" json:"unpacked_mib"`
 	Files       int `toml:"files" json:"files"`
+	// KeptMiB bounds the old versions that a contest stores for one account.
+	KeptMiB int `toml:"kept_mib" json:"kept_mib"`
 
 	// These are for a bot in one match.
 	MemoryMiB int `toml:"memory_mib" json:"memory_mib"`
@@ -37,17 +39,17 @@ type Limits struct {
 // maxLimit keeps all sums of limits far from overflow.
 const maxLimit = 1 << 20
 
-// Key is one of the [Limits], under its name in a config.
-type Key struct {
+// limitKey is one of the [Limits], under its name in a config.
+type limitKey struct {
 	Name     string
 	Value    *int
 	standard int
 }
 
 // Keys returns all the limits.
-func (l *Limits) Keys() []Key {
-	return []Key{
-		{"upload_mib", &l.UploadMiB, 16}, {"unpacked_mib", &l.UnpackedMiB, 64}, {"files", &l.Files, 2000},
+func (l *Limits) Keys() []limitKey {
+	return []limitKey{
+		{"upload_mib", &l.UploadMiB, 16}, {"unpacked_mib", &l.UnpackedMiB, 64}, {"files", &l.Files, 2000}, {"kept_mib", &l.KeptMiB, 32},
 		{"memory_mib", &l.MemoryMiB, 256}, {"disk_mib", &l.DiskMiB, 32}, {"output_mib", &l.OutputMiB, 32}, {"processes", &l.Processes, 64},
 		{"build_seconds", &l.BuildSeconds, 60}, {"build_memory_mib", &l.BuildMemoryMiB, 1024},
 	}
@@ -61,15 +63,15 @@ func (c Config) Resolve() (Config, error) {
 		}
 		*limit.Value = cmp.Or(*limit.Value, limit.standard)
 	}
-	languages := DefaultLanguages()
+	languages := defaultLanguages()
 	maps.Copy(languages, c.Languages)
 	c.Languages = languages
 	for _, name := range slices.Sorted(maps.Keys(languages)) {
 		switch l := languages[name]; {
 		case l.Disabled:
-		case name == WASM && len(l.Run)+len(l.Build) > 0:
+		case name == wasm && len(l.Run)+len(l.Build) > 0:
 			return c, fmt.Errorf("languages.%s has no commands; it can only be disabled", name)
-		case name != WASM && len(l.Run) == 0:
+		case name != wasm && len(l.Run) == 0:
 			return c, fmt.Errorf(`languages.%s needs a command, such as run = ["ruby", "{entry}"]`, name)
 		case len(l.Extensions) == 0 || slices.ContainsFunc(l.Extensions, func(e string) bool { return !strings.HasPrefix(e, ".") }):
 			return c, fmt.Errorf(`languages.%s needs extensions that start with a dot, such as extensions = [".rb"]`, name)

@@ -7,8 +7,8 @@ import (
 	"strings"
 )
 
-// WASM is the language of WASI modules.
-const WASM = "wasm"
+// wasm is the language of WASI modules.
+const wasm = "wasm"
 
 // Language says how to build and run uploads of one kind. In Build and Run, a word
 // {entry} stands for the entry file, {folder} for its folder, and {sources} for all the
@@ -33,8 +33,8 @@ type Language struct {
 	Env []string `toml:"env" json:"env,omitempty"`
 }
 
-// DefaultLanguages returns the languages that need no config.
-func DefaultLanguages() map[string]Language {
+// defaultLanguages returns the languages that need no config.
+func defaultLanguages() map[string]Language {
 	words := strings.Fields
 	// Static, so that a worker's libraries do not matter.
 	compiled := func(compiler, extensions string) Language {
@@ -44,7 +44,7 @@ func DefaultLanguages() map[string]Language {
 		}
 	}
 	return map[string]Language{
-		WASM:  {Extensions: words(".wasm")},
+		wasm:  {Extensions: words(".wasm")},
 		"c":   compiled("cc", ".c"),
 		"cpp": compiled("c++", ".cpp .cc .cxx"),
 		"python": {
@@ -110,7 +110,8 @@ func (c Config) detect(names []string, language, entry string) (manifest, error)
 		named := path.Clean(strings.ReplaceAll(entry, `\`, "/"))
 		for !slices.Contains(names, named) {
 			var more bool
-			if _, named, more = strings.Cut(named, "/"); !more {
+			_, named, more = strings.Cut(named, "/")
+			if !more {
 				return manifest{}, refuse("the entry file %.200q is not in the upload", entry)
 			}
 		}
@@ -118,7 +119,8 @@ func (c Config) detect(names []string, language, entry string) (manifest, error)
 	}
 	var err error
 	if language == "" {
-		if language, err = c.detectLanguage(names); err != nil {
+		language, err = c.detectLanguage(names)
+		if err != nil {
 			return manifest{}, err
 		}
 	}

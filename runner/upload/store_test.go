@@ -72,7 +72,7 @@ func TestUploadsPlayOnAnotherMachine(t *testing.T) {
 		"js":     {"node", single("mine.js", jsBot)},
 		"c":      {"cc", single("-mine.c", cBot)},
 		"cpp":    {"c++", single("mine.cpp", cBot)},
-		WASM:     {"", single("mine.wasm", string(testsandbox.Module("")))},
+		wasm:     {"", single("mine.wasm", string(testsandbox.Module("")))},
 	} {
 		t.Run(language, func(t *testing.T) {
 			t.Parallel()
@@ -109,7 +109,7 @@ func TestGoIsBuiltFromTheWarmCache(t *testing.T) {
 	}
 	testsandbox.Need(t)
 	// The default warms far more, and unoptimised code compiles sooner.
-	golang := DefaultLanguages()["go"]
+	golang := defaultLanguages()["go"]
 	_, tidying, _ := strings.Cut(golang.Warm[2], "&&")
 	golang.Warm[2] = "go build syscall &&" + tidying
 	golang.Env = append(golang.Env, "GOFLAGS=-trimpath -v '-gcflags=all=-N -l -dwarf=false'")
@@ -151,7 +151,7 @@ func TestFailedBuildsAreRefused(t *testing.T) {
 		reject(t, store, single("build.sh", script), want)
 	}
 	log := reject(t, store, single("build.sh", `printf 'first \033[2J\n'; yes | head -c 1M; exit 3`), "the build exited with status 3").Log
-	if !strings.HasPrefix(log, "first [2J\n") || len(log) > MaxLog+100 {
+	if !strings.HasPrefix(log, "first [2J\n") || len(log) > maxLog+100 {
 		t.Errorf("the log has %d bytes: %.50q", len(log), log)
 	}
 	reject(t, open(t, shell(Limits{BuildSeconds: 1}), nil), single("build.sh", "sleep 60"), "took more than 1 s")
@@ -174,7 +174,7 @@ func TestABuildCannotChangeTheCache(t *testing.T) {
 func TestWhatCannotRunSafelyIsRefused(t *testing.T) {
 	module := single("bot.wasm", string(testsandbox.Module("")))
 	reject(t, open(t, Config{}, nil), module, "must first call wasi.Main")
-	reject(t, open(t, Config{Languages: map[string]Language{WASM: {Disabled: true}}}, engine), module, "on offer (c, cpp, go, js, python)")
+	reject(t, open(t, Config{Languages: map[string]Language{wasm: {Disabled: true}}}, engine), module, "on offer (c, cpp, go, js, python)")
 
 	testsandbox.Need(t)
 	for want, language := range map[string]Language{

@@ -37,10 +37,21 @@ type tools struct {
 // does well to call it in the background for each of [Config.Offered].
 func (s *Store) Check(ctx context.Context, language string) error {
 	t, err := s.language(language)
-	if err == nil && language != WASM {
+	if err == nil && language != wasm {
 		_, err = t.spec(ctx, true)
 	}
 	return err
+}
+
+// Usable returns the languages whose tools work on this machine. Unlike [Store.Check], it prepares no build.
+func (s *Store) Usable(ctx context.Context) []string {
+	return slices.DeleteFunc(s.config.Offered(), func(language string) bool {
+		t, err := s.language(language)
+		if err == nil && language != wasm {
+			_, err = t.spec(ctx, false)
+		}
+		return err != nil
+	})
 }
 
 // language returns a language that this machine has a safe way to run.
@@ -48,7 +59,7 @@ func (s *Store) language(name string) (t *tools, err error) {
 	switch {
 	case s.tools[name] == nil:
 		err = fmt.Errorf("the language %.40q is not offered here", name)
-	case name != WASM:
+	case name != wasm:
 		_, err = s.sandbox()
 	case s.engine == nil:
 		err = errors.New("this program cannot run WASM bots: its main function must first call wasi.Main, and pass on the engine that it returns")
@@ -67,7 +78,8 @@ func (t *tools) spec(ctx context.Context, forBuild bool) (spec sandbox.Spec, err
 	ctx, cancel := context.WithTimeout(ctx, toolsTime)
 	defer cancel()
 	if t.found == nil {
-		if t.found, err = t.find(ctx); err != nil {
+		t.found, err = t.find(ctx)
+		if err != nil {
 			return spec, fmt.Errorf("the tools for %s do not work here: %w", t.name, err)
 		}
 	}

@@ -191,7 +191,7 @@ func TestBadConfigs(t *testing.T) {
 		"from 1 to 1048576":  {Limits: Limits{Files: maxLimit + 1}},
 		"needs a command":    {Languages: map[string]Language{"ruby": {Extensions: []string{".rb"}}}},
 		"start with a dot":   {Languages: map[string]Language{"ruby": {Extensions: []string{"rb"}, Run: []string{"ruby"}}}},
-		"can only be disabl": {Languages: map[string]Language{WASM: {Run: []string{"x"}}}},
+		"can only be disabl": {Languages: map[string]Language{wasm: {Run: []string{"x"}}}},
 	} {
 		if _, err := config.Resolve(); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)

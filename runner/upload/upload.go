@@ -22,6 +22,9 @@ type Upload struct {
 	Data []byte
 	// Language and Entry, the file that starts the bot, are detected where they are empty.
 	Language, Entry string
+	// Library holds files by language and name. Those of the upload's language are put
+	// beside its entry file, unless it has its own.
+	Library map[string]map[string][]byte
 }
 
 // refuse returns an error for which the upload is to blame, in words for its author.

@@ -74,7 +74,7 @@ func New(options Options) (*Site, error) {
 		pages.Nav = pages.Nav[:1]
 	}
 	if options.WithContest {
-		site.Contest = contest.Register(routes, pages)
+		site.Contest = contest.Register(routes, pages, options.Drawings)
 	}
 	if options.Extend != nil {
 		options.Extend(routes, pages)

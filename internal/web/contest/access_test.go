@@ -53,6 +53,7 @@ func routeRows() []routeRow {
 		{"GET api/rooms/UNLISTED/bot", all(400), ""}, {"GET api/rooms/BOOTH/bot", all(409), ""},
 		{"GET bot/GATE", all(400), ""}, {"GET bot/BOOTH", all(401), ""}, {"GET contest/bot/INVITATION", all(401), ""},
 
+		{"GET games/1/matches?bot=one&version=VERSION", all(302), ""},
 		{"GET leaderboards", all(200), ""}, {"GET api/leaderboards", all(200), ""}, {"GET api/leaderboards?format=csv", all(200), ""},
 		{"GET MATCH", all(200), ""}, {"GET api/MATCH", all(200), private}, {"GET api/MATCH?format=json", all(200), marked},
 		{"GET api/MATCH?format=replay", all(200), private}, {"GET api/MATCH?format=html", all(200), private},
@@ -65,6 +66,13 @@ func routeRows() []routeRow {
 		{"GET contest/bots/ada/1/code", owners(200), source}, {"GET api/contest/bots/ada/1/code", owners(200), source},
 		{"GET contest/bots/nobody", admins(404), ""}, {"GET contest/bots/ada/x", owners(404), ""},
 		{"GET contest/admin", admins(200), ""}, {"GET api/contest/admin", admins(200), ""},
+
+		{"GET contest/manual/protocol.md", all(200), ""}, {"GET contest/manual/embed.go", all(404), ""}, {"GET contest/starters/c.zip", all(404), ""},
+		{"GET contest/playoff", all(200), ""}, {"GET api/contest/playoff", all(200), ""}, {"GET contest/playoff/1/1", all(404), ""},
+		{"GET contest/practice", entrants(404), ""}, {"GET contest/practice/replay", entrants(404), ""}, {"POST contest/practice", entrants(404), ""},
+		{"POST contest/playoff/reveal", admins(409), ""}, {"POST api/contest/admin/playoff", admins(409), ""},
+		{"POST api/contest/admin/reveal", admins(409), ""}, {"POST api/contest/admin/publish", admins(409), ""},
+		{"POST api/contest/admin/rename", admins(400), ""},
 
 		{"POST contest/join/INVITATION", all(409), ""}, {"POST api/contest/join/GATE", all(404), ""},
 		{"POST contest/signup", all(403), ""}, {"POST api/contest/signup", all(403), ""},
@@ -80,10 +88,11 @@ func routeRows() []routeRow {
 		{"POST api/contest/admin/enable", admins(404), ""}, {"POST api/contest/admin/revoke", admins(200), ""},
 		{"POST api/contest/admin/pause", admins(200), ""}, {"POST api/contest/admin/reopen", admins(200), ""},
 		{"POST api/contest/admin/resume", admins(200), ""}, {"POST api/contest/admin/close", admins(200), ""},
+		{"POST api/contest/admin/remove", admins(200), ""},
 	}
 	var boards []routeRow
 	for _, address := range []string{
-		"games/1", "games/2", "api/games/1", "api/games/2?format=csv", "api/games/1/crosstable",
+		"games/1", "games/2", "api/games/1", "api/games/2?format=csv", "api/games/1/crosstable", "api/games/1/matches?bot=one&version=VERSION",
 		"tournaments/cup", "tournaments/cup/bots/ada", "api/tournaments/cup", "api/tournaments/cup/bots/ada/history",
 		"tournaments/club", "tournaments/club/bots/local", "tournaments/club/matches",
 		"api/tournaments/club", "api/tournaments/club/crosstable", "api/tournaments/club/bots/local",
@@ -115,16 +124,16 @@ func (w *world) tryRoutes() {
 			w.t.Errorf("the table has no row for %s", pattern)
 		}
 	}
-	for _, order := range contest.Commands() {
-		if !tried["POST api/contest/admin/"+order.Name] {
-			w.t.Errorf("the table has no row for the order %s", order.Name)
+	for _, command := range contest.Commands() {
+		if !tried["POST api/contest/admin/"+command.Name] {
+			w.t.Errorf("the table has no row for the command %s", command.Name)
 		}
 	}
 }
 
 // tryRoute asks the API with a token, and a page with a cookie.
 func (w *world) tryRoute(row routeRow, request string, visitor int) {
-	r := w.request(request, "name", "bea", "count", "1")
+	r := w.request(request, "name", "bea", "count", "1", "confirm", "yes")
 	if strings.Contains(request, " api/") {
 		bearing(w.tokens[visitor], r)
 	} else {
@@ -162,6 +171,9 @@ func patternsOf(routes *http.ServeMux) map[string]bool {
 
 // inspectExport holds the final table's static site to what a guest may see, and its seed.
 func (w *world) inspectExport() {
+	// An open match with a person would hold the end back.
+	w.must(w.Revoke(w.t.Context(), "ada"))
+	w.must(w.Revoke(w.t.Context(), "admin"))
 	w.awaitFinal()
 	dir, ladder := filepath.Join(w.t.TempDir(), "site"), w.ladder()
 	w.must(export.Site(w.t.Context(), dir, export.Options{Ledger: w.Ledger, Tournament: ladder, Games: []rules.Ruleset{w.tournament.Game.Rules}}))

@@ -1,8 +1,8 @@
 package contest
 
 import (
+	"context"
 	"errors"
-	"fmt"
 	"net/http"
 	"net/netip"
 	"net/url"
@@ -18,24 +18,26 @@ import (
 
 const cookieName = "botarena_session"
 
-// secretOf returns a request's bearer token or session cookie, if it has one.
-func secretOf(r *http.Request) (kind, secret string) {
+// secret is a token or a session. The zero value is none.
+type secret struct{ kind, text string }
+
+// secretOf returns a request's bearer token or session cookie.
+func secretOf(r *http.Request) secret {
 	if token, bearer := strings.CutPrefix(r.Header.Get("Authorization"), "Bearer "); bearer {
-		return leaderboard.Token, strings.TrimSpace(token)
+		return secret{leaderboard.Token, strings.TrimSpace(token)}
 	}
 	if cookie, err := r.Cookie(cookieName); err == nil {
-		return leaderboard.Session, cookie.Value
+		return secret{leaderboard.Session, cookie.Value}
 	}
-	return "", ""
+	return secret{}
 }
 
-// identify returns the account that sent a request, or none.
-func identify(c *contest.Contest, r *http.Request) (leaderboard.Account, error) {
-	kind, secret := secretOf(r)
-	if secret == "" {
+// account returns whom the secret signs in now. That has no ID if it is nobody.
+func (s secret) account(ctx context.Context, c *contest.Contest) (leaderboard.Account, error) {
+	if s.text == "" {
 		return leaderboard.Account{}, nil
 	}
-	account, err := c.Identify(r.Context(), kind, secret)
+	account, err := c.Identify(ctx, s.kind, s.text)
 	if errors.Is(err, leaderboard.ErrNotFound) {
 		return account, nil
 	}
@@ -48,7 +50,7 @@ func (p *Pages) MayReadLog(r *http.Request, bot string) bool {
 	if c == nil {
 		return false
 	}
-	account, err := identify(c, r)
+	account, err := secretOf(r).account(r.Context(), c)
 	return err == nil && contest.MayRead(account, bot)
 }
 
@@ -71,6 +73,7 @@ func (v *visit) issue(kind, proof string, expires time.Time) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	v.issued = secret{kind, secrets[0]}
 	return secrets[0], nil
 }
 
@@ -84,6 +87,7 @@ func (v *visit) startSession(proof string) error {
 
 // showToken shows a token that is new, and signs a browser in with it.
 func (v *visit) showToken(token string) error {
+	v.issued = secret{leaderboard.Token, token}
 	if !v.isAPI() {
 		if err := v.startSession(token); err != nil {
 			return err
@@ -102,8 +106,10 @@ func (v *visit) replaceToken(proof string) error {
 }
 
 func (v *visit) newToken() error {
-	_, secret := secretOf(v.r)
-	return v.replaceToken(secret)
+	if v.unconfirmed() {
+		return v.show("confirm", "Are you sure?", question{"Replace your token", "The old one stops working, and your other browsers are signed out.", "contest"})
+	}
+	return v.replaceToken(secretOf(v.r).text)
 }
 
 // enter signs a browser in, and sends it to the contest's page.
@@ -124,12 +130,13 @@ func (v *visit) showLink() error {
 	if err != nil {
 		return err
 	}
-	return v.show("link", "Join "+v.contest.Plan.Name, &account)
+	return v.show("link", "Join "+v.contest.Rules.Title, &account)
 }
 
 func (v *visit) join() (err error) {
 	var token string
-	switch v.account, token, err = v.contest.Join(v.r.Context(), v.r.PathValue("link"), v.field("name")); {
+	v.account, token, err = v.contest.Join(v.r.Context(), v.r.PathValue("link"), v.field("name"))
+	switch {
 	case err != nil:
 		return err
 	case token != "":
@@ -141,14 +148,15 @@ func (v *visit) join() (err error) {
 }
 
 func (v *visit) signUp() (err error) {
-	if most := v.contest.Rules.SignUpsPerHour; v.contest.Rules.OpenSignUp && !v.signUps.take(v.r, most) {
-		return &refusal.Error{
-			Status: http.StatusTooManyRequests, Message: fmt.Sprintf("Your address has tried to sign up %d times within the hour", most),
-			Advice: "Try again later, or ask the organiser for an invitation.",
-		}
+	most := v.contest.Rules.SignUpsPerHour
+	allowed := !v.contest.Rules.OpenSignUp || v.signUps.take(v.r, most)
+	if !allowed {
+		return refusal.New(http.StatusTooManyRequests, "Try again later, or ask the organiser for an invitation.",
+			"Your address has tried to sign up %d times within the hour", most)
 	}
 	var token string
-	if v.account, token, err = v.contest.SignUp(v.r.Context(), v.field("name")); err != nil {
+	v.account, token, err = v.contest.SignUp(v.r.Context(), v.field("name"))
+	if err != nil {
 		return err
 	}
 	return v.showToken(token)
@@ -156,18 +164,22 @@ func (v *visit) signUp() (err error) {
 
 func (v *visit) signIn() (err error) {
 	token := strings.TrimSpace(v.field("token"))
-	if v.account, err = v.contest.Identify(v.r.Context(), leaderboard.Token, token); err != nil {
+	v.account, err = v.contest.Identify(v.r.Context(), leaderboard.Token, token)
+	if errors.Is(err, leaderboard.ErrNotFound) {
+		return refusal.New(http.StatusNotFound, "Check it, or ask the organiser for a link.", "That token is wrong, or has been replaced")
+	} else if err != nil {
 		return err
 	}
 	return v.enter(token)
 }
 
 func (v *visit) signOut() error {
-	if kind, secret := secretOf(v.r); kind == leaderboard.Session && v.account.ID != 0 {
-		if err := v.contest.Ledger.Spend(v.r.Context(), secret); err != nil {
+	if sender := secretOf(v.r); sender.kind == leaderboard.Session && v.account.ID != 0 {
+		if err := v.contest.Ledger.Spend(v.r.Context(), sender.text); err != nil && !errors.Is(err, leaderboard.ErrNotFound) {
 			return err
 		}
 	}
+	v.account = leaderboard.Account{}
 	v.setCookie("", -time.Second)
 	return v.done("contest", nil)
 }

@@ -3,7 +3,6 @@ package contest
 import (
 	"errors"
 	"fmt"
-	"mime"
 	"net/http"
 	"strconv"
 
@@ -12,20 +11,6 @@ import (
 	"github.com/botarena/botarena/internal/web/layout"
 	"github.com/botarena/botarena/leaderboard"
 )
-
-// listedVersions is how many of a bot's versions are listed. Older ones keep their pages.
-const listedVersions = 100
-
-// history is a bot's latest versions.
-type history struct {
-	Bot      string                   `json:"bot,omitempty"`
-	Versions []leaderboard.Submission `json:"versions,omitzero"`
-}
-
-func (v *visit) historyOf(account leaderboard.Account) (history, error) {
-	versions, err := v.contest.Ledger.Submissions(v.r.Context(), account.ID, listedVersions)
-	return history{account.Name, versions}, err
-}
 
 // owner returns the account that the path names, if the visitor may see what is private to it.
 func (v *visit) owner() (leaderboard.Account, error) {
@@ -38,12 +23,12 @@ func (v *visit) owner() (leaderboard.Account, error) {
 	return v.contest.Account(v.r.Context(), name)
 }
 
-func (v *visit) versions() error {
+func (v *visit) entrantPage() error {
 	owner, err := v.owner()
 	if err != nil {
 		return err
 	}
-	found, err := v.historyOf(owner)
+	found, err := v.contest.Entrant(v.r.Context(), owner)
 	if err != nil {
 		return err
 	}
@@ -57,7 +42,7 @@ func (v *visit) submission() (leaderboard.Submission, error) {
 	}
 	// Zero, which is what a bad number gives, is no version's.
 	number, _ := strconv.Atoi(v.r.PathValue("version"))
-	return v.contest.Ledger.Submission(v.r.Context(), owner.ID, number)
+	return v.contest.Submission(v.r.Context(), owner, number)
 }
 
 func (v *visit) version() error {
@@ -87,16 +72,7 @@ func (v *visit) code() error {
 	if err != nil {
 		return err
 	}
-	v.download(found.Source)
-	_, _ = v.w.Write(data) // a visitor who has left needs no answer
-	return nil
-}
-
-func (v *visit) download(name string) {
-	header := v.w.Header()
-	header.Set("Content-Type", "application/octet-stream")
-	header.Set("X-Content-Type-Options", "nosniff")
-	header.Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": name}))
+	return v.download(found.Source, data)
 }
 
 func (v *visit) submit() error {

@@ -12,6 +12,10 @@ import (
 	"github.com/botarena/botarena/runner/config"
 )
 
+func fill(tab *testbrowser.Tab, name, value string) {
+	tab.Await(fmt.Sprintf("document.querySelector('[name=%s]').value = %q", name, value))
+}
+
 func TestANewcomerSignsUpUploadsAndFindsTheBotOnTheLeaderboard(t *testing.T) {
 	browser := testbrowser.Start(t)
 	s := serve(t, cup(config.Contest{}))
@@ -22,10 +26,7 @@ func TestANewcomerSignsUpUploadsAndFindsTheBotOnTheLeaderboard(t *testing.T) {
 	desk.AwaitText("h1", "Links")
 
 	tab := browser.Open(t, desk.Text("code"))
-	fill := func(name, value string) {
-		tab.Await(fmt.Sprintf("document.querySelector('[name=%s]').value = %q", name, value))
-	}
-	fill("name", "Ada & Co")
+	fill(tab, "name", "Ada & Co")
 	tab.Click("button", "Sign up")
 	tab.AwaitText("h1", "Your token")
 	token := tab.Text("#secret")
@@ -34,7 +35,7 @@ func TestANewcomerSignsUpUploadsAndFindsTheBotOnTheLeaderboard(t *testing.T) {
 	}
 	tab.Click("a", "Go to the contest")
 	tab.Click("button", "Sign out")
-	fill("token", token)
+	fill(tab, "token", token)
 	tab.Click("button", "Sign in")
 	tab.AwaitText("h2", "Upload a bot")
 

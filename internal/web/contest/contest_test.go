@@ -205,17 +205,21 @@ func TestARosterMakesOneTokenForEachNewTeam(t *testing.T) {
 	if _, err := s.ImportRoster(t.Context(), strings.NewReader("Student name\nJos\xe9\n")); err == nil || !strings.Contains(err.Error(), `save the file as "CSV UTF-8"`) {
 		t.Errorf("got %v", err)
 	}
+	if _, err := s.ImportRoster(t.Context(), strings.NewReader("Name\nAnn Lee\nBo\nann lee\n")); err == nil || !strings.Contains(err.Error(), "line 4") {
+		t.Errorf("two people of one name: %v", err)
+	}
 	const roster = "\ufeffSpring entries\r\nName;Team Name\r\nAda;\"Rock; Paper\"\r\n;\r\nBea;rock;  paper\r\nCy; Zoë \r\n"
 	if _, err := s.ImportRoster(t.Context(), strings.NewReader(roster)); err == nil {
 		t.Error("a row with too many cells was taken")
 	}
 	mended := strings.Replace(roster, "rock;  paper", `"rock;  paper"`, 1)
-	tokens, err := s.ImportRoster(t.Context(), strings.NewReader(mended))
+	made, err := s.ImportRoster(t.Context(), strings.NewReader(mended))
+	tokens := made.Tokens
 	if err != nil || len(tokens) != 2 || tokens[0].Name != "Rock; Paper" || tokens[1].Name != "Zoë" {
 		t.Fatalf("%v, %v", tokens, err)
 	}
 	s.expect(http.StatusOK, tokens[1].Secret, "GET api/contest/bots/Zoë")
-	if again, err := s.ImportRoster(t.Context(), strings.NewReader(strings.ReplaceAll(mended+"Di;fine\r\n", "\n", ""))); err != nil || len(again) != 1 {
+	if again, err := s.ImportRoster(t.Context(), strings.NewReader(strings.ReplaceAll(mended+"Di;fine\r\n", "\n", ""))); err != nil || len(again.Tokens) != 1 || len(again.Skipped) != 2 {
 		t.Errorf("%v, %v", again, err)
 	}
 	for roster, want := range map[string]string{
@@ -224,7 +228,7 @@ func TestARosterMakesOneTokenForEachNewTeam(t *testing.T) {
 		"first_name,last_name\nMadonna,\n":                    "Madonna",
 		"First name,Surname,Team\nAnn,Poe,Ravens\n":           "Ravens",
 	} {
-		if got, err := s.ImportRoster(t.Context(), strings.NewReader(roster)); err != nil || len(got) != 1 || got[0].Name != want {
+		if got, err := s.ImportRoster(t.Context(), strings.NewReader(roster)); err != nil || len(got.Tokens) != 1 || got.Tokens[0].Name != want {
 			t.Errorf("%q gave %v, %v", roster, got, err)
 		}
 	}

@@ -12,7 +12,7 @@ import (
 // The pages come before their contest, and hold visitors off until they are given it with Open.
 func ExampleRegister() {
 	routes := http.NewServeMux()
-	contest.Register(routes, layout.New())
+	contest.Register(routes, layout.New(), nil)
 
 	answer := httptest.NewRecorder()
 	routes.ServeHTTP(answer, httptest.NewRequest(http.MethodGet, "/api/contest", nil))

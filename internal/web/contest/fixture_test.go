@@ -18,6 +18,7 @@ import (
 	"time"
 
 	"github.com/botarena/botarena/arena/wasi"
+	"github.com/botarena/botarena/examples/starters"
 	"github.com/botarena/botarena/internal/contest"
 	"github.com/botarena/botarena/internal/socket"
 	"github.com/botarena/botarena/internal/testenv"
@@ -52,6 +53,8 @@ type served struct {
 	site       *web.Site
 	// fresh has each start begin a new ladder.
 	fresh bool
+	// proxied puts the site behind nginx, with HTTPS and a slow line.
+	proxied bool
 	// extend, if set, adds to the site.
 	extend func(*http.ServeMux, *layout.Site)
 }
@@ -77,11 +80,17 @@ func (s *served) start() {
 	routes := http.NewServeMux()
 	server := httptest.NewServer(routes)
 	root := server.URL + "/arena/"
-	site, err := web.New(web.Options{Ledger: ledger, WithContest: true, Extend: s.extend, Drawings: map[string]string{"sums": "export default {}"}, Options: room.Options{
+	if s.proxied {
+		root = startNginx(s.t, server.URL)
+	}
+	site, err := web.New(web.Options{Ledger: ledger, Starters: starters.Strategies("js"), WithContest: true, Extend: s.extend, Drawings: map[string]string{"sums": "export default {}"}, Options: room.Options{
 		Games: []rules.Ruleset{s.tournament.Game.Rules, hands}, URL: root, Timing: room.Timing{Countdown: time.Millisecond, Pause: time.Hour, Request: time.Minute},
 	}})
 	s.must(err)
 	routes.Handle("/arena/", http.StripPrefix("/arena", site))
+	if s.proxied {
+		routes.Handle("/", withLatency(site))
+	}
 	ctx, cancel := context.WithCancel(context.Background())
 	started, err := contest.Start(ctx, s.tournament, contest.Options{
 		Options: runner.Options{Database: s.database, Host: site, Fresh: s.fresh}, Ledger: ledger, URL: root, Engine: wasi.Main(),

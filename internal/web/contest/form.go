@@ -10,6 +10,7 @@ import (
 	"mime"
 	"mime/multipart"
 	"net/http"
+	"net/url"
 	"strings"
 	"time"
 
@@ -44,11 +45,11 @@ func (v *visit) readForm() error {
 	return nil
 }
 
-func (v *visit) field(name string) string { return v.r.PostFormValue(name) }
+func (v *visit) field(name string) string { return v.r.PostForm.Get(name) }
 
 // confirmSender asks again who is sending, since rights may end while an upload arrives.
 func (v *visit) confirmSender() error {
-	sender, err := identify(v.contest, v.r)
+	sender, err := secretOf(v.r).account(v.r.Context(), v.contest)
 	if err == nil && sender != v.account {
 		return &refusal.Error{
 			Status: http.StatusForbidden, Message: "Your token, session or rights changed while this was being sent", Advice: "Sign in again, or ask the organiser for a new link.",
@@ -63,19 +64,33 @@ type sentFile struct {
 	data []byte
 }
 
-// readParts reads a multipart form of up to limit bytes into memory, so that one that is refused leaves nothing on disk.
-func (v *visit) readParts(limit int64, tooLarge error) (fields map[string]string, files []sentFile, err error) {
+// parts holds the files of a multipart form. Its other fields are in the request's PostForm.
+type parts struct{ files []sentFile }
+
+// readParts reads a form with files, unless it has been read. That is into memory, so that
+// one that is refused leaves nothing on disk.
+func (v *visit) readParts() error {
+	if v.parts != nil {
+		return nil
+	}
+	limit, tooLarge := v.uploadLimit(), v.contest.TooLarge()
+	if v.route.traits&takesRoster != 0 {
+		limit, tooLarge = contest.MaxRosterBytes, contest.RosterTooLarge()
+	}
 	if v.r.ContentLength > limit+formOverhead {
-		return nil, nil, tooLarge
+		return tooLarge
 	}
 	_ = http.NewResponseController(v.w).SetReadDeadline(time.Now().Add(sendTime))
 	v.r.Body = &heldBody{http.MaxBytesReader(v.w, v.r.Body, limit+formOverhead), v, uploadsAtOnce * (max(limit, v.uploadLimit()) + formOverhead)}
-	parts, err := v.r.MultipartReader()
-	fields = map[string]string{}
+	form, err := v.r.MultipartReader()
+	var files []sentFile
+	v.r.PostForm = url.Values{}
 	for err == nil {
 		var part *multipart.Part
-		if part, err = parts.NextPart(); err == io.EOF { //nolint:errorlint // a wrapped one means that the form was cut short
-			return fields, files, v.confirmSender()
+		part, err = form.NextPart()
+		if err == io.EOF { //nolint:errorlint // a wrapped one means that the form was cut short
+			v.parts = &parts{files}
+			return v.confirmSender()
 		} else if err != nil {
 			break
 		}
@@ -85,15 +100,15 @@ func (v *visit) readParts(limit int64, tooLarge error) (fields map[string]string
 		if _, params, _ := mime.ParseMediaType(part.Header.Get("Content-Disposition")); params["filename"] != "" {
 			files = append(files, sentFile{params["filename"], data})
 		} else {
-			fields[part.FormName()] = strings.TrimSpace(string(data))
+			v.r.PostForm.Set(part.FormName(), strings.TrimSpace(string(data)))
 		}
 	}
 	if _, over := errors.AsType[*http.MaxBytesError](err); over {
-		return nil, nil, tooLarge
+		return tooLarge
 	} else if errors.Is(err, errCrowded) {
-		return nil, nil, errCrowded
+		return errCrowded
 	}
-	return nil, nil, &refusal.Error{Status: http.StatusBadRequest, Message: "The form did not arrive whole", Advice: fmt.Sprintf("Send it as multipart/form-data, within %v.", sendTime)}
+	return &refusal.Error{Status: http.StatusBadRequest, Message: "The form did not arrive whole", Advice: fmt.Sprintf("Send it as multipart/form-data, within %v.", sendTime)}
 }
 
 var errCrowded = &refusal.Error{Status: http.StatusTooManyRequests, Message: "Too many uploads are arriving at once", Advice: "Try again in a minute."}
@@ -108,7 +123,9 @@ type heldBody struct {
 
 func (b *heldBody) Read(p []byte) (int, error) {
 	n, err := b.ReadCloser.Read(p)
-	if b.visit.held += int64(n); b.visit.allHeld.Add(int64(n)) > b.most {
+	b.visit.held += int64(n)
+	all := b.visit.allHeld.Add(int64(n))
+	if all > b.most {
 		return 0, errCrowded
 	}
 	return n, err
@@ -117,11 +134,11 @@ func (b *heldBody) Read(p []byte) (int, error) {
 func (v *visit) uploadLimit() int64 { return int64(v.contest.Rules.Uploads.Limits.UploadMiB) << 20 }
 
 func (v *visit) readEntry() (entry contest.Entry, err error) {
-	fields, files, err := v.readParts(v.uploadLimit(), v.contest.TooLarge())
-	if err != nil {
+	if err := v.readParts(); err != nil {
 		return entry, err
 	}
-	entry.Language, entry.Entry, entry.URL, entry.Connect = fields["language"], fields["entry"], fields["url"], fields["connect"] != ""
+	files := v.parts.files
+	entry.Language, entry.Entry, entry.URL, entry.Connect = v.field("language"), v.field("entry"), v.field("url"), v.field("connect") != ""
 	if most := v.contest.Rules.Uploads.Limits.Files; len(files) > most*spareFiles {
 		err = &refusal.Error{
 			Status: http.StatusRequestEntityTooLarge, Message: fmt.Sprintf("The folder has %d files, and a bot may have %d", len(files), most), Advice: "Leave out what the bot does not need.",
@@ -140,7 +157,7 @@ func zipped(files []sentFile) ([]byte, error) {
 	var packed bytes.Buffer
 	archive := zip.NewWriter(&packed)
 	for _, file := range files {
-		w, err := archive.Create(file.name)
+		w, err := archive.CreateHeader(&zip.FileHeader{Name: file.name, Method: zip.Deflate, Modified: time.Now()})
 		if err == nil {
 			_, err = w.Write(file.data)
 		}

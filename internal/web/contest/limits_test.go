@@ -21,7 +21,7 @@ func TestLimitsAndNames(t *testing.T) {
 	s := serve(t, cup(config.Contest{OpenSignUp: true, SignUpsPerHour: 1, UploadsPerHour: 2, Uploads: upload.Config{Limits: upload.Limits{UploadMiB: 1}}}))
 	link := s.invitation()
 	for name, status := range map[string]int{
-		"": 400, "=1+1": 400, "a\x1bb": 400, strings.Repeat("é", 41): 400, "ADMIN": 409, "One": 409, "ada (In Person)": 409,
+		"": 400, "=1+1": 400, "\u200b": 400, "\u2800\u200d\u3164": 400, "ad\u200bmi\u200dn": 409, "x (removed)": 409, "a\x1bb": 400, strings.Repeat("é", 41): 400, "ADMIN": 409, "One": 409, "ada (In Person)": 409,
 	} {
 		s.expect(status, "", s.joining(link), "name", name)
 	}
@@ -63,7 +63,7 @@ func TestAFolderOfFarTooManyFilesIsRefusedAtOnce(t *testing.T) {
 func (s *served) teams(count int) []contest.Issued {
 	tokens, err := s.ImportRoster(s.t.Context(), strings.NewReader(rosterOf(count)))
 	s.must(err)
-	return tokens
+	return tokens.Tokens
 }
 
 func rosterOf(count int) string {

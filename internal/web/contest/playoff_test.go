@@ -16,6 +16,32 @@ import (
 	"github.com/botarena/botarena/runner/format"
 )
 
+func (s *served) awaitPlayoffState(state string) {
+	s.t.Helper()
+	s.await("the playoff to be "+state, func() bool {
+		status, err := s.Status(s.t.Context())
+		s.must(err)
+		if status.PlayoffState == contest.PlayoffFailed && state != contest.PlayoffFailed {
+			s.t.Fatal(status.PlayoffFailure)
+		}
+		return status.PlayoffState == state
+	})
+}
+
+// publicView returns all that a visitor, or whoever exports the database, can learn of tournaments.
+func (s *served) publicView() (view string) {
+	for _, path := range []string{
+		"leaderboards", "api/leaderboards", "api/rooms", "games/1", "api/games/1", "api/games/1/crosstable", "api/games/1/matches?bot=ada&version=" + s.rows()["ada"].Version, "api/tournaments/cup",
+		"api/tournaments/cup%20playoff", "tournaments/cup%20playoff/matches/1", "api/tournaments/cup%20playoff/matches",
+	} {
+		status, body := s.ask("", "GET "+path)
+		view += fmt.Sprintln(path, status, body)
+	}
+	stored, err := s.Ledger.Tournaments(s.t.Context())
+	s.must(err)
+	return view + fmt.Sprint(len(stored))
+}
+
 // awaitPlayoff waits for a run of the playoff to finish, and checks who played in it.
 func (s *served) awaitPlayoff(run int, bots ...string) (t *leaderboard.Tournament) {
 	s.t.Helper()
@@ -43,9 +69,10 @@ func TestTheBestUploadsPlayAPlayoff(t *testing.T) {
 	for _, name := range []string{"ada", "bea", "cy", "dot"} {
 		s.submit(s.join(s.invitation(), name), module(""))
 	}
+	admin := s.join(s.AdminLink, "")
 	s.enter(s.join(s.invitation(), "away"))
 	s.must(s.SetBotState(t.Context(), "dot", leaderboard.Disabled))
-	s.must(s.Close(t.Context(), true))
+	s.must(s.Close(t.Context()))
 	s.must(s.Pause(t.Context(), false))
 	s.awaitFinal()
 	standings, err := s.Ledger.Standings(t.Context(), s.ladder())
@@ -56,16 +83,36 @@ func TestTheBestUploadsPlayAPlayoff(t *testing.T) {
 			order = append(order, row.Name)
 		}
 	}
+	s.shows("", "GET contest", "has yet to start")
+	s.stop()
+	s.start()
+	before := s.publicView()
+	s.must(s.StartPlayoff(t.Context()))
+	s.awaitPlayoffState(contest.PlayoffRevealing)
+	if after := s.publicView(); after != before {
+		t.Errorf("playing it has changed\n%s\nto\n%s", before, after)
+	}
+	assertAbsent(t, "the contest", []byte(s.expect(http.StatusOK, "", "GET api/contest/playoff")), "champions", "won", "by_seed")
+	s.expect(http.StatusNotFound, "", "GET contest/playoff/1/1")
+	if err := s.StartPlayoff(t.Context()); err == nil {
+		t.Error("an admin can have it played until the result suits them")
+	}
+	s.stop()
+	s.start()
+	s.must(s.RevealTie(t.Context()))
+	s.shows("", "GET contest", "Champion <strong>"+order[0])
 	playoff := s.awaitPlayoff(1, slices.Sorted(slices.Values(order[:2]))...)
+	s.expect(http.StatusOK, "", "GET tournaments/cup%20playoff/matches/1")
 	if seeds := fmt.Sprintf(`"seeding":[%q,%q]`, order[0], order[1]); !strings.Contains(string(playoff.Settings), seeds) {
 		t.Errorf("%s lacks %s", playoff.Settings, seeds)
 	}
 	if hidden, err := s.Ledger.HidesLogs(t.Context(), playoff); !hidden || err != nil {
 		t.Errorf("its logs are public: %v", err)
 	}
-	if home := s.expect(http.StatusOK, "", "GET contest"); !strings.Contains(home, "tournaments/cup%20playoff") {
-		t.Errorf("no link to the bracket: %s", home)
-	}
+	s.await("a link to the bracket", func() bool {
+		return strings.Contains(s.expect(http.StatusOK, "", "GET contest"), "tournaments/cup%20playoff")
+	})
+	s.expect(http.StatusOK, "", "GET contest/playoff/1/2")
 
 	// A restart leaves the result alone, even with other keys, until a finalist is disqualified.
 	s.stop()
@@ -74,9 +121,18 @@ func TestTheBestUploadsPlayAPlayoff(t *testing.T) {
 	s.expect(http.StatusOK, "", "GET tournaments/cup%20playoff")
 	s.awaitPlayoff(1, slices.Sorted(slices.Values(order[:2]))...)
 	s.must(s.SetBotState(t.Context(), order[0], leaderboard.Disqualified))
-	s.stop()
-	s.start()
+	s.shows("", "GET contest", "must be played again")
+	assertAbsent(t, "the contest's page", []byte(s.expect(http.StatusOK, "", "GET contest")), "Champion")
+	s.must(s.StartPlayoff(t.Context()))
+	s.must(s.RevealAll(t.Context()))
 	s.awaitPlayoff(2, slices.Sorted(slices.Values(order[1:]))...)
+
+	// With one entrant left it fails, and only admins are told why.
+	s.must(s.SetBotState(t.Context(), order[1], leaderboard.Disqualified))
+	s.must(s.StartPlayoff(t.Context()))
+	s.awaitPlayoffState(contest.PlayoffFailed)
+	s.shows("", "GET contest", "The playoff failed")
+	s.shows(admin, "GET contest/admin", "it needs 2 entrants", "Start the playoff again")
 }
 
 func TestEachKindOfPlayoffIsPlayedByFewerThanWerePlanned(t *testing.T) {
@@ -102,19 +158,37 @@ func TestEachKindOfPlayoffIsPlayedByFewerThanWerePlanned(t *testing.T) {
 		if i == 0 {
 			s.must(s.Pause(t.Context(), false))
 		}
+		s.awaitFinal()
+		s.must(s.StartPlayoff(t.Context()))
+		s.must(s.RevealAll(t.Context()))
 		s.awaitPlayoff(i+1, "ada", "bea")
+		s.shows("", "GET contest/playoff", `class="champion"`)
 		s.expect(http.StatusOK, "", "GET tournaments/cup%20playoff")
 	}
 
 	// One that cannot finish goes on as the same run after a restart.
 	s.tournament.Contest.Playoff = &format.Config{Kind: "round-robin", Games: 1_000_000}
+	var matches int64
 	for _, s.fresh = range []bool{true, false} {
 		s.stop()
 		s.start()
-		before, _ := s.Ledger.Summary(t.Context(), "cup playoff@4")
-		s.await("more of the fourth playoff", func() bool {
-			now, _ := s.Ledger.Summary(t.Context(), "cup playoff")
-			return now.Run == 4 && now.Matches > before.Matches
+		if s.fresh {
+			s.awaitFinal()
+			s.must(s.StartPlayoff(t.Context()))
+		}
+		s.await("more of the playoff", func() bool {
+			secret, err := leaderboard.OpenExisting(t.Context(), s.database+"-playoff")
+			if err != nil {
+				return false
+			}
+			defer secret.Close()
+			now, _ := secret.Summary(t.Context(), "cup playoff")
+			// More than were under way when it was stopped.
+			grown := now.Run == 1 && now.Matches > matches+4
+			if grown {
+				matches = now.Matches
+			}
+			return grown
 		})
 	}
 }

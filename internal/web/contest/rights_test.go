@@ -100,7 +100,7 @@ func TestANewTokenSignsOutEveryOtherBrowser(t *testing.T) {
 	s := serve(t, cup(config.Contest{}))
 	token := s.join(s.invitation(), "ada")
 	other, mine := s.signIn(token), s.signIn(token)
-	renewed := s.session(s.send(withCookie(mine, s.request("POST contest/token"))))
+	renewed := s.session(s.send(withCookie(mine, s.request("POST contest/token", "confirm", "yes"))))
 	for session, want := range map[string]int{other: http.StatusUnauthorized, mine: http.StatusUnauthorized, renewed: http.StatusOK} {
 		if got := s.send(withCookie(session, s.request("GET contest/bots/ada"))); got.status != want {
 			t.Errorf("status %d, want %d", got.status, want)
@@ -129,12 +129,12 @@ func TestOnlyARevocationCallsOffAPersonsMatch(t *testing.T) {
 
 	s.expect(http.StatusOK, ada, "POST api/contest/token")
 	// As from another process, which leaves the site to notice.
-	office := contest.Admin{Ledger: s.Ledger}
-	s.must(office.Revoke(t.Context(), "bea"))
+	admin := contest.Admin{Ledger: s.Ledger}
+	s.must(admin.Revoke(t.Context(), "bea"))
 	waiting.closed("called off")
 	playing.try(wire.Request{})
 
-	s.must(office.Revoke(t.Context(), "ada"))
+	s.must(admin.Revoke(t.Context(), "ada"))
 	playing.closed("called off")
 	s.expect(http.StatusNotFound, "", "GET api/rooms/"+room)
 	if row, rated := s.table()["ada (in person)"]; rated {
@@ -147,7 +147,7 @@ func TestABotIsToldWhoseFaultARefusalIs(t *testing.T) {
 	socket := s.enter(s.join(s.invitation(), "ada"))
 	address, dismissed := "GET "+contest.BotPath+path.Base(socket), s.connect(socket)
 	s.expect(http.StatusUnauthorized, "", address+"x")
-	s.must(s.Close(t.Context(), true))
+	s.must(s.Close(t.Context()))
 	<-dismissed
 	s.expect(http.StatusGone, "", address)
 	s.must(s.Ledger.Close())

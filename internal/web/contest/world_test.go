@@ -87,7 +87,7 @@ func newWorld(t *testing.T) *world {
 	unlisted, unused := w.makeRoom(`{"game":"sums","private":true}`), path.Base(w.invitation())
 	w.hide("a private room", unlisted)
 	w.hide("an unused invitation", unused)
-	w.places = strings.NewReplacer("MATCH", w.publicMatchOf("ada"), "UNLISTED", unlisted, "INVITATION", unused,
+	w.places = strings.NewReplacer("VERSION", w.rows()["one"].Version, "MATCH", w.publicMatchOf("ada"), "UNLISTED", unlisted, "INVITATION", unused,
 		"BOOTH", path.Base(w.invited["Hal"]), "GATE", path.Base(w.invited["remote"]))
 	return w
 }

@@ -1,0 +1,77 @@
+package contest_test
+
+import (
+	"net/http"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/botarena/botarena/leaderboard"
+	"github.com/botarena/botarena/runner/config"
+	"github.com/botarena/botarena/runner/room/wire"
+)
+
+func TestTheTimeToSettleDoesNotRunWhileTheLadderIsPausedOrDown(t *testing.T) {
+	s := serve(t, cup(config.Contest{}))
+	s.must(s.Pause(t.Context(), true))
+	s.submit(s.join(s.invitation(), "ada"), module(""))
+	s.must(s.Ledger.CloseContest(t.Context(), time.Now().Add(-2*s.Rules.Finals)))
+	s.stop()
+	s.start()
+	s.must(s.Pause(t.Context(), false))
+	s.awaitFinal()
+	if row := s.table()["ada"]; row.Played < budget {
+		t.Errorf("the table was final too soon: %+v", row)
+	}
+	// With no playoff, the best entrant is the champion.
+	s.shows("", "GET contest", "Champion <strong>ada")
+}
+
+// shows wants a page to hold some texts.
+func (s *served) shows(token, request string, texts ...string) {
+	s.t.Helper()
+	page := s.expect(http.StatusOK, token, request)
+	for _, text := range texts {
+		if !strings.Contains(page, text) {
+			s.t.Errorf("%s lacks %q: %s", request, text, page)
+		}
+	}
+}
+
+func TestAMistakenDeadlineCanBeCorrected(t *testing.T) {
+	for name, corrected := range map[string]time.Time{"moved": time.Now().Add(time.Hour), "removed": {}} {
+		t.Run(name, func(t *testing.T) {
+			s := serve(t, cup(config.Contest{Deadline: time.Now().AddDate(-1, 0, 0)}))
+			s.awaitFinal()
+			if answer := s.expect(http.StatusConflict, s.join(s.AdminLink, ""), "POST api/contest/admin/reopen"); !strings.Contains(answer, "later deadline") {
+				t.Errorf("got %s", answer)
+			}
+			s.stop()
+			s.tournament.Contest.Deadline = corrected
+			s.start()
+			s.enter(s.join(s.invitation(), "ada"))
+			s.awaitRating("ada")
+
+			// A table that an admin made final stays so.
+			s.must(s.Close(t.Context()))
+			s.awaitFinal()
+			s.stop()
+			s.tournament.Contest.Deadline = time.Now().Add(2 * time.Hour)
+			s.start()
+			s.shows("", "GET api/contest", `"final"`)
+		})
+	}
+}
+
+func TestTheTableWaitsForAPersonsOpenMatch(t *testing.T) {
+	s := serve(t, cup(config.Contest{Finals: time.Nanosecond}))
+	room := s.play(s.join(s.invitation(), "ada"))
+	s.must(s.Close(t.Context()))
+	// The ladder has seen the closing once it has applied a later change.
+	s.must(s.SetBotState(t.Context(), "one", leaderboard.Disabled))
+	s.visit("", room, wire.Request{}).send(wire.Request{Type: wire.TypeReady})
+	s.awaitFinal()
+	if row := s.table()["ada (in person)"]; row.Played != 1 {
+		t.Errorf("the match was dropped: %+v", row)
+	}
+}
