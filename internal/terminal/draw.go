@@ -98,11 +98,12 @@ func (r *room) outcome() string {
 func (r *room) drawSide(out *textBox) {
 	info := &r.state.Room
 	out.line(bold, cmp.Or(info.Title, info.Game))
-	if r.conn == nil {
+	switch {
+	case r.conn == nil:
 		out.line(plain.Foreground(tcell.ColorRed), "Connecting…")
-	} else if time.Since(r.heard) > stallSilence {
+	case time.Since(r.heard) > stallSilence:
 		out.line(plain.Foreground(tcell.ColorRed), "No answer from the server")
-	} else {
+	default:
 		out.line(faint, fmt.Sprintf("ping %d ms, %d watching", r.ping.Milliseconds(), info.Watchers))
 	}
 	out.wrap(bold, r.headline())

@@ -52,6 +52,8 @@ func (h *Hub) serveLobby(w http.ResponseWriter, _ *http.Request) error {
 	return nil
 }
 
+var errNoRoom = refusal.New(http.StatusNotFound, "", "there is no such room, or it has closed; pick another in the lobby")
+
 func (h *Hub) requested(r *http.Request) (*room, error) {
 	if found := h.find(r.PathValue("id")); found != nil {
 		return found, nil
@@ -59,19 +61,19 @@ func (h *Hub) requested(r *http.Request) (*room, error) {
 	if info, ok := h.findFinished(r.PathValue("id")); ok {
 		return nil, refusal.New(http.StatusGone, "", "%s", info.Closed)
 	}
-	return nil, refusal.New(http.StatusNotFound, "", "there is no such room, or it has closed; pick another in the lobby")
+	return nil, errNoRoom
 }
 
 func (h *Hub) serveInfo(w http.ResponseWriter, r *http.Request) error {
-	if info, ok := h.findFinished(r.PathValue("id")); ok {
-		reply(w, http.StatusOK, info)
-		return nil
+	info, ok := h.Room(r.PathValue("id"))
+	if !ok {
+		info, ok = h.findFinished(r.PathValue("id"))
 	}
-	found, err := h.requested(r)
-	if err == nil {
-		reply(w, http.StatusOK, found.info())
+	if !ok {
+		return errNoRoom
 	}
-	return err
+	reply(w, http.StatusOK, info)
+	return nil
 }
 
 func (h *Hub) serveCreate(w http.ResponseWriter, r *http.Request) error {

@@ -1,10 +1,11 @@
 package room
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"math"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -77,8 +78,13 @@ func (h *Hub) finalStandings(ref string) (lines []wire.Standing) {
 	}
 	for _, row := range standings.Rows {
 		if row.Played > 0 && len(lines) < maxStandings {
-			lines = append(lines, wire.Standing{Name: row.Name, Rank: row.Rank, Elo: int(math.Round(row.Elo))})
+			lines = append(lines, wire.Standing{Name: row.Name, Rank: row.Rank, Wins: row.Wins, Draws: row.Draws, Losses: row.Losses})
 		}
 	}
+	if slices.ContainsFunc(lines, func(line wire.Standing) bool { return line.Rank > 0 }) {
+		return lines
+	}
+	// Where nobody has a rank, as when one person plays one bot, wins give the order.
+	slices.SortStableFunc(lines, func(a, b wire.Standing) int { return cmp.Compare(b.Wins, a.Wins) })
 	return lines
 }

@@ -2,6 +2,7 @@ package browsertest
 
 import (
 	"net/http"
+	"path"
 	"strings"
 	"testing"
 	"time"
@@ -10,6 +11,7 @@ import (
 	"github.com/chromedp/chromedp/kb"
 
 	"github.com/botarena/botarena/internal/testbrowser"
+	"github.com/botarena/botarena/internal/testenv"
 	"github.com/botarena/botarena/rules/tron"
 	"github.com/botarena/botarena/runner"
 	"github.com/botarena/botarena/runner/config"
@@ -107,7 +109,8 @@ func keepASeat(t *testing.T, s *site) {
 	friend.AwaitText("#problem", "This room is not here")
 }
 
-func playInATournament(t *testing.T, s *site) {
+// enterAda starts two matches of tron between Ada and greedy, and returns her link.
+func enterAda(t *testing.T, s *site, game map[string]any, limits config.Limits) (string, <-chan error) {
 	invitations, ended := make(chan string, 1), make(chan error, 1)
 	options := s.runOptions()
 	options.Host = s.Site
@@ -118,7 +121,7 @@ func playInATournament(t *testing.T, s *site) {
 	}
 	go func() {
 		_, err := runner.Run(t.Context(), config.Tournament{
-			Name: "open", Game: config.Game{Rules: tron.Game, Options: map[string]any{"tick_ms": 20}}, Format: format.Config{Games: 2},
+			Name: "open", Game: config.Game{Rules: tron.Game, Options: game}, Format: format.Config{Games: 2}, Limits: limits,
 			Bots: []config.Bot{{Name: "Ada", Human: true}, {Builtin: "greedy"}},
 		}, options)
 		ended <- err
@@ -128,6 +131,25 @@ func playInATournament(t *testing.T, s *site) {
 	if !ok {
 		t.Fatal(<-ended)
 	}
+	return url, ended
+}
+
+func hearOfAForfeit(t *testing.T, s *site) {
+	url, ended := enterAda(t, s, map[string]any{"width": 100, "height": 100, "wrap": true, "tick_ms": 300}, config.Limits{Reconnect: time.Millisecond})
+	t.Cleanup(func() { <-ended })
+	tab := s.open(t, url)
+	tab.Click("#overlay button", "ready")
+	tab.Await(controlled)
+	tab.Do(chromedp.Navigate(s.url))
+	testenv.Await(t, "the forfeit", func() bool {
+		info, _ := s.Room(path.Base(url))
+		return info.Forfeit != ""
+	})
+	s.open(t, url).AwaitText("#overlay", "You forfeited your last match: you stayed away")
+}
+
+func playInATournament(t *testing.T, s *site) {
+	url, ended := enterAda(t, s, map[string]any{"tick_ms": 20}, config.Limits{})
 	tab := s.open(t, url)
 	live := s.open(t, s.url+"rooms/"+room.LiveID("open"))
 	live.AwaitText("#ping", " ms")
@@ -144,7 +166,7 @@ func playInATournament(t *testing.T, s *site) {
 	}
 	for _, each := range []*testbrowser.Tab{live, tab, s.open(t, url)} {
 		each.AwaitText("#overlay h2", "The tournament is over")
-		each.Await(`[/^Elo/, /greedy\s+\d+/, /Ada\s+-?\d+/].every((line) => line.test(document.querySelector(".ranks").innerText))`)
+		each.Await(`[/^Won/, /greedy\s+2–0–0/, /Ada\s+0–0–2/].every((line) => line.test(document.querySelector(".ranks").innerText))`)
 	}
 	replay := testbrowser.Eval[string](tab, `[...document.querySelectorAll("#overlay a")].at(-1).href`)
 	tab.Do(chromedp.Navigate(replay))

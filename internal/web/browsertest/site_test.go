@@ -100,6 +100,7 @@ func TestSite(t *testing.T) {
 		{"open an export offline", openAnExport},
 		{"show an embedder's game", showAnEmbeddersGame},
 		{"show marks and colours", showMarksAndColours},
+		{"hear of a forfeit", hearOfAForfeit},
 		{"come back from a stall", comeBackFromAStall},
 		{"keep a place in the queue", keepAPlaceInTheQueue},
 		{"sit out a round that one left", sitOutARoundThatOneLeft},

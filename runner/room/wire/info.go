@@ -77,11 +77,13 @@ type Info struct {
 	Standings []Standing `json:"standings,omitempty" protobuf:"bytes,22,rep,name=standings"`
 }
 
-// Standing is a line of a tournament's table, which is ranked by Elo. A person among bots has rank 0.
+// Standing is a line of a tournament's table, which is ranked by Elo. Rank 0 is no rank.
 type Standing struct {
-	Name string `json:"name" protobuf:"bytes,1,opt,name=name"`
-	Rank int    `json:"rank" protobuf:"varint,2,opt,name=rank"`
-	Elo  int    `json:"elo" protobuf:"varint,3,opt,name=elo"`
+	Name   string `json:"name" protobuf:"bytes,1,opt,name=name"`
+	Rank   int    `json:"rank" protobuf:"varint,2,opt,name=rank"`
+	Wins   int64  `json:"wins" protobuf:"varint,3,opt,name=wins"`
+	Draws  int64  `json:"draws" protobuf:"varint,4,opt,name=draws"`
+	Losses int64  `json:"losses" protobuf:"varint,5,opt,name=losses"`
 }
 
 // Seat is one seat of a room.

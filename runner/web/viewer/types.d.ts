@@ -107,7 +107,8 @@ interface Controls {
   aim?(): number;
 }
 
-type Frame = { view: any; actions?: unknown[] };
+/** A position, live or in a replay. See wire.Frame and playback.Frame. */
+type Frame = { tick?: number; view: any; actions?: unknown[] };
 
 /** A match as the player reads it, finished or under way. */
 interface Timeline {
@@ -179,13 +180,13 @@ interface RoomInfo {
   replay: string;
   forfeit?: string;
   closed?: string;
-  standings?: { name: string; rank: number; elo: number }[];
+  standings?: { name: string; rank: number; wins: number; draws: number; losses: number }[];
 }
 type ContestInfo = { game: string; phase: string; account?: { name: string } };
 type LobbyGame = { name: string; bots: string[]; presets: { name: string; min_seats: number; max_seats: number; seats: number }[] };
 type RoomMessage = { type: "room"; room: RoomInfo; you: number; host: boolean; queued: boolean };
 type StartMessage = { type: "start"; match: string; game: string; seat: number; players: number; config: any };
-type FrameMessage = { type: "frame"; tick: number; view: any; events: GameEvent[] | null; acks: number[] | null };
+type FrameMessage = Frame & { type: "frame"; tick: number; events: GameEvent[] | null; acks: number[] | null };
 type ServerMessage = RoomMessage | StartMessage | FrameMessage | { type: "end" } | { type: "pong"; stamp: number } | { type: "error"; reason: string };
 type Send = (request: object) => void;
 

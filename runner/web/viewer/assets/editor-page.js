@@ -45,6 +45,7 @@ function show({ log, error, line }, tick) {
   const known = line > 0 && line <= code.box.text.split("\n").length;
   note(known ? `Line ${line}: ${error}` : error, "bad", tick);
   if (known) code.box.goTo(line);
+  find("#notes").scrollIntoView({ block: "nearest" });
 }
 
 /** Returns the code ready to run, or else shows its syntax error. */
@@ -120,6 +121,7 @@ async function enter(sandbox) {
   player.marks = (tick) => Array.from({ length: seat.number + 1 }, (_, each) => (each === seat.number && seat.marks.get(tick)) || []);
   fill(find("#where"), link("", "Open the room", `rooms/${encodeURIComponent(room.id)}?watch`));
   find("#where a").setAttribute("target", "_blank");
+  showOverlay("waiting");
   find(".player").scrollIntoView({ block: "nearest" });
 }
 

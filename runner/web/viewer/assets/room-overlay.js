@@ -108,7 +108,8 @@ function results(state, seconds, send, drawing) {
 function conclusion(state, drawing) {
   const { room } = state;
   const reason = capital(room.closed ?? "");
-  if (room.standings) return [make("h2", "", reason), forfeit(room), ranks("Elo", room.standings.map((line) => ({ ...line, score: line.elo }))), links(room)];
+  const table = room.standings?.map(({ name, rank, wins, draws, losses }) => ({ name, rank, score: `${wins}–${draws}–${losses}` }));
+  if (table) return [make("h2", "", reason), forfeit(room), ranks("Won–drawn–lost", table), links(room)];
   // A single match has no standings, so its own result is the conclusion.
   if (room.phase !== "results") return [make("h2", "", "This room has closed"), make("p", "muted", reason), links(room)];
   return [make("h2", "", outcome(state)), forfeit(room), scores(room, drawing), make("p", "small muted", reason), links(room)];
@@ -146,7 +147,7 @@ function scores(room, drawing) {
 
 /**
  * @param {string} label of the scores
- * @param {{name: string, rank: number, score: number, seat?: number}[]} lines
+ * @param {{name: string, rank: number, score: number | string, seat?: number}[]} lines
  */
 function ranks(label, lines) {
   return make("div", "ranks", make("p", "small muted", label), make("ol", "", ...lines.map(({ name, seat, rank, score }) =>

@@ -130,7 +130,7 @@ class RoomPage {
     this.#state = state;
     this.#showWait();
     Object.assign(find("#watchers"), { textContent: `${room.watchers} watching`, hidden: room.watchers === 0 });
-    find("#help").hidden = you < 0 || !this.#drawing?.help;
+    find("#help").hidden = you < 0 || Boolean(room.closed) || !this.#drawing?.help;
     if (you >= 0 && this.#drawing?.prediction) loadRules().catch(console.warn);
   }
 
