@@ -40,7 +40,7 @@ func (b *Bridge) Run(ctx context.Context) error {
 	return stayConnected(ctx, b.URL, b.Patience, b.Report, func(conn *socket.Conn) (lost, broken error) {
 		r := &relay{Bridge: b, pool: pool, conn: conn}
 		lost = r.run()
-		if code, _ := socket.CloseCode(lost); code == socket.CloseNotReady && r.veteran {
+		if code, _ := socket.CloseCode(lost); code == socket.CloseNotReady && r.reused {
 			// The program plays only one match, so the next connection gets a new process.
 			return nil, nil
 		}
@@ -61,8 +61,8 @@ type relay struct {
 	// start is the message that opened the current match, or nil between matches.
 	start []byte
 	seat  int
-	// ready says that bot has answered start, and veteran that it has ended a match before.
-	ready, veteran bool
+	// ready says that bot has answered start, and reused that it has ended a match before.
+	ready, reused bool
 	// late says that it has timed out on its latest turn, and may still be thinking.
 	late bool
 	// broken is why the program cannot play at all.
@@ -115,7 +115,7 @@ func (r *relay) forward(message []byte) {
 	case fields.Type == protocol.TypeMiss && fields.Forfeit:
 		r.discard()
 	case fields.Type == protocol.TypeEnd:
-		r.start, r.veteran = nil, true
+		r.start, r.reused = nil, true
 		if r.late {
 			r.discard()
 		}
@@ -138,7 +138,7 @@ func (r *relay) launch() {
 		r.giveUp(err)
 		return
 	}
-	r.bot, r.veteran = bot, false
+	r.bot, r.reused = bot, false
 	_ = bot.Write(r.start)
 	r.readers.Go(func() {
 		defer bot.Close()
@@ -172,7 +172,7 @@ func (r *relay) answer(bot *process.Process) bool {
 	case r.ready:
 		r.Report("the bot " + err.Error())
 		r.conn.Shutdown(socket.CloseCrashed, err.Error())
-	case r.veteran:
+	case r.reused:
 		// It was exiting after its last match, which is no fault.
 		r.launch()
 	default:

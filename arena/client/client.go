@@ -39,7 +39,7 @@ func New[C, V, A any](game *rules.Game[C, V, A], seat func(*Match[C, V, A]) func
 // stdout, until the input ends.
 func (c *Client[C, V, A]) Serve(in io.Reader, out io.Writer) error {
 	lines := bufio.NewReader(in)
-	lost, broken := c.converse(
+	lost, broken := c.answerAll(
 		func() ([]byte, error) { return lines.ReadBytes('\n') },
 		func(reply []byte) error {
 			_, err := out.Write(append(reply, '\n'))
@@ -55,7 +55,7 @@ func (c *Client[C, V, A]) Serve(in io.Reader, out io.Writer) error {
 // It reconnects when the connection drops.
 func (c *Client[C, V, A]) Connect(ctx context.Context, url string) error {
 	return stayConnected(ctx, url, c.Patience, c.Report, func(conn *socket.Conn) (lost, broken error) {
-		lost, broken = c.converse(conn.Read, conn.Write)
+		lost, broken = c.answerAll(conn.Read, conn.Write)
 		if broken != nil {
 			conn.Shutdown(socket.CloseCrashed, broken.Error())
 			// Closing before the server has confirmed could lose the reason.
@@ -67,8 +67,8 @@ func (c *Client[C, V, A]) Connect(ctx context.Context, url string) error {
 	})
 }
 
-// converse answers messages until the connection is lost, or one makes no sense.
-func (c *Client[C, V, A]) converse(read func() ([]byte, error), write func([]byte) error) (lost, broken error) {
+// answerAll answers messages until the connection is lost, or one makes no sense.
+func (c *Client[C, V, A]) answerAll(read func() ([]byte, error), write func([]byte) error) (lost, broken error) {
 	s := session[C, V, A]{Client: c, match: new(Match[C, V, A])}
 	var encoded []byte
 	for {

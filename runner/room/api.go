@@ -87,7 +87,7 @@ func (h *Hub) serveCreate(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	o.release, err = h.made.take(r)
+	o.release, err = h.made.Take(r)
 	if err != nil {
 		return err
 	}
@@ -141,7 +141,7 @@ func (h *Hub) prepareRoom(create wire.Create) (*openRoom, error) {
 // accept upgrades a request and serves the connection on a goroutine of its own, which
 // lets the HTTP server free its much larger one.
 func (h *Hub) accept(w http.ResponseWriter, r *http.Request, serve func(*socket.Conn)) error {
-	release, err := h.connections.take(r)
+	release, err := h.connections.Take(r)
 	if err != nil {
 		return err
 	}

@@ -186,5 +186,7 @@ func (run *hostedRun) conclude(r *room, s *status, reason string) {
 		s.info.Tournament, s.info.Replay = "", ""
 	}
 	r.announce(*s)
-	run.hub.remember(s.info)
+	if len(s.info.Standings) > 0 || len(s.info.Results) > 0 {
+		run.hub.remember(s.info)
+	}
 }

@@ -11,6 +11,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/botarena/botarena/internal/quota"
 	"github.com/botarena/botarena/internal/refusal"
 	"github.com/botarena/botarena/internal/socket"
 	"github.com/botarena/botarena/leaderboard"
@@ -77,7 +78,7 @@ type Hub struct {
 	options           Options
 	games             []wire.Game
 	gate              socket.Gate
-	made, connections quota
+	made, connections quota.Quota
 	tasks             sync.WaitGroup
 	// buffers are for encoding all messages but frames.
 	buffers sync.Pool
@@ -125,8 +126,8 @@ func NewHub(options Options) *Hub {
 	return &Hub{
 		ctx: ctx, cancel: cancel,
 		options: options, games: describeGames(options.Games),
-		made:        quota{what: "rooms", limit: options.MaxRooms},
-		connections: quota{what: "connections", limit: options.MaxConnections},
+		made:        quota.Quota{What: "rooms", Limit: options.MaxRooms},
+		connections: quota.Quota{What: "connections", Limit: options.MaxConnections},
 		buffers:     sync.Pool{New: func() any { return new([]byte) }},
 		rooms:       map[string]*room{}, runs: map[*rules.Variant]*hostedRun{},
 	}

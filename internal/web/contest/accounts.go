@@ -11,9 +11,9 @@ import (
 	"time"
 
 	"github.com/botarena/botarena/internal/contest"
+	"github.com/botarena/botarena/internal/quota"
 	"github.com/botarena/botarena/internal/refusal"
 	"github.com/botarena/botarena/leaderboard"
-	"github.com/botarena/botarena/runner/room"
 )
 
 const cookieName = "botarena_session"
@@ -195,7 +195,7 @@ type allowance struct {
 const maxNetworks = 100_000
 
 func (a *allowance) take(r *http.Request, most int) bool {
-	network := room.Network(r)
+	network := quota.Network(r)
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	if time.Since(a.since) >= time.Hour {

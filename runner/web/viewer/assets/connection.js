@@ -45,6 +45,8 @@ export class Connection {
     this.#path = path;
     this.#listener = listener;
     this.#pinging = setInterval(() => this.#ping(), pingMS);
+    // A page that is kept for the Back button would keep its socket, and so its seat.
+    addEventListener("pagehide", () => this.#drop());
     this.#open();
   }
 
@@ -82,13 +84,16 @@ export class Connection {
     socket.addEventListener("close", ({ code, reason }) => socket === this.#socket && this.#closed(code, reason));
   }
 
+  #drop() {
+    if (!this.#socket) return;
+    this.#socket.close();
+    this.#closed(1006, "");
+  }
+
   #ping() {
     if (!this.#socket) return;
     this.#unanswered++;
-    if (this.#unanswered > this.#pace.pings) {
-      this.#socket.close();
-      return this.#closed(1006, "");
-    }
+    if (this.#unanswered > this.#pace.pings) return this.#drop();
     if (this.#unanswered > stallPings && this.#lostAt === Infinity) this.#listener.stalled();
     this.send({ type: "ping", stamp: Math.round(performance.now()) });
   }

@@ -1,4 +1,5 @@
-package room
+// Package quota bounds what visitors take up, in all and from one address.
+package quota
 
 import (
 	"net/http"
@@ -8,26 +9,27 @@ import (
 	"github.com/botarena/botarena/internal/refusal"
 )
 
-// quota bounds how many there are of something, and lets one address have half.
-type quota struct {
-	what  string
-	limit int
+// Quota bounds how many there are of something, and lets one address have half.
+type Quota struct {
+	// What is the plural of the thing counted.
+	What  string
+	Limit int
 
 	mu    sync.Mutex
 	total int
 	held  map[netip.Prefix]int
 }
 
-// take counts one against the sender of a request, until release is first called.
-func (q *quota) take(r *http.Request) (release func(), err error) {
-	from, share := Network(r), (q.limit+1)/2
+// Take counts one against the sender of a request, until release is first called.
+func (q *Quota) Take(r *http.Request) (release func(), err error) {
+	from, share := Network(r), (q.Limit+1)/2
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	switch {
-	case q.total >= q.limit:
-		return nil, refusal.New(http.StatusServiceUnavailable, "", "the server has its limit of %d %s; try again later", q.limit, q.what)
+	case q.total >= q.Limit:
+		return nil, refusal.New(http.StatusServiceUnavailable, "", "the server has its limit of %d %s; try again later", q.Limit, q.What)
 	case q.held[from] >= share:
-		return nil, refusal.New(http.StatusTooManyRequests, "", "your address has its limit of %d %s; leave some and try again", share, q.what)
+		return nil, refusal.New(http.StatusTooManyRequests, "", "your address has its limit of %d %s; leave some and try again", share, q.What)
 	case q.held == nil:
 		q.held = map[netip.Prefix]int{}
 	}
