@@ -5,6 +5,7 @@ package arena
 
 import (
 	"context"
+	"encoding/json"
 	"time"
 
 	"github.com/botarena/botarena/rules"
@@ -20,8 +21,10 @@ type Match struct {
 	// start empty, with a nil player.
 	Players  []Player
 	BotSeeds []uint64
-	Pace     Pace
-	Limits   Limits
+	// Params, if set, has each seat's parameters as a JSON object, or nil.
+	Params []json.RawMessage
+	Pace   Pace
+	Limits Limits
 	// Cores, if set, is shared by the matches that run at once. Real time does not use it.
 	Cores Cores
 	// Watch, if set, is called before the first step and after each one. It must not

@@ -55,11 +55,15 @@ func (s *Seat) Start() protocol.Start {
 	if match.Pace.RealTime {
 		move = match.Pace.Period
 	}
-	return protocol.Start{
+	start := protocol.Start{
 		Type: protocol.TypeStart, Match: match.ID, Game: match.Variant.Game, Seat: s.index,
 		Players: match.Variant.Players, Config: match.Variant.Config,
 		MoveMS: move.Milliseconds(), BotSeed: match.BotSeeds[s.index],
 	}
+	if match.Params != nil {
+		start.Params = match.Params[s.index]
+	}
+	return start
 }
 
 // AppendView appends what the seat sees. It may be called only within Player.Prompt.

@@ -12,6 +12,7 @@ import (
 	"github.com/botarena/botarena/arena"
 	"github.com/botarena/botarena/internal/socket"
 	"github.com/botarena/botarena/leaderboard"
+	"github.com/botarena/botarena/runner/bot"
 	"github.com/botarena/botarena/runner/config"
 	"github.com/botarena/botarena/runner/format"
 )
@@ -30,8 +31,9 @@ type Challenge struct {
 	URL string
 
 	ladder *Ladder
-	// table has the match's own roster and entrants, in the order of their seats.
-	table *cast
+	// field has the match's own bots, in the order of their seats.
+	field *field
+	guest Guest
 	// entrants are the ladder's, by seat. That of the person's seat is found later.
 	entrants []int
 	seat     int
@@ -39,17 +41,17 @@ type Challenge struct {
 
 // Challenge opens a room on the Host for a person, against bots drawn by lot. Play must be called.
 func (l *Ladder) Challenge(name string) (*Challenge, error) {
-	ladder := l.cast.Load()
-	t, players := *ladder.tournament, ladder.tournament.Pool.Players
+	f := l.field.Load().clone()
+	t, players := f.tournament, f.tournament.Pool.Players
 	var field []int
 	for i, e := range t.Entrants {
 		// A guest would be kept from its other matches while the person gets ready.
-		if bot := ladder.roster.plan.Bots[i]; e.State == leaderboard.Active && bot.Name != "" && bot.Guest == nil {
+		if b := f.plan.Bots[i]; e.State == leaderboard.Active && b.Name != "" && b.Guest == nil {
 			field = append(field, i)
 		}
 	}
 	switch i, err := t.Entrant(name); {
-	case ladder.roster.options.Host == nil:
+	case f.host == nil:
 		return nil, fmt.Errorf("%w: a person needs the site to play on; set Options.Host", ErrNoMatch)
 	case t.Paused:
 		return nil, fmt.Errorf("%w: the ladder is paused", ErrNoMatch)
@@ -59,45 +61,51 @@ func (l *Ladder) Challenge(name string) (*Challenge, error) {
 		return nil, fmt.Errorf("%w: the ladder has too few bots", ErrNoMatch)
 	}
 	mathrand.Shuffle(len(field), func(a, b int) { field[a], field[b] = field[b], field[a] })
-	c := &Challenge{ladder: l, seat: mathrand.IntN(players)}
+	c := &Challenge{ladder: l, field: f, seat: mathrand.IntN(players)}
 	c.entrants = slices.Insert(field[:players-1], c.seat, -1)
 
-	// A host tells runs apart by their variant.
-	plan := *ladder.roster.plan
-	plan.Name, plan.Variant, plan.Bots = t.Name+": "+name, new(*plan.Variant), nil
-	r := ladder.roster.sharing(&plan)
-	r.grow(players)
-	r.matchID, t.Seed, t.Entrants = "challenge-"+rand.Text(), seedOrDrawn(nil), make([]leaderboard.Entrant, players)
-	for seat, entrant := range c.entrants {
-		if seat != c.seat {
-			r.place(seat, ladder.roster, entrant)
-		}
-	}
-	plan.Bots[c.seat] = config.Bot{Name: name, Human: true}
-	c.table = &cast{r, &t}
-	var err error
-	if c.URL, r.entries[c.seat].invited, err = r.options.Host.Invite(Invitation{Plan: &plan, Bot: plan.Bots[c.seat], Token: rand.Text(), Wait: readyWait}); err != nil {
-		r.options.Host.Close(&plan, false)
+	spec := config.Bot{Name: name, Human: true}
+	person, err := f.runtime.Open(context.Background(), &bot.Frozen{Spec: spec, Kind: spec.Kind()}, f.plan.Info())
+	if err != nil {
 		return nil, err
 	}
+	entered := f.bots
+	// A host tells runs apart by their variant.
+	f.plan.Name, f.plan.Variant, f.plan.Bots, f.bots = t.Name+": "+name, new(*f.plan.Variant), nil, nil
+	f.game.Variant, f.matchID, t.Seed = f.plan.Variant, "challenge-"+rand.Text(), seedOrDrawn(nil)
+	for seat, entrant := range c.entrants {
+		if seat == c.seat {
+			f.place(seat, person)
+		} else {
+			f.place(seat, entered[entrant])
+		}
+	}
+	if c.URL, c.guest, err = f.host.Invite(Invitation{Plan: f.plan, Bot: spec, Token: rand.Text(), Wait: readyWait}); err != nil {
+		f.host.Close(f.plan, false)
+		return nil, err
+	}
+	person.Invitation = c.guest
 	return c, nil
 }
 
-// Play plays the match and has the ladder store it. It returns [ErrAway] if the person did
+// Play plays the match and has the ladder store it. It returns [bot.ErrAway] if the person did
 // not get ready in time. Once they have, the match counts even if they leave.
 func (c *Challenge) Play(ctx context.Context) error {
-	r, farewell := c.table.roster, "the match was called off, and is not rated"
-	host := r.options.Host
+	f, farewell := c.field, "the match was called off, and is not rated"
 	defer func() {
-		r.entries[c.seat].invited.Dismiss(socket.CloseFinished, farewell)
-		host.Close(r.plan, true)
+		c.guest.Dismiss(socket.CloseFinished, farewell)
+		f.host.Close(f.plan, true)
 	}()
-	r.options.Host = impatient{host}
-	played, err := c.table.play(ctx, Job{Number: 1, Pairing: format.Pairing{Seats: r.everyone(), First: 1, Last: 1}})
+	f.host = impatient{f.host}
+	seats := make([]int, len(f.bots))
+	for i := range seats {
+		seats[i] = i
+	}
+	played, err := Job{Number: 1, Pairing: format.Pairing{Seats: seats, First: 1, Last: 1}, field: f}.play(ctx)
 	if err != nil {
 		return err
 	} else if played.Match.Seats[c.seat].Fault == string(arena.NoShow) {
-		return ErrAway
+		return bot.ErrAway
 	}
 	if err := c.store(ctx, played); err != nil {
 		return err
@@ -128,8 +136,8 @@ func (c *Challenge) store(ctx context.Context, played Report) error {
 }
 
 // enter is an [edit] that gives the person a line.
-func (c *Challenge) enter(t *leaderboard.Tournament, r *roster) (err error) {
-	name := c.table.roster.plan.Bots[c.seat].Name
+func (c *Challenge) enter(f *field) (err error) {
+	t, name := f.tournament, c.field.bots[c.seat].Name
 	c.entrants[c.seat], err = t.Entrant(name)
 	if err == nil && t.Entrants[c.entrants[c.seat]].State != leaderboard.Active {
 		return ErrStopped
@@ -137,8 +145,8 @@ func (c *Challenge) enter(t *leaderboard.Tournament, r *roster) (err error) {
 		return nil
 	}
 	c.entrants[c.seat] = len(t.Entrants)
-	t.Entrants = append(t.Entrants, leaderboard.Entrant{Name: name, Kind: config.KindHuman, Version: "person", Manifest: []byte("{}")})
-	r.grow(len(t.Entrants))
+	t.Entrants = append(t.Entrants, leaderboard.Entrant{Name: name, Kind: bot.KindHuman, Version: "person", Manifest: []byte("{}")})
+	f.place(c.entrants[c.seat], nil)
 	return checkRoom(t)
 }
 
@@ -160,18 +168,7 @@ func (h impatient) Stage(ctx context.Context, plan *config.Plan, bots []int, mat
 	defer cancel()
 	done, err := h.Host.Stage(waiting, plan, bots, match)
 	if errors.Is(err, context.DeadlineExceeded) {
-		return nil, ErrAway
+		return nil, bot.ErrAway
 	}
 	return done, err
-}
-
-// Rename gives an entrant, by its index, the name that the ledger now has for it.
-func (l *Ladder) Rename(ctx context.Context, entrant int, name string) error {
-	return l.change(ctx, func(t *leaderboard.Tournament, r *roster) error {
-		t.Entrants[entrant].Name = name
-		if bot := &r.plan.Bots[entrant]; bot.Name != "" {
-			bot.Name = name
-		}
-		return nil
-	}, nil)
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/botarena/botarena/leaderboard"
 )
 
-// Event is news from a run: [Began], [Invited], [Presence], [Stored], [Faulted], [Voided] or [Halted].
+// Event is news from a run: [Began], [Notice], [Invited], [Presence], [Stored], [Faulted], [Voided] or [Halted].
 type Event interface{ event() }
 
 // Began says which run is being played. If it has Finished, nothing more will be; if it
@@ -22,6 +22,9 @@ type Began struct {
 	// Endless marks a ladder, which plays until it is stopped.
 	Endless bool
 }
+
+// Notice is a sentence for whoever runs the tournament.
+type Notice string
 
 // Invited gives the URL, with its secret token, at which a bot is to connect.
 type Invited struct {
@@ -54,7 +57,7 @@ type Faulted struct {
 // Voided reports the first match in which the game failed, or that workers gave up.
 type Voided struct {
 	Match int64
-	// Cause is an [*arena.PanicError], a [*GivenUpError], or a referee's failure.
+	// Cause is an [*arena.PanicError], a [*VoidError], or a referee's failure.
 	Cause error
 	// Detail is the panic's stack, or the referee's output.
 	Detail string
@@ -66,6 +69,7 @@ type Halted struct {
 	Cause      error
 }
 
+func (Notice) event()   {}
 func (Halted) event()   {}
 func (Began) event()    {}
 func (Invited) event()  {}

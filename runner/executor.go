@@ -5,25 +5,7 @@ import (
 	"time"
 
 	"github.com/botarena/botarena/leaderboard"
-	"github.com/botarena/botarena/runner/format"
 )
-
-// Job is a match to be played. Its pairing is shared, and may not be changed.
-type Job struct {
-	Number int64
-	format.Pairing
-	// cast is as it was when the job was planned.
-	cast *cast
-}
-
-// unplayed returns the job's match with nothing but its number and entrants.
-func (j Job) unplayed() leaderboard.Match {
-	match := leaderboard.Match{Number: j.Number, SeedSharedUntil: j.Last, Seats: make([]leaderboard.Seat, len(j.Seats))}
-	for seat, entrant := range j.Seats {
-		match.Seats[seat].Entrant = entrant
-	}
-	return match
-}
 
 // Report is a played match, and the [Faulted] and [Voided] events that it gave rise to.
 type Report struct {
@@ -41,4 +23,13 @@ type Executor interface {
 	Execute(ctx context.Context, jobs <-chan Job, report func(Report)) error
 	// Patience is the least time before a job that was taken is sent again. Zero means never.
 	Patience() time.Duration
+}
+
+// Workers are other machines that play matches. Package workers provides them.
+type Workers interface {
+	// Executor returns one that shares a tournament's jobs between the workers and local. With
+	// onlyWorkers, local gets just those that no worker can play.
+	Executor(local Executor, onlyWorkers bool) Executor
+	// Slots is how many matches the workers can now play at once.
+	Slots() int
 }

@@ -46,7 +46,7 @@ func TestByDefaultNoMoreBotsThinkAtOnceThanThereAreCores(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(2))
 	const counts = `n=0; while read -r line; do case $line in
 		*'"start"'*) n=0; echo '{"type":"ready"}';;
-		*'"turn"'*) printf + >>crowd; sleep 0.05; printf - >>crowd; echo '{"tick":'$n',"action":{}}'; n=$((n+1));;
+		*'"turn"'*) printf + >>"$BOTARENA_DIR/crowd"; sleep 0.05; printf - >>"$BOTARENA_DIR/crowd"; echo '{"tick":'$n',"action":{}}'; n=$((n+1));;
 		esac; done`
 	tournament := cup(t, 1)
 	for _, name := range []string{"a", "b", "c", "d"} {
@@ -147,7 +147,7 @@ func TestABotAgainstItselfShowsASeatsAdvantage(t *testing.T) {
 
 func TestNothingThatASnakeIsSentPredictsTheFood(t *testing.T) {
 	spy := config.Bot{Name: "spy", Files: []string{}}
-	spy.Command = append([]string{"sh", "-c", `env >>heard; tee -a heard | "$@"`, "sh"}, testbot.Script{Action: "{}"}.Command()...)
+	spy.Command = append([]string{"sh", "-c", `cd "$BOTARENA_DIR"; env >>heard; tee -a heard | "$@"`, "sh"}, testbot.Script{Action: "{}"}.Command()...)
 	tournament, options := cup(t, 2, spy, builtin("other", "greedy")), scratch(t)
 	const master = 8_765_432_109_876
 	tournament.Seed, tournament.Game = new(int64(master)), config.Game{Rules: snake.Game}

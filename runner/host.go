@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/botarena/botarena/arena"
+	"github.com/botarena/botarena/runner/bot"
 	"github.com/botarena/botarena/runner/config"
 )
 
@@ -36,26 +37,7 @@ type Invitation struct {
 
 // Guest is an entrant who comes to us, and plays one match at a time.
 type Guest interface {
-	// Reserve waits until the guest is in no match, and returns its player for one.
-	Reserve(ctx context.Context) (player arena.Player, release func(), err error)
+	bot.Reserver
 	// Dismiss ends the invitation, with a WebSocket close code and a reason.
 	Dismiss(code int, reason string)
-}
-
-// stage plays a match whose players are seated, on the host if there is one.
-func (r *roster) stage(ctx context.Context, match arena.Match, bots []int) (arena.Result, error) {
-	if r.options.Host == nil {
-		return arena.Run(ctx, match)
-	}
-	done, err := r.options.Host.Stage(ctx, r.plan, bots, &match)
-	if err != nil {
-		return arena.Result{}, err
-	}
-	result, err := arena.Run(ctx, match)
-	if err != nil {
-		done(nil)
-	} else {
-		done(&result)
-	}
-	return result, err
 }

@@ -5,64 +5,52 @@ import (
 	"time"
 
 	"github.com/botarena/botarena/internal/socket"
-	"github.com/botarena/botarena/runner/config"
 )
 
 // personWait is the least time that a match waits for an absent person.
 const personWait = 10 * time.Minute
 
-func isInvited(bot config.Bot) bool { return bot.Connect || bot.Human }
-
 // invite opens the run on its host, and lets in the bots that connect to us and the people.
-func (r *roster) invite(secret []byte) (invitations []Invited, err error) {
-	if r.options.Host != nil {
-		if err := r.options.Host.Open(r.plan); err != nil {
-			return nil, err
+// Even after an error, dismiss must be called when the run ends.
+func (f *field) invite(secret []byte) (invitations []Invited, dismiss func(finished bool), err error) {
+	var guests []Guest
+	dismiss = func(finished bool) {
+		var leaving sync.WaitGroup
+		for _, guest := range guests {
+			leaving.Go(func() { guest.Dismiss(socket.EndOfRun(finished)) })
+		}
+		leaving.Wait()
+		if f.host != nil {
+			f.host.Close(f.plan, finished)
 		}
 	}
-	for i, bot := range r.plan.Bots {
-		if !isInvited(bot) {
+	f.host = f.options.Host
+	if f.host != nil {
+		if err := f.host.Open(f.plan); err != nil {
+			return nil, dismiss, err
+		}
+	}
+	for _, b := range f.bots {
+		if b == nil || !b.Invited() {
 			continue
 		}
-		if r.options.Host == nil {
-			if r.options.Host, err = listenForBots(r.options.Listen); err != nil {
-				return nil, err
+		if f.host == nil {
+			if f.host, err = listenForBots(f.options.Listen); err != nil {
+				return nil, dismiss, err
 			}
 		}
-		wait := r.plan.Limits.Connect
-		if bot.Human {
+		wait := f.plan.Limits.Connect
+		if b.Human {
 			wait = max(wait, personWait)
 		}
-		url, guest, err := r.options.Host.Invite(Invitation{
-			Plan: r.plan, Bot: bot, Token: token(secret, r.plan.Name, bot.Name), Wait: wait,
-			OnChange: func(connected bool) { r.options.Notify(Presence{Bot: bot.Name, Connected: connected}) },
+		url, guest, err := f.host.Invite(Invitation{
+			Plan: f.plan, Bot: b.Spec, Token: token(secret, f.plan.Name, b.Name), Wait: wait,
+			OnChange: func(connected bool) { f.options.Notify(Presence{Bot: b.Name, Connected: connected}) },
 		})
 		if err != nil {
-			return nil, err
+			return nil, dismiss, err
 		}
-		r.entries[i].invited, invitations = guest, append(invitations, Invited{Bot: bot.Name, URL: url, Wait: wait})
+		b.Invitation, guests, invitations = guest, append(guests, guest), append(invitations, Invited{Bot: b.Name, URL: url, Wait: wait})
 	}
-	return invitations, nil
-}
-
-// Farewell returns the WebSocket close code and the reason for those who were at a run that has ended.
-func Farewell(finished bool) (code int, reason string) {
-	if finished {
-		return socket.CloseFinished, "the tournament is over"
-	}
-	return socket.CloseStopping, "the tournament was stopped"
-}
-
-func (r *roster) dismissInvited(finished bool) {
-	code, reason := Farewell(finished)
-	var leaving sync.WaitGroup
-	for _, e := range r.entries {
-		if e.invited != nil {
-			leaving.Go(func() { e.invited.Dismiss(code, reason) })
-		}
-	}
-	leaving.Wait()
-	if r.options.Host != nil {
-		r.options.Host.Close(r.plan, finished)
-	}
+	return invitations, dismiss, nil
 }

@@ -4,11 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
+	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/botarena/botarena/leaderboard"
+	"github.com/botarena/botarena/runner/bot"
 	"github.com/botarena/botarena/runner/config"
 	"github.com/botarena/botarena/runner/format"
 )
@@ -20,15 +21,16 @@ const ladderLead = 4
 // concurrent use, and return once the change is on disk. Matches that were already planned,
 // a few for each worker or a second's worth, are still played.
 type Ladder struct {
-	// config has no bots.
+	// config has no bots of its own.
 	config config.Tournament
-	ledger *leaderboard.Ledger
 	format *format.Ladder
 	// schedule belongs to the goroutine that coordinates, which also makes every change.
 	schedule *schedule
-	// cast is the latest, for other goroutines. Entrants keep their index, so it can play any job.
-	cast atomic.Pointer[cast]
-	pace pace
+	// field is the latest, for other goroutines.
+	field atomic.Pointer[field]
+	// renewing lets one match at a time replace a bot that has changed.
+	renewing sync.Mutex
+	pace     pace
 
 	stopped chan struct{}
 	err     error
@@ -38,8 +40,8 @@ type Ladder struct {
 var ErrStopped = errors.New("the ladder has stopped")
 
 // StartLadder starts or resumes a ladder, enters the tournament's bots, if any, and plays
-// until ctx ends. Ratings, states and a pause survive a restart, but the ledger does not
-// hold the bots themselves: each one keeps its line, and plays once it is entered again.
+// until ctx ends. Ratings, states and a pause survive a restart. Each bot keeps its line, and
+// plays once it is entered again.
 func StartLadder(ctx context.Context, tournament config.Tournament, options Options) (*Ladder, error) {
 	options = options.withDefaults()
 	plan, err := tournament.Check()
@@ -51,47 +53,46 @@ func StartLadder(ctx context.Context, tournament config.Tournament, options Opti
 		return nil, &config.Error{File: plan.File, Problems: []config.Problem{problem}}
 	}
 	l := &Ladder{config: tournament, stopped: make(chan struct{})}
-	l.config.Bots, plan.Bots = nil, nil
-	wanted, err := describe(plan)
-	if err != nil {
-		return nil, err
-	}
+	l.config.Bots = nil
 	ledger, closeLedger, err := claim(ctx, options.Database, plan.Name)
 	if err != nil {
 		return nil, err
 	}
-	l.ledger = ledger
-	roster := newRoster(plan, options)
+	s := newSession(plan, ledger, options)
+	dismiss := func(bool) {}
 	stop := func() {
-		roster.close(l.schedule != nil && l.schedule.planner.Done())
+		dismiss(l.schedule != nil && l.schedule.planner.Done())
+		s.runtime.Close()
 		closeLedger()
 		close(l.stopped)
 	}
-	if err := l.open(ctx, wanted, roster, tournament.Bots); err != nil {
+	if err := l.open(ctx, s, plan, &dismiss); err != nil {
 		stop()
 		return nil, err
 	}
 	go func() {
 		defer stop()
-		l.err = options.halt(ctx, plan.Name, l.schedule.run(ctx, roster.newPool(l.play)))
+		l.err = options.halt(ctx, plan.Name, l.schedule.run(ctx, l.field.Load().newLocal(l.play)))
 	}()
 	return l, nil
 }
 
-func (l *Ladder) open(ctx context.Context, wanted *description, roster *roster, bots []config.Bot) error {
-	options := roster.options
-	l.cast.Store(&cast{roster: roster})
-	first, err := l.admit(ctx, bots)
+func (l *Ladder) open(ctx context.Context, s *session, plan *config.Plan, dismiss *func(bool)) error {
+	options := s.options
+	frozen, began, err := s.begin(ctx, plan)
 	if err != nil {
 		return err
 	}
-	began, err := wanted.choose(ctx, l.ledger, options.Fresh)
+	f, err := s.admit(ctx, frozen, true)
 	if err != nil {
 		return err
 	}
-	t := began.Tournament
-	plan, err := wanted.plan.NewFormat(formatSeed(t.Seed))
-	if l.format, _ = plan.(*format.Ladder); l.format == nil {
+	first, t := f.bots, began.Tournament
+	f.bots, f.plan.Bots, f.tournament = nil, nil, t
+	f.renew = func(setup bot.Setup) { l.renew(ctx, setup) }
+	planned, err := plan.NewFormat(formatSeed(t.Seed))
+	l.format, _ = planned.(*format.Ladder)
+	if l.format == nil {
 		return errors.Join(err, fmt.Errorf(`%s is not a ladder; set kind = "ladder"`, t.Name))
 	}
 	l.format.Pace = func() int64 { return int64(options.Concurrency) * l.pace.perSecond() }
@@ -101,22 +102,24 @@ func (l *Ladder) open(ctx context.Context, wanted *description, roster *roster, 
 		}
 		return ladderLead * options.Concurrency
 	}
-	recorder, err := recorderOf(ctx, l.ledger, t)
+	recorder, err := recorderOf(ctx, s.ledger, t)
 	if err != nil {
 		return err
 	}
+	if _, *dismiss, err = f.invite(nil); err != nil {
+		return err
+	}
 	l.schedule = &schedule{
-		cast: &cast{roster, t}, recorder: recorder, options: options,
+		field: f, recorder: recorder, options: options,
 		planner: format.NewPlanner(l.format), changes: make(chan func() error),
 	}
 	l.schedule.planner.Skip(recorder.Settled())
-	if err := l.amend(ctx, first.enter, nil); err != nil {
+	f = f.clone()
+	if err := f.enter(first); err != nil {
 		return err
 	}
-	if options.Host != nil {
-		if err := options.Host.Open(roster.plan); err != nil {
-			return err
-		}
+	if err := l.amend(ctx, f, nil); err != nil {
+		return err
 	}
 	began.Tournament, began.Endless = l.Tournament(), true
 	options.Notify(began)
@@ -124,15 +127,17 @@ func (l *Ladder) open(ctx context.Context, wanted *description, roster *roster, 
 }
 
 func (l *Ladder) play(ctx context.Context, next Job) (Report, error) {
-	began := time.Now()
-	played, err := l.cast.Load().play(ctx, next)
+	// Entrants keep their index, so the latest field can play any job.
+	next.field = l.field.Load()
+	began, setup := time.Now(), next.Setup()
+	result, err := next.field.play(ctx, setup, next.Seats)
 	l.pace.add(time.Since(began))
-	if !errors.Is(err, ErrAway) {
+	if errors.Is(err, bot.ErrAway) {
+		played, err := next.Report(setup, result, &VoidError{Reason: "a bot had disconnected"})
+		played.News = nil
 		return played, err
 	}
-	played.Match = next.unplayed()
-	played.Match.Void = "a bot had disconnected"
-	return played, nil
+	return next.Report(setup, result, err)
 }
 
 // pace is a moving mean of the time that a match takes. It follows a rise at once, since a
@@ -153,7 +158,7 @@ func (p *pace) perSecond() int64 {
 
 // Tournament returns the ladder with its entrants as they are now, for the ledger's
 // questions. Its counts of matches are those at the start.
-func (l *Ladder) Tournament() *leaderboard.Tournament { return l.cast.Load().tournament }
+func (l *Ladder) Tournament() *leaderboard.Tournament { return l.field.Load().tournament }
 
 // Wait returns why the ladder stopped, once it has, and has stored what it played. That is
 // nil if it came to its [Ladder.End].
@@ -162,26 +167,15 @@ func (l *Ladder) Wait() error {
 	return l.err
 }
 
-// Enter adds bots, or new versions that replace the old ones of the same names and
-// take over their states. A version that was entered before gets its results back. If a bot
-// is refused, with a [*config.Error] or a [*StartError], none is entered.
-func (l *Ladder) Enter(ctx context.Context, bots ...config.Bot) error {
-	admitted, err := l.admit(ctx, bots)
-	if err != nil {
-		return err
-	}
-	return l.change(ctx, admitted.enter, nil)
-}
-
 // SetState disables, disqualifies or reinstates a bot, and has the ratings fitted again.
 func (l *Ladder) SetState(ctx context.Context, name string, state leaderboard.State) error {
 	if state < leaderboard.Active || state > leaderboard.Disqualified {
 		return fmt.Errorf("a bot can be made active, disabled or disqualified, not %d", state)
 	}
-	return l.change(ctx, func(t *leaderboard.Tournament, _ *roster) error {
-		index, err := t.Entrant(name)
+	return l.change(ctx, func(f *field) error {
+		index, err := f.tournament.Entrant(name)
 		if err == nil {
-			t.Entrants[index].State = state
+			f.tournament.Entrants[index].State = state
 		}
 		return err
 	}, nil)
@@ -189,35 +183,32 @@ func (l *Ladder) SetState(ctx context.Context, name string, state leaderboard.St
 
 // Pause stops the planning of matches, or with false lets it go on.
 func (l *Ladder) Pause(ctx context.Context, paused bool) error {
-	return l.change(ctx, func(t *leaderboard.Tournament, _ *roster) error {
-		t.Paused = paused
+	return l.change(ctx, func(f *field) error {
+		f.tournament.Paused = paused
 		return nil
 	}, nil)
 }
 
 // End says when the ladder is to finish, after which its table is final. A restart forgets it.
 func (l *Ladder) End(ctx context.Context, ending format.Ending) error {
-	return l.change(ctx, func(*leaderboard.Tournament, *roster) error { return nil }, func() { l.format.End(ending) })
+	return l.change(ctx, func(*field) error { return nil }, func() { l.format.End(ending) })
 }
 
-// edit changes copies of a ladder's tournament and roster.
-type edit func(*leaderboard.Tournament, *roster) error
-
-// refusal is an edit's own error, after which the ladder is as it was.
-type refusal struct{ error }
-
-func (r refusal) Unwrap() error { return r.error }
+// edit changes a copy of a ladder's field. After an error the ladder is as it was.
+type edit func(*field) error
 
 // change makes an edit, and also has the ladder look at which guests are present. Once the
 // edit is stored and before any more is planned, it calls then, if that is set.
 func (l *Ladder) change(ctx context.Context, apply edit, then func()) error {
 	result := make(chan error, 1)
 	work := func() error {
-		err := l.amend(context.WithoutCancel(ctx), apply, then)
-		result <- err
-		if _, harmless := errors.AsType[refusal](err); harmless {
+		f := l.schedule.field.clone()
+		if refused := apply(f); refused != nil {
+			result <- refused
 			return nil
 		}
+		err := l.amend(context.WithoutCancel(ctx), f, then)
+		result <- err
 		return err
 	}
 	select {
@@ -230,29 +221,24 @@ func (l *Ladder) change(ctx context.Context, apply edit, then func()) error {
 	}
 }
 
-func (l *Ladder) amend(ctx context.Context, apply edit, then func()) error {
-	s := l.schedule
-	t := *s.tournament
-	t.Entrants = slices.Clone(t.Entrants)
-	roster := s.roster.copy()
-	if err := apply(&t, roster); err != nil {
-		return refusal{err}
-	}
+// amend stores a changed field, and plans with it from now on.
+func (l *Ladder) amend(ctx context.Context, f *field, then func()) error {
+	s, t := l.schedule, f.tournament
 	if err := s.recorder.Amend(ctx, t.Entrants, t.Paused); err != nil {
 		return err
 	}
 	var members []format.Member
 	for i, e := range t.Entrants {
 		if e.State.Listed() && !e.IsPerson() {
-			bot := roster.plan.Bots[i]
+			bot := f.plan.Bots[i]
 			absent := e.State != leaderboard.Active || bot.Name == "" || bot.Guest != nil && !bot.Guest.Present()
 			members = append(members, format.Member{Entrant: i, Name: e.Name, Absent: absent})
 		}
 	}
-	s.cast = &cast{roster, &t}
-	l.cast.Store(s.cast)
+	s.field = f
+	l.field.Store(f)
 	if !l.format.Keep(members, t.Paused) {
-		results, err := l.ledger.Pairs(ctx, &t)
+		results, err := f.ledger.Pairs(ctx, t)
 		if err != nil {
 			return err
 		}

@@ -3,9 +3,9 @@ package runner
 import (
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/botarena/botarena/arena/replay"
-	"github.com/botarena/botarena/internal/referee"
 	"github.com/botarena/botarena/leaderboard"
 	"github.com/botarena/botarena/rules"
 )
@@ -19,9 +19,6 @@ type Replays struct {
 // NewReplays finds the tournament's game among the games given.
 func NewReplays(tournament *leaderboard.Tournament, games []rules.Ruleset) (*Replays, error) {
 	pool := tournament.Pool
-	if referee.Played(pool.Config) {
-		games = []rules.Ruleset{referee.Game(pool.Game, "")}
-	}
 	variant, err := replay.Variant(games, pool.Game, pool.Version, pool.Config, pool.Players)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", tournament.Ref(), err)
@@ -32,12 +29,15 @@ func NewReplays(tournament *leaderboard.Tournament, games []rules.Ruleset) (*Rep
 // ErrPruned is wrapped by the error for a match whose replay has been removed to save room.
 var ErrPruned = errors.New("its replay was pruned")
 
-// Of returns the replay of a match that was read with its replay. For a referee's match
-// the error is a [*RefereedError].
+// Of returns the replay of a match that was read with its replay.
 func (r *Replays) Of(match leaderboard.Match) (*replay.Replay, error) {
-	id, refereed := matchID(r.tournament, match.Number), referee.Played(r.variant.Config)
-	if match.Void != "" && !refereed {
-		return nil, fmt.Errorf("%s is void, so it has no replay: %s", id, match.Void)
+	id := matchID(r.tournament, match.Number)
+	if match.Void != "" {
+		output := ""
+		if records, err := replay.UnpackRecords(match.Journal, r.variant); err == nil {
+			output = replay.RefereeOutput(records[0].Log)
+		}
+		return nil, &VoidError{Reason: strings.TrimSpace(fmt.Sprintf("%s is void, so it has no replay: %s\n%s", id, match.Void, output))}
 	}
 	if match.Pruned() {
 		return nil, fmt.Errorf("%s: %w; its result and its ratings still stand", id, ErrPruned)
@@ -51,9 +51,6 @@ func (r *Replays) Of(match leaderboard.Match) (*replay.Replay, error) {
 		played.Standings = append(played.Standings, rules.Standing{Rank: seat.Rank, Score: seat.Score})
 		played.Records[i].Moves, played.Records[i].Misses = seat.Moves, seat.Misses
 		played.Records[i].Pruned = match.JournalPruned()
-	}
-	if refereed {
-		return nil, &RefereedError{Match: played, Void: match.Void}
 	}
 	return played, nil
 }

@@ -2,40 +2,37 @@ package runner
 
 import (
 	"context"
-	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"maps"
-	"os"
 	"slices"
 	"strings"
+	"time"
 
+	"github.com/botarena/botarena/arena"
 	"github.com/botarena/botarena/leaderboard"
 	"github.com/botarena/botarena/rules"
+	"github.com/botarena/botarena/runner/bot"
 	"github.com/botarena/botarena/runner/config"
 	"github.com/botarena/botarena/runner/format"
-	"github.com/botarena/botarena/runner/version"
 )
 
 // ChangedError refuses to resume a run with another config or other bots than it began with.
 type ChangedError struct {
 	Tournament *leaderboard.Tournament
 	Changes    []string
+	// Resumable says that only programs' files have changed, so [Options.Resume] can finish the run.
+	Resumable bool
 }
 
 func (e *ChangedError) Error() string {
-	return fmt.Sprintf("%s is unfinished, and cannot go on because:\n  %s\n"+
-		"Undo that to resume it, or use --fresh to start a new run. The old results are kept either way.",
-		e.Tournament.Ref(), strings.Join(e.Changes, "\n  "))
-}
-
-// description is a plan as the ledger would store it.
-type description struct {
-	plan       *config.Plan
-	manifests  []version.Manifest
-	tournament *leaderboard.Tournament
+	wayOn := "Undo that to resume it"
+	if e.Resumable {
+		wayOn = "Use --resume to finish it with the files that it began with"
+	}
+	return fmt.Sprintf("%s is unfinished, and cannot go on because:\n  %s\n%s, or use --fresh to start a new run. The old results are kept either way.",
+		e.Tournament.Ref(), strings.Join(e.Changes, "\n  "), wayOn)
 }
 
 // settings are what bears on results, apart from the game, the bots and the seed.
@@ -49,17 +46,8 @@ type settings struct {
 	} `json:"limits"`
 }
 
-func describe(plan *config.Plan) (*description, error) {
-	if err := labelGoBots(plan.Bots); err != nil {
-		return nil, err
-	}
-	manifests, err := version.Of(plan)
-	if err == nil {
-		err = pinReferee(plan, manifests)
-	}
-	if err != nil {
-		return nil, err
-	}
+// describe returns a plan as the ledger would store it. A ladder's bots are entered later.
+func describe(plan *frozenPlan) *leaderboard.Tournament {
 	stored, limits, variant := settings{Format: plan.Format}, plan.Limits, plan.Variant
 	stored.Limits.Move, stored.Limits.FirstMove = limits.Move.String(), limits.FirstMove.String()
 	stored.Limits.Start, stored.Limits.Strikes = limits.Start.String(), limits.Strikes
@@ -70,83 +58,66 @@ func describe(plan *config.Plan) (*description, error) {
 		Name: plan.Name, Seed: seedOrDrawn(plan.Seed), Planned: plan.Schedule.Matches(), Settings: rules.JSON.Append(nil, &stored),
 		Pool: leaderboard.Pool{Game: variant.Game, Version: variant.Version, Config: variant.Config, Players: variant.Players, Limits: rules.JSON.Append(nil, &stored.Limits)},
 	}
-	for i, bot := range plan.Bots {
-		t.Entrants = append(t.Entrants, leaderboard.Entrant{
-			Name: bot.Name, Kind: bot.Kind(), Version: manifests[i].Hash(), Manifest: rules.JSON.Append(nil, &manifests[i]),
-		})
+	for i := 0; i < len(plan.bots) && !plan.IsLadder(); i++ {
+		t.Entrants = append(t.Entrants, entrantOf(plan.bots[i]))
 	}
-	return &description{plan: plan, manifests: manifests, tournament: t}, nil
+	return t
 }
 
-// labelGoBots versions unlabelled Go bots by the program that they are part of.
-// Otherwise an edited bot would be shown its old standings.
-func labelGoBots(bots []config.Bot) error {
-	label := ""
-	for i, bot := range bots {
-		if bot.Kind() != config.KindGo || bot.Version != "" {
-			continue
-		}
-		if label == "" {
-			sum, err := hashExecutable()
-			if err != nil {
-				return fmt.Errorf("telling the version of %s (or set its Version): %w", bot.Name, err)
-			}
-			label = fmt.Sprintf("build %.6x", sum)
-		}
-		bots[i].Version = label
-	}
-	return nil
+func entrantOf(version *bot.Frozen) leaderboard.Entrant {
+	return leaderboard.Entrant{Name: version.Name, Kind: version.Kind, Version: version.ID, Manifest: version.Manifest()}
 }
 
-func hashExecutable() ([]byte, error) {
-	path, err := os.Executable()
+// begin freezes a plan, and picks the run to play: the latest of its name, or a new one that is not yet stored.
+func (s *session) begin(ctx context.Context, plan *config.Plan) (*frozenPlan, Began, error) {
+	last, err := s.lastRun(ctx, plan.Name)
 	if err != nil {
-		return nil, err
+		return nil, Began{}, err
 	}
-	file, err := os.Open(path)
+	frozen, err := s.freeze(ctx, plan, last)
 	if err != nil {
-		return nil, err
+		return nil, Began{}, err
 	}
-	defer file.Close()
-	hash := sha256.New()
-	_, err = io.Copy(hash, file)
-	return hash.Sum(nil), err
-}
-
-// choose picks the run to play: the latest of this name, or a new one that is not yet stored.
-func (d *description) choose(ctx context.Context, ledger *leaderboard.Ledger, fresh bool) (Began, error) {
-	latest, err := ledger.Tournament(ctx, d.plan.Name)
-	if errors.Is(err, leaderboard.ErrNotFound) || err == nil && fresh {
-		return Began{Tournament: d.tournament}, nil
-	} else if err != nil {
-		return Began{}, err
+	wanted := describe(frozen)
+	if last == nil {
+		return frozen, Began{Tournament: wanted}, nil
 	}
-	changes, err := d.changes(latest)
-	if err == nil && len(changes) == 0 {
-		changes, err = d.ruleChanges(ctx, ledger, latest)
+	changes, settingsErr := settingChanges(frozen, wanted, last)
+	ofBots, onlyFiles, botsErr := s.botChanges(ctx, frozen, last)
+	resumable := onlyFiles && len(changes) == 0
+	if len(frozen.refereeChanges) > 0 {
+		changes = append(changes, "the referee: "+bot.Summary(frozen.refereeChanges))
+	}
+	changes, err = append(changes, ofBots...), errors.Join(settingsErr, botsErr)
+	if err == nil && len(changes) == 0 && frozen.referee == nil {
+		changes, err = ruleChanges(ctx, s.ledger, plan.Variant, last)
+		resumable = false
 	}
 	switch {
 	case err != nil:
-		return Began{}, fmt.Errorf("reading %s: %w", latest.Ref(), err)
+		return nil, Began{}, fmt.Errorf("reading %s: %w", last.Ref(), err)
 	case len(changes) == 0:
-		return Began{Tournament: latest}, nil
-	case latest.Played > 0 && latest.Finished.IsZero():
-		return Began{}, &ChangedError{Tournament: latest, Changes: changes}
+		return frozen, Began{Tournament: last}, nil
+	case last.Played > last.Void && last.Finished.IsZero():
+		return nil, Began{}, &ChangedError{Tournament: last, Changes: changes, Resumable: resumable && !s.options.Resume}
 	}
-	return Began{Tournament: d.tournament, Changes: changes}, nil
+	return frozen, Began{Tournament: wanted, Changes: changes}, nil
 }
 
-func (d *description) changes(old *leaderboard.Tournament) ([]string, error) {
+func settingChanges(plan *frozenPlan, wanted, old *leaderboard.Tournament) ([]string, error) {
 	before, err := keys(old)
 	if err != nil {
 		return nil, err
 	}
-	now, err := keys(d.tournament)
+	now, err := keys(wanted)
 	if err != nil {
 		return nil, err
 	}
-	if d.plan.Seed == nil {
+	if plan.Seed == nil {
 		now["seed"] = before["seed"]
+	}
+	if len(plan.refereeChanges) > 0 {
+		now["game.referee"] = before["game.referee"]
 	}
 	if now["game.name"] != before["game.name"] {
 		return []string{describeChange("game.name", before["game.name"], now["game.name"])}, nil
@@ -159,11 +130,7 @@ func (d *description) changes(old *leaderboard.Tournament) ([]string, error) {
 			changes = append(changes, describeChange(key, before[key], now[key]))
 		}
 	}
-	if d.plan.Format.Kind == format.KindLadder {
-		return changes, nil
-	}
-	ofBots, err := d.botChanges(old.Entrants)
-	return append(changes, ofBots...), err
+	return changes, nil
 }
 
 // keys returns a tournament's values as JSON, under the keys that a config gives them.
@@ -195,35 +162,50 @@ func describeChange(key, before, now string) string {
 	return fmt.Sprintf("%s changed from %s to %s", key, before, now)
 }
 
-func (d *description) botChanges(old []leaderboard.Entrant) ([]string, error) {
+// botChanges also says whether the bots differ in nothing but stored files. A ladder takes any change.
+func (s *session) botChanges(ctx context.Context, plan *frozenPlan, last *leaderboard.Tournament) (changes []string, onlyFiles bool, err error) {
+	if plan.IsLadder() {
+		return nil, false, nil
+	}
 	before := map[string]leaderboard.Entrant{}
-	for _, entrant := range old {
+	for _, entrant := range last.Entrants {
 		before[entrant.Name] = entrant
 	}
-	var changes []string
-	for i, entrant := range d.tournament.Entrants {
-		was, entered := before[entrant.Name]
-		delete(before, entrant.Name)
+	onlyFiles = true
+	for _, version := range plan.bots {
+		was, entered := before[version.Name]
+		delete(before, version.Name)
 		if !entered {
-			changes = append(changes, "bot "+entrant.Name+" was added")
-		} else if was.Version != entrant.Version {
-			var manifest version.Manifest
-			if err := json.Unmarshal(was.Manifest, &manifest); err != nil {
-				return nil, err
+			changes, onlyFiles = append(changes, "bot "+version.Name+" was added"), false
+		} else if was.Version != version.ID {
+			old, err := bot.LoadEntrant(ctx, s.ledger, was)
+			if err != nil {
+				return nil, false, err
 			}
-			changes = append(changes, describeEdit("bot "+entrant.Name, d.manifests[i].Changes(manifest)))
+			changes = append(changes, "bot "+version.Name+": "+bot.Summary(version.Changes(old)))
+			onlyFiles = onlyFiles && version.DiffersOnlyInCopy(old)
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(before)) {
 		changes = append(changes, "bot "+name+" was removed")
 	}
-	return changes, nil
+	return changes, onlyFiles && len(before) == 0, nil
 }
 
-func describeEdit(whose string, changes []string) string {
-	const shown = 5
-	if len(changes) > shown {
-		changes = append(changes[:shown:shown], fmt.Sprintf("and %d more", len(changes)-shown))
+// Seating returns what a stored match's bots were given and its replay does not hold: a seed for
+// each seat, and their clocks.
+func Seating(tournament *leaderboard.Tournament, match int64) (seeds []uint64, limits arena.Limits, err error) {
+	var stored settings
+	var problems [4]error
+	problems[0] = json.Unmarshal(tournament.Settings, &stored)
+	limits.Move, problems[1] = time.ParseDuration(stored.Limits.Move)
+	limits.FirstMove, problems[2] = time.ParseDuration(stored.Limits.FirstMove)
+	limits.Start, problems[3] = time.ParseDuration(stored.Limits.Start)
+	if err := errors.Join(problems[:]...); err != nil {
+		return nil, limits, fmt.Errorf("reading the limits of %s: %w", tournament.Ref(), err)
 	}
-	return whose + ": " + strings.Join(changes, ", ")
+	for seat := range tournament.Pool.Players {
+		seeds = append(seeds, botSeed(tournament.Seed, match, seat))
+	}
+	return seeds, limits, nil
 }

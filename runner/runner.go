@@ -13,9 +13,8 @@ import (
 	"runtime"
 
 	"github.com/botarena/botarena/leaderboard"
+	"github.com/botarena/botarena/runner/bot"
 	"github.com/botarena/botarena/runner/config"
-	"github.com/botarena/botarena/runner/format"
-	"github.com/botarena/botarena/runner/upload"
 )
 
 // DefaultDatabase is the database's path unless another is given.
@@ -34,16 +33,17 @@ type Options struct {
 	Concurrency int
 	// Fresh starts a new run even if the last one could be resumed or reused.
 	Fresh bool
+	// Resume finishes an unfinished run with the files that its programs began with, where these
+	// have since changed.
+	Resume bool
 	// Host, if set, shows the matches and lets connecting bots and people in.
 	Host Host
 	// Listen is where connecting bots are awaited if there is no Host; see [Listen].
 	Listen string
 	// Workers, if set, plays matches too. With OnlyWorkers it plays them all: a tournament
-	// with a bot that cannot travel is refused, though a ladder plays such a bot here.
+	// with a bot that they cannot play is refused, though a ladder plays such a bot here.
 	Workers     Workers
 	OnlyWorkers bool
-	// Uploads, if set, holds the bots that were uploaded, so that they can be sent to Workers.
-	Uploads *upload.Store
 	// Executor, if set, is given what would play the matches, and returns what is to
 	// play them instead.
 	Executor func(local Executor) Executor
@@ -68,7 +68,7 @@ var ErrVoid = errors.New("void matches")
 // config or a bot has changed since, a finished run is followed by a new one, and an
 // unfinished one is a [*ChangedError].
 //
-// A bad config is a [*config.Error], and a bot that cannot start a [*StartError].
+// A bad config is a [*config.Error], and a bot that cannot start a [*bot.StartError].
 // When ctx is cancelled, every match that has ended is stored before Run returns. A ladder
 // ends only in that way; see [StartLadder].
 func Run(ctx context.Context, tournament config.Tournament, options Options) (*leaderboard.Standings, error) {
@@ -76,8 +76,10 @@ func Run(ctx context.Context, tournament config.Tournament, options Options) (*l
 	plan, err := tournament.Check()
 	if err != nil {
 		return nil, err
+	} else if options.OnlyWorkers && options.Workers == nil {
+		return nil, errors.New("nothing would play the matches: OnlyWorkers needs Workers")
 	}
-	if plan.Format.Kind == format.KindLadder {
+	if plan.IsLadder() {
 		ladder, err := StartLadder(ctx, tournament, options)
 		if err != nil {
 			return nil, options.halt(ctx, plan.Name, err)
@@ -103,29 +105,21 @@ func (o Options) halt(ctx context.Context, tournament string, err error) error {
 }
 
 func runPlan(ctx context.Context, plan *config.Plan, options Options) (*leaderboard.Standings, error) {
-	if err := checkTravel(plan, options); err != nil {
-		return nil, err
-	}
-	wanted, err := describe(plan)
-	if err != nil {
-		return nil, err
-	}
 	ledger, release, err := claim(ctx, options.Database, plan.Name)
 	if err != nil {
 		return nil, err
 	}
 	defer release()
-
-	began, err := wanted.choose(ctx, ledger, options.Fresh)
+	s := newSession(plan, ledger, options)
+	defer s.runtime.Close()
+	frozen, began, err := s.begin(ctx, plan)
 	if err != nil {
 		return nil, err
 	}
-	if began.Tournament.Finished.IsZero() {
-		if err := playOut(ctx, ledger, wanted, began, options); err != nil {
-			return nil, err
-		}
-	} else {
+	if !began.Tournament.Finished.IsZero() {
 		options.Notify(began)
+	} else if err := s.playOut(ctx, frozen, began); err != nil {
+		return nil, err
 	}
 	standings, err := ledger.Ranking(ctx, began.Tournament)
 	if err == nil && standings.Void > 0 {
@@ -164,37 +158,40 @@ func recorderOf(ctx context.Context, ledger *leaderboard.Ledger, t *leaderboard.
 }
 
 // playOut plays what is left of a tournament. A new one is stored only once its bots have started.
-func playOut(ctx context.Context, ledger *leaderboard.Ledger, wanted *description, began Began, options Options) error {
-	roster := newRoster(wanted.plan, options)
-	finished := false
-	defer func() { roster.close(finished) }()
-	roster.watchFiles(wanted.manifests)
-	if err := roster.tryPrograms(ctx); err != nil {
-		return err
-	}
-	secret, err := ledger.Secret(ctx)
+func (s *session) playOut(ctx context.Context, plan *frozenPlan, began Began) (err error) {
+	f, err := s.admit(ctx, plan, len(began.Changes) == 0)
 	if err != nil {
 		return err
 	}
-	invitations, err := roster.invite(secret)
+	secret, err := s.ledger.Secret(ctx)
 	if err != nil {
 		return err
 	}
-	recorder, err := recorderOf(ctx, ledger, began.Tournament)
+	invitations, dismiss, err := f.invite(secret)
+	defer func() { dismiss(err == nil) }()
 	if err != nil {
 		return err
 	}
-	planner, err := replan(ctx, ledger, wanted.plan, began.Tournament, recorder)
+	f.tournament = began.Tournament
+	recorder, err := recorderOf(ctx, s.ledger, began.Tournament)
 	if err != nil {
 		return err
 	}
-	began.MayStop = wanted.plan.Format.MayStop()
-	options.Notify(began)
+	planner, err := replan(ctx, s.ledger, plan.Plan, began.Tournament, recorder)
+	if err != nil {
+		return err
+	}
+	began.MayStop = plan.Format.MayStop()
+	s.options.Notify(began)
 	for _, invitation := range invitations {
-		options.Notify(invitation)
+		s.options.Notify(invitation)
 	}
-	s := &schedule{cast: &cast{roster, began.Tournament}, recorder: recorder, planner: planner, options: options}
-	err = s.run(ctx, roster.newPool(s.play))
-	finished = err == nil
-	return err
+	scheduler := &schedule{field: f, recorder: recorder, planner: planner, options: s.options}
+	return scheduler.run(ctx, f.newLocal(func(ctx context.Context, next Job) (Report, error) { return next.play(ctx) }))
 }
+
+// StartError says that a bot could not be started before the first match.
+type StartError = bot.StartError
+
+// ErrAway is the error of a match that one of its guests was not there to begin.
+var ErrAway = bot.ErrAway

@@ -9,7 +9,6 @@ import (
 	"reflect"
 	"slices"
 	"strings"
-	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -39,7 +38,7 @@ func cup(t *testing.T, games int, bots ...config.Bot) config.Tournament {
 
 func builtin(name, kind string) config.Bot { return config.Bot{Name: name, Builtin: kind} }
 
-// program has no files, which spares hashing the test binary.
+// program lists its files, so that workers may have it.
 func program(name string, script testbot.Script) config.Bot {
 	return config.Bot{Name: name, Command: script.Command(), Files: []string{}}
 }
@@ -203,21 +202,6 @@ func TestTheDailyLoop(t *testing.T) {
 		if got := len(stored(t, options, ref)); int64(got) != want {
 			t.Errorf("%s has %d matches, want %d", ref, got, want)
 		}
-	}
-}
-
-func TestABotEditedInMidRunIsNotPlayedUnderItsOldVersion(t *testing.T) {
-	tournament, options := cup(t, 100_000, builtin("one", "one")), scratch(t)
-	exits := testbot.Script{AtEnd: testbot.Crash}
-	tournament.Bots = append(tournament.Bots, script(t, tournament.Dir, "", exits))
-	var once sync.Once
-	options.Notify = func(event runner.Event) {
-		if _, ok := event.(runner.Stored); ok {
-			once.Do(func() { script(t, tournament.Dir, "# edited", exits) })
-		}
-	}
-	if _, err := runner.Run(t.Context(), tournament, options); err == nil || !strings.Contains(err.Error(), "bot mine: bot.sh changed") {
-		t.Errorf("got %v", err)
 	}
 }
 

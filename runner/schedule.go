@@ -32,7 +32,7 @@ const (
 // schedule plays the matches that are not stored yet. One goroutine plans and commits,
 // and an [Executor] plays.
 type schedule struct {
-	*cast
+	*field
 	recorder *leaderboard.Recorder
 	planner  *format.Planner
 	options  Options
@@ -64,7 +64,7 @@ func (s *schedule) run(ctx context.Context, executor Executor) error {
 	room := jobsPerWorker * min(s.options.Concurrency, max(s.options.Cores, 4))
 	if workers := s.options.Workers; workers != nil {
 		room = max(room, jobsWithWorkers)
-		executor = &spread{local: executor, workers: workers, plays: !s.options.OnlyWorkers, cargo: newCargo(s.roster.plan, s.options.Uploads)}
+		executor = workers.Executor(executor, s.options.OnlyWorkers)
 	}
 	s.dispatcher = newDispatcher(room)
 	s.planned, s.played, s.reported = s.recorder.Settled(), s.tournament.Played, map[reportKey]bool{}
@@ -179,7 +179,7 @@ func (s *schedule) plan() {
 	for s.planned = max(s.planned, settled); s.planned < last; s.planned++ {
 		number := s.planned + 1
 		pairing, ok := s.planner.Pairing(number)
-		if !ok || !s.hasResult(number) && !s.dispatcher.send(Job{number, pairing, s.cast}) {
+		if !ok || !s.hasResult(number) && !s.dispatcher.send(Job{number, pairing, s.field}) {
 			return
 		}
 	}
@@ -290,7 +290,7 @@ func (s *schedule) storable(reports []Report) []Report {
 
 func (s *schedule) describe(ctx context.Context) error {
 	start := time.Now()
-	latest, err := outlineOf(s.planner, s.roster.plan.Format.Kind)
+	latest, err := outlineOf(s.planner, s.field.plan.Format.Kind)
 	if err == nil {
 		err = s.recorder.Describe(ctx, latest)
 	}

@@ -22,13 +22,7 @@ func matchSeed(master, first int64) uint64 { return derive(master, first, -1) }
 // formatSeed returns the seed of a format's lots, which give nothing away of any match's.
 func formatSeed(master int64) uint64 { return derive(master, 0, -1) }
 
-func botSeeds(master, match int64, seats int) []uint64 {
-	seeds := make([]uint64, seats)
-	for seat := range seeds {
-		seeds[seat] = derive(master, match, int64(seat))
-	}
-	return seeds
-}
+func botSeed(master, match int64, seat int) uint64 { return derive(master, match, int64(seat)) }
 
 // derive is a keyed hash: its input has a fixed length, so SHA-256 needs no HMAC around
 // it. Seeds have 53 bits, which every JSON reader holds exactly. A resumed run must get

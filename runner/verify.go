@@ -7,7 +7,6 @@ import (
 	"sync"
 
 	"github.com/botarena/botarena/arena/replay"
-	"github.com/botarena/botarena/internal/referee"
 	"github.com/botarena/botarena/leaderboard"
 	"github.com/botarena/botarena/rules"
 )
@@ -37,7 +36,7 @@ func Verify(ctx context.Context, ledger *leaderboard.Ledger, games []rules.Rules
 		})
 	}
 	for _, tournament := range tournaments {
-		if referee.Played(tournament.Pool.Config) {
+		if replay.RefereeOf(tournament.Pool.Config) != "" {
 			continue
 		}
 		replays, err := NewReplays(tournament, games)
@@ -69,12 +68,9 @@ func (r *Replays) verify(match leaderboard.Match) error {
 }
 
 // ruleChanges simulates a run's first matches again, to notice rules that were edited while their version stayed.
-func (d *description) ruleChanges(ctx context.Context, ledger *leaderboard.Ledger, old *leaderboard.Tournament) ([]string, error) {
+func ruleChanges(ctx context.Context, ledger *leaderboard.Ledger, variant *rules.Variant, old *leaderboard.Tournament) ([]string, error) {
 	const sample = 10
-	if d.plan.Game.Referee != nil {
-		return nil, nil
-	}
-	replays := &Replays{old, d.plan.Variant}
+	replays := &Replays{old, variant}
 	for match, err := range ledger.Matches(ctx, old, leaderboard.Filter{WithReplay: true, Limit: sample}) {
 		if err != nil {
 			return nil, err

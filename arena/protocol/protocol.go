@@ -47,6 +47,8 @@ type Start struct {
 	Config  json.RawMessage `json:"config" protobuf:"bytes,8,opt,name=config"`
 	MoveMS  int64           `json:"move_ms" protobuf:"varint,9,opt,name=move_ms"`
 	BotSeed uint64          `json:"bot_seed" protobuf:"varint,10,opt,name=bot_seed"`
+	// Params is a JSON object in both encodings, and is left out for a bot that has none.
+	Params json.RawMessage `json:"params,omitempty" protobuf:"bytes,30,opt,name=params"`
 }
 
 // Turn asks for an action.

@@ -104,6 +104,9 @@ func (r *Replay) Unpack(inputs, journal []byte) (err error) {
 // WriteFrames saves the match for programs that do not have its rules: a line of JSON
 // on the whole match, and then a [Frame] a line.
 func (r *Replay) WriteFrames(w io.Writer) error {
+	if err := r.Playable(); err != nil {
+		return err
+	}
 	buffered := bufio.NewWriter(w)
 	line := rules.JSON.Append(nil, &fileHeader{fileFormat, r.Header()})
 	_, _ = buffered.Write(append(line, '\n'))

@@ -40,6 +40,9 @@ func New(match arena.Match, bots []string, result arena.Result) *Replay {
 
 // Variant rebuilds a stored variant from whichever of the games has its name.
 func Variant(games []rules.Ruleset, game string, version int, config []byte, players int) (*rules.Variant, error) {
+	if referee := RefereeOf(config); referee != "" {
+		return Refereed(game, referee, players), nil
+	}
 	for _, ruleset := range games {
 		if info := ruleset.Info(); info.Name == game {
 			if version > info.Version {
@@ -62,6 +65,9 @@ func (r *Replay) AtTickLimit() bool { return r.Ticks > 0 && r.Ticks >= r.Variant
 
 // Verify simulates the match again, and returns an error unless it ends as recorded.
 func (r *Replay) Verify() error {
+	if err := r.Playable(); err != nil {
+		return err
+	}
 	p := r.Play()
 	err := p.Seek(r.Ticks)
 	switch {

@@ -3,7 +3,7 @@ package cli
 import "github.com/spf13/cobra"
 
 func botCommand(games gameList) *cobra.Command {
-	return group("bot", "Start, check, connect and submit a bot",
+	return group("bot", "Start, check, connect and submit a bot, or see its versions",
 		"  botarena bot new tron\n  botarena bot check tron -- python3 bot.py",
-		botNewCommand(games), botCheckCommand(games), botConnectCommand(), botSubmitCommand())
+		botNewCommand(games), botCheckCommand(games), botConnectCommand(), botSubmitCommand(), botHistoryCommand(), botRestoreCommand())
 }

@@ -33,9 +33,6 @@ into this folder. Nothing is overwritten. GAME is tron, snake or brawl.`,
 				fmt.Fprintln(out, "Wrote", strings.Join(written, ", "))
 			}
 			fmt.Fprintf(out, "The strategy is in %s. Now, and after each edit:\n", starter.Strategy)
-			if starter.Build != "" {
-				fmt.Fprintln(out, " ", starter.Build)
-			}
 			fmt.Fprintln(out, "  botarena run", starters.Config)
 			return nil
 		},

@@ -95,3 +95,8 @@ func submit(cmd *cobra.Command, site *client.Client, entry contest.Entry) error 
 	}
 	return nil
 }
+
+func isURL(word string) bool {
+	word = strings.ToLower(word)
+	return strings.HasPrefix(word, "http://") || strings.HasPrefix(word, "https://")
+}

@@ -14,6 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/botarena/botarena/internal/display"
+	"github.com/botarena/botarena/internal/words"
 	"github.com/botarena/botarena/leaderboard"
 	"github.com/botarena/botarena/leaderboard/sprt"
 	"github.com/botarena/botarena/runner"
@@ -36,7 +37,7 @@ const compareHelp = `Play NEW against OLD, in pairs of matches with the seats sw
 whether either is stronger. The same command resumes a comparison that was stopped, and
 starts a new one once a bot has changed.
 
-NEW and OLD are each a command in quotes, or a built-in bot: random, greedy or strong.
+NEW and OLD are each a command in quotes, a built-in bot, or a stored version such as mine@3.
 "botarena play --help" lists the other kinds, and the games with their presets and options.
 
 While it plays it shows who leads and how sure that is, and the evidence (LLR) with the
@@ -56,7 +57,10 @@ type comparison struct {
 	lineup
 	options runner.Options
 	field   []string
-	asJSON  bool
+	// dir, build and files are for NEW and OLD, where they are commands.
+	dir, build string
+	files      []string
+	asJSON     bool
 }
 
 func compareCommand(games gameList) *cobra.Command {
@@ -98,6 +102,9 @@ func (c *comparison) register(cmd *cobra.Command) {
 	flags.Float64Var(&test.Beta, "beta", test.Beta, "the chance of missing a gain of --elo1")
 	flags.BoolVar(&test.OneSided, "one-sided", false, "ask only about NEW's lead, which takes fewer matches")
 	flags.IntVar(&test.Budget, "budget", test.Budget, "the most `matches` to play")
+	flags.StringVar(&c.dir, "dir", "", "the `folder` that NEW and OLD run in a copy of (default: this one)")
+	flags.StringArrayVar(&c.files, "files", nil, "a `path` or glob that narrows their copy or adds to it; may be repeated")
+	flags.StringVar(&c.build, "build", "", "a `command` that builds them first")
 	databaseFlag(cmd, &c.options.Database)
 	flags.IntVar(&c.options.Concurrency, "concurrency", 0, "matches played at once (default: this machine's cores)")
 	flags.BoolVar(&c.options.Fresh, "fresh", false, "start a new comparison; the old ones are kept")
@@ -141,10 +148,28 @@ func (c *comparison) seat(cmd *cobra.Command, game string, rivals []string) erro
 	if hasGuests(*t) {
 		return errors.New("a comparison takes hundreds of matches, so it is for bots; use 'play' to meet one yourself")
 	}
+	if err := c.setFolders(t.Bots[:2]); err != nil {
+		return err
+	}
 	nameRivals(t.Bots[:2], rivals)
 	t.Format.Candidate, t.Format.Baseline = t.Bots[0].Name, t.Bots[1].Name
 	// Each comparison has its own name, so that several can be left and resumed.
 	t.Name = fmt.Sprintf("compare-%.3x", sha256.Sum256(fmt.Appendf(nil, "%q %q", strings.ToLower(game), words)))
+	return nil
+}
+
+func (c *comparison) setFolders(rivals []config.Bot) (err error) {
+	var build []string
+	if c.build != "" {
+		if build, err = words.Split(c.build); err != nil {
+			return fmt.Errorf("--build: %w", err)
+		}
+	}
+	for i, rival := range rivals {
+		if len(rival.Command) > 0 {
+			rivals[i].Dir, rivals[i].Build, rivals[i].Files = c.dir, build, c.files
+		}
+	}
 	return nil
 }
 
@@ -160,7 +185,6 @@ func nameRivals(bots []config.Bot, words []string) {
 }
 
 func (c *comparison) run(cmd *cobra.Command) (status int, err error) {
-	warnOfStaleBuilds(cmd.ErrOrStderr(), c.tournament)
 	printer := progress.New(cmd.ErrOrStderr(), c.options.Database)
 	c.options.Notify = printer.Notify
 	standings, err := runner.Run(cmd.Context(), c.tournament, c.options)

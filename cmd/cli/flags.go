@@ -10,7 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/botarena/botarena/runner/config"
+	"github.com/botarena/botarena/internal/words"
 )
 
 // choice is a flag that takes one of a few words, in any letter case.
@@ -78,15 +78,15 @@ func argsAndCommand(cmd *cobra.Command, args []string) error {
 }
 
 // commandWords takes a command as separate arguments, or as one in quotes.
-func commandWords(args []string) (words []string, err error) {
-	words = args
+func commandWords(args []string) (command []string, err error) {
+	command = args
 	if _, missing := exec.LookPath(args[0]); missing != nil && len(args) == 1 {
-		if words, err = config.SplitCommand(args[0]); err != nil {
+		if command, err = words.Split(args[0]); err != nil {
 			return nil, usageError{err}
 		}
 	}
-	if _, err := exec.LookPath(words[0]); err != nil {
+	if _, err := exec.LookPath(command[0]); err != nil {
 		return nil, usageError{err}
 	}
-	return words, nil
+	return command, nil
 }

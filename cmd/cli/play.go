@@ -23,6 +23,7 @@ Each BOT takes a seat, and is one of:
 
   random, greedy, strong  a built-in bot
   "python3 bot.py"        a command
+  mine@3, mine@prev       a stored version
   bot.wasm                a WASI module
   http://localhost:8000   a Battlesnake server
   codingame:COMMAND       a program written for CodinGame's Tron
@@ -34,9 +35,9 @@ Each BOT takes a seat, and is one of:
 // singleMatch is the command line of play.
 type singleMatch struct {
 	lineup
-	site   siteFlags
-	saveTo string
-	debug  bool
+	site             siteFlags
+	saveTo, database string
+	debug            bool
 }
 
 func playCommand(games gameList) *cobra.Command {
@@ -59,6 +60,7 @@ func playCommand(games gameList) *cobra.Command {
 	flags.BoolVar(&m.debug, "debug", false, "stop the clock, for a debugger, and print what bots log as it comes")
 	flags.BoolVar(&m.site.Paced, "watch", false, "show the match in a browser: wait for a viewer, and play at the game's own speed")
 	m.site.register(cmd)
+	databaseFlag(cmd, &m.database)
 	return cmd
 }
 
@@ -76,8 +78,7 @@ func (m *singleMatch) run(cmd *cobra.Command, args []string) error {
 			return err
 		}
 	}
-	warnOfStaleBuilds(cmd.ErrOrStderr(), m.tournament)
-	match, err := playMatch(cmd, m.tournament, &m.site)
+	match, err := playMatch(cmd, m.tournament, &m.site, runner.Options{Database: m.database})
 	if err != nil {
 		return err
 	}
@@ -107,11 +108,11 @@ func stopClock(cmd *cobra.Command, tournament *config.Tournament) error {
 }
 
 // playMatch opens the site if somebody is to watch or play.
-func playMatch(cmd *cobra.Command, tournament config.Tournament, site *siteFlags) (*replay.Replay, error) {
+func playMatch(cmd *cobra.Command, tournament config.Tournament, site *siteFlags, options runner.Options) (*replay.Replay, error) {
 	// Naming an address is asking to watch.
 	site.Paced = site.Paced || site.listen != "" && !hasGuests(tournament)
 	if !site.Paced && !hasGuests(tournament) {
-		return runner.Play(cmd.Context(), tournament, runner.Options{})
+		return runner.Play(cmd.Context(), tournament, options)
 	}
 	served, err := site.open(cmd.Context(), "")
 	if err != nil {
@@ -121,5 +122,6 @@ func playMatch(cmd *cobra.Command, tournament config.Tournament, site *siteFlags
 	if site.Paced {
 		fmt.Fprintln(cmd.ErrOrStderr(), "Watch at", served.live(tournament))
 	}
-	return runner.Play(cmd.Context(), tournament, runner.Options{Host: served, Notify: progress.New(cmd.ErrOrStderr(), "").Notify})
+	options.Host, options.Notify = served, progress.New(cmd.ErrOrStderr(), "").Notify
+	return runner.Play(cmd.Context(), tournament, options)
 }

@@ -1,13 +1,17 @@
 package cli
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 
+	"github.com/botarena/botarena/internal/testenv"
 	"github.com/botarena/botarena/rules/builtin"
+	"github.com/botarena/botarena/runner"
+	"github.com/botarena/botarena/runner/config"
 )
 
 // Each folder under testdata/released holds what one release wrote, and never changes:
@@ -51,4 +55,62 @@ func TestWhatEarlierReleasesStoredOpensWhole(t *testing.T) {
 			}
 		}
 	}
+}
+
+// testdata/unfinished holds a folder as the first release left it, with a ladder and two stopped runs.
+func TestWhatTheFirstReleaseLeftUnfinishedGoesOn(t *testing.T) {
+	testenv.Program(t, "python3")
+	open := func(t *testing.T) (botarena func(status int, line string) string) {
+		dir := t.TempDir()
+		if err := os.CopyFS(dir, os.DirFS(filepath.Join(testenv.Root(t), "cmd/cli/testdata/unfinished"))); err != nil {
+			t.Fatal(err)
+		}
+		t.Chdir(filepath.Join(dir, "cup"))
+		return func(status int, line string) string {
+			t.Helper()
+			var out strings.Builder
+			if got := execute(t.Context(), builtin.Games(), strings.Fields(line+" --db stored.sqlite"), &out, &out); got != status {
+				t.Errorf("%s: exit status %d\n%s", line, got, &out)
+			}
+			return out.String()
+		}
+	}
+	t.Run("runs", func(t *testing.T) {
+		botarena := open(t)
+		for _, name := range []string{"cup", "refereed"} {
+			if out := botarena(exitDone, "run "+name+".toml"); !strings.Contains(out, "Resuming "+name+"@1") {
+				t.Error(out)
+			}
+			if out := botarena(exitDone, "run "+name+".toml"); !strings.Contains(out, "nothing has changed") {
+				t.Error(out)
+			}
+		}
+	})
+	t.Run("an edited run", func(t *testing.T) {
+		botarena := open(t)
+		_ = os.WriteFile("../common/way", []byte("down\n"), 0o600)
+		if out := botarena(exitUsage, "run cup.toml"); !strings.Contains(out, "bot mine: ../common/way changed") {
+			t.Error(out)
+		}
+	})
+	t.Run("ladder", func(t *testing.T) {
+		open(t)
+		tournament, err := config.Load("ladder.toml", builtin.Games())
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, want := range []int{2, 2, 3} {
+			if want == 3 {
+				_ = os.WriteFile("weights", []byte("never recorded"), 0o600)
+			}
+			ctx, cancel := context.WithCancel(t.Context())
+			ladder, err := runner.StartLadder(ctx, tournament, runner.Options{Database: "stored.sqlite"})
+			if cancel(); err != nil {
+				t.Fatal(err)
+			}
+			if _ = ladder.Wait(); len(ladder.Tournament().Entrants) != want || ladder.Tournament().Played == 0 {
+				t.Errorf("want %d entrants: %+v", want, ladder.Tournament())
+			}
+		}
+	})
 }

@@ -57,6 +57,9 @@ bot_seed and clock, except from a replay file, which does not hold them.
 
 func (f *feeder) run(cmd *cobra.Command, name string, program *process.Program) error {
 	match, err := f.find(cmd.Context(), name)
+	if err == nil {
+		err = match.Playable()
+	}
 	if err != nil {
 		return err
 	}
@@ -67,7 +70,7 @@ func (f *feeder) run(cmd *cobra.Command, name string, program *process.Program) 
 	if seat < 0 {
 		return usagef("say whose views to give with --seat: a number from 0 to %d, or one of: %s", len(match.Bots)-1, strings.Join(match.Bots, ", "))
 	}
-	seeds, limits, err := f.briefing(cmd.Context(), name, match)
+	seeds, limits, err := f.seating(cmd.Context(), name, match)
 	if err != nil {
 		return err
 	}
@@ -85,13 +88,13 @@ func (f *feeder) run(cmd *cobra.Command, name string, program *process.Program) 
 	return nil
 }
 
-func (f *feeder) briefing(ctx context.Context, name string, match *replay.Replay) (seeds []uint64, limits arena.Limits, err error) {
+func (f *feeder) seating(ctx context.Context, name string, match *replay.Replay) (seeds []uint64, limits arena.Limits, err error) {
 	if _, notNumber := strconv.Atoi(path.Base(name)); name != "" && notNumber != nil {
 		return make([]uint64, len(match.Bots)), arena.Limits{Start: time.Minute, Move: time.Second}, nil
 	}
 	number, _ := strconv.ParseInt(path.Base(match.Match), 10, 64)
 	err = withTournament(ctx, f.database, path.Dir(match.Match), func(_ *leaderboard.Ledger, t *leaderboard.Tournament) (err error) {
-		seeds, limits, err = runner.Briefing(t, number)
+		seeds, limits, err = runner.Seating(t, number)
 		return err
 	})
 	return seeds, limits, err

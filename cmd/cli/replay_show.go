@@ -1,15 +1,11 @@
 package cli
 
 import (
-	"errors"
 	"fmt"
-	"io"
 
 	"github.com/spf13/cobra"
 
 	"github.com/botarena/botarena/arena/replay"
-	"github.com/botarena/botarena/internal/display"
-	"github.com/botarena/botarena/runner"
 	"github.com/botarena/botarena/runner/report"
 )
 
@@ -29,9 +25,7 @@ that the flags describe, or else the last one played.`,
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			match, err := finder.find(cmd.Context(), optional(args))
-			switch refereed, isRefereed := errors.AsType[*runner.RefereedError](err); {
-			case isRefereed && !cmd.Flags().Changed("tick") && !inputs:
-				return showRefereed(cmd.OutOrStdout(), refereed)
+			switch {
 			case err != nil:
 				return err
 			case !cmd.Flags().Changed("tick") && !inputs:
@@ -57,16 +51,5 @@ func showResult(cmd *cobra.Command, match *replay.Replay) error {
 	if err == nil && match.Ticks > 0 {
 		fmt.Fprintf(cmd.ErrOrStderr(), "\nAdd --tick %d for the last turn: the position before it, and each bot's reply and log.\n", match.Ticks-1)
 	}
-	return err
-}
-
-func showRefereed(out io.Writer, refereed *runner.RefereedError) error {
-	match := refereed.Match
-	if refereed.Void != "" {
-		fmt.Fprintln(out, display.Printable(match.Match+" is void: "+refereed.Void))
-	} else if err := report.Replay(out, match); err != nil {
-		return err
-	}
-	_, err := io.WriteString(out, display.Printable("\n"+runner.RefereeOutput(match)))
 	return err
 }

@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/botarena/botarena/arena/replay"
 	"github.com/botarena/botarena/internal/display"
-	"github.com/botarena/botarena/internal/referee"
 	"github.com/botarena/botarena/leaderboard"
 	"github.com/botarena/botarena/runner"
 )
@@ -74,7 +74,7 @@ func verifyAll(cmd *cobra.Command, ledger *leaderboard.Ledger, games gameList) e
 	}
 	tournaments, err := ledger.Tournaments(cmd.Context())
 	for _, t := range tournaments {
-		if referee.Played(t.Pool.Config) {
+		if replay.RefereeOf(t.Pool.Config) != "" {
 			fmt.Fprintln(cmd.OutOrStdout(), display.Printable(t.Ref()), "was played by a referee, so it cannot be simulated again.")
 		}
 	}

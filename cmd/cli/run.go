@@ -45,6 +45,8 @@ With --listen, or if a person or a connecting bot is entered, the site is open w
 	flags.SortFlags = false
 	databaseFlag(cmd, &r.options.Database)
 	flags.BoolVar(&r.options.Fresh, "fresh", false, "start a new run; the old ones are kept")
+	flags.BoolVar(&r.options.Resume, "resume", false, "finish an unfinished run with the files that its bots began with")
+	cmd.MarkFlagsMutuallyExclusive("fresh", "resume")
 	seedFlag(cmd, &r.seed, "the `number` from which all chance follows, in place of the config's")
 	flags.BoolVar(&r.asJSON, "json", false, "print the standings as JSON")
 	flags.IntVar(&r.options.Cores, "cores", 0, "local bots that may think at once (default: this machine's cores)")
@@ -69,7 +71,6 @@ func (r *tournamentRun) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	defer stop()
-	warnOfStaleBuilds(cmd.ErrOrStderr(), tournament)
 	printer = progress.New(cmd.ErrOrStderr(), options.Database)
 	standings, err := runner.Run(cmd.Context(), tournament, options)
 	printer.Close(standings != nil)

@@ -90,7 +90,7 @@ func (s *servedSite) host(ctx context.Context, tournaments []config.Tournament, 
 			printer.HideCount = true
 			finished, err := s.play(ctx, tournament, log, s.hosting(runner.Options{
 				Database: database, Cores: max(1, runtime.GOMAXPROCS(0)/len(tournaments)),
-				Notify: printer.Notify,
+				Notify: printer.Notify, Resume: true,
 			}))
 			printer.Close(finished)
 			if err == nil {

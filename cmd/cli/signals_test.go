@@ -57,7 +57,7 @@ func scripted(name, shell string, script testbot.Script) string {
 }
 
 func wrapped(name, shell string, bot ...string) string {
-	command := append([]string{"sh", "-c", shell + "\necho $$ >>pids; exec \"$@\"", "sh"}, bot...)
+	command := append([]string{"sh", "-c", "cd \"$BOTARENA_DIR\"\n" + shell + "\necho $$ >>pids; exec \"$@\"", "sh"}, bot...)
 	return fmt.Sprintf("[[bot]]\nname = %q\nfiles = []\ncommand = %s", name, rules.JSON.Append(nil, &command))
 }
 

@@ -48,7 +48,7 @@ func (f *siteFlags) register(cmd *cobra.Command) {
 
 // hasGuests says whether a person or a connecting bot needs the site.
 func hasGuests(tournament config.Tournament) bool {
-	return slices.ContainsFunc(tournament.Bots, func(bot config.Bot) bool { return bot.Human || bot.Connect })
+	return slices.ContainsFunc(tournament.Bots, config.Bot.Invited)
 }
 
 // servedSite is the site on a port.

@@ -133,12 +133,12 @@ func TestTheManualListsAWorkersPermissions(t *testing.T) {
 	}
 }
 
-// gatedBot goes straight ahead. It adds a line to the file $1 as each match starts, and
-// then waits until the file $2 has that many lines.
+// gatedBot goes straight ahead. It adds a line to the file "started" as each match starts, and
+// then waits until "allowed" has that many lines. $1 only leads to them, or they would be part of its version.
 const gatedBot = `while read -r line; do case $line in
 *'"start"'*)
-	echo >>"$1"; ticket=$(wc -l <"$1")
-	while [ "$ticket" -gt "$(wc -l <"$2")" ]; do sleep 0.1; done
+	echo >>"${1%/*}/started"; ticket=$(wc -l <"${1%/*}/started")
+	while [ "$ticket" -gt "$(wc -l <"${1%/*}/allowed")" ]; do sleep 0.1; done
 	echo '{"type":"ready"}' ;;
 *'"turn"'*) tick=${line#*'"tick":'}; echo "{\"tick\":${tick%%,*},\"action\":{}}" ;;
 esac; done`
@@ -150,8 +150,9 @@ func newGated(t *testing.T) folder {
 	f := newFolder(t, fmt.Sprintf("[limits]\nmove = '9m'\nstart = '9m'\n[format]\ngames = %d", gatedMatches), greedyBot)
 	gate := folder{t, t.TempDir()}
 	f.write("bot.sh", gatedBot)
-	f.write("cup.toml", f.read("cup.toml")+fmt.Sprintf("\n[[bot]]\nname = 'gated'\nfiles = ['bot.sh']\ncommand = ['sh', 'bot.sh', %q, %q]",
-		gate.write("started", ""), gate.write("allowed", "")))
+	f.write("cup.toml", f.read("cup.toml")+fmt.Sprintf("\n[[bot]]\nname = 'gated'\nfiles = ['bot.sh']\ncommand = ['sh', 'bot.sh', %q]", gate.dir+"/nothing"))
+	gate.write("started", "")
+	gate.write("allowed", "")
 	if err := os.Symlink(gate.dir, filepath.Join(f.dir, ".gate")); err != nil {
 		t.Fatal(err)
 	}

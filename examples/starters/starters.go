@@ -28,7 +28,7 @@ type Starter struct {
 	// Library holds those of Files that the strategy imports by name, so that a server can
 	// add them to a strategy that is sent alone.
 	Library map[string][]byte
-	// Build, if not empty, is the command that must be run after each edit.
+	// Build, if not empty, is the command that the config builds it with.
 	Build string
 	// Run is the command that starts the bot.
 	Run string
@@ -39,8 +39,7 @@ type language struct{ name, extension, build, run, startLimit string }
 func languages() []language {
 	return []language{
 		{"python", ".py", "", "python3 bot.py", "5s"},
-		// The first start may have to compile the standard library.
-		{"go", ".go", "", "go run .", "60s"},
+		{"go", ".go", "go build -o bot .", "./bot", "5s"},
 		{"js", ".mjs", "", "node bot.mjs", "5s"},
 		{"c", ".c", "cc -O2 -o bot bot.c -lm", "./bot", "5s"},
 	}
@@ -66,9 +65,13 @@ func New(game, languageName string) (*Starter, error) {
 		return nil, fmt.Errorf("there is no starter for %q; use tron, snake or brawl", game)
 	}
 	s := &Starter{Strategy: "bot" + l.extension, Build: l.build, Run: l.run}
+	build := ""
+	if l.build != "" {
+		build = fmt.Sprintf("build = %q\n", l.build)
+	}
 	s.Files = map[string][]byte{
 		s.Strategy: strategy,
-		Config:     fmt.Appendf(nil, string(source(Config+".tmpl")), game, l.startLimit, l.run),
+		Config:     fmt.Appendf(nil, string(source(Config+".tmpl")), game, l.startLimit, l.run, build),
 	}
 	loops, _ := fs.Glob(sources, l.name+"/arena.*")
 	s.Library = map[string][]byte{}

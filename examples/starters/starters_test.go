@@ -51,7 +51,7 @@ func TestEveryStarterBeatsRandomWithNoFault(t *testing.T) {
 			t.Run(game.Info().Name+"/"+language, func(t *testing.T) {
 				dir, starter := write(t, game.Info().Name, language)
 				if starter.Build != "" {
-					run(t, dir, starter.Build+" -std=c11 -Wall -Wextra -Werror")
+					run(t, dir, starter.Build+map[string]string{"c": " -std=c11 -Wall -Wextra -Werror"}[language])
 				} else {
 					testenv.Program(t, strings.Fields(starter.Run)[0])
 				}

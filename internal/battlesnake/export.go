@@ -22,6 +22,9 @@ const exportedTimeout = 500 * time.Millisecond
 // Export writes a match as "battlesnake play --output" does: a line for the game, a
 // request for each turn, and the result.
 func Export(w io.Writer, match *replay.Replay) error {
+	if err := match.Playable(); err != nil {
+		return err
+	}
 	id := uuid.NewSHA1(uuid.Nil, fmt.Appendf(nil, "%s %d %d", match.Match, match.Seed, match.Checksum))
 	t, err := newTranslator(match.Variant, id, match.Bots, exportedTimeout)
 	if err != nil {

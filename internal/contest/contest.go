@@ -112,7 +112,8 @@ func Start(ctx context.Context, tournament config.Tournament, options Options) (
 		return nil, fmt.Errorf("a contest's links need the site's URL, such as https://example.org/arena/, not %q", options.URL)
 	}
 	options.URL = strings.TrimSuffix(options.URL, "/") + "/"
-	tournament.Contest = nil
+	// The checked bots know to leave the rest of the folder out of their copies.
+	tournament.Contest, tournament.Bots = nil, plan.Bots
 	c := &Contest{
 		Rules: *plan.Contest, Plan: plan, tournament: tournament, options: options,
 		checks: make(chan struct{}, maxChecks), wake: make(chan struct{}, 1), stopped: make(chan struct{}),
@@ -127,7 +128,6 @@ func Start(ctx context.Context, tournament config.Tournament, options Options) (
 	if err != nil {
 		return nil, err
 	}
-	c.options.Uploads = c.store
 	c.ctx, c.stop = context.WithCancelCause(ctx)
 	c.Languages = sync.OnceValue(func() []string { return c.store.Usable(c.ctx) })
 	c.restartSettling()
@@ -233,7 +233,7 @@ func (c *Contest) run(err error) {
 	if err != nil {
 		c.stop(err)
 	}
-	code, reason := runner.Farewell(err == nil)
+	code, reason := socket.EndOfRun(err == nil)
 	c.dismiss(c.listRemotes(), code, reason)
 	c.supervisePlayoff()
 	if c.ladder != nil {

@@ -120,28 +120,13 @@ func (c *Contest) bot(v leaderboard.Submission) (config.Bot, error) {
 	case config.KindConnect:
 		bot.Guest = c.remote(v)
 	default:
-		loaded, err := c.load(v.Artifact)
+		loaded, err := c.store.LoadOrInstall(c.ctx, v.Artifact, c.Ledger.Artifact)
 		if err != nil {
 			return bot, err
 		}
-		bot.Upload = &config.Upload{Hash: v.Artifact, Player: loaded.Player}
+		bot.Upload = loaded
 	}
 	return bot, nil
-}
-
-func (c *Contest) load(hash string) (*upload.Bot, error) {
-	loaded, err := c.store.Load(c.ctx, hash)
-	if !errors.Is(err, upload.ErrMissing) {
-		return loaded, err
-	}
-	packed, err := c.Ledger.Artifact(c.ctx, hash)
-	if err == nil {
-		err = c.store.Install(hash, packed)
-	}
-	if err != nil {
-		return nil, err
-	}
-	return c.store.Load(c.ctx, hash)
 }
 
 // trialOf seats a bot first, against built-in bots.

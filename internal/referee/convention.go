@@ -72,9 +72,14 @@ func CheckCommand(command []string, players int) error {
 func nameMarkOf(seat int) string    { return "%P" + strconv.Itoa(seat+1) + "%" }
 func commandMarkOf(seat int) string { return "{P" + strconv.Itoa(seat+1) + "}" }
 
+// passesCommands says that a referee is told how to start the bots, and not only their names.
+func passesCommands(referee []string) bool {
+	return !printsJSON(referee) || slices.ContainsFunc(referee, commandMark.MatchString)
+}
+
 // CheckBot says why a referee cannot be given a bot's command.
 func CheckBot(referee, bot []string) error {
-	if printsJSON(referee) && !slices.ContainsFunc(referee, commandMark.MatchString) {
+	if !passesCommands(referee) {
 		return nil
 	}
 	for _, word := range bot {

@@ -18,7 +18,6 @@ import (
 	"github.com/botarena/botarena/arena"
 	"github.com/botarena/botarena/internal/process"
 	"github.com/botarena/botarena/internal/testenv"
-	"github.com/botarena/botarena/rules"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
@@ -145,12 +144,6 @@ func TestAHangIsVoidButACancelledMatchIsNot(t *testing.T) {
 	ctx, cancel := context.WithTimeout(t.Context(), 50*time.Millisecond)
 	defer cancel()
 	if _, err := run(ctx, t, time.Hour, "sleep 600"); !errors.Is(err, context.DeadlineExceeded) {
-		t.Errorf("got %v", err)
-	}
-}
-
-func TestARefereeSeatsAtMostEight(t *testing.T) {
-	if _, err := Game("any", "1").Configure(rules.Settings{Players: 9}); err == nil || !strings.Contains(err.Error(), "2 to 8 players") {
 		t.Errorf("got %v", err)
 	}
 }

@@ -180,3 +180,11 @@ func newEagerConn(conn net.Conn) eagerConn {
 func (c eagerConn) Read(p []byte) (int, error)     { return c.reader.Read(p) }
 func (c eagerConn) Write(p []byte) (int, error)    { return c.outbox.Write(p) }
 func (eagerConn) SetWriteDeadline(time.Time) error { return nil }
+
+// EndOfRun returns the close code and the reason for those who were at a run that has ended.
+func EndOfRun(finished bool) (code int, reason string) {
+	if finished {
+		return CloseFinished, "the tournament is over"
+	}
+	return CloseStopping, "the tournament was stopped"
+}

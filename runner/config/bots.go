@@ -3,125 +3,119 @@ package config
 import (
 	"cmp"
 	"maps"
-	"os"
+	"math"
+	"reflect"
 	"slices"
 	"strings"
+
+	"github.com/botarena/botarena/runner/bot"
 )
 
 // maxBots bounds the pairs that may meet, each of which has its totals in memory.
 const maxBots = 2000
 
-// botChecker remembers what it has seen, as thousands of bots may share a few files.
-type botChecker struct {
-	*checker
-	// names holds the path of the bot that has each folded name.
-	names           map[string]string
-	programs, globs map[string]error
+// readBot reads the keys that the fields of a [Bot] name in their toml tags.
+func readBot(t *table) (spec Bot) {
+	defer t.finish()
+	for field, value := range reflect.ValueOf(&spec).Elem().Fields() {
+		key, isCommand := strings.CutSuffix(field.Tag.Get("toml"), ",words")
+		if key == "" {
+			continue
+		}
+		switch into := value.Addr().Interface().(type) {
+		case *bot.Params:
+			*into = readParams(t.table(key))
+		case *[]string:
+			if isCommand {
+				*into = readCommand(t, key)
+			} else {
+				*into = t.texts(key, fileList)
+			}
+		default:
+			readKey(t, key, into)
+		}
+	}
+	return spec
+}
+
+func readParams(t *table) (params bot.Params) {
+	params = maps.Clone(t.values)
+	for _, name := range slices.Sorted(maps.Keys(params)) {
+		if _, isTable := params[name].(map[string]any); isTable {
+			params[name] = readRange(t.table(name))
+		} else if isDate(params[name]) {
+			t.addf(name, "a date or time cannot be a parameter; put it in quotes")
+		}
+	}
+	return params
+}
+
+// readRange takes a range for one of whole numbers if none of its numbers has a decimal point.
+func readRange(t *table) bot.Range {
+	defer t.finish()
+	r := bot.Range{Min: t.decimal("min"), Max: t.decimal("max"), Start: t.decimal("start"), Whole: true}
+	for _, value := range t.values {
+		if _, whole := value.(int64); !whole {
+			r.Whole = false
+		}
+	}
+	if t.values["min"] == nil || t.values["max"] == nil {
+		t.report.addf(t.path, "a range needs both ends, as in { min = 0, max = 10 }")
+	}
+	if t.values["start"] == nil {
+		r.Start = r.Min + (r.Max-r.Min)/2
+	}
+	if r.Whole {
+		r.Start = math.Round(r.Start)
+	}
+	return r
 }
 
 func (c *checker) checkBots() {
 	// A ladder may start with no bots.
-	if len(c.Bots) == 0 && !c.isLadder() {
+	if len(c.Bots) == 0 && !c.IsLadder() {
 		c.addf("bot", `there are no bots; add a [[bot]] table for each, with a name and a command or a builtin`)
 	}
 	if len(c.Bots) > maxBots {
 		c.addf("bot", "%d bots are over the limit of %d; enter fewer", len(c.Bots), maxBots)
 		return
 	}
-	b := botChecker{checker: c, names: map[string]string{}, programs: map[string]error{}, globs: map[string]error{}}
+	// names holds the path of the bot that has each folded name.
+	names := map[string]string{}
 	c.Bots = slices.Clone(c.Bots)
 	for i := range c.Bots {
-		bot, path := &c.Bots[i], element("bot", i)
-		if c.Game.Referee != nil {
-			b.checkRefereed(path, bot)
+		spec, path := &c.Bots[i], element("bot", i)
+		checker := bot.Checker{
+			Dir: c.Dir, Game: c.info, Variant: c.Variant,
+			Report: func(key string, err error) { c.add(path+"."+key, err) },
+			Sound:  func(key string) bool { return c.sound(path + "." + key) },
 		}
-		b.checkKind(path, bot)
-		b.checkProtocol(path, bot)
-		b.checkName(path, bot)
-		b.checkVersion(path, bot)
+		if c.Game.Referee != nil {
+			c.checkRefereed(path, spec)
+		}
+		// A contest's folder holds rosters and tokens.
+		spec.OnlyNamed = spec.OnlyNamed || c.Contest != nil
+		checker.Check(spec)
+		if spec.Version != "" {
+			c.add(child(path, "version"), CheckName(spec.Version))
+		}
+		c.checkName(path, spec.Name, names)
 	}
 	slices.SortFunc(c.Bots, func(a, b Bot) int { return cmp.Compare(a.Name, b.Name) })
 }
 
-func (c *botChecker) checkKind(path string, bot *Bot) {
-	keys := []string{KindCommand, KindURL, KindBuiltin, KindConnect, KindHuman, KindWasm}
-	kinds := bot.kinds()
-	if len(kinds) == 0 && !slices.ContainsFunc(keys, func(key string) bool { return !c.sound(child(path, key)) }) {
-		c.addf(child(path, KindCommand), `nothing says how this bot plays; give it command = "...", builtin = "..." or connect = true`)
-	}
-	if len(kinds) > 1 {
-		c.addf(child(path, kinds[1]), "this bot has %s; keep one", strings.Join(kinds, " and "))
-	}
-	if key := child(path, KindCommand); len(bot.Command) > 0 {
-		c.add(key, remembered(c.programs, bot.Command[0], c.checkProgram))
-		if strings.Contains(strings.Join(bot.Command, ""), "\x00") {
-			c.addf(key, "it has a NUL character, which no program can be given; remove it")
-		}
-	}
-	for _, kind := range kinds {
-		switch key := child(path, kind); kind {
-		case KindURL:
-			c.checkURL(path, bot)
-		case KindBuiltin:
-			c.checkBuiltin(key, bot)
-		case KindWasm:
-			if info, err := os.Stat(c.Path(bot.Wasm)); err != nil || !info.Mode().IsRegular() {
-				c.addf(key, "there is no file %s; build the module, or check the path", c.Path(bot.Wasm))
-			}
-		case KindGo:
-			if c.Variant != nil && !c.Variant.Accepts(bot.Go) {
-				c.addf(key, "this bot was written for another game; give it the config, view and action types of %s", c.info.Name)
-			}
-		}
-	}
-}
-
-func (c *botChecker) checkBuiltin(key string, bot *Bot) {
-	if c.Game.Rules == nil {
-		return
-	}
-	name, err := choose("built-in bot", bot.Builtin, slices.Sorted(maps.Keys(c.info.Bots)))
-	c.add(key, err)
-	bot.Builtin, bot.Go = cmp.Or(name, bot.Builtin), c.info.Bots[name]
-}
-
-func (c *botChecker) checkName(path string, bot *Bot) {
+func (c *checker) checkName(path, name string, names map[string]string) {
 	key := child(path, "name")
-	if bot.Name == "" && !c.sound(child(path, KindBuiltin)) {
+	if !c.sound(child(path, bot.KindBuiltin)) {
 		return
-	}
-	if bot.Name = cmp.Or(bot.Name, bot.Builtin); bot.Name == "" {
+	} else if name == "" {
 		c.addf(key, `this bot has no name; add name = "..."`)
 		return
 	}
-	c.add(key, CheckName(bot.Name))
-	folded := Fold(bot.Name)
-	if first, taken := c.names[folded]; taken {
-		c.addf(key, "%s is also named %q; give each bot a name that differs by more than letter case", first, bot.Name)
+	c.add(key, CheckName(name))
+	if first, taken := names[Fold(name)]; taken {
+		c.addf(key, "%s is also named %q; give each bot a name that differs by more than letter case", first, name)
 	} else {
-		c.names[folded] = path
+		names[Fold(name)] = path
 	}
-}
-
-func (c *botChecker) checkVersion(path string, bot *Bot) {
-	if bot.Version != "" {
-		c.add(child(path, "version"), CheckName(bot.Version))
-	}
-	key := child(path, "files")
-	if bot.Files != nil && len(bot.Command) == 0 && bot.Kind() != "" {
-		c.addf(key, "only a bot with a command has files; remove it, and use version to tell versions apart")
-	}
-	for i, pattern := range bot.Files {
-		c.add(element(key, i), remembered(c.globs, pattern, func(pattern string) error {
-			_, err := c.Glob(pattern)
-			return err
-		}))
-	}
-}
-
-func remembered(results map[string]error, key string, check func(string) error) error {
-	if _, known := results[key]; !known {
-		results[key] = check(key)
-	}
-	return results[key]
 }

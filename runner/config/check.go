@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/botarena/botarena/internal/choice"
 	"github.com/botarena/botarena/rules"
 )
 
@@ -42,8 +43,7 @@ func (t Tournament) check(report *report) *Plan {
 	c.checkDir()
 	if t.Game.Referee != nil {
 		c.checkReferee()
-	}
-	if c.Game.Rules == nil {
+	} else if c.Game.Rules == nil {
 		c.addf("game.name", "no game is given; set Game.Rules")
 	} else {
 		c.info = c.Game.Rules.Info()
@@ -116,7 +116,7 @@ func (c *checker) checkPreset() string {
 	if c.Game.Preset == "" {
 		return ""
 	}
-	preset, err := choose("preset", c.Game.Preset, c.info.Presets)
+	preset, err := choice.Choose("preset", c.Game.Preset, c.info.Presets)
 	c.add("game.preset", err)
 	return preset
 }

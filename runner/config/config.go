@@ -3,11 +3,12 @@
 package config
 
 import (
-	"context"
+	"strings"
 	"time"
 
 	"github.com/botarena/botarena/arena"
 	"github.com/botarena/botarena/rules"
+	"github.com/botarena/botarena/runner/bot"
 	"github.com/botarena/botarena/runner/format"
 	"github.com/botarena/botarena/runner/upload"
 )
@@ -19,7 +20,7 @@ type Tournament struct {
 	Name string
 	// Seed is drawn by the runner if it is nil.
 	Seed *int64
-	// Dir is where bots run, and what files are relative to. It defaults to the working folder.
+	// Dir is the bots' folder, and what paths are relative to. It defaults to the working folder.
 	Dir string
 	// File is the absolute path of the file that [Load] read.
 	File   string
@@ -50,8 +51,9 @@ type Referee struct {
 	Command []string
 	// Name is its game's, and defaults to "referee".
 	Name string
-	// Files make up its version, as a bot's do.
-	Files []string
+	// Dir, Build and Files say what is frozen, as a bot's do.
+	Dir          string
+	Build, Files []string
 }
 
 // Limits is the [limits] table. A zero field takes the preset's value, or else botarena's.
@@ -70,102 +72,13 @@ type Limits struct {
 	Strikes int
 }
 
-// Bot is one entrant. It has one of Command, URL, Builtin, Wasm, Upload, Connect, Guest,
-// Human and Go, but a URL may have a Command too.
-type Bot struct {
-	// Name defaults to Builtin.
-	Name string
-	// Command is a program and its arguments. It runs in the tournament's Dir.
-	Command []string
-	// Protocol is what Command speaks: one of [Protocols]. Checking empties it for botarena's own.
-	Protocol string
-	// URL is that of a Battlesnake server. A Command beside it starts that server.
-	URL string
-	// PublicOnly keeps a URL that a stranger gave from reaching this machine or its network.
-	PublicOnly bool
-	// MayBeDown lets a URL enter without being tried first.
-	MayBeDown bool
-	// Wasm is the path of a WASI module.
-	Wasm string
-	// Upload is a bot in a sandbox. The runner sets it to the module that Wasm names.
-	Upload *Upload
-	// Guest is a bot that connects to a ladder, and plays only while it is present.
-	Guest Guest
-	// Builtin names one of the game's own bots.
-	Builtin string
-	// Connect says that the bot joins over a WebSocket.
-	Connect bool
-	// Human says that a person plays, in real time, by a link.
-	Human bool
-	// Go is a bot in this process. Checking sets it to the bot that Builtin names.
-	Go rules.Bot
-	// Version is a label that is mixed into the bot's version. Nothing else tells
-	// one version of a connecting bot from the next. A Go bot without one changes
-	// version whenever its program does.
-	Version string
-	// Files are the files, folders and globs that make up a command's version. If it
-	// is nil, they are worked out from the command.
-	Files []string
+// ForMatch returns the clocks of one match.
+func (l Limits) ForMatch() arena.Limits {
+	return arena.Limits{Start: l.Start, Move: l.Move, FirstMove: l.FirstMove, Reconnect: l.Reconnect, Strikes: l.Strikes}
 }
 
-// Upload is an artifact of an [upload.Store], ready to play.
-type Upload struct {
-	Hash   string
-	Player func() arena.Local
-}
-
-// Guest is a bot that comes and goes.
-type Guest interface {
-	Present() bool
-	// Reserve waits until the guest is in no match, and returns its player for one.
-	Reserve(ctx context.Context) (player arena.Player, release func(), err error)
-}
-
-// The kinds of bot. Each but KindGo and KindUpload is also the key that asks for it.
-const (
-	KindBuiltin = "builtin"
-	KindCommand = "command"
-	KindURL     = "url"
-	KindConnect = "connect"
-	KindHuman   = "human"
-	KindWasm    = "wasm"
-	KindUpload  = "upload"
-	KindGo      = "go"
-)
-
-// Kind says how the bot is run. It is empty for a bot that does not say.
-func (b Bot) Kind() string {
-	if kinds := b.kinds(); len(kinds) > 0 {
-		return kinds[0]
-	}
-	return ""
-}
-
-func (b Bot) kinds() []string {
-	var kinds []string
-	if b.Builtin != "" {
-		kinds = append(kinds, KindBuiltin)
-	} else if b.Go != (rules.Bot{}) {
-		kinds = append(kinds, KindGo)
-	}
-	if b.URL != "" {
-		kinds = append(kinds, KindURL)
-	} else if len(b.Command) > 0 {
-		kinds = append(kinds, KindCommand)
-	}
-	if b.Wasm != "" {
-		kinds = append(kinds, KindWasm)
-	} else if b.Upload != nil {
-		kinds = append(kinds, KindUpload)
-	}
-	if b.Human {
-		kinds = append(kinds, KindHuman)
-	}
-	if b.Connect || b.Guest != nil {
-		kinds = append(kinds, KindConnect)
-	}
-	return kinds
-}
+// Bot is a [[bot]] table.
+type Bot = bot.Spec
 
 // Plan is a tournament that has passed every check.
 type Plan struct {
@@ -176,3 +89,23 @@ type Plan struct {
 	// Schedule refers to entrants by their index in Bots.
 	Schedule format.Format
 }
+
+// Info says what the game offers. A referee's offers nothing.
+func (t Tournament) Info() (info rules.Info) {
+	if t.Game.Rules != nil {
+		info = t.Game.Rules.Info()
+	}
+	return info
+}
+
+// IsLadder says whether the tournament plays until it is stopped.
+func (t Tournament) IsLadder() bool { return strings.EqualFold(t.Format.Kind, format.KindLadder) }
+
+// The kinds of [Bot] that other packages ask about.
+const (
+	KindBuiltin = bot.KindBuiltin
+	KindURL     = bot.KindURL
+	KindConnect = bot.KindConnect
+	KindHuman   = bot.KindHuman
+	KindUpload  = bot.KindUpload
+)

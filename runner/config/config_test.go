@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/botarena/botarena/internal/words"
 	"github.com/botarena/botarena/rules"
 	"github.com/botarena/botarena/runner/config"
 	"github.com/botarena/botarena/runner/format"
@@ -192,7 +193,7 @@ func TestSplitCommand(t *testing.T) {
 		`sh -c "X=$Y ./bot | tee \"a\""`: {"sh", "-c", `X=$Y ./bot | tee "a"`},
 		`C:\\new\\bot.exe a~b`:           {`C:\new\bot.exe`, "a~b"},
 	} {
-		if got, err := config.SplitCommand(line); err != nil || !slices.Equal(got, want) {
+		if got, err := words.Split(line); err != nil || !slices.Equal(got, want) {
 			t.Errorf("%s: got %q, %v; want %q", line, got, err, want)
 		}
 	}
@@ -201,7 +202,7 @@ func TestSplitCommand(t *testing.T) {
 		"$HOME/a": "sh -c", "a `b`": "sh -c", "a $(b)": "sh -c", "~/a": "sh -c",
 		`bots\new.exe`: "backslash", `"C:\my bot.exe"`: "backslash", `a "b`: "quote", " ": "empty",
 	} {
-		if got, err := config.SplitCommand(line); err == nil || !strings.Contains(err.Error(), want) {
+		if got, err := words.Split(line); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %q, %v; want an error about %s", line, got, err, want)
 		}
 	}

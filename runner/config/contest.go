@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/botarena/botarena/runner/format"
@@ -63,11 +62,10 @@ func readContest(t *table) *Contest {
 
 func readDeadline(t *table) time.Time {
 	const want = "a date, a time and its offset from UTC, with no quotes, as in 2030-06-30T18:00:00+01:00"
-	deadline, _ := typed[time.Time](t, "deadline", want)
-	// These are the parser's names for a value that has no offset.
-	if strings.HasSuffix(deadline.Location().String(), "-local") {
+	if _, zoned := t.values["deadline"].(time.Time); !zoned && isDate(t.values["deadline"]) {
 		t.addf("deadline", "it does not say in which time zone; write %s", want)
 	}
+	deadline, _ := typed[time.Time](t, "deadline", want)
 	return deadline
 }
 
@@ -89,7 +87,7 @@ func (c *checker) checkContest() {
 	var err error
 	contest.Uploads, err = contest.Uploads.Resolve()
 	c.add("contest", err)
-	if !c.isLadder() {
+	if !c.IsLadder() {
 		c.addf("format.kind", `a contest is played as a ladder; set kind = "ladder"`)
 	}
 	if c.Seed != nil {

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/botarena/botarena/internal/choice"
 	"github.com/botarena/botarena/rules"
 )
 
@@ -99,7 +100,7 @@ func (r *report) addOptions(table string, err error) (keys []string) {
 // addUnknown reports a key that a table does not have. The key that was probably
 // meant is not then reported as missing.
 func (r *report) addUnknown(table, key string, known []string) {
-	meant := nearest(key, known)
+	meant := choice.Nearest(key, known)
 	switch path := child(table, key); {
 	case meant == "":
 		r.addf(path, "unknown key; use one of: %s", strings.Join(known, ", "))

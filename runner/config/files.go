@@ -6,11 +6,12 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/botarena/botarena/internal/folder"
 )
 
 // maxFileSize is the limit for a config, and for a file that a game's option names.
@@ -43,33 +44,4 @@ func unreadable(err error) error {
 }
 
 // Path returns the path of a file that the tournament names.
-func (t Tournament) Path(name string) string {
-	if filepath.IsAbs(name) {
-		return filepath.Clean(name)
-	}
-	return filepath.Join(t.Dir, name)
-}
-
-// Glob returns the files and folders that one item of a bot's Files matches. It is an
-// error to match none.
-func (t Tournament) Glob(pattern string) ([]string, error) {
-	if pattern == "" {
-		return nil, errors.New("it is empty; name a file, a folder or a glob")
-	}
-	if _, err := os.Stat(t.Path(pattern)); err == nil {
-		return []string{t.Path(pattern)}, nil
-	}
-	if strings.Contains(pattern, "**") {
-		return nil, fmt.Errorf("%q has **, which is not supported; name the folder, which counts with all that is under it", pattern)
-	}
-	// The folder's own name is no pattern.
-	literal := Tournament{Dir: strings.NewReplacer("[", "[[]", "*", "[*]", "?", "[?]").Replace(t.Dir)}
-	matches, err := filepath.Glob(literal.Path(pattern))
-	if err != nil {
-		return nil, fmt.Errorf("%q is not a valid glob; close each [ with a ]", pattern)
-	}
-	if len(matches) == 0 {
-		return nil, fmt.Errorf("%q matches nothing in %s; correct it, or remove it", pattern, t.Dir)
-	}
-	return matches, nil
-}
+func (t Tournament) Path(name string) string { return folder.Resolve(t.Dir, name) }

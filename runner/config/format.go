@@ -3,7 +3,6 @@ package config
 import (
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/botarena/botarena/runner/format"
 )
@@ -12,13 +11,13 @@ func readFormat(t *table) format.Config {
 	defer t.finish()
 	var config format.Config
 	for _, key := range config.Keys() {
-		readFormatKey(t, key.Name, key.Value)
+		readKey(t, key.Name, key.Value)
 	}
 	return config
 }
 
-// readFormatKey reads a key into its field. Only a pointer can tell a zero from the default.
-func readFormatKey(t *table, key string, field any) {
+// readKey reads a key into its field. Only a pointer can tell a zero from the default.
+func readKey(t *table, key string, field any) {
 	switch field := field.(type) {
 	case *string:
 		*field = t.text(key)
@@ -65,7 +64,7 @@ func (t *table) decimal(key string) float64 {
 }
 
 func (c *checker) checkFormat() {
-	ladder := c.isLadder()
+	ladder := c.IsLadder()
 	if ladder {
 		c.checkLadder()
 	}
@@ -79,13 +78,11 @@ func (c *checker) checkFormat() {
 	c.Schedule = schedule
 }
 
-func (c *checker) isLadder() bool { return strings.EqualFold(c.Format.Kind, format.KindLadder) }
-
 func (c *checker) checkLadder() {
 	if c.Game.Referee != nil {
 		c.addf("format.kind", `a ladder cannot have a referee; use "adaptive"`)
 	}
-	if i := slices.IndexFunc(c.Bots, func(bot Bot) bool { return bot.Connect || bot.Human }); i >= 0 {
+	if i := slices.IndexFunc(c.Bots, Bot.Invited); i >= 0 {
 		c.addf("format.kind", "a ladder plays at any hour, so it cannot wait for %s to connect; remove that bot, or change kind", c.Bots[i].Name)
 	}
 }

@@ -1,16 +1,14 @@
 package config
 
 import (
-	"errors"
 	"fmt"
 	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
-	"github.com/BurntSushi/toml"
-
+	"github.com/botarena/botarena/internal/choice"
+	"github.com/botarena/botarena/internal/words"
 	"github.com/botarena/botarena/rules"
 )
 
@@ -46,42 +44,7 @@ func parseFile(path string) (map[string]any, keyLines, *Problem) {
 	if err != nil {
 		return nil, nil, &Problem{Message: err.Error()}
 	}
-	lines, overlong := locate(text)
-	if overlong > 0 {
-		return nil, nil, &Problem{Line: overlong, Message: tooDeep()}
-	}
-	var values map[string]any
-	if _, err := toml.Decode(text, &values); err != nil {
-		return nil, nil, syntaxProblem(text, err)
-	}
-	return values, lines, nil
-}
-
-func tooDeep() string {
-	return fmt.Sprintf("a key is too long or nested too deeply; the limit is %d bytes with its tables", maxPathLength)
-}
-
-func syntaxProblem(text string, err error) *Problem {
-	syntax, ok := errors.AsType[toml.ParseError](err)
-	if !ok {
-		return &Problem{Message: err.Error()}
-	}
-	// The parser's own line is the next one when it trips on the end of a line.
-	line := 1 + strings.Count(text[:min(max(syntax.Position.Start, 0), len(text))], "\n")
-	fix := `write key = value, with text and durations in straight quotes, as in move = "100ms"`
-	switch message := syntax.Message; {
-	case strings.Contains(message, "UTF-8"):
-		fix = "save the file as UTF-8"
-	case strings.Contains(message, `\u00a0`):
-		fix = "replace the no-break space with a plain one"
-	case strings.Contains(message, "already"):
-		fix = "give each key and [table] once, and start each bot with [[bot]]"
-	case strings.Contains(message, "escape"), strings.Contains(message, "hexadecimal"):
-		fix = "put text that has backslashes in 'single quotes'"
-	case strings.Contains(message, "table name"):
-		fix = "write a table's name as [game] or [[bot]]"
-	}
-	return &Problem{Line: line, Key: syntax.LastKey, Message: strings.TrimSuffix(syntax.Message, ".") + "; " + fix}
+	return parseTOML(text)
 }
 
 func readTournament(file *table, games []rules.Ruleset) Tournament {
@@ -117,7 +80,7 @@ func readGame(t *table, games []rules.Ruleset) Game {
 		return game
 	}
 	names := gameNames(games)
-	if name, err := choose("game", name, names); err != nil {
+	if name, err := choice.Choose("game", name, names); err != nil {
 		t.addf("name", "%v", err)
 	} else {
 		game.Rules = games[slices.Index(names, name)]
@@ -135,7 +98,7 @@ func gameNames(games []rules.Ruleset) []string {
 
 func reportMissingGame(report *report, game Game, games []rules.Ruleset) {
 	for _, key := range slices.Sorted(maps.Keys(game.Options)) {
-		if known := []string{"name", "referee"}; nearest(key, known) != "" {
+		if known := []string{"name", "referee"}; choice.Nearest(key, known) != "" {
 			report.addUnknown("game", key, known)
 		}
 	}
@@ -157,29 +120,13 @@ func readLimits(t *table) Limits {
 	return limits
 }
 
-func readBot(t *table) Bot {
-	defer t.finish()
-	return Bot{
-		Name:     t.text("name"),
-		Command:  readCommand(t, KindCommand),
-		Protocol: t.text("protocol"),
-		URL:      t.text(KindURL),
-		Builtin:  t.text(KindBuiltin),
-		Wasm:     t.text(KindWasm),
-		Connect:  t.flag(KindConnect),
-		Human:    t.flag(KindHuman),
-		Version:  t.text("version"),
-		Files:    t.texts("files", fileList),
-	}
-}
-
 const fileList = `a list, such as ["bot.py", "lib"]`
 
 func readCommand(t *table, key string) []string {
 	if _, isLine := t.values[key].(string); !isLine {
 		return t.texts(key, `text such as "python3 bot.py", or a list of words`)
 	}
-	command, err := SplitCommand(t.text(key))
+	command, err := words.Split(t.text(key))
 	t.report.add(child(t.path, key), err)
 	return command
 }
@@ -192,14 +139,11 @@ func ParseOption(keyValue string) (key string, value any, err error) {
 	if !found || key == "" {
 		return "", nil, fmt.Errorf("%q does not set an option; write key=value, as in width=30", keyValue)
 	}
-	if _, overlong := locate("value = " + text); overlong > 0 {
-		return "", nil, fmt.Errorf("%.40s: %s", key, tooDeep())
-	}
-	var values map[string]any
-	if _, err := toml.Decode("value = "+text, &values); err == nil && len(values) == 1 {
-		if _, isDate := values["value"].(time.Time); !isDate {
-			return key, values["value"], nil
-		}
+	values, _, problem := parseTOML("value = " + text)
+	if problem != nil && problem.Message == tooDeep() {
+		return "", nil, fmt.Errorf("%.40s: %s", key, problem.Message)
+	} else if len(values) == 1 && !isDate(values["value"]) {
+		return key, values["value"], nil
 	}
 	return key, text, nil
 }

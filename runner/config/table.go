@@ -63,12 +63,12 @@ func describe(value any) string {
 		return fmt.Sprintf("the decimal number %v", value)
 	case bool:
 		return strconv.FormatBool(value)
-	case time.Time:
-		return "a date or time"
 	case map[string]any:
 		return "a table"
+	case []any:
+		return "a list"
 	}
-	return "a list"
+	return "a date or time"
 }
 
 func (t *table) text(key string) string {
@@ -142,22 +142,14 @@ func (t *table) table(key string) *table {
 
 func (t *table) tables(key string) []*table {
 	want := "[[" + key + "]], with two brackets, above each " + key
-	list, repeated := t.values[key].([]map[string]any)
-	if repeated {
-		t.get(key)
-	} else {
-		inline, _ := typed[[]any](t, key, want)
-		for _, value := range inline {
-			values, ok := value.(map[string]any)
-			if !ok {
-				t.addf(key, "wrong type: the list holds %s; write %s", describe(value), want)
-				return nil
-			}
-			list = append(list, values)
-		}
-	}
+	list, _ := typed[[]any](t, key, want)
 	tables := make([]*table, len(list))
-	for i, values := range list {
+	for i, value := range list {
+		values, ok := value.(map[string]any)
+		if !ok {
+			t.addf(key, "wrong type: the list holds %s; write %s", describe(value), want)
+			return nil
+		}
 		tables[i] = &table{report: t.report, path: element(child(t.path, key), i), values: values}
 	}
 	return tables

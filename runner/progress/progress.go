@@ -49,6 +49,8 @@ func (p *Printer) Notify(event runner.Event) {
 	switch e := event.(type) {
 	case runner.Began:
 		p.begin(e)
+	case runner.Notice:
+		p.Say("%s", e)
 	case runner.Invited:
 		p.Say("Waiting up to %v for %s to connect to %s", e.Wait, e.Bot, e.URL)
 	case runner.Presence:

@@ -20,6 +20,16 @@ const maxListed = 20
 // Replay writes a match's result, its events and its final position. If a bot was at
 // fault, it goes on to show that turn as [Tick] does.
 func Replay(w io.Writer, match *replay.Replay) error {
+	var out strings.Builder
+	fmt.Fprintf(&out, "%s: %s, seed %d, %s: %s\n\n", match.Match, match.Variant.Game, match.Seed, display.Count(match.Ticks, "tick", "ticks"), verdict(match))
+	if err := seatTable(&out, match); err != nil {
+		return err
+	}
+	out.WriteString("\n")
+	if match.Refereed() {
+		_, err := io.WriteString(w, display.Printable(out.String()+replay.RefereeOutput(match.Records[0].Log)))
+		return err
+	}
 	playback := match.Play()
 	var lines []string
 	for !playback.Ended() {
@@ -35,12 +45,6 @@ func Replay(w io.Writer, match *replay.Replay) error {
 		lines = append(lines, fmt.Sprintf("tick %d: the tick limit, at which the seats are ranked as they stand", match.Ticks))
 	}
 
-	var out strings.Builder
-	fmt.Fprintf(&out, "%s: %s, seed %d, %s: %s\n\n", match.Match, match.Variant.Game, match.Seed, display.Count(match.Ticks, "tick", "ticks"), verdict(match))
-	if err := seatTable(&out, match); err != nil {
-		return err
-	}
-	out.WriteString("\n")
 	if skipped := len(lines) - maxListed; skipped > 0 {
 		lines = append([]string{fmt.Sprintf("(%s before these)", display.Count(skipped, "event", "events"))}, lines[skipped:]...)
 	}
@@ -51,7 +55,6 @@ func Replay(w io.Writer, match *replay.Replay) error {
 	if _, err := io.WriteString(w, display.Printable(out.String())); err != nil {
 		return err
 	}
-	// A referee's match has faults, but no turn to show.
 	if fault := worstFault(match); fault != nil && match.Ticks > 0 {
 		fmt.Fprintln(w)
 		return Tick(w, match, fault.Tick, false)
@@ -133,6 +136,9 @@ func eventLines(match *replay.Replay, frame replay.Frame) (lines []string) {
 // replied, how long it took and what it logged. The input of a bot at fault is shown
 // too, and with allInputs that of every bot. The match's last tick is its final position.
 func Tick(w io.Writer, match *replay.Replay, tick int, allInputs bool) error {
+	if err := match.Playable(); err != nil {
+		return err
+	}
 	playback := match.Play()
 	if err := playback.Seek(tick); err != nil {
 		return err

@@ -10,8 +10,8 @@ import (
 
 	"github.com/botarena/botarena/arena"
 	"github.com/botarena/botarena/internal/playback"
+	"github.com/botarena/botarena/internal/socket"
 	"github.com/botarena/botarena/rules"
-	"github.com/botarena/botarena/runner"
 	"github.com/botarena/botarena/runner/config"
 	"github.com/botarena/botarena/runner/room/wire"
 )
@@ -139,7 +139,7 @@ func (l *liveRoom) offer(plan *config.Plan, bots []int, match *arena.Match) (don
 // shutDown closes the room once it has shown the match that it has. A paced run waits for that.
 func (l *liveRoom) shutDown(finished bool) {
 	hub := l.run.hub
-	code, reason := runner.Farewell(finished)
+	code, reason := socket.EndOfRun(finished)
 	remove := func() {
 		<-l.done
 		if finished && hub.find(l.room.id) == l.room {

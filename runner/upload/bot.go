@@ -3,6 +3,7 @@ package upload
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"time"
@@ -14,9 +15,33 @@ import (
 // Bot is an artifact that this machine is ready to run. It holds no resources, so keep
 // it for as long as the artifact plays.
 type Bot struct {
-	Language string
+	Hash, Language string
 	// Player returns a player for one match. It starts afresh, and keeps nothing.
 	Player func() arena.Local
+
+	store *Store
+}
+
+// Export packs the artifact for another store.
+func (b *Bot) Export() ([]byte, error) { return b.store.Export(b.Hash) }
+
+// Config returns the limits and languages that it plays under.
+func (b *Bot) Config() Config { return b.store.config }
+
+// LoadOrInstall is [Store.Load] for an artifact that may first have to be fetched, as [Store.Export] packed it.
+func (s *Store) LoadOrInstall(ctx context.Context, hash string, fetch func(ctx context.Context, hash string) ([]byte, error)) (*Bot, error) {
+	bot, err := s.Load(ctx, hash)
+	if !errors.Is(err, ErrMissing) {
+		return bot, err
+	}
+	packed, err := fetch(ctx, hash)
+	if err == nil {
+		err = s.Install(hash, packed)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return s.Load(ctx, hash)
 }
 
 // Load checks an artifact against its hash and makes it ready, or says why this machine
@@ -30,22 +55,25 @@ func (s *Store) Load(ctx context.Context, hash string) (*Bot, error) {
 	if err := json.Unmarshal(content[manifestFile].data, &m); err != nil {
 		return nil, fmt.Errorf("reading the manifest of artifact %s: %w", hash, err)
 	}
-	bot := &Bot{Language: m.Language}
-	dir := filepath.Join(s.dir, hash)
+	var player func() arena.Local
+	dir := s.cache.Path(hash)
 	t, err := s.language(m.Language)
 	switch {
 	case err != nil:
 	case m.Platform != "" && m.Platform != platform:
 		err = fmt.Errorf("it was built for %.40q, and this is %s", m.Platform, platform)
 	case m.Language == wasm:
-		bot.Player, err = s.loadModule(ctx, dir)
+		player, err = s.loadModule(ctx, dir)
 	default:
-		bot.Player, err = t.load(ctx, dir, t.expand(t.Run, m.Entry, content.under(botFolder).names()))
+		player, err = t.load(ctx, dir, t.expand(t.Run, m.Entry, content.under(botFolder).names()))
 	}
 	if err != nil {
 		return nil, fmt.Errorf("this machine cannot run the bot %.12s: %w", hash, err)
 	}
-	return bot, nil
+	return &Bot{Hash: hash, Language: m.Language, store: s, Player: func() arena.Local {
+		s.cache.Touch(hash)
+		return player()
+	}}, nil
 }
 
 func modulePaths(dir string) (module, cache string) {

@@ -79,7 +79,7 @@ func (b *build) run(ctx context.Context, u Upload) (hash string, err error) {
 			return b.limited(ctx, "the module", func(ctx context.Context) error { return b.compileModule(ctx, dir, &b.log) })
 		}
 	} else if len(t.Build) > 0 {
-		if err := b.stage(func(staging string) error { return b.compile(ctx, t, filepath.Join(staging, botFolder)) }); err != nil {
+		if err := b.cache.Stage(func(staging string) error { return b.compile(ctx, t, filepath.Join(staging, botFolder)) }); err != nil {
 			return "", err
 		}
 	}

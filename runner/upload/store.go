@@ -5,17 +5,15 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 	"sync"
-	"time"
 
 	"github.com/botarena/botarena/arena"
 	"github.com/botarena/botarena/internal/process"
 	"github.com/botarena/botarena/internal/sandbox"
 	"github.com/botarena/botarena/internal/sandbox/monitor"
+	"github.com/botarena/botarena/internal/store"
 )
 
 // Engine runs WASI modules. It is what wasi.Main returns, and is an interface so that
@@ -30,7 +28,6 @@ type Engine interface {
 const (
 	contentFolder = "content"
 	codeFolder    = "code"
-	stagingPrefix = "staging-"
 
 	// These are within an artifact.
 	manifestFile = "manifest.json"
@@ -53,7 +50,7 @@ const maxBuilds = 2
 // Store keeps artifacts in a folder, which several processes may share. An artifact is
 // a checked and built upload, and never changes. A Store is safe for concurrent use.
 type Store struct {
-	dir    string
+	cache  *store.Cache
 	config Config
 	engine Engine
 	pool   *process.Pool
@@ -70,19 +67,17 @@ func Open(dir string, config Config, engine Engine) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	if dir, err = filepath.Abs(dir); err != nil {
-		return nil, err
-	}
-	if err := os.MkdirAll(dir, 0o700); err != nil {
+	cache, err := store.OpenCache(dir)
+	if err != nil {
 		return nil, fmt.Errorf("creating the folder for uploaded bots: %w", err)
 	}
 	ctx, stop := context.WithCancel(context.Background())
 	s := &Store{
-		dir: dir, config: config, engine: engine, pool: process.NewPool(0),
+		cache: cache, config: config, engine: engine, pool: process.NewPool(0),
 		tools: map[string]*tools{}, builds: make(chan struct{}, maxBuilds), stop: stop,
 	}
 	s.sandbox = sync.OnceValues(func() (*sandbox.Sandbox, error) {
-		if err := hides(sandbox.SystemFolders(), dir); err != nil {
+		if err := hides(sandbox.SystemFolders(), cache.Path("")); err != nil {
 			return nil, err
 		}
 		return sandbox.New(ctx, s.pool)
@@ -90,19 +85,12 @@ func Open(dir string, config Config, engine Engine) (*Store, error) {
 	for _, name := range config.Offered() {
 		s.tools[name] = &tools{store: s, name: name, Language: config.Languages[name], turn: make(chan struct{}, 1)}
 	}
-	s.sweep()
+	cache.Sweep(false)
 	return s, nil
 }
 
-// sweep removes what a killed process has left half made.
-func (s *Store) sweep() {
-	entries, _ := os.ReadDir(s.dir)
-	for _, entry := range entries {
-		if info, err := entry.Info(); err == nil && strings.HasPrefix(entry.Name(), stagingPrefix) && time.Since(info.ModTime()) > 24*time.Hour {
-			_ = os.RemoveAll(filepath.Join(s.dir, entry.Name()))
-		}
-	}
-}
+// SweepUnused removes the artifacts that have not played for 30 days.
+func (s *Store) SweepUnused() { s.cache.Sweep(true) }
 
 // Close releases the store. All other calls must have returned, and all matches ended.
 func (s *Store) Close() {
@@ -117,13 +105,7 @@ func (s *Store) Config() Config { return s.config }
 var ErrMissing = errors.New("no such artifact")
 
 // Has says whether an artifact is in the store.
-func (s *Store) Has(hash string) bool {
-	if len(hash) != 64 || strings.Trim(hash, "0123456789abcdef") != "" {
-		return false
-	}
-	_, err := os.Stat(filepath.Join(s.dir, hash))
-	return err == nil
-}
+func (s *Store) Has(hash string) bool { return len(hash) == 64 && s.cache.Has(hash) }
 
 // Export packs an artifact for [Store.Install]. It is a zip with the files under bot/.
 func (s *Store) Export(hash string) ([]byte, error) {
@@ -144,14 +126,7 @@ func (s *Store) Install(hash string, packed []byte) error {
 }
 
 // Remove deletes an artifact, which must not be in a match.
-func (s *Store) Remove(hash string) error {
-	if !s.Has(hash) {
-		return nil
-	}
-	return s.stage(func(staging string) error {
-		return os.Rename(filepath.Join(s.dir, hash), filepath.Join(staging, hash))
-	})
-}
+func (s *Store) Remove(hash string) error { return s.cache.Remove(hash) }
 
 // artifactReader does not go by the config, which may have been more generous when the artifact was made.
 func artifactReader() *reader {
@@ -164,7 +139,7 @@ func (s *Store) read(hash string) (tree, error) {
 	if !s.Has(hash) {
 		return nil, fmt.Errorf("%w: %.64q", ErrMissing, hash)
 	}
-	content, err := artifactReader().readFolder(os.DirFS(filepath.Join(s.dir, hash, contentFolder)))
+	content, err := artifactReader().readFolder(os.DirFS(filepath.Join(s.cache.Path(hash), contentFolder)))
 	if err != nil {
 		return nil, fmt.Errorf("reading artifact %s: %w", hash, err)
 	}
@@ -175,31 +150,12 @@ func (s *Store) read(hash string) (tree, error) {
 	return content, nil
 }
 
-// stage lends a folder on the store's file system.
-func (s *Store) stage(use func(staging string) error) error {
-	staging, err := os.MkdirTemp(s.dir, stagingPrefix)
-	if err != nil {
-		return err
-	}
-	defer os.RemoveAll(staging)
-	return use(staging)
-}
-
 // place makes the folder of that name appear whole, once it has passed the check, if any.
 func (s *Store) place(name string, content tree, check func(dir string) error) error {
-	return s.stage(func(staging string) error {
+	return s.cache.Place(name, func(staging string) error {
 		err := content.write(filepath.Join(staging, contentFolder))
 		if err == nil && check != nil {
 			err = check(staging)
-		}
-		if err != nil {
-			return err
-		}
-		target := filepath.Join(s.dir, name)
-		err = os.Rename(staging, target)
-		if _, statErr := os.Stat(target); !errors.Is(statErr, fs.ErrNotExist) {
-			// Whoever came first has put the same there.
-			return statErr
 		}
 		return err
 	})

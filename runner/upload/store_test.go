@@ -3,7 +3,6 @@ package upload
 import (
 	"errors"
 	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -44,7 +43,7 @@ func reject(t *testing.T, store *Store, u Upload, want string) Verdict {
 	if err != nil || verdict.Hash != "" || !strings.Contains(verdict.Refusal, want) {
 		t.Errorf("got %.500v and %v, want %q", verdict, err, want)
 	}
-	if left, _ := os.ReadDir(store.dir); len(left) > 0 {
+	if left, _ := os.ReadDir(store.cache.Path("")); len(left) > 0 {
 		t.Errorf("left %v behind", left)
 	}
 	return verdict
@@ -195,7 +194,7 @@ func TestArtifactsAreCheckedAgainstTheirHash(t *testing.T) {
 	if other := strings.Repeat("0", 64); store.Install(other, packed) == nil || store.Has(other) || store.Has("..") {
 		t.Error("an artifact was taken under another name")
 	}
-	module, _ := modulePaths(filepath.Join(store.dir, hash))
+	module, _ := modulePaths(store.cache.Path(hash))
 	if err := os.WriteFile(module, testsandbox.Module(testsandbox.Trap), 0o600); err != nil {
 		t.Fatal(err)
 	}

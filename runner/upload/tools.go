@@ -138,7 +138,7 @@ func (t *tools) locate(ctx context.Context) ([]string, error) {
 		return nil, fmt.Errorf("locate must print absolute paths, and printed %.200q", output)
 	}
 	home, _ := os.UserHomeDir()
-	return paths, hides(paths, t.store.dir, home)
+	return paths, hides(paths, t.store.cache.Path(""), home)
 }
 
 // run runs one of the organiser's commands. A failure is no bot's fault.
@@ -164,7 +164,7 @@ func (t *tools) warm(ctx context.Context) (string, error) {
 		}
 	}
 	name := fmt.Sprintf("cache-%.8x", sha256.Sum256(key))
-	cache := filepath.Join(t.store.dir, name, contentFolder)
+	cache := filepath.Join(t.store.cache.Path(name), contentFolder)
 	if _, err := os.Stat(cache); err == nil {
 		return cache, nil
 	}

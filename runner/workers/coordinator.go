@@ -18,7 +18,7 @@ const (
 	// jobsPerSlot keeps one job waiting for each that is being played.
 	jobsPerSlot = 2
 	// These are how long the object stores keep a bot's file, and a large result.
-	fileLife, parcelLife = 24 * time.Hour, time.Hour
+	fileLife, resultLife = 24 * time.Hour, time.Hour
 	// setupWait lets a cluster elect its leaders.
 	setupWait = time.Minute
 )
@@ -47,10 +47,10 @@ type Coordinator struct {
 
 	mutex sync.Mutex
 	// taken counts the places that have been given out.
-	taken   int
-	flights map[string]*flight
-	crew    map[string]*member
-	totals  Totals
+	taken    int
+	attempts map[string]*attempt
+	workers  map[string]*workerState
+	totals   Totals
 }
 
 // Coordinate connects, and sets up an empty queue. The coordinator must be closed.
@@ -61,7 +61,7 @@ func Coordinate(ctx context.Context, options CoordinatorOptions) (*Coordinator, 
 	}
 	c := &Coordinator{
 		connection: link, replicas: cmp.Or(options.Replicas, 1), lease: cmp.Or(options.Lease, DefaultLease),
-		room: make(chan struct{}), changed: make(chan struct{}, 1), flights: map[string]*flight{}, crew: map[string]*member{},
+		room: make(chan struct{}), changed: make(chan struct{}, 1), attempts: map[string]*attempt{}, workers: map[string]*workerState{},
 	}
 	if options.Replicas == 0 && c.conn.ConnectedClusterName() != "" {
 		c.replicas = 3
@@ -80,45 +80,26 @@ func (c *Coordinator) open(ctx context.Context) error {
 	if _, err := c.conn.Request(c.heartbeats(), []byte("{}"), askWait); err == nil {
 		return fmt.Errorf("another coordinator is using the name %q on this NATS cluster; stop it, or choose another with --nats-name", c.names)
 	}
-	for began := time.Now(); ; {
+	for began, warned := time.Now(), false; ; warned = true {
 		err := c.setUp(ctx, true)
 		if err == nil {
 			break
 		}
-		if errors.Is(err, nats.ErrNoResponders) && c.replicas == 1 || time.Since(began) > setupWait || !pause(ctx, retryAfter) {
-			return fmt.Errorf("cannot set up the queue with %d replicas: %w; the server needs JetStream, and this user the right to make streams", c.replicas, err)
+		if errors.Is(err, jetstream.ErrJetStreamNotEnabled) && c.replicas == 1 || errors.Is(err, jetstream.ErrJetStreamNotEnabledForAccount) {
+			return fmt.Errorf("cannot set up the queue: %w; the server needs JetStream, and this user the right to make streams", err)
+		} else if isFinal(err) {
+			return fmt.Errorf("NATS refused the queue or its files, with %d replicas: %w", c.replicas, err)
+		} else if !warned {
+			c.log.Warn("waiting for NATS to set up the queue", "replicas", c.replicas, "error", err)
+		}
+		if time.Since(began) > setupWait || !pause(ctx, retryAfter) {
+			return fmt.Errorf("cannot set up the queue with %d replicas: %w", c.replicas, err)
 		}
 	}
 	return errors.Join(
 		handle(c, c.heartbeats(), c.hear), handle(c, c.reports(), c.receive), handle(c, c.wants(), c.supply),
 		c.conn.Flush(),
 	)
-}
-
-// setUp makes whatever JetStream lacks.
-func (c *Coordinator) setUp(ctx context.Context, purge bool) error {
-	ctx, cancel := context.WithTimeout(ctx, askWait)
-	defer cancel()
-	for _, store := range []jetstream.ObjectStoreConfig{{Bucket: c.files(), TTL: fileLife}, {Bucket: c.parcels(), TTL: parcelLife}} {
-		store.Replicas = c.replicas
-		if _, err := c.js.CreateOrUpdateObjectStore(ctx, store); err != nil {
-			return err
-		}
-	}
-	config := jetstream.StreamConfig{Name: c.queue(), Subjects: []string{c.jobs()}, Retention: jetstream.WorkQueuePolicy, Replicas: c.replicas}
-	if c.conn.ConnectedClusterName() == "" {
-		config.Storage = jetstream.MemoryStorage
-	}
-	queue, err := c.js.CreateOrUpdateStream(ctx, config)
-	if err == nil && purge {
-		err = queue.Purge(ctx)
-	}
-	if err != nil {
-		return err
-	}
-	// Workers count the deliveries, since a job that JetStream gave up on would tell nobody.
-	_, err = queue.CreateOrUpdateConsumer(ctx, jetstream.ConsumerConfig{Durable: consumerName, AckWait: c.lease, MaxAckPending: -1, MaxWaiting: 1 << 16})
-	return err
 }
 
 // handle answers the requests on a subject, each on its own goroutine. A slot waits for
@@ -150,9 +131,6 @@ func (c *Coordinator) Close() {
 	c.tasks.Wait()
 	c.conn.Close()
 }
-
-// Room implements [runner.Workers].
-func (c *Coordinator) Room() <-chan struct{} { return c.room }
 
 func (c *Coordinator) offerRoom() {
 	for {
@@ -207,8 +185,8 @@ func (c *Coordinator) audit() error {
 	queue, queueErr := c.js.Stream(ctx, c.queue())
 	consumer, consumerErr := c.js.Consumer(ctx, c.queue(), consumerName)
 	_, filesErr := c.js.ObjectStore(ctx, c.files())
-	_, parcelsErr := c.js.ObjectStore(ctx, c.parcels())
-	err := cmp.Or(queueErr, consumerErr, filesErr, parcelsErr)
+	_, resultsErr := c.js.ObjectStore(ctx, c.results())
+	err := cmp.Or(queueErr, consumerErr, filesErr, resultsErr)
 	if errors.Is(err, jetstream.ErrStreamNotFound) || errors.Is(err, jetstream.ErrConsumerNotFound) || errors.Is(err, jetstream.ErrBucketNotFound) {
 		return c.setUp(ctx, false)
 	} else if err != nil {
@@ -218,7 +196,7 @@ func (c *Coordinator) audit() error {
 	drained := stored.Msgs == 0 || served.NumPending == 0 && served.NumAckPending == 0
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
-	for _, f := range c.flights {
+	for _, f := range c.attempts {
 		gone := drained || f.sequence < stored.FirstSeq || f.sequence > stored.LastSeq || f.sequence <= served.AckFloor.Stream
 		if gone && f.sequence != 0 && f.sent.Before(settled) {
 			offer(f.news, report{Verdict: returned})

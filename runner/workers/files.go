@@ -11,7 +11,6 @@ import (
 	"github.com/segmentio/encoding/json"
 
 	"github.com/botarena/botarena/arena"
-	"github.com/botarena/botarena/runner"
 )
 
 // An election or a dying node loses requests without a word. JetStream's client gives each
@@ -22,17 +21,22 @@ import (
 var errStalled = errors.New("the object store stopped answering")
 
 // fetch reads one of a job's files, having asked for it if the object store lacks it.
-func (w *worker) fetch(ctx context.Context, j *job, hash string) (io.ReadCloser, error) {
+func (w *worker) fetch(ctx context.Context, j *job, hash string) (data []byte, err error) {
 	store, err := w.js.ObjectStore(ctx, w.files())
+	if err == nil && !hasFresh(ctx, store, hash) {
+		err = w.request(ctx, &want{Job: j.ID, Hash: hash})
+	}
+	if err == nil {
+		object := download(ctx, store, hash, j.Lease)
+		defer object.Close()
+		data, err = io.ReadAll(io.LimitReader(object, maxFile+1))
+	}
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("%w: %w", errFetching, err)
+	} else if len(data) > maxFile {
+		return nil, fmt.Errorf("a packed upload is over the limit of %d MiB", maxFile>>20)
 	}
-	if !hasFresh(ctx, store, hash) {
-		if err := w.request(ctx, &want{Job: j.ID, Hash: hash}); err != nil {
-			return nil, fmt.Errorf("asking the coordinator for a file: %w", err)
-		}
-	}
-	return download(ctx, store, hash, j.Lease), nil
+	return data, nil
 }
 
 // request waits for a file to be stored, for as long as the coordinator is too busy with it to answer.
@@ -57,21 +61,25 @@ func (c *Coordinator) supply(wanted *want) answer {
 	return answer{}
 }
 
-func (c *Coordinator) store(f *flight, hash string) error {
+func (c *Coordinator) store(f *attempt, hash string) error {
 	store, err := c.js.ObjectStore(c.life, c.files())
 	// Writing it again would pull it from under a worker that is reading it.
 	if err != nil || hasFresh(c.life, store, hash) {
 		return err
 	}
-	file, err := f.Open(c.life, hash)
+	data, err := f.files.read(c.life, hash)
 	if err != nil {
-		if !errors.Is(err, runner.ErrNoSuchFile) {
+		if !errors.Is(err, errNoSuchFile) {
 			offer(f.broken, err)
 		}
 		return err
 	}
-	defer file.Close()
-	_, err = store.Put(c.life, jetstream.ObjectMeta{Name: hash}, file)
+	if _, err = store.PutBytes(c.life, hash, data); isFinal(err) {
+		// The account's room is used up. Whatever is still needed will be asked for again.
+		if stream, streamErr := c.js.Stream(c.life, "OBJ_"+c.files()); streamErr == nil && stream.Purge(c.life) == nil {
+			_, err = store.PutBytes(c.life, hash, data)
+		}
+	}
 	return err
 }
 
@@ -82,18 +90,18 @@ func hasFresh(ctx context.Context, store jetstream.ObjectStore, hash string) boo
 }
 
 // collect reads a large result. One that makes no sense is nil.
-func (c *Coordinator) collect(parcel string) (result *arena.Result, err error) {
-	store, err := c.js.ObjectStore(c.life, c.parcels())
+func (c *Coordinator) collect(name string) (result *arena.Result, err error) {
+	store, err := c.js.ObjectStore(c.life, c.results())
 	if err != nil {
 		return nil, err
 	}
-	object := download(c.life, store, parcel, c.lease)
+	object := download(c.life, store, name, c.lease)
 	defer object.Close()
 	data, err := io.ReadAll(io.LimitReader(object, maxResult))
 	if err != nil {
 		return nil, err
 	}
-	_ = store.Delete(c.life, parcel) // it expires anyway
+	_ = store.Delete(c.life, name) // it expires anyway
 	if json.Unmarshal(data, &result) != nil {
 		result = nil
 	}

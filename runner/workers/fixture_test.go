@@ -22,8 +22,8 @@ import (
 	"github.com/botarena/botarena/runner/format"
 )
 
-// farm is a server and a coordinator, with one log for them and their workers.
-type farm struct {
+// cluster is a server and a coordinator, with one log for them and their workers.
+type cluster struct {
 	*testing.T
 	*Coordinator
 	server *Server
@@ -32,8 +32,8 @@ type farm struct {
 	lines bytes.Buffer
 }
 
-func newFarm(t *testing.T, lease time.Duration) *farm {
-	f := &farm{T: t}
+func newCluster(t *testing.T, lease time.Duration) *cluster {
+	f := &cluster{T: t}
 	var err error
 	if f.server, err = Embed(ServerOptions{Listen: "127.0.0.1:0", Dir: filepath.Join(t.TempDir(), "queue"), Key: []byte("key")}); err != nil {
 		t.Fatal(err)
@@ -51,30 +51,30 @@ func newFarm(t *testing.T, lease time.Duration) *farm {
 	return f
 }
 
-func (f *farm) Write(line []byte) (int, error) {
+func (f *cluster) Write(line []byte) (int, error) {
 	f.mutex.Lock()
 	defer f.mutex.Unlock()
 	return f.lines.Write(line)
 }
 
-func (f *farm) logged() string {
+func (f *cluster) logged() string {
 	f.mutex.Lock()
 	defer f.mutex.Unlock()
 	return f.lines.String()
 }
 
-func (f *farm) awaitLog(text string) {
+func (f *cluster) awaitLog(text string) {
 	f.Helper()
 	testenv.Await(f, text, func() bool { return strings.Contains(f.logged(), text) })
 }
 
-func (f *farm) link() Link { return Link{URL: f.server.WorkerURL, Log: f.log} }
+func (f *cluster) link() Link { return Link{URL: f.server.WorkerURL, Log: f.log} }
 
 // hire starts a worker, and returns what stops it and gives its error.
-func (f *farm) hire(game rules.Ruleset, cache string) (stop func() error) {
+func (f *cluster) hire(game rules.Ruleset, cache string) (stop func() error) {
 	ctx, cancel := context.WithCancel(f.Context())
 	ended := make(chan error, 1)
-	options := WorkerOptions{Link: f.link(), OutpostOptions: runner.OutpostOptions{Games: []rules.Ruleset{game}, Cache: cache, Concurrency: 2}}
+	options := WorkerOptions{Link: f.link(), Games: []rules.Ruleset{game}, Cache: cache, Concurrency: 2}
 	go func() { ended <- Work(ctx, options) }()
 	stop = sync.OnceValue(func() error {
 		cancel()
@@ -85,24 +85,24 @@ func (f *farm) hire(game rules.Ruleset, cache string) (stop func() error) {
 }
 
 // puppet returns a worker with one slot, that does only what a test makes it.
-func (f *farm) puppet() *worker {
+func (f *cluster) puppet() *worker {
 	ctx, stop := context.WithCancelCause(f.Context())
-	w := &worker{id: "puppet", stop: stop}
-	var err error
+	w, err := newWorker(WorkerOptions{Games: []rules.Ruleset{testgame.Game}, Cache: f.TempDir(), Concurrency: 1})
+	if err != nil {
+		f.Fatal(err)
+	}
+	w.id, w.stop = "puppet", stop
+	f.Cleanup(w.runtime.Close)
 	if w.connection, err = f.link().connect(w.identify); err != nil {
 		f.Fatal(err)
 	}
 	f.Cleanup(w.conn.Close)
-	if w.outpost, err = runner.NewOutpost(runner.OutpostOptions{Games: []rules.Ruleset{testgame.Game}, Cache: f.TempDir(), Concurrency: 1}); err != nil {
-		f.Fatal(err)
-	}
-	f.Cleanup(w.outpost.Close)
 	go w.beat(ctx)
 	return w
 }
 
 // grab has a puppet take the next job.
-func (f *farm) grab(w *worker) (j *job, message jetstream.Msg) {
+func (f *cluster) grab(w *worker) (j *job, message jetstream.Msg) {
 	f.Helper()
 	testenv.Await(f, "a job", func() bool {
 		queue, err := w.js.Consumer(f.Context(), w.queue(), consumerName)
@@ -115,7 +115,7 @@ func (f *farm) grab(w *worker) (j *job, message jetstream.Msg) {
 }
 
 // play has a puppet play a job, and returns the report that it has yet to make.
-func (f *farm) play(w *worker, j *job, message jetstream.Msg) *report {
+func (f *cluster) play(w *worker, j *job, message jetstream.Msg) *report {
 	news := w.attempt(f.Context(), j, message)
 	news.Job, news.Worker = j.ID, w.id
 	return &news
@@ -153,7 +153,7 @@ func start(t *testing.T, tournament config.Tournament, options runner.Options) (
 	}
 }
 
-func (f *farm) start(tournament config.Tournament) (wait func() []leaderboard.Match) {
+func (f *cluster) start(tournament config.Tournament) (wait func() []leaderboard.Match) {
 	return start(f.T, tournament, runner.Options{Workers: f.Coordinator, OnlyWorkers: true})
 }
 

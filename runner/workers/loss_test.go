@@ -13,11 +13,11 @@ import (
 )
 
 func TestWhateverTheServerLosesIsMadeAgain(t *testing.T) {
-	for name, lose := range map[string]func(*farm) error{
-		"the queue":    func(f *farm) error { return f.js.DeleteStream(f.Context(), f.queue()) },
-		"its consumer": func(f *farm) error { return f.js.DeleteConsumer(f.Context(), f.queue(), consumerName) },
-		"the files":    func(f *farm) error { return f.js.DeleteObjectStore(f.Context(), f.files()) },
-		"the jobs": func(f *farm) error {
+	for name, lose := range map[string]func(*cluster) error{
+		"the queue":    func(f *cluster) error { return f.js.DeleteStream(f.Context(), f.queue()) },
+		"its consumer": func(f *cluster) error { return f.js.DeleteConsumer(f.Context(), f.queue(), consumerName) },
+		"the files":    func(f *cluster) error { return f.js.DeleteObjectStore(f.Context(), f.files()) },
+		"the jobs": func(f *cluster) error {
 			queue, err := f.js.Stream(f.Context(), f.queue())
 			if err != nil {
 				return err
@@ -27,7 +27,7 @@ func TestWhateverTheServerLosesIsMadeAgain(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			f, tournament := newFarm(t, time.Second), cup(t, 4)
+			f, tournament := newCluster(t, time.Second), cup(t, 4)
 			idle, wait := f.puppet(), f.start(tournament)
 			f.grab(idle)
 			if err := lose(f); err != nil {
@@ -40,7 +40,7 @@ func TestWhateverTheServerLosesIsMadeAgain(t *testing.T) {
 }
 
 func TestADownloadThatStopsComingIsGivenUp(t *testing.T) {
-	f := newFarm(t, time.Hour)
+	f := newCluster(t, time.Hour)
 	store, err := f.js.ObjectStore(t.Context(), f.files())
 	if err != nil {
 		t.Fatal(err)

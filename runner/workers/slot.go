@@ -5,15 +5,12 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 	"time"
 
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 	"github.com/segmentio/encoding/json"
-
-	"github.com/botarena/botarena/runner"
 )
 
 // restAfter is a slot's pause after a job that it did not play, which lets others have a turn.
@@ -45,7 +42,7 @@ func (w *worker) take(ctx context.Context, message jetstream.Msg) {
 		return
 	}
 	if news.Reason != "" && w.lastReason.Swap(news.Reason) != news.Reason {
-		w.log.Warn(string(news.Verdict)+" a match", "match", j.Order.Match, "reason", news.Reason)
+		w.log.Warn(string(news.Verdict)+" a match", "match", j.Order.ID, "reason", news.Reason)
 	}
 	pause(ctx, restAfter)
 }
@@ -61,8 +58,8 @@ func (w *worker) attempt(ctx context.Context, j *job, message jetstream.Msg) rep
 		return report{Verdict: returned}
 	}
 	reconnects := w.conn.Stats().Reconnects
-	result, err := w.outpost.Play(ctx, j.Order, func(ctx context.Context, hash string) (io.ReadCloser, error) { return w.fetch(ctx, j, hash) })
-	_, refused := errors.AsType[*runner.DeclinedError](err)
+	result, err := w.play(ctx, j.Order, func(ctx context.Context, hash string) ([]byte, error) { return w.fetch(ctx, j, hash) })
+	_, refused := errors.AsType[*declinedError](err)
 	switch {
 	case ctx.Err() != nil:
 		// The signal that stops this worker may have reached its bots too.
@@ -88,29 +85,29 @@ func (w *worker) deliver(ctx context.Context, news *report) (heard bool) {
 		case errors.Is(err, nats.ErrMaxPayload):
 			sent, wait = w.wrap(ctx, news), 12*askWait
 		default:
-			// A parcel is sent again only if the coordinator cannot read it, lest its absence fill the store.
-			if sent.Parcel == "" || reply.Error != "" {
+			// An object is sent again only if the coordinator cannot read it, lest its absence fill the store.
+			if sent.Object == "" || reply.Error != "" {
 				sent = news
 			}
 			pause(ctx, retryAfter)
 		}
 	}
-	return w.lastWord(w.reports(), sent)
+	return w.askOnce(w.reports(), sent)
 }
 
 // wrap returns a report whose result is in the object store, or else says why it is not.
 func (w *worker) wrap(ctx context.Context, news *report) *report {
-	wrapped := &report{Job: news.Job, Worker: news.Worker, Verdict: played, Parcel: rand.Text()}
+	wrapped := &report{Job: news.Job, Worker: news.Worker, Verdict: played, Object: rand.Text()}
 	data, _ := json.Marshal(news.Result) // it has just been encoded
-	store, err := w.js.ObjectStore(ctx, w.parcels())
+	store, err := w.js.ObjectStore(ctx, w.results())
 	if err == nil && len(data) > maxResult {
 		err = fmt.Errorf("it is over %d MiB", maxResult>>20)
 	}
 	if err == nil {
-		_, err = store.PutBytes(ctx, wrapped.Parcel, data)
+		_, err = store.PutBytes(ctx, wrapped.Object, data)
 	}
 	if err != nil {
-		wrapped.Verdict, wrapped.Parcel, wrapped.Reason = failed, "", "sending the result: "+err.Error()
+		wrapped.Verdict, wrapped.Object, wrapped.Reason = failed, "", "sending the result: "+err.Error()
 	}
 	return wrapped
 }

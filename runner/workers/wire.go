@@ -20,7 +20,7 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 
 	"github.com/botarena/botarena/arena"
-	"github.com/botarena/botarena/runner"
+	"github.com/botarena/botarena/runner/bot"
 )
 
 const (
@@ -30,11 +30,13 @@ const (
 	DefaultLease = 10 * time.Second
 
 	// wireVersion is raised when an older worker would misread a job.
-	wireVersion = 1
+	wireVersion = 2
 	// maxAttempts failures or lost deliveries make a match void.
 	maxAttempts = 5
 	// maxResult bounds the JSON of one played match.
 	maxResult = 256 << 20
+	// maxFile bounds a packed upload. Other files travel in pieces.
+	maxFile = 1 << 30
 	// maxSlots bounds the matches that one worker plays at once.
 	maxSlots = 4096
 
@@ -52,10 +54,29 @@ type job struct {
 	Version int `json:"version"`
 	// ID is a hash of the order, so a result is good across a restart of the coordinator.
 	ID    string        `json:"id"`
-	Order runner.Order  `json:"order"`
+	Order order         `json:"order"`
 	Lease time.Duration `json:"lease"`
 	// Avoid lists the workers that are to leave the job to others.
 	Avoid []string `json:"avoid,omitempty"`
+}
+
+// order is all that a worker is told of a match. Its seeds give away no others.
+type order struct {
+	bot.Setup
+	// Game and Bots are the hashes of files that describe the game, and the bot in each seat.
+	Game string   `json:"game"`
+	Bots []string `json:"bots"`
+	// Online says that a bot is reached over the network.
+	Online bool `json:"online,omitempty"`
+}
+
+// gameDescription is what all of a tournament's matches share.
+type gameDescription struct {
+	Game    string       `json:"game"`
+	Version int          `json:"version"`
+	Config  string       `json:"config"`
+	Players int          `json:"players"`
+	Limits  arena.Limits `json:"limits"`
 }
 
 // verdict is what a worker made of a job.
@@ -68,7 +89,7 @@ const (
 	failed   verdict = "failed"
 	// lost says that the job has outlived too many workers.
 	lost verdict = "lost"
-	// returned is a job that the worker has no quarrel with, and did not finish.
+	// returned is a job that the worker has no objection to, and did not finish.
 	returned verdict = "returned"
 )
 
@@ -79,8 +100,8 @@ type report struct {
 	Verdict verdict       `json:"verdict"`
 	Reason  string        `json:"reason,omitempty"`
 	Result  *arena.Result `json:"result,omitempty"`
-	// Parcel names the object that holds a Result too large for a message.
-	Parcel string `json:"parcel,omitempty"`
+	// Object names the object that holds a Result too large for a message.
+	Object string `json:"object,omitempty"`
 }
 
 // heartbeat says that a worker is there. One with no slots is leaving.
@@ -116,13 +137,13 @@ func (n names) wants() string      { return string(n) + ".want" }
 func (n names) inbox() string      { return string(n) + ".inbox" }
 func (n names) queue() string      { return string(n) + "-jobs" }
 func (n names) files() string      { return string(n) + "-files" }
-func (n names) parcels() string    { return string(n) + "-results" }
+func (n names) results() string    { return string(n) + "-results" }
 
 // Permissions returns the subjects that the workers of a coordinator with this name
 // must be allowed, and they need no others.
 func Permissions(name string) (publish, subscribe []string) {
 	n := names(name)
-	files, parcels := "OBJ_"+n.files(), "OBJ_"+n.parcels()
+	files, results := "OBJ_"+n.files(), "OBJ_"+n.results()
 	return []string{
 		n.reports(), n.heartbeats(), n.wants(),
 		"$JS.API.CONSUMER.INFO." + n.queue() + "." + consumerName,
@@ -131,7 +152,7 @@ func Permissions(name string) (publish, subscribe []string) {
 		"$JS.API.STREAM.INFO." + files, "$JS.API.DIRECT.GET." + files + ".>",
 		"$JS.API.CONSUMER.CREATE." + files + ".>", "$JS.API.CONSUMER.DELETE." + files + ".*",
 		"$JS.FC." + files + ".>", "$JS.FC.*.*." + files + ".>",
-		"$JS.API.STREAM.INFO." + parcels, "$JS.API.DIRECT.GET." + parcels + ".>", "$O." + n.parcels() + ".>",
+		"$JS.API.STREAM.INFO." + results, "$JS.API.DIRECT.GET." + results + ".>", "$O." + n.results() + ".>",
 	}, []string{n.inbox() + ".>"}
 }
 

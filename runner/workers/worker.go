@@ -5,7 +5,10 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
+	"fmt"
 	"os"
+	"path/filepath"
+	"runtime"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -14,13 +17,23 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 	"github.com/segmentio/encoding/json"
 
-	"github.com/botarena/botarena/runner"
+	"github.com/botarena/botarena/internal/store"
+	"github.com/botarena/botarena/rules"
+	"github.com/botarena/botarena/runner/bot"
+	"github.com/botarena/botarena/runner/upload"
 )
 
 // WorkerOptions set up [Work].
 type WorkerOptions struct {
 	Link
-	runner.OutpostOptions
+	// Games are those that it plays.
+	Games []rules.Ruleset
+	// Cache is the folder for bots' files, which several workers may share.
+	Cache string
+	// Cores and Concurrency are as in [runner.Options].
+	Cores, Concurrency int
+	// Engine runs WASI modules. Without one, their matches are declined.
+	Engine upload.Engine
 	// Label is the worker's name on the coordinator's site. It defaults to the host name.
 	Label string
 }
@@ -28,9 +41,11 @@ type WorkerOptions struct {
 // worker is one process's slots.
 type worker struct {
 	*connection
-	outpost *runner.Outpost
+	options WorkerOptions
+	runtime *bot.Runtime
+	games   cache[loadedGame]
+	bots    cache[*bot.Bot]
 	id      string
-	label   string
 	stop    context.CancelCauseFunc
 
 	busy atomic.Int32
@@ -41,13 +56,11 @@ type worker struct {
 // Work plays a coordinator's matches until ctx ends, then hands back those in play and
 // returns nil. Once it has connected, it outlasts any absence of the server or the coordinator.
 func Work(ctx context.Context, options WorkerOptions) error {
-	outpost, err := runner.NewOutpost(options.OutpostOptions)
+	w, err := newWorker(options)
 	if err != nil {
 		return err
 	}
-	defer outpost.Close()
-	host, _ := os.Hostname()
-	w := &worker{outpost: outpost, id: rand.Text(), label: cmp.Or(options.Label, host)}
+	defer w.runtime.Close()
 	working, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	w.stop = stop
@@ -57,21 +70,35 @@ func Work(ctx context.Context, options WorkerOptions) error {
 	defer w.conn.Close()
 
 	var slots sync.WaitGroup
-	for range outpost.Slots() {
+	for range w.options.Concurrency {
 		slots.Go(func() { w.serve(working) })
 	}
 	w.beat(working)
 	slots.Wait()
-	w.lastWord(w.heartbeats(), &heartbeat{Worker: w.id})
+	w.askOnce(w.heartbeats(), &heartbeat{Worker: w.id})
 	if ctx.Err() != nil {
 		return nil
 	}
 	return context.Cause(working)
 }
 
+func newWorker(options WorkerOptions) (*worker, error) {
+	if _, err := store.OpenCache(options.Cache); err != nil || options.Cache == "" {
+		return nil, fmt.Errorf("cannot use %q as the cache: %w", options.Cache, cmp.Or(err, errors.New("name a folder")))
+	}
+	host, _ := os.Hostname()
+	options.Label, options.Cores = cmp.Or(options.Label, host), max(1, cmp.Or(options.Cores, runtime.GOMAXPROCS(0)))
+	options.Concurrency = max(1, cmp.Or(options.Concurrency, options.Cores))
+	const idlePerSlot = 6
+	// The folder is hidden, so that a cache within a tournament's folder is no part of any bot.
+	return &worker{options: options, id: rand.Text(), runtime: bot.NewRuntime(bot.RuntimeOptions{
+		Cache: filepath.Join(options.Cache, ".bots"), Cores: options.Cores, Idle: idlePerSlot * options.Concurrency, Engine: options.Engine,
+	})}, nil
+}
+
 func (w *worker) identify(n names) []nats.Option {
 	return []nats.Option{
-		nats.Name("botarena worker " + w.label), nats.CustomInboxPrefix(n.inbox() + "." + w.id),
+		nats.Name("botarena worker " + w.options.Label), nats.CustomInboxPrefix(n.inbox() + "." + w.id),
 		nats.ClosedHandler(func(conn *nats.Conn) { w.stop(describeRefusal(cmp.Or(conn.LastError(), nats.ErrConnectionClosed))) }),
 	}
 }
@@ -80,14 +107,14 @@ func (w *worker) identify(n names) []nats.Option {
 func (w *worker) beat(ctx context.Context) {
 	state := ""
 	for {
-		reply, err := w.ask(ctx, askWait, w.heartbeats(), &heartbeat{Worker: w.id, Name: w.label, Slots: w.outpost.Slots(), Busy: int(w.busy.Load())})
+		reply, err := w.ask(ctx, askWait, w.heartbeats(), &heartbeat{Worker: w.id, Name: w.options.Label, Slots: w.options.Concurrency, Busy: int(w.busy.Load())})
 		now, every := "waiting for the coordinator", retryAfter
 		if err == nil {
 			now, every = "working for the coordinator", reply.Lease/10
 		}
 		if now != state && ctx.Err() == nil {
 			state = now
-			w.log.Info(state, "slots", w.outpost.Slots())
+			w.log.Info(state, "slots", w.options.Concurrency)
 		}
 		if !pause(ctx, every) {
 			return
@@ -116,8 +143,8 @@ func (w *worker) ask(ctx context.Context, wait time.Duration, subject string, re
 	return reply, err
 }
 
-// lastWord makes a request once, on the way out, and says whether it was heard.
-func (w *worker) lastWord(subject string, request any) bool {
+// askOnce makes a request once, on the way out, and says whether it was heard.
+func (w *worker) askOnce(subject string, request any) bool {
 	_, err := w.ask(context.Background(), time.Second, subject, request)
 	return err == nil
 }

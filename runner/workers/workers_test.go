@@ -50,15 +50,37 @@ esac; done`
 
 func TestACommandsFilesAreFetchedAndADamagedCacheIsMended(t *testing.T) {
 	testenv.Program(t, "sh")
-	f, tournament, cache := newFarm(t, time.Minute), script(t), t.TempDir()
+	f, tournament, cache := newCluster(t, time.Minute), script(t), t.TempDir()
 	for range 2 {
 		stop := f.hire(testgame.Game, cache)
 		sameAsLocal(t, tournament, f.start(tournament)())
-		cached, _ := filepath.Glob(filepath.Join(cache, ".commands", "*", "number"))
+		cached, _ := filepath.Glob(filepath.Join(cache, ".bots", "copies", "*", "files", "number"))
 		if err := stop(); err != nil || len(cached) != 1 || os.WriteFile(cached[0], []byte("0\n"), 0o600) != nil {
 			t.Fatal(cached, err)
 		}
 	}
+}
+
+func TestAWorkerGetsTheVeryFilesThatPlayAtHome(t *testing.T) {
+	testenv.Program(t, "sh")
+	f, tournament := newCluster(t, time.Minute), script(t)
+	text, _ := os.ReadFile(tournament.Path("bot.sh"))
+	optional := strings.Replace(string(text), "read number <../number || exit", "number=$(cat optional node_modules/.bin/n | tr -d '\\n')", 1)
+	err := errors.Join(
+		os.WriteFile(tournament.Path("bot.sh"), []byte(optional), 0o700), os.WriteFile(tournament.Path("optional"), []byte("1"), 0o600),
+		os.MkdirAll(tournament.Path("node_modules/n/dist"), 0o700), os.WriteFile(tournament.Path("node_modules/n/dist/n"), []byte("2"), 0o600),
+		os.Mkdir(tournament.Path("node_modules/.bin"), 0o700), os.Symlink("../n/dist/n", tournament.Path("node_modules/.bin/n")),
+	)
+	if err != nil {
+		t.Fatal(err)
+	}
+	tournament.Bots[1].Files = []string{"node_modules"}
+	f.hire(testgame.Game, t.TempDir())
+	matches := f.start(tournament)()
+	if seats := matches[0].Seats; max(seats[0].Score, seats[1].Score) != 5*12 {
+		t.Errorf("%+v", seats)
+	}
+	sameAsLocal(t, tournament, matches)
 }
 
 func TestAnUploadIsSandboxedOnAWorkerUnderTheCoordinatorsConfig(t *testing.T) {
@@ -77,17 +99,17 @@ func TestAnUploadIsSandboxedOnAWorkerUnderTheCoordinatorsConfig(t *testing.T) {
 	if err != nil {
 		t.Fatal(verdict, err)
 	}
-	tournament.Bots[1] = config.Bot{Name: "b", Upload: &config.Upload{Hash: verdict.Hash, Player: loaded.Player}}
-	f := newFarm(t, time.Minute)
+	tournament.Bots[1] = config.Bot{Name: "b", Upload: loaded}
+	f := newCluster(t, time.Minute)
 	f.hire(testgame.Game, t.TempDir())
-	matches := start(t, tournament, runner.Options{Workers: f.Coordinator, OnlyWorkers: true, Uploads: store})()
+	matches := start(t, tournament, runner.Options{Workers: f.Coordinator, OnlyWorkers: true})()
 	if seats := matches[0].Seats; max(seats[0].Score, seats[1].Score) != 45 || f.Status().Played != 4 {
 		t.Errorf("%+v, %+v", seats, f.Status())
 	}
 }
 
 func TestAWorkerWithOtherRulesSaysWhyAndVoidsNothing(t *testing.T) {
-	f, tournament, newer := newFarm(t, time.Minute), cup(t, 2), *testgame.Game
+	f, tournament, newer := newCluster(t, time.Minute), cup(t, 2), *testgame.Game
 	newer.Version++
 	f.hire(&newer, t.TempDir())
 	wait := f.start(tournament)
@@ -99,7 +121,10 @@ func TestAWorkerWithOtherRulesSaysWhyAndVoidsNothing(t *testing.T) {
 
 func TestAWorkerOnWhichABotCannotStartDeclines(t *testing.T) {
 	testenv.Program(t, "sh")
-	f, tournament := newFarm(t, time.Minute), script(t)
+	f, tournament := newCluster(t, time.Minute), script(t)
+	// Only the coordinator has the real folder.
+	text, _ := os.ReadFile(tournament.Path("bot.sh"))
+	_ = os.WriteFile(tournament.Path("bot.sh"), []byte(strings.Replace(string(text), "../number", "$BOTARENA_DIR/../number", 1)), 0o700)
 	tournament.Bots[1].Files = []string{"bot.sh"}
 	f.hire(testgame.Game, t.TempDir())
 	ctx, cancel := context.WithCancel(t.Context())
@@ -113,11 +138,12 @@ func TestAWorkerOnWhichABotCannotStartDeclines(t *testing.T) {
 }
 
 func TestWhatCannotTravelStaysOrIsRefused(t *testing.T) {
-	f := newFarm(t, time.Minute)
+	f := newCluster(t, time.Minute)
 	f.hire(testgame.Game, t.TempDir())
 	f.awaitLog("a worker joined")
 	own := config.Bot{Name: "own", Go: testgame.Always(2), Version: "1"}
-	for why, bot := range map[string]config.Bot{"part of this program": own, "joins through this server": {Name: "guest", Connect: true}} {
+	for why, bot := range map[string]config.Bot{"part of this program": own, "joins through this server": {Name: "guest", Connect: true},
+		"sent only if the bot has dir or files": {Name: "loose", Command: []string{"sh"}}} {
 		options := runner.Options{Database: filepath.Join(t.TempDir(), "test.db"), Workers: f.Coordinator, OnlyWorkers: true}
 		if _, err := runner.Run(t.Context(), cup(t, 2, bot, config.Bot{Builtin: "one"}), options); err == nil || !strings.Contains(err.Error(), why) {
 			t.Errorf("%s: %v", bot.Name, err)
@@ -130,7 +156,7 @@ func TestWhatCannotTravelStaysOrIsRefused(t *testing.T) {
 }
 
 func TestForgedResultsAreRejectedAndTheirWorkerDismissed(t *testing.T) {
-	f, tournament := newFarm(t, time.Minute), cup(t, 6)
+	f, tournament := newCluster(t, time.Minute), cup(t, 6)
 	cheat, wait := f.puppet(), f.start(tournament)
 	var last answer
 	for _, forge := range []func(*report){
@@ -154,7 +180,7 @@ func TestForgedResultsAreRejectedAndTheirWorkerDismissed(t *testing.T) {
 }
 
 func TestASilentWorkersJobIsPlayedAgainAndItsLateResultIsDropped(t *testing.T) {
-	f, tournament := newFarm(t, time.Second), cup(t, 4)
+	f, tournament := newCluster(t, time.Second), cup(t, 4)
 	silent, wait := f.puppet(), f.start(tournament)
 	j, message := f.grab(silent)
 	late := f.play(silent, j, message)
@@ -169,7 +195,7 @@ func TestASilentWorkersJobIsPlayedAgainAndItsLateResultIsDropped(t *testing.T) {
 func TestAJobThatKeepsFailingOrVanishingIsVoid(t *testing.T) {
 	t.Run("failing", func(t *testing.T) {
 		t.Parallel()
-		f, tournament := newFarm(t, time.Minute), cup(t, 2, config.Bot{Builtin: "one"}, config.Bot{Builtin: "two"}, config.Bot{Name: "uno", Builtin: "one"})
+		f, tournament := newCluster(t, time.Minute), cup(t, 2, config.Bot{Builtin: "one"}, config.Bot{Builtin: "two"}, config.Bot{Name: "uno", Builtin: "one"})
 		tournament.Game.Options = map[string]any{"panic_on": 2}
 		f.hire(testgame.Game, t.TempDir())
 		var void []string
@@ -184,12 +210,12 @@ func TestAJobThatKeepsFailingOrVanishingIsVoid(t *testing.T) {
 	})
 	t.Run("vanishing", func(t *testing.T) {
 		t.Parallel()
-		f := newFarm(t, time.Minute)
+		f := newCluster(t, time.Minute)
 		doomed, wait := f.puppet(), f.start(cup(t, 2))
 		for range maxAttempts {
 			// The other job is played, and the first goes back as it would once its lease was up.
 			j, message := f.grab(doomed)
-			for !strings.HasSuffix(j.Order.Match, "/1") {
+			for !strings.HasSuffix(j.Order.ID, "/1") {
 				doomed.take(t.Context(), message)
 				j, message = f.grab(doomed)
 			}
@@ -203,7 +229,7 @@ func TestAJobThatKeepsFailingOrVanishingIsVoid(t *testing.T) {
 }
 
 func TestAResultLargerThanAMessageArrives(t *testing.T) {
-	f, tournament := newFarm(t, time.Minute), cup(t, 2)
+	f, tournament := newCluster(t, time.Minute), cup(t, 2)
 	w, wait := f.puppet(), f.start(tournament)
 	j, message := f.grab(w)
 	news := f.play(w, j, message)
@@ -216,7 +242,7 @@ func TestAResultLargerThanAMessageArrives(t *testing.T) {
 }
 
 func TestALadderIsPlayedByWorkers(t *testing.T) {
-	f, tournament := newFarm(t, time.Minute), cup(t, 0)
+	f, tournament := newCluster(t, time.Minute), cup(t, 0)
 	tournament.Format.Kind = format.KindLadder
 	f.hire(testgame.Game, t.TempDir())
 	ctx, cancel := context.WithCancel(t.Context())
@@ -235,10 +261,10 @@ func TestALadderIsPlayedByWorkers(t *testing.T) {
 }
 
 func TestOnlyTheSecretLetsIn(t *testing.T) {
-	f := newFarm(t, time.Minute)
+	f := newCluster(t, time.Minute)
 	secret, address, _ := strings.Cut(strings.TrimPrefix(f.server.WorkerURL, "nats://worker:"), "@")
 	for _, user := range []string{"", "worker:guess@", "coordinator:" + secret + "@"} {
-		options := WorkerOptions{Link: Link{URL: "nats://" + user + address, Log: f.log}, OutpostOptions: runner.OutpostOptions{Cache: t.TempDir()}}
+		options := WorkerOptions{Link: Link{URL: "nats://" + user + address, Log: f.log}, Cache: t.TempDir()}
 		if err := Work(t.Context(), options); err == nil || !strings.Contains(err.Error(), "refused the secret") {
 			t.Errorf("%q: %v", user, err)
 		}
@@ -249,7 +275,7 @@ func TestOnlyTheSecretLetsIn(t *testing.T) {
 }
 
 func TestAWorkerMayDoOnlyWhatItNeeds(t *testing.T) {
-	f := newFarm(t, time.Minute)
+	f := newCluster(t, time.Minute)
 	w := f.puppet()
 	for _, subject := range []string{
 		f.jobs(), "$O." + f.files() + ".M.name", "$O." + f.files() + ".C.name", "_INBOX.coordinator", "$SYS.REQ.SERVER.PING",
@@ -267,12 +293,12 @@ func TestAWorkerMayDoOnlyWhatItNeeds(t *testing.T) {
 }
 
 func TestAWorkerGetsOnlyTheTournamentsFilesAndNoMasterSeed(t *testing.T) {
-	f, tournament := newFarm(t, time.Minute), cup(t, 2)
+	f, tournament := newCluster(t, time.Minute), cup(t, 2)
 	tournament.Seed = new(int64(123456789012345))
 	w, wait := f.puppet(), f.start(tournament)
 	j, message := f.grab(w)
 	seen := string(message.Data())
-	for _, hash := range append(j.Order.Bots, j.Order.Terms) {
+	for _, hash := range append(j.Order.Bots, j.Order.Game) {
 		if _, err := w.ask(t.Context(), time.Minute, w.wants(), &want{Job: j.ID, Hash: hash}); err != nil {
 			t.Fatal(err)
 		}
@@ -283,7 +309,7 @@ func TestAWorkerGetsOnlyTheTournamentsFilesAndNoMasterSeed(t *testing.T) {
 	if !strings.Contains(seen, `"game":"sums"`) || strings.Contains(seen, "123456789012345") {
 		t.Error(seen)
 	}
-	if _, err := w.fetch(t.Context(), j, "test.db"); err == nil || !strings.Contains(err.Error(), runner.ErrNoSuchFile.Error()) {
+	if _, err := w.fetch(t.Context(), j, "test.db"); err == nil || !strings.Contains(err.Error(), errNoSuchFile.Error()) {
 		t.Error(err)
 	}
 	_ = message.Nak()

@@ -7,7 +7,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/botarena/botarena/internal/referee"
+	"github.com/botarena/botarena/arena/replay"
 	"github.com/botarena/botarena/leaderboard"
 )
 
@@ -193,7 +193,7 @@ func (t *tournament) readMatches(ctx context.Context, ledger *leaderboard.Ledger
 
 func (v pageRequest) matchRow(m *leaderboard.Match, bot string, pruned bool) matchRow {
 	row := matchRow{Number: m.Number, Ticks: m.Ticks, Void: m.Void, Pruned: pruned && m.Void == ""}
-	if m.Void == "" && !pruned && !referee.Played(v.Tournament.stored.Pool.Config) {
+	if m.Void == "" && !pruned && replay.RefereeOf(v.Tournament.stored.Pool.Config) == "" {
 		row.Private = !v.Tournament.seedIsPublic(m)
 		if !row.Private {
 			row.Replay = v.Links.Replay(m.Number)

@@ -12,14 +12,14 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/botarena/botarena/arena/replay"
 	"github.com/botarena/botarena/internal/display"
-	"github.com/botarena/botarena/internal/referee"
+	"github.com/botarena/botarena/internal/folder"
 	"github.com/botarena/botarena/internal/web/board"
 	"github.com/botarena/botarena/internal/web/layout"
 	"github.com/botarena/botarena/leaderboard"
 	"github.com/botarena/botarena/rules"
 	"github.com/botarena/botarena/runner"
-	"github.com/botarena/botarena/runner/version"
 	"github.com/botarena/botarena/runner/web/viewer"
 )
 
@@ -66,11 +66,11 @@ type exporter struct {
 }
 
 func (e *exporter) write(ctx context.Context) error {
-	if err := os.WriteFile(filepath.Join(e.dir, version.OutputMark), nil, 0o666); err != nil {
+	if err := os.WriteFile(filepath.Join(e.dir, folder.OutputMark), nil, 0o666); err != nil {
 		return err
 	}
 	e.pages = board.Export{ReplayPages: map[int64]string{}, Create: e.create}
-	if !referee.Played(e.Tournament.Pool.Config) {
+	if replay.RefereeOf(e.Tournament.Pool.Config) == "" {
 		if err := e.writeReplays(ctx); err != nil {
 			return err
 		}

@@ -18,6 +18,9 @@ import (
 // WriteHTML saves a replay as one page that plays with no server and no network. The drawing
 // is the game's entry in [Options].Drawings, or "".
 func WriteHTML(w io.Writer, match *replay.Replay, drawing string) error {
+	if err := match.Playable(); err != nil {
+		return err
+	}
 	played, err := newReplayData(match)
 	if err != nil {
 		return err

@@ -97,7 +97,7 @@ func (v *viewer) unpack(w http.ResponseWriter, r *http.Request, tournament *lead
 		return storedMatch{}, false
 	}
 	played, err := replays.Of(match)
-	if _, refereed := errors.AsType[*runner.RefereedError](err); refereed {
+	if replay.RefereeOf(tournament.Pool.Config) != "" {
 		v.Site.Error(w, r, http.StatusNotFound, "This match has no replay", "An outside referee played it. `botarena replay show` prints what the referee wrote.")
 		return storedMatch{}, false
 	} else if errors.Is(err, runner.ErrPruned) {

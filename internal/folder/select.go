@@ -1,0 +1,268 @@
+package folder
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// limit bounds one program's files.
+type limit struct {
+	files int
+	bytes int64
+}
+
+// A folder that nobody chose may be a home folder, so it has the lower limit.
+var defaultLimit, chosenLimit = limit{20_000, 2 << 30}, limit{200_000, 32 << 30}
+
+// entry is a file, a link or an empty folder that has been selected.
+type entry struct {
+	path string
+	info fs.FileInfo
+	// link is set for a link that stays one.
+	link string
+}
+
+// selection gathers the files of one source.
+type selection struct {
+	*Freezer
+	source Source
+	// mine are the paths that the source names, and claimed those that any program does.
+	mine, claimed map[string]bool
+	limit         limit
+
+	entries []entry
+	seen    map[string]bool
+	bytes   int64
+	// links are reached in place, and leftOut are what a failed start may have missed.
+	links, leftOut []string
+	// outside holds the path of each word that names something which is not copied.
+	outside map[string]string
+	// runsCopy says that the command names something in the copy.
+	runsCopy bool
+}
+
+func (f *Freezer) newSelection(source Source) *selection {
+	s := &selection{Freezer: f, source: source, mine: map[string]bool{}, claimed: f.claimed, limit: defaultLimit, seen: map[string]bool{}, outside: map[string]string{}}
+	if source.Chosen {
+		s.limit = chosenLimit
+	}
+	for _, name := range source.names() {
+		s.mine[name] = true
+	}
+	return s
+}
+
+// gather selects the source's files.
+func (s *selection) gather() error {
+	whole := !s.source.OnlyNamed && (s.source.Files == nil || len(s.source.Files) > 0)
+	var errs []error
+	for _, pattern := range s.source.Files {
+		matches, err := Glob(s.source.Dir, pattern)
+		errs = append(errs, err)
+		for _, path := range matches {
+			if filepath.IsAbs(pattern) {
+				s.outside[path] = path
+				continue
+			}
+			// A list narrows the folder, unless it only adds what the folder would not have brought.
+			whole = whole && !s.takenByDefault(path)
+			errs = append(errs, s.take(path, path != s.source.Dir))
+		}
+	}
+	for i, word := range s.source.words() {
+		errs = append(errs, s.takeWord(word, i == 0))
+	}
+	if whole {
+		errs = append(errs, s.take(s.source.Dir, false))
+	}
+	for _, err := range errs {
+		if err != nil {
+			return err
+		}
+	}
+	s.linkEnvironments()
+	return nil
+}
+
+func (s *selection) takenByDefault(path string) bool {
+	for ; within(s.source.Dir, path); path = filepath.Dir(path) {
+		if path == s.source.Dir {
+			return true
+		} else if isHidden(path) || isEnvironment(path) {
+			return false
+		}
+	}
+	return false
+}
+
+// takeWord takes what one word of the command names, if anything.
+func (s *selection) takeWord(word string, isProgram bool) error {
+	path, bare := Resolve(s.source.Dir, word), filepath.Base(word) == word
+	if program, err := exec.LookPath(path); isProgram && err == nil {
+		// On Windows, ./bot is bot.exe.
+		path = program
+	}
+	info, err := os.Stat(path)
+	if err != nil || isProgram && bare {
+		if program, err := exec.LookPath(word); bare && err == nil {
+			s.outside[word] = program
+		}
+		return nil
+	}
+	if filepath.IsAbs(word) {
+		// A folder such as /tmp is a place to work in, and no part of the program.
+		shared := info.IsDir() && (within(path, s.source.Dir) && path != s.source.Dir || info.Mode()&fs.ModeSticky != 0)
+		if !shared && !within("/dev", path) && !within("/proc", path) && !s.isOurs(path, info) {
+			s.outside[word] = path
+		}
+		return nil
+	}
+	s.runsCopy = true
+	if target, _ := os.Readlink(path); target != "" && s.environmentOf(path) != "" {
+		// An environment's interpreter finds its libraries from where it really is.
+		s.outside[word], s.links = path, append(s.links, s.environmentOf(path))
+		return nil
+	}
+	return s.take(path, false)
+}
+
+// take selects a file, or a folder with what is under it. A listed folder counts whole.
+func (s *selection) take(path string, listed bool) error {
+	info, err := os.Stat(path)
+	if err != nil {
+		return err
+	} else if s.isOurs(path, info) && (info.IsDir() || !listed || s.isOpen(info)) && path != s.source.Dir {
+		return nil
+	}
+	return s.visit(entry{path: path, info: info}, path, listed, nil)
+}
+
+func (s *selection) visit(e entry, root string, listed bool, parents []fs.FileInfo) error {
+	if !e.info.IsDir() || e.link != "" {
+		return s.add(e)
+	}
+	if slices.ContainsFunc(parents, func(parent fs.FileInfo) bool { return os.SameFile(parent, e.info) }) {
+		return nil
+	}
+	children, err := s.list(e.path)
+	if err != nil {
+		return err
+	}
+	if len(children) == 0 && e.path != s.source.Dir {
+		return s.add(e)
+	}
+	for _, child := range children {
+		// Packages are laid out with links, which have to stay links.
+		if !listed || filepath.IsAbs(child.link) || !within(root, filepath.Join(e.path, child.link)) {
+			child.link = ""
+		}
+		switch {
+		case listed:
+		case child.info.IsDir() && isEnvironment(child.path):
+			s.links = append(s.links, child.path)
+			continue
+		case isHidden(child.path), s.claimed[child.path] && !s.mine[child.path]:
+			s.leftOut = append(s.leftOut, child.path)
+			continue
+		}
+		if err := s.visit(child, root, listed, append(parents, e.info)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *selection) add(e entry) error {
+	if s.seen[e.path] || !e.info.IsDir() && !e.info.Mode().IsRegular() {
+		return nil
+	}
+	s.seen[e.path], s.entries, s.bytes = true, append(s.entries, e), s.bytes+e.info.Size()
+	if len(s.entries) > s.limit.files || s.bytes > s.limit.bytes {
+		return fmt.Errorf("it has over %d files or %d GiB, counting from %s; give it a folder of its own with dir, or list its files with files",
+			s.limit.files, s.limit.bytes>>30, s.source.Dir)
+	}
+	return nil
+}
+
+// list returns what is in a folder and is not botarena's own. Programs that share a folder share the list.
+func (f *Freezer) list(dir string) ([]entry, error) {
+	if children, known := f.lists[dir]; known {
+		return children, nil
+	}
+	names, err := os.ReadDir(dir)
+	// What we may not read, the program may not either.
+	if err != nil && !errors.Is(err, fs.ErrPermission) && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	children := make([]entry, 0, len(names))
+	for _, name := range names {
+		e := entry{path: filepath.Join(dir, name.Name())}
+		if name.Type() == fs.ModeSymlink {
+			e.link, _ = os.Readlink(e.path)
+		}
+		if e.info, err = os.Stat(e.path); err == nil && !f.isOurs(e.path, e.info) {
+			children = append(children, e)
+		}
+	}
+	f.lists[dir] = children
+	return children, nil
+}
+
+// environmentOf returns the outermost environment in the source's folder that holds a path, or "".
+func (s *selection) environmentOf(path string) (environment string) {
+	for dir := filepath.Dir(path); dir != s.source.Dir && within(s.source.Dir, dir); dir = filepath.Dir(dir) {
+		if isEnvironment(dir) {
+			environment = dir
+		}
+	}
+	return environment
+}
+
+// linkEnvironments links the folder's environments. Where part of one is in the copy, it links the rest.
+func (s *selection) linkEnvironments() {
+	children, _ := s.list(s.source.Dir)
+	pending, opened := s.links, map[string]bool{}
+	for _, child := range children {
+		if child.info.IsDir() && isEnvironment(child.path) {
+			pending = append(pending, child.path)
+		} else if !s.seen[child.path] && !child.info.IsDir() {
+			s.leftOut = append(s.leftOut, child.path)
+		}
+	}
+	for path := range s.seen {
+		for dir := filepath.Dir(path); !opened[dir]; dir = filepath.Dir(dir) {
+			opened[dir] = true
+		}
+	}
+	s.links = nil
+	for i := 0; i < len(pending); i++ {
+		if path := pending[i]; opened[path] {
+			children, _ := s.list(path)
+			for _, child := range children {
+				pending = append(pending, child.path)
+			}
+		} else if !s.seen[path] {
+			s.links = append(s.links, path)
+		}
+	}
+}
+
+// relative returns paths as a tree has them, sorted and each once.
+func (s *selection) relative(paths ...string) []string {
+	names := make([]string, len(paths))
+	for i, path := range paths {
+		name, inside := strings.CutPrefix(path, s.source.Dir+string(filepath.Separator))
+		if !inside {
+			name, _ = filepath.Rel(s.source.Dir, path)
+		}
+		names[i] = filepath.ToSlash(name)
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}

@@ -1,0 +1,184 @@
+package folder
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/botarena/botarena/internal/store"
+)
+
+// Snapshot is a program's folder as it was frozen. One that has no Listing stands for the real folder.
+type Snapshot struct {
+	// Listing is the hash of the blob that holds the tree, whose paths are relative to Origin.
+	Listing string `json:"listing,omitempty"`
+	// Digest covers the files' paths and contents, and not their times.
+	Digest  string    `json:"digest,omitempty"`
+	Outside []Outside `json:"outside,omitempty"`
+	// Nest is the folders that a copy has around it, since some paths start with "../".
+	Nest string `json:"nest,omitempty"`
+	// Origin is the real folder, and Links are the paths in it that the copy reaches in place.
+	Origin string   `json:"origin,omitempty"`
+	Links  []string `json:"links,omitempty"`
+
+	tree    store.Tree
+	fetch   store.Fetch
+	watch   *watch
+	leftOut []string
+}
+
+// Tree returns the files of a snapshot that was frozen or loaded.
+func (s *Snapshot) Tree() store.Tree { return s.tree }
+
+// Blob reads one of the snapshot's blobs.
+func (s *Snapshot) Blob(ctx context.Context, hash string) ([]byte, error) {
+	return s.fetch.Read(ctx, hash)
+}
+
+// Load reads the listing of a snapshot that has come as JSON.
+func (s *Snapshot) Load(ctx context.Context, fetch store.Fetch) error {
+	s.fetch = fetch
+	return fetch.ReadJSON(ctx, s.Listing, &s.tree)
+}
+
+// ErrPruned is the error for a snapshot whose files have been removed from the store.
+var ErrPruned = errors.New("its files were pruned")
+
+// Reopen makes a loaded snapshot ready to play here.
+func (f *Freezer) Reopen(ctx context.Context, s *Snapshot) error {
+	if f.options.Blobs != nil {
+		missing, err := f.options.Blobs.MissingBlobs(ctx, s.tree.Blobs())
+		if err != nil {
+			return err
+		} else if len(missing) > 0 {
+			return ErrPruned
+		}
+	}
+	return f.rehashOutside(s)
+}
+
+// Revive reopens a loaded snapshot in the place of a newer one, and says whether it is still all that it was.
+func (f *Freezer) Revive(ctx context.Context, old, now *Snapshot) bool {
+	outside := old.Outside
+	old.Origin, old.Links = now.Origin, now.Links
+	return f.Reopen(ctx, old) == nil && slices.Equal(old.Outside, outside)
+}
+
+// Changes says what differs from an older snapshot, a phrase for each file.
+func (s *Snapshot) Changes(old *Snapshot) (changes []string) {
+	for _, change := range s.tree.Changes(old.tree) {
+		changes = append(changes, change.String())
+	}
+	for _, outside := range s.Outside {
+		if slices.ContainsFunc(old.Outside, func(o Outside) bool { return o.Word == outside.Word && o.Digest != outside.Digest }) {
+			changes = append(changes, store.Quote(outside.Word)+" changed")
+		}
+	}
+	return changes
+}
+
+// OnlyOthersChanged says whether a source's snapshot differs from an older one only in files that
+// other programs name.
+func (f *Freezer) OnlyOthersChanged(source Source, now, old *Snapshot) bool {
+	mine := f.newSelection(source).mine
+	return slices.Equal(now.Outside, old.Outside) && !slices.ContainsFunc(now.tree.Changes(old.tree), func(change store.Change) bool {
+		for name := Resolve(source.Dir, change.Path); !mine[name] && name != filepath.Dir(name); name = filepath.Dir(name) {
+			if f.claimed[name] {
+				return false
+			}
+		}
+		return true
+	})
+}
+
+// Advice says what to try when a program cannot start in its copy. Output is what it wrote.
+func (s *Snapshot) Advice(output string) string {
+	if s == nil || s.Listing == "" {
+		return ""
+	}
+	// What the program mentions is the likeliest to be missed.
+	example := "../common"
+	for _, name := range s.leftOut {
+		stem := strings.TrimSuffix(path.Base(name), path.Ext(name))
+		if stem != "" && strings.Contains(output, stem) || strings.Contains(output, path.Base(name)) {
+			example = name
+		}
+	}
+	return fmt.Sprintf("It runs in a copy of %s that has %s. If it needs more, list that too, as in files = [\".\", %q].",
+		s.Origin, describe(s.tree), example)
+}
+
+func describe(tree store.Tree) string {
+	const shown = 8
+	var names []string
+	for _, file := range tree[:min(len(tree), shown)] {
+		names = append(names, store.Quote(file.Path))
+	}
+	switch {
+	case len(tree) == 0:
+		return "no files"
+	case len(tree) > shown:
+		return fmt.Sprintf("%s and %d more files", strings.Join(names, ", "), len(tree)-shown)
+	}
+	return "only " + strings.Join(names, ", ")
+}
+
+// With returns a snapshot that also holds another's files, each where it really lies. It fails if
+// they would replace any, or lie outside the copy.
+func (s *Snapshot) With(other *Snapshot) (*Snapshot, bool) {
+	if s.Listing == "" || other.Listing == "" {
+		return s, s.Listing == other.Listing
+	}
+	place, err := filepath.Rel(s.Origin, other.Origin)
+	if err != nil {
+		return s, false
+	}
+	merged := *s
+	merged.tree, merged.Links = slices.Clone(s.tree), slices.Clone(s.Links)
+	for _, file := range other.tree {
+		isFolder := strings.HasSuffix(file.Path, "/")
+		file.Path = path.Join(filepath.ToSlash(place), file.Path)
+		if isFolder {
+			file.Path += "/"
+		}
+		if present, found := s.tree.Find(file.Path); found && !present.Same(file) {
+			return s, false
+		}
+		merged.tree = append(merged.tree, file)
+	}
+	for _, link := range other.Links {
+		merged.Links = append(merged.Links, path.Join(filepath.ToSlash(place), link))
+	}
+	merged.tree = store.NewTree(merged.tree)
+	merged.Digest, merged.Nest = merged.tree.Digest(), nest(s.Origin, merged.tree)
+	return &merged, true
+}
+
+// nested returns the tree with paths that are relative to the top of a copy.
+func (s *Snapshot) nested() []store.File {
+	files := slices.Clone(s.tree)
+	for i := 0; s.Nest != "" && i < len(files); i++ {
+		dir, name := path.Split(files[i].Path)
+		files[i].Path = strings.TrimPrefix(path.Join(s.Nest, dir)+"/", "./") + name
+	}
+	return files
+}
+
+// Restore writes a loaded snapshot's files into a new folder, and returns where the program's own folder is.
+func (s *Snapshot) Restore(ctx context.Context, dir string) (string, error) {
+	if err := os.MkdirAll(filepath.Dir(filepath.Clean(dir)), 0o777); err != nil {
+		return "", err
+	}
+	if err := os.Mkdir(dir, 0o777); err != nil {
+		return "", err
+	}
+	if err := store.NewTree(s.nested()).Write(ctx, dir, s.fetch); err != nil {
+		return "", errors.Join(err, os.RemoveAll(dir))
+	}
+	return filepath.Join(dir, s.Nest), nil
+}

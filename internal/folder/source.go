@@ -1,0 +1,177 @@
+// Package folder freezes the folder of a program, as a container's build does its context: the
+// files go into the store, and the program runs in a copy. It knows nothing of any language.
+package folder
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// Source says which files a program is made of.
+type Source struct {
+	// Dir is the absolute path of the folder that the program runs in.
+	Dir string
+	// Build, if set, runs in Dir before it is frozen.
+	Build   []string
+	Command []string
+	// Files narrow the folder or add to it.
+	Files []string
+	// Chosen says that the user gave Dir or Files, and so knows what is in the copy.
+	Chosen bool
+	// OnlyNamed leaves out what the command and Files do not name.
+	OnlyNamed bool
+	// Also are more paths to take, as if the command named them.
+	Also []string
+}
+
+var (
+	// redirection is where a shell sends output, which is no part of a program.
+	redirection = regexp.MustCompile(`>+\s*\S+`)
+	separators  = regexp.MustCompile(`[\s=,'"&|;()<]+`)
+)
+
+// words returns each part of the command that could be a path, as in --net=a.bin or sh -c './bot'.
+func (s Source) words() (words []string) {
+	for _, word := range s.Command {
+		words = append(words, word)
+		for _, part := range separators.Split(redirection.ReplaceAllString(word, ""), -1) {
+			words = append(append(words, part), filepath.SplitList(part)...)
+		}
+	}
+	seen := map[string]bool{"": true}
+	return slices.DeleteFunc(append(words, s.Also...), func(word string) bool {
+		repeated := seen[word]
+		seen[word] = true
+		return repeated
+	})
+}
+
+// names returns the paths that a program claims as its own, whether they exist or not: its folder,
+// all that it names, and the folders that lead to the first file of its command.
+func (s Source) names() []string {
+	names, placed := []string{s.Dir}, false
+	for _, word := range s.words() {
+		path := Resolve(s.Dir, word)
+		names = append(names, path)
+		if !placed && isFile(path) && within(s.Dir, path) {
+			placed = true
+			for dir := filepath.Dir(path); dir != s.Dir; dir = filepath.Dir(dir) {
+				names = append(names, dir)
+			}
+		}
+	}
+	for _, pattern := range s.Files {
+		matches, _ := Glob(s.Dir, pattern)
+		names = append(append(names, Resolve(s.Dir, pattern)), matches...)
+	}
+	return names
+}
+
+// Resolve returns the absolute path of a name that may be relative to dir.
+func Resolve(dir, name string) string {
+	if filepath.IsAbs(name) {
+		return filepath.Clean(name)
+	}
+	return filepath.Join(dir, name)
+}
+
+// Glob returns the files and folders that one item of Files matches. It is an error to match none.
+func Glob(dir, pattern string) ([]string, error) {
+	if pattern == "" {
+		return nil, errors.New("it is empty; name a file, a folder or a glob")
+	}
+	if _, err := os.Stat(Resolve(dir, pattern)); err == nil {
+		return []string{Resolve(dir, pattern)}, nil
+	}
+	if strings.Contains(pattern, "**") {
+		return nil, fmt.Errorf("%q has **, which is not supported; name the folder, which counts with all that is under it", pattern)
+	}
+	// The folder's own name is no pattern.
+	matches, err := filepath.Glob(Resolve(strings.NewReplacer("[", "[[]", "*", "[*]", "?", "[?]").Replace(dir), pattern))
+	if err != nil {
+		return nil, fmt.Errorf("%q is not a valid glob; close each [ with a ]", pattern)
+	}
+	if len(matches) == 0 {
+		return nil, fmt.Errorf("%q matches nothing in %s; correct it, or remove it", pattern, dir)
+	}
+	return matches, nil
+}
+
+// CheckProgram says why the first word of a command could not be started in dir.
+func CheckProgram(dir, program string) error {
+	if program == "" {
+		return errors.New("the first word is empty; name a program")
+	}
+	hint := ""
+	if strings.Contains(program, " ") {
+		hint = " (in a list, each argument is an item of its own)"
+	}
+	local, localErr := os.Stat(Resolve(dir, program))
+	_, runErr := exec.LookPath(Resolve(dir, program))
+	if filepath.Base(program) != program {
+		switch {
+		case runErr == nil:
+			return nil
+		case localErr != nil:
+			return fmt.Errorf("cannot find the program %q: %w; build it, or correct the path%s", program, localErr, hint)
+		case local.IsDir():
+			return fmt.Errorf("%q is a folder; name the program in it", program)
+		}
+		return fmt.Errorf("%q may not be run; use chmod +x on it, or put its interpreter first", program)
+	}
+	onPath, err := exec.LookPath(program)
+	found, _ := os.Stat(onPath)
+	switch {
+	case err != nil && localErr == nil && !local.IsDir():
+		return fmt.Errorf("%q is in the config's folder, not on PATH; write ./%[1]s", program)
+	case err != nil:
+		return fmt.Errorf("cannot find the program %q on PATH; install it, or give its path%s", program, hint)
+	case runErr == nil && !os.SameFile(found, local):
+		return fmt.Errorf("%q is both in the config's folder and on PATH; write ./%[1]s or %s", program, onPath)
+	}
+	return nil
+}
+
+// Check reports what is wrong with a source, under the keys "dir", "build", "command" and "files".
+// What a build may have yet to write is checked only after it.
+func (s Source) Check(report func(key string, err error)) {
+	if !isDir(s.Dir) {
+		report("dir", fmt.Errorf("there is no folder %s; name the one that holds the program", s.Dir))
+		return
+	}
+	if strings.Contains(strings.Join(slices.Concat(s.Command, s.Build), ""), "\x00") {
+		report("command", errors.New("it has a NUL character, which no program can be given; remove it"))
+	}
+	if len(s.Build) > 0 {
+		report("build", CheckProgram(s.Dir, s.Build[0]))
+		return
+	}
+	if len(s.Command) > 0 {
+		report("command", CheckProgram(s.Dir, s.Command[0]))
+	}
+	for i, pattern := range s.Files {
+		_, err := Glob(s.Dir, pattern)
+		report(fmt.Sprintf("files[%d]", i+1), err)
+	}
+}
+
+// within says whether a path is a folder or lies under it.
+func within(dir, path string) bool {
+	return path == dir || strings.HasPrefix(path, strings.TrimSuffix(dir, string(filepath.Separator))+string(filepath.Separator))
+}
+
+func isFile(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular()
+}
+
+func isDir(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}

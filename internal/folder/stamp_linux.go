@@ -1,0 +1,12 @@
+package folder
+
+import (
+	"io/fs"
+	"syscall"
+)
+
+// changeOf returns what shows a file to be replaced even by a tool that keeps its size and time.
+func changeOf(info fs.FileInfo) (changed int64, inode uint64) {
+	stat := info.Sys().(*syscall.Stat_t)
+	return stat.Ctim.Nano(), stat.Ino
+}

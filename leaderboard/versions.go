@@ -1,0 +1,81 @@
+package leaderboard
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"slices"
+	"time"
+)
+
+// Version is one version of a bot, as it was last entered.
+type Version struct {
+	Entrant
+	// Number counts from 1 for each name, in the order in which they first played.
+	Number int
+	// Created is when the first run that had it began.
+	Created time.Time
+	// Run names the last run that had it, as in "cup@2".
+	Run string
+	// Recency is highest for the version of a name that was entered last.
+	Recency int64
+}
+
+// recency orders the entries of one name. Within a ladder, the present version comes after those that it replaced.
+const recency = `e.tournament * 10000000 + iif(e.state = 3, e.entrant, 9999999)`
+
+func (l *Ledger) versions(ctx context.Context, name string) ([]Version, error) {
+	return list(ctx, l, "versions", func(rows *sql.Rows, v *Version) error {
+		var created int64
+		err := rows.Scan(&v.Name, &v.Version, &v.Number, &created, &v.Kind, &v.Manifest, &v.Run, &v.Recency)
+		v.Created = time.UnixMilli(created)
+		return err
+	}, `SELECT b.name, b.version, row_number() OVER (PARTITION BY b.name ORDER BY b.id),
+			(SELECT min(created) FROM entrants JOIN tournaments ON id = tournament WHERE bot = b.id),
+			e.kind, e.manifest, (SELECT name || '@' || run FROM tournaments WHERE id = e.tournament), `+recency+`
+		FROM bots b JOIN entrants e ON e.bot = b.id AND e.tournament = (SELECT max(tournament) FROM entrants WHERE bot = b.id)
+		WHERE b.name BETWEEN ?1 AND iif(?1 = '', x'ff', ?1) ORDER BY b.name, b.id`, name)
+}
+
+// Versions returns the versions of the bot with a name, or with "" of every bot, oldest first.
+func (l *Ledger) Versions(ctx context.Context, name string) ([]Version, error) {
+	found, err := l.versions(ctx, name)
+	if err != nil || len(found) > 0 || name == "" {
+		return found, err
+	}
+	names, err := list(ctx, l, "bots", scanText, `SELECT name FROM bots GROUP BY name ORDER BY max(id) DESC`)
+	if err != nil {
+		return nil, err
+	} else if len(names) == 0 {
+		return nil, notFound("no bot has played in %s yet, so there is no version of %s", l.path, name)
+	}
+	return nil, notFound("no bot called %q has played; the database has %s", name, choices(names))
+}
+
+// LatestVersion returns the version of a bot that was entered last, if it has any.
+func (l *Ledger) LatestVersion(ctx context.Context, name string) (latest Version, found bool, err error) {
+	versions, err := l.versions(ctx, name)
+	if len(versions) == 0 {
+		return latest, false, err
+	}
+	return slices.MaxFunc(versions, func(a, b Version) int { return cmp.Compare(a.Recency, b.Recency) }), true, nil
+}
+
+// Manifest returns what a version of a program is made of, or nil if its files were never stored.
+func (l *Ledger) Manifest(ctx context.Context, version string) ([]byte, error) {
+	found, err := list(ctx, l, "a manifest", scanBytes, `SELECT manifest FROM manifests WHERE version = ?`, version)
+	return only(found, err, nil)
+}
+
+// PutManifests stores, by version, those manifests that are not stored yet.
+func (l *Ledger) PutManifests(ctx context.Context, manifests map[string][]byte) error {
+	if len(manifests) == 0 {
+		return nil
+	}
+	return l.write(ctx, "storing versions", func(s *statements) error {
+		for version, manifest := range manifests {
+			s.exec(`INSERT OR IGNORE INTO manifests VALUES (?, ?)`, version, string(manifest))
+		}
+		return nil
+	})
+}

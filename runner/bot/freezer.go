@@ -1,0 +1,181 @@
+package bot
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/botarena/botarena/internal/folder"
+	"github.com/botarena/botarena/leaderboard"
+	"github.com/botarena/botarena/rules"
+)
+
+// Freezer takes the versions of a tournament's bots.
+type Freezer struct {
+	// Dir is the tournament's folder.
+	Dir     string
+	Variant *rules.Variant
+	Folders *folder.Freezer
+	// Ledger holds the stored versions. It may be nil if none is asked for.
+	Ledger *leaderboard.Ledger
+	// Last, if set, is the run that the bots may go on in.
+	Last *leaderboard.Tournament
+	// Ladder says that Last's other bots are still entered.
+	Ladder bool
+	// Resume plays Last's bots as they were stored, whatever has happened to their files since.
+	Resume bool
+
+	// present holds the versions that have just been frozen, by name.
+	present map[string]*Frozen
+}
+
+// Error is a problem with one bot's build or files. It is the user's to mend.
+type Error struct {
+	Bot string
+	Err error
+}
+
+func (e *Error) Error() string { return fmt.Sprintf("bot %s: %v", e.Bot, e.Err) }
+func (e *Error) Unwrap() error { return e.Err }
+
+// Freeze builds the bots, and returns their versions in the same order.
+func (f *Freezer) Freeze(ctx context.Context, specs []Spec) ([]*Frozen, error) {
+	sources, versions := make([]*folder.Source, len(specs)), make([]*Frozen, len(specs))
+	f.present = map[string]*Frozen{}
+	steps := []func(i int) error{
+		func(i int) error {
+			if sources[i] = f.source(&specs[i]); sources[i] == nil {
+				return nil
+			}
+			err := f.Folders.Build(ctx, *sources[i])
+			f.Folders.Claim(*sources[i])
+			return err
+		},
+		func(i int) (err error) {
+			if specs[i].Stored == "" {
+				versions[i], err = f.freeze(ctx, specs[i], sources[i])
+			}
+			return err
+		},
+		// A stored version comes last, since "prev" goes by the present one.
+		func(i int) (err error) {
+			if specs[i].Stored != "" {
+				versions[i], err = f.freeze(ctx, specs[i], nil)
+			}
+			return err
+		},
+	}
+	f.claimLadder()
+	for _, step := range steps {
+		for i := range specs {
+			if err := step(i); err != nil {
+				return nil, &Error{specs[i].Name, err}
+			}
+		}
+	}
+	return versions, nil
+}
+
+// source returns nil for a bot that has no files.
+func (f *Freezer) source(spec *Spec) *folder.Source {
+	k := kindNamed(spec.Kind())
+	if k.source == nil {
+		return nil
+	}
+	source := k.source(spec, f.Dir)
+	if source == nil || f.Last == nil || !f.Last.Finished.IsZero() {
+		return source
+	}
+	// A run from a schema 2 database needs the files that it recorded, wherever they lie.
+	for _, entrant := range f.Last.Entrants {
+		var old Frozen
+		if entrant.Name == spec.Name && spec.Dir == "" && json.Unmarshal(entrant.Manifest, &old) == nil {
+			source.Also = append(source.Also, slices.Sorted(maps.Keys(old.Recorded))...)
+		}
+	}
+	return source
+}
+
+// claimLadder keeps the files of the bots that a ladder has had out of the copies of those that enter now.
+func (f *Freezer) claimLadder() {
+	if !f.Ladder || f.Last == nil {
+		return
+	}
+	for _, entrant := range f.Last.Entrants {
+		var old Frozen
+		if entrant.State == leaderboard.Replaced || json.Unmarshal(entrant.Manifest, &old) != nil {
+			continue
+		}
+		if k := kindNamed(old.Kind); k.source != nil {
+			old.Command = old.Line(nil)
+			if source := k.source(&old.Spec, f.Dir); source != nil {
+				f.Folders.Claim(*source)
+			}
+		}
+	}
+}
+
+func (f *Freezer) freeze(ctx context.Context, spec Spec, source *folder.Source) (now *Frozen, err error) {
+	now = &Frozen{Spec: spec, Kind: spec.Kind(), Values: spec.Params.over(nil)}
+	if source != nil {
+		if now.Folder, err = f.Folders.Freeze(ctx, *source); err != nil {
+			return nil, err
+		}
+	}
+	if freeze := kindNamed(now.Kind).freeze; freeze != nil {
+		if err := freeze(ctx, f, now); err != nil {
+			return nil, err
+		}
+	}
+	now.ID, now.asked, f.present[spec.Name] = now.Hash(), spec, now
+	return now, f.carryOver(ctx, now, source)
+}
+
+// carryOver gives a bot the version that it has in the last run, if it is still that bot.
+func (f *Freezer) carryOver(ctx context.Context, now *Frozen, source *folder.Source) error {
+	if f.Last == nil || now.Folder == nil {
+		return nil
+	}
+	i, err := f.Last.Entrant(now.Name)
+	if err != nil || f.Last.Entrants[i].Version == now.ID {
+		return nil
+	}
+	old, err := LoadEntrant(ctx, f.Ledger, f.Last.Entrants[i])
+	if err != nil || len(now.specChanges(old)) > 0 {
+		return err
+	}
+	unfinished := f.Last.Finished.IsZero()
+	switch {
+	case old.Hash() == now.ID:
+		now.ID = old.ID
+	case !unfinished:
+	case old.Folder == nil:
+		if len(old.recordedChanges(f.Dir)) == 0 {
+			now.ID = old.ID
+		}
+	case f.Resume && f.Last.Played > f.Last.Void || f.Ladder && source != nil && f.Folders.OnlyOthersChanged(*source, now.Folder, old.Folder):
+		// The stored copy plays, so that one version is always the same files.
+		if f.Folders.Revive(ctx, old.Folder, now.Folder) {
+			now.ID, now.Folder = old.ID, old.Folder
+		}
+	}
+	return nil
+}
+
+// LoadEntrant returns the version that an entrant played as.
+func LoadEntrant(ctx context.Context, ledger *leaderboard.Ledger, entrant leaderboard.Entrant) (*Frozen, error) {
+	manifest, err := ledger.Manifest(ctx, entrant.Version)
+	if err != nil {
+		return nil, err
+	} else if manifest == nil {
+		manifest = entrant.Manifest
+	}
+	frozen, err := Load(ctx, manifest, ledger.Blob)
+	if err != nil {
+		return nil, err
+	}
+	frozen.Name, frozen.ID = entrant.Name, entrant.Version
+	return frozen, nil
+}

@@ -1,0 +1,85 @@
+package bot
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/botarena/botarena/leaderboard"
+	"github.com/botarena/botarena/rules"
+)
+
+// KindStored is a version in the database. Freezing turns it into the kind that it was.
+const KindStored = "stored"
+
+var versionRef = regexp.MustCompile(`^(.+)@([1-9]\d{0,8}|(?i:prev))$`)
+
+var _ = register(kind{
+	name: KindStored,
+	is:   func(s *Spec) bool { return s.Stored != "" },
+	parse: func(word string, _ rules.Info) (Spec, bool, error) {
+		_, err := os.Stat(word)
+		return Spec{Name: word, Stored: word}, versionRef.MatchString(word) && err != nil, nil
+	},
+	check: func(s *Spec, c *Checker) {
+		if !versionRef.MatchString(s.Stored) {
+			c.reportf(KindStored, `%q names no version; write a bot's name and a number, as in "mine@3", or "mine@prev"`, s.Stored)
+		}
+		s.Name = cmp.Or(s.Name, s.Stored)
+	},
+	freeze: func(ctx context.Context, f *Freezer, version *Frozen) error {
+		asked, present := version.Spec, ""
+		if now := f.present[versionRef.FindStringSubmatch(asked.Stored)[1]]; now != nil {
+			present = now.ID
+		}
+		stored, err := Find(ctx, f.Ledger, asked.Stored, present)
+		if err != nil {
+			return err
+		}
+		*version = *stored
+		version.Name, version.Params, version.Values = asked.Name, asked.Params, asked.Params.over(stored.Values)
+		version.Version = cmp.Or(asked.Version, stored.Version)
+		if err := f.Folders.Reopen(ctx, version.Folder); err != nil {
+			return fmt.Errorf("%s cannot play: %w", asked.Stored, err)
+		}
+		return nil
+	},
+})
+
+// Find returns the version that a name such as "mine@3" stands for, if its files are stored. "mine@prev"
+// is the one that last played apart from the present one, which defaults to the one that played last.
+func Find(ctx context.Context, ledger *leaderboard.Ledger, ref, present string) (*Frozen, error) {
+	parts := versionRef.FindStringSubmatch(ref)
+	if parts == nil {
+		return nil, fmt.Errorf(`%q names no version; write a bot's name and a number, as in mine@3, or mine@prev`, ref)
+	} else if ledger == nil {
+		return nil, errors.New("a stored version needs the database")
+	}
+	versions, err := ledger.Versions(ctx, parts[1])
+	if err != nil {
+		return nil, err
+	}
+	number, _ := strconv.Atoi(parts[2])
+	if strings.EqualFold(parts[2], "prev") {
+		recent := slices.SortedFunc(slices.Values(versions), func(a, b leaderboard.Version) int { return cmp.Compare(b.Recency, a.Recency) })
+		present = cmp.Or(present, recent[0].Version)
+		i := slices.IndexFunc(recent, func(v leaderboard.Version) bool { return v.Version != present })
+		if i < 0 {
+			return nil, fmt.Errorf("%s has no earlier version yet; change it, and run this again", parts[1])
+		}
+		number = recent[i].Number
+	} else if number > len(versions) {
+		return nil, fmt.Errorf(`there is no %s, since the latest version is %s@%d; "botarena bot history" lists them`, ref, parts[1], len(versions))
+	}
+	frozen, err := LoadEntrant(ctx, ledger, versions[number-1].Entrant)
+	if err == nil && frozen.Folder == nil {
+		err = fmt.Errorf("no files are stored for %s@%d", parts[1], number)
+	}
+	return frozen, err
+}

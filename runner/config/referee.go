@@ -1,0 +1,74 @@
+package config
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/botarena/botarena/arena/replay"
+	"github.com/botarena/botarena/internal/folder"
+	"github.com/botarena/botarena/internal/referee"
+	"github.com/botarena/botarena/runner/bot"
+)
+
+// RefereeSource says which files the tournament's referee is made of.
+func (t Tournament) RefereeSource() folder.Source {
+	r := t.Game.Referee
+	return folder.Source{Dir: t.Path(r.Dir), Build: r.Build, Command: r.Command, Files: r.Files, Chosen: r.Dir != "" || r.Files != nil}
+}
+
+// checkRefereed sees that a referee, which starts the bots itself, can start this one.
+func (c *checker) checkRefereed(path string, spec *Bot) {
+	if kind := spec.Kind(); kind != bot.KindCommand && kind != bot.KindStored && kind != "" {
+		c.addf(child(path, kind), "a referee starts the bots itself, so each needs a command, and no %s", kind)
+	}
+	if spec.Protocol != "" {
+		c.addf(child(path, "protocol"), "the referee speaks to the bots, not botarena; remove it")
+	}
+	c.add(child(path, bot.KindCommand), referee.CheckBot(c.Game.Referee.Command, spec.Command))
+}
+
+// readRefereed reads a [game] table that has a referee.
+func readRefereed(t *table) Game {
+	defer t.finish()
+	return Game{
+		Referee: &Referee{
+			Command: readCommand(t, "referee"), Name: t.text("name"),
+			Dir: t.text("dir"), Build: readCommand(t, "build"), Files: t.texts("files", fileList),
+		},
+		Players: t.count("players", wholeNumber),
+	}
+}
+
+// refuseBotLimits reports the keys of [limits] that a referee would not heed.
+func refuseBotLimits(limits *table) {
+	for _, key := range slices.Sorted(maps.Keys(limits.values)) {
+		if key != "match" {
+			limits.addf(key, "the referee keeps the bots' clocks; remove it, as match is the only limit here")
+		}
+	}
+}
+
+// checkReferee leaves the referee's version to the runner, which freezes it.
+func (c *checker) checkReferee() {
+	const key = "game.referee"
+	r, players := c.Game.Referee, cmp.Or(c.Game.Players, 2)
+	name := cmp.Or(r.Name, "referee")
+	c.Name = cmp.Or(c.Name, name)
+	c.add("game.name", checkTournamentName(name))
+	if players < 2 || players > referee.MaxPlayers {
+		c.addf("game.players", "a referee seats 2 to %d players, not %d", referee.MaxPlayers, players)
+	} else {
+		c.Variant, c.Game.Players = replay.Refereed(name, "unknown", players), players
+	}
+	if c.Game.Preset != "" || len(c.Game.Options) > 0 {
+		c.addf("game", "a referee has no preset and no options; put them in its command")
+	}
+	if len(r.Command) == 0 {
+		c.addf(key, "the command is empty; name a program")
+		return
+	}
+	c.RefereeSource().Check(func(key string, err error) { c.add("game."+strings.Replace(key, "command", "referee", 1), err) })
+	c.add(key, referee.CheckCommand(r.Command, players))
+}

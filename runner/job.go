@@ -1,0 +1,104 @@
+package runner
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/botarena/botarena/arena"
+	"github.com/botarena/botarena/arena/replay"
+	"github.com/botarena/botarena/internal/folder"
+	"github.com/botarena/botarena/internal/referee"
+	"github.com/botarena/botarena/leaderboard"
+	"github.com/botarena/botarena/runner/bot"
+	"github.com/botarena/botarena/runner/format"
+)
+
+// Job is a match to be played. Its pairing is shared, and may not be changed.
+type Job struct {
+	Number int64
+	format.Pairing
+	// field is as it was when the job was planned.
+	field *field
+}
+
+// Game returns what the job shares with the others of its tournament. It is false if a referee plays it.
+func (j Job) Game() (bot.Game, bool) { return j.field.game, j.field.referee == nil }
+
+// Setup returns the job's seeds and bots.
+func (j Job) Setup() bot.Setup {
+	t := j.field.tournament
+	return j.field.setup(matchID(t, j.Number), matchSeed(t.Seed, j.First), t.Seed, j.Number, j.Seats)
+}
+
+// play plays the job on this machine.
+func (j Job) play(ctx context.Context) (Report, error) {
+	setup := j.Setup()
+	result, err := j.field.play(ctx, setup, j.Seats)
+	return j.Report(setup, result, err)
+}
+
+// VoidError makes a match void.
+type VoidError struct{ Reason string }
+
+func (e *VoidError) Error() string { return e.Reason }
+
+// Report files what came of the job, wherever it was played. A failure of the game makes the match
+// void. Any other error is ours or the machine's, and is returned: it stops the run, and the match
+// is played when the run is resumed.
+func (j Job) Report(setup bot.Setup, result arena.Result, err error) (Report, error) {
+	stored := leaderboard.Match{Number: j.Number, Seed: int64(setup.Seed), SeedSharedUntil: j.Last, Seats: make([]leaderboard.Seat, len(j.Seats))}
+	for seat, entrant := range j.Seats {
+		stored.Seats[seat].Entrant = entrant
+	}
+	// A result counts only if each bot is still the version that was frozen.
+	if changed := setup.Check(); changed != nil && j.field.renew != nil {
+		j.field.renew(setup)
+		err = &VoidError{Reason: changed.Error()}
+	} else if changed != nil {
+		err = changed
+	}
+	if err != nil {
+		return void(stored, err)
+	}
+	stored.Ticks, stored.Checksum, stored.Fingerprint = result.Ticks, result.Checksum, result.Fingerprint
+	stored.Replay, stored.Journal = replay.PackInputs(result.Inputs), replay.PackRecords(result.Records)
+	var news []Event
+	for i := range stored.Seats {
+		seat, record := &stored.Seats[i], &result.Records[i]
+		seat.Rank, seat.Score = result.Standings[i].Rank, result.Standings[i].Score
+		seat.Moves, seat.Misses = record.Moves, record.Misses
+		seat.Think, seat.Slowest = record.Times()
+		if fault := record.Verdict(); fault != nil {
+			seat.Fault, seat.Forfeit = string(fault.Kind), fault.Forfeit
+			news = append(news, Faulted{Match: j.Number, Bot: setup.Seats[i].Bot.Name, Fault: *fault})
+		}
+	}
+	return Report{Match: stored, News: news}, nil
+}
+
+func void(stored leaderboard.Match, err error) (Report, error) {
+	event := Voided{Match: stored.Number}
+	if errors.Is(err, folder.ErrChanged) {
+		return Report{}, fmt.Errorf("stopped, since versions must not mix: %w. Undo that to resume, or use --fresh to start a new run.\n"+
+			"A file that a bot writes belongs in its folder, or under $BOTARENA_DIR if it is to be kept", err)
+	} else if panicked, ok := errors.AsType[*arena.PanicError](err); ok {
+		event.Cause, event.Detail = panicked, string(panicked.Stack)
+	} else if failure, ok := errors.AsType[*referee.Failure](err); ok {
+		records := make([]arena.Record, len(stored.Seats))
+		records[0].Log = failure.Output
+		stored.Journal, event.Cause, event.Detail = replay.PackRecords(records), failure, ending(replay.RefereeOutput(failure.Output))
+	} else if voided, ok := errors.AsType[*VoidError](err); ok {
+		event.Cause = voided
+	} else {
+		return Report{}, err
+	}
+	stored.Void = event.Cause.Error()
+	return Report{Match: stored, News: []Event{event}}, nil
+}
+
+// ending returns as much of a program's output as suits a message.
+func ending(output string) string {
+	const shown = 4 << 10
+	return output[max(0, len(output)-shown):]
+}
