@@ -27,11 +27,8 @@ type clock struct {
 	// local is nil for a bot that thinks elsewhere.
 	local Local
 	// Usage is measured from the end of the first lap, so that a quick answer costs no system call.
-	firstLap     time.Duration
-	measuredFrom time.Time
-	baseline     Usage
-	// threads is how many of the bot's threads were busy on average, or 0 if that was not measured.
-	threads float64
+	firstLap time.Duration
+	baseline Usage
 }
 
 func startClock(now time.Time, limit time.Duration, local Local) clock {
@@ -59,10 +56,10 @@ func (c *clock) expired(now time.Time) bool {
 		c.passed += overrun
 	}
 	if c.firstLap == 0 && c.local != nil {
-		c.firstLap, c.measuredFrom, c.baseline = c.passed, now, c.local.Usage()
+		c.firstLap, c.baseline = c.passed, c.local.Usage()
 	}
 	if c.passed >= c.deadline {
-		left := c.limit - c.withoutWaiting(c.passed, now)
+		left := c.limit - c.withoutWaiting(c.passed)
 		if stalled {
 			// An answer may be waiting for us to read it.
 			left = max(left, c.fullLap())
@@ -79,20 +76,16 @@ func (c *clock) expired(now time.Time) bool {
 
 // charged returns the time that the bot is charged for an answer that came at the given moment.
 func (c *clock) charged(at time.Time) time.Duration {
-	return c.withoutWaiting(c.passed+max(0, c.lap+min(at.Sub(c.due), stallSlack)), at)
+	return c.withoutWaiting(c.passed + max(0, c.lap+min(at.Sub(c.due), stallSlack)))
 }
 
 // withoutWaiting takes the bot's waits for a processor off the time that has passed. Threads
 // wait side by side, so the result is never less than the time that its work needed.
-func (c *clock) withoutWaiting(passed time.Duration, now time.Time) time.Duration {
+func (c *clock) withoutWaiting(passed time.Duration) time.Duration {
 	if c.firstLap == 0 {
 		return passed
 	}
 	usage := c.local.Usage()
-	ran, waited, needed := usage.Ran-c.baseline.Ran, usage.Waited-c.baseline.Waited, usage.Needed-c.baseline.Needed
-	// The system counts in steps of a few milliseconds, so a shorter span says little.
-	if span := now.Sub(c.measuredFrom); span >= maxLap/2 {
-		c.threads = float64(ran+waited) / float64(span)
-	}
+	waited, needed := usage.Waited-c.baseline.Waited, usage.Needed-c.baseline.Needed
 	return min(passed, max(passed-waited, c.firstLap+needed))
 }

@@ -34,9 +34,9 @@ type participant struct {
 	away  bool
 	// grace is what is left of the time that the player may be away.
 	grace time.Duration
-	// threads is how many threads it has lately kept busy, which sets the size of its claim.
-	threads float64
-	claim   claim
+	// busy sets the size of its claim.
+	busy  threadCounter
+	claim claim
 }
 
 func (p *participant) init(r *run, seat int) {
@@ -74,17 +74,13 @@ func (p *participant) rest() {
 	}
 }
 
-// noteThreads follows a rise in the number of busy threads at once, and a fall slowly,
-// since a runtime's compiler and collector work in bursts.
-func (p *participant) noteThreads(measured float64) {
-	p.threads = max(measured, (3*p.threads+measured)/4)
-}
-
 // endTurn pauses a local bot, and gives its cores to others.
-func (p *participant) endTurn() {
+func (p *participant) endTurn(now time.Time) {
 	p.rest()
-	p.claim.release()
-	p.noteThreads(p.clock.threads)
+	if p.claim.held > 0 {
+		p.claim.release()
+		p.busy.addTurn(p.local, p.promptedAt, now)
+	}
 }
 
 func (p *participant) bind(bot rules.Bot) error {

@@ -33,7 +33,7 @@ func (r *run) collectInputs(ctx context.Context, slot time.Time) error {
 			p.claim = claim{cores: queue, needed: 1}
 			queued = queued.With(seat)
 		case p.local != nil && r.Cores.bounded():
-			p.claim = claim{cores: r.Cores, needed: r.Cores.neededBy(p.threads)}
+			p.claim = claim{cores: r.Cores, needed: r.Cores.neededBy(p.busy.threads)}
 			queued = queued.With(seat)
 		case p.person != nil:
 			p.prompt()
@@ -115,7 +115,7 @@ func (r *run) awaitAnswers(ctx context.Context, queued, thinking rules.Seats) er
 			p := &r.participants[seat]
 			settled := p.settle(now)
 			if settled {
-				p.endTurn()
+				p.endTurn(now)
 				thinking = thinking.Without(seat)
 			} else {
 				r.setAlarm(now, p.clock.due)
