@@ -133,7 +133,7 @@ func TestPacing(t *testing.T) {
 
 func TestRealTimeRefusesAnswersPastTheLag(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		match := duel(thinks((arena.MaxLag+1)*40*time.Millisecond+time.Millisecond), patient)
+		match := duel(thinks(6*40*time.Millisecond+time.Millisecond), patient)
 		match.Variant, match.Pace = testgame.Variant(2, map[string]any{"ticks": 20}), arena.Pace{Period: 40 * time.Millisecond, RealTime: true}
 		if result := play(t, match); result.Standings[0].Score != 0 || result.Records[0].Misses != 20 {
 			t.Errorf("score %d, %d misses", result.Standings[0].Score, result.Records[0].Misses)

@@ -43,15 +43,15 @@ type Pace struct {
 	// Period is the least time that a tick lasts.
 	Period time.Duration
 	// RealTime steps every Period, whoever has answered, and takes answers that are
-	// up to [MaxLag] ticks old. Otherwise a step waits for each bot's answer or its
+	// up to 5 ticks old. Otherwise a step waits for each bot's answer or its
 	// deadline. It never waits for a [Person].
 	RealTime bool
 	// Countdown is the wait between showing the first position and starting the first tick.
 	Countdown time.Duration
 }
 
-// MaxLag is how many ticks old an answer may be in real time.
-const MaxLag = 5
+// maxLag is how many ticks old an answer may be in real time.
+const maxLag = 5
 
 // Limits are the allowances of players that are not in this process.
 type Limits struct {

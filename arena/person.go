@@ -104,7 +104,7 @@ func (p *Person) play(sim rules.Sim, seat int) (away bool, err error) {
 
 // Start implements [Player].
 func (p *Person) Start(_ context.Context, seat *Seat) error {
-	p.maxAge = max(int(maxInputAge/seat.run.Pace.Period), MaxLag)
+	p.maxAge = max(int(maxInputAge/seat.run.Pace.Period), maxLag)
 	return nil
 }
 

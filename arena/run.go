@@ -230,9 +230,10 @@ func (r *run) watch(events []rules.Event, logStart int) {
 	}
 }
 
-func (r *run) maxLag() int {
+// allowedLag returns how many ticks old an answer may be.
+func (r *run) allowedLag() int {
 	if r.Pace.RealTime {
-		return MaxLag
+		return maxLag
 	}
 	return 0
 }

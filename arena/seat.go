@@ -78,7 +78,7 @@ func (s *Seat) Answer(tick int, action []byte, encoding rules.Encoding) {
 		switch {
 		case tick > box.asked:
 			s.put(box, answer{rejected: wrongTick(tick, box.asked)})
-		case tick >= box.asked-s.run.maxLag():
+		case tick >= box.asked-s.run.allowedLag():
 			s.put(box, answer{action: action, encoding: encoding})
 			box.answered = tick
 		case tick <= box.answered:
@@ -133,6 +133,24 @@ func (s *Seat) Fail(fault *Fault) {
 			box.failure = fault
 		}
 	})
+}
+
+// Miss says that no answer to a tick will come, and why, so that the match need not wait
+// for the deadline. It is for protocols whose answers do not name their tick.
+func (s *Seat) Miss(tick int, fault Fault) {
+	fault.Reply = quote([]byte(fault.Reply))
+	s.update(func(box *mailbox) {
+		box.spoke = true
+		if tick == box.asked {
+			s.put(box, answer{rejected: &fault})
+		}
+	})
+}
+
+// Heard says that the player is known to get its messages through, so that a timeout is
+// not put down to output that it has failed to flush.
+func (s *Seat) Heard() {
+	s.update(func(box *mailbox) { box.spoke = true })
 }
 
 // Drop says that the player's connection is lost, and that it may return.

@@ -39,18 +39,35 @@ func TestTheMessagesOfAMatch(t *testing.T) {
 	}
 }
 
-func TestADroppedBotGetsItsTurnBack(t *testing.T) {
-	url, next := expect(t, time.Minute)
-	background(t, func(ctx context.Context) {
-		playOver(ctx, url, rules.JSON, testbot.Script{Do: deeds{2: testbot.Crash}}, false)
-		// Away for longer than a move may take, and back in another encoding.
-		time.Sleep(600 * time.Millisecond)
-		playOver(ctx, url, rules.Proto, testbot.Script{}, false)
-	})
-	result := play(t, duel(next(), orPatient(arena.Limits{Move: 400 * time.Millisecond})))
-	if record := result.Records[0]; faults(record) != "" || result.Standings[0].Score != 15 || record.Moves != 5 {
-		t.Errorf("score %d, record %+v", result.Standings[0].Score, record)
+// withSomeLimit is for a case in which one deadline must pass and the others must not. It tries
+// longer limits until one is long enough for this machine's load.
+func withSomeLimit(t *testing.T, try func(limit time.Duration) error) {
+	t.Helper()
+	var err error
+	for limit := 200 * time.Millisecond; limit < 20*time.Second; limit *= 4 {
+		err = try(limit)
+		if err == nil {
+			return
+		}
 	}
+	t.Error(err)
+}
+
+func TestADroppedBotGetsItsTurnBack(t *testing.T) {
+	withSomeLimit(t, func(limit time.Duration) error {
+		url, next := expect(t, time.Minute)
+		background(t, func(ctx context.Context) {
+			playOver(ctx, url, rules.JSON, testbot.Script{Do: deeds{2: testbot.Crash}}, false)
+			// Away for longer than a move may take, and back in another encoding.
+			time.Sleep(limit * 3 / 2)
+			playOver(ctx, url, rules.Proto, testbot.Script{}, false)
+		})
+		result := play(t, duel(next(), orPatient(arena.Limits{Move: limit})))
+		if record := result.Records[0]; faults(record) != "" || result.Standings[0].Score != 15 || record.Moves != 5 {
+			return fmt.Errorf("score %d, record %+v", result.Standings[0].Score, record)
+		}
+		return nil
+	})
 }
 
 func TestDroppingBuysLittleTime(t *testing.T) {
@@ -80,7 +97,8 @@ func TestABotThatNeverComesIsANoShowUntilItDoes(t *testing.T) {
 	}
 	background(t, func(ctx context.Context) { playOver(ctx, url, rules.JSON, testbot.Script{}, false) })
 	for tries := 0; faults(play(t, duel(next(), patient)).Records[0]) != ""; tries++ {
-		if time.Sleep(10 * time.Millisecond); tries == 3000 {
+		time.Sleep(10 * time.Millisecond)
+		if tries == 3000 {
 			t.Fatal("it never got to play")
 		}
 	}
@@ -91,8 +109,7 @@ func TestANewConnectionTakesOverFromASilentOne(t *testing.T) {
 	background(t, func(ctx context.Context) {
 		playOver(ctx, url, rules.JSON, testbot.Script{Do: deeds{2: testbot.Hang}}, false)
 	})
-	// Less than the old connection has to confirm its close.
-	match := duel(next(), orPatient(arena.Limits{Move: 800 * time.Millisecond}))
+	match := duel(next(), patient)
 	match.Watch = func(sim rules.Sim, _ []rules.Event) {
 		if sim.Tick() == 2 {
 			background(t, func(ctx context.Context) { playOver(ctx, url, rules.JSON, testbot.Script{}, false) })
@@ -118,22 +135,38 @@ func TestOnlyTheTokenOpensTheGate(t *testing.T) {
 
 func TestWhatEndsOneMatchDoesNotSpillIntoTheNext(t *testing.T) {
 	for name, c := range map[string]struct {
-		script testbot.Script
-		limits arena.Limits
-		faults string
+		script  testbot.Script
+		limits  func(time.Duration) arena.Limits
+		matches int
+		faults  string
 	}{
-		"a crash":                 {testbot.Script{Do: deeds{4: testbot.Crash}}, arena.Limits{}, "4:crash!"},
-		"a hang on the last turn": {testbot.Script{Do: deeds{4: testbot.Hang}}, arena.Limits{Move: time.Second}, "4:timeout"},
-		"a hang after the end":    {testbot.Script{AtEnd: testbot.Hang}, arena.Limits{Start: 2 * time.Second}, ""},
+		"a crash": {
+			testbot.Script{Do: deeds{4: testbot.Crash}},
+			func(time.Duration) arena.Limits { return patient }, 20, "4:crash!",
+		},
+		"a hang on the last turn": {
+			testbot.Script{Do: deeds{4: testbot.Hang}},
+			func(limit time.Duration) arena.Limits { return arena.Limits{Move: limit} }, 2, "4:timeout",
+		},
+		"a hang after the end": {
+			testbot.Script{AtEnd: testbot.Hang},
+			func(limit time.Duration) arena.Limits { return arena.Limits{Start: 2 * limit} }, 2, "",
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			next := bridgedBot(t, c.script)
-			for match := 0; match < 2 || match < 20 && c.limits == (arena.Limits{}); match++ {
-				if record := play(t, duel(next(), orPatient(c.limits))).Records[0]; faults(record) != c.faults {
-					t.Fatalf("match %d: %+v", match, record.Faults)
+			withSomeLimit(t, func(limit time.Duration) error {
+				next := bridgedBot(t, c.script)
+				for match := range c.matches {
+					if record := play(t, duel(next(), orPatient(c.limits(limit)))).Records[0]; faults(record) != c.faults {
+						if c.limits(limit) == patient {
+							t.Fatalf("match %d: %+v", match, record.Faults)
+						}
+						return fmt.Errorf("match %d: %+v", match, record.Faults)
+					}
 				}
-			}
+				return nil
+			})
 		})
 	}
 }

@@ -20,7 +20,8 @@ func ExampleEngine_Compile() {
 	}
 	defer os.RemoveAll(dir)
 	module := filepath.Join(dir, "empty.wasm")
-	if err = os.WriteFile(module, []byte("\x00asm\x01\x00\x00\x00"), 0o600); err == nil {
+	err = os.WriteFile(module, []byte("\x00asm\x01\x00\x00\x00"), 0o600)
+	if err == nil {
 		err = engine.Compile(context.Background(), pool, module, dir, monitor.Resources{Memory: 256 << 20, Output: 1 << 20}, func([]byte) {})
 	}
 	fmt.Println("it", err)

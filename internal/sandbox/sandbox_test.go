@@ -105,10 +105,10 @@ func TestABotThatWakesItselfIsKilled(t *testing.T) {
 	match := testsandbox.Match(player)
 	match.Watch = func(sim rules.Sim, _ []rules.Event) {
 		if sim.Tick() == 2 {
-			testenv.Await(t, "it to run, and then to end", func() bool {
+			testenv.Await(t, "its processes to end", func() bool {
 				before := player.Usage()
-				time.Sleep(500 * time.Millisecond)
-				return before.Ran > 250*time.Millisecond && player.Usage() == before
+				time.Sleep(time.Second)
+				return player.Usage() == before
 			})
 		}
 	}

@@ -36,16 +36,16 @@ type link struct {
 	*arena.Stream
 	// replaced is closed when a newer connection takes over.
 	replaced chan struct{}
-	// veteran says that it has been in a match. Only the match that has the bot reserved uses it.
-	veteran bool
+	// used says that it has been in a match. Only the match that has the bot reserved uses it.
+	used bool
 }
 
 // Reserve waits until the bot is in no match, and returns its player for one. The
 // player must be released after that match.
-func (b *Bot) Reserve(ctx context.Context) (player arena.Player, release func(), err error) {
+func (b *Bot) Reserve(ctx context.Context) (_ arena.Player, release func(), err error) {
 	select {
 	case b.free <- struct{}{}:
-		return &seated{bot: b}, func() { <-b.free }, nil
+		return &player{bot: b}, func() { <-b.free }, nil
 	case <-ctx.Done():
 		return nil, nil, ctx.Err()
 	}
@@ -105,8 +105,8 @@ func (b *Bot) setCurrent(current *link) {
 var errAbsent = errors.New("the bot is absent")
 
 // await returns the bot's connection, once it has one. It gives up with errAbsent when
-// the bot has been absent for patience.
-func (b *Bot) await(ctx context.Context, patience time.Duration) (*link, error) {
+// the bot has been absent for wait.
+func (b *Bot) await(ctx context.Context, wait time.Duration) (*link, error) {
 	for {
 		b.mu.Lock()
 		current, changed, absent := b.current, b.changed, time.Since(b.absentSince)
@@ -116,7 +116,7 @@ func (b *Bot) await(ctx context.Context, patience time.Duration) (*link, error) 
 		}
 		select {
 		case <-changed:
-		case <-time.After(patience - absent):
+		case <-time.After(wait - absent):
 			return nil, errAbsent
 		case <-ctx.Done():
 			return nil, ctx.Err()

@@ -47,13 +47,13 @@ const controlRate, controlBurst = 100, 1000
 type Conn struct {
 	ws *websocket.Conn
 	// under is the connection that ws was given.
-	under     eagerConn
+	under     nonblockingConn
 	readLimit int64
 	message   []byte
 	writing   sync.Mutex
 }
 
-func newConn(ws *websocket.Conn, under eagerConn, readLimit int64) *Conn {
+func newConn(ws *websocket.Conn, under nonblockingConn, readLimit int64) *Conn {
 	// Compression stays off, since this limit would count compressed bytes.
 	ws.SetReadLimit(readLimit)
 	c, pong := &Conn{ws: ws, under: under, readLimit: readLimit}, ws.PingHandler()
@@ -166,20 +166,20 @@ func (c *Conn) Shutdown(code int, reason string) {
 // Close implements [arena.Conn].
 func (c *Conn) Close() error { return c.ws.Close() }
 
-// eagerConn is a connection whose writes go through an outbox, and so need no deadline.
-type eagerConn struct {
+// nonblockingConn is a connection whose writes go through an outbox, and so need no deadline.
+type nonblockingConn struct {
 	net.Conn
 	reader io.Reader
 	outbox *outbox.Outbox
 }
 
-func newEagerConn(conn net.Conn) eagerConn {
-	return eagerConn{conn, nonblock.NewReader(conn), outbox.New(conn)}
+func newNonblockingConn(conn net.Conn) nonblockingConn {
+	return nonblockingConn{conn, nonblock.NewReader(conn), outbox.New(conn)}
 }
 
-func (c eagerConn) Read(p []byte) (int, error)     { return c.reader.Read(p) }
-func (c eagerConn) Write(p []byte) (int, error)    { return c.outbox.Write(p) }
-func (eagerConn) SetWriteDeadline(time.Time) error { return nil }
+func (c nonblockingConn) Read(p []byte) (int, error)     { return c.reader.Read(p) }
+func (c nonblockingConn) Write(p []byte) (int, error)    { return c.outbox.Write(p) }
+func (nonblockingConn) SetWriteDeadline(time.Time) error { return nil }
 
 // EndOfRun returns the close code and the reason for those who were at a run that has ended.
 func EndOfRun(finished bool) (code int, reason string) {

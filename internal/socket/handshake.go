@@ -30,7 +30,7 @@ func Accept(w http.ResponseWriter, r *http.Request) (*Conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	return newConn(ws, ws.NetConn().(eagerConn), protocol.MaxReply), nil
+	return newConn(ws, ws.NetConn().(nonblockingConn), protocol.MaxReply), nil
 }
 
 // RefusedError is a server's refusal of a connection, which trying again will not change.
@@ -40,7 +40,7 @@ func (e *RefusedError) Error() string { return "the server refused the connectio
 
 // Dial connects to a ws:// or wss:// URL.
 func Dial(ctx context.Context, url string, encoding rules.Encoding) (*Conn, error) {
-	var under eagerConn
+	var under nonblockingConn
 	keep := func() bool { return true }
 	dialer := websocket.Dialer{
 		Subprotocols:     []string{protocol.SubprotocolJSON},
@@ -51,7 +51,7 @@ func Dial(ctx context.Context, url string, encoding rules.Encoding) (*Conn, erro
 				return nil, err
 			}
 			// The library heeds no cancellation while it waits for the server's reply.
-			under, keep = newEagerConn(conn), context.AfterFunc(ctx, func() { _ = conn.Close() })
+			under, keep = newNonblockingConn(conn), context.AfterFunc(ctx, func() { _ = conn.Close() })
 			return under, nil
 		},
 	}
@@ -76,7 +76,7 @@ func Dial(ctx context.Context, url string, encoding rules.Encoding) (*Conn, erro
 	return nil, &RefusedError{Reason: fmt.Sprintf("%s: %.200s", response.Status, bytes.TrimSpace(reason))}
 }
 
-// hijacker hands the upgrader an eagerConn.
+// hijacker hands the upgrader a nonblockingConn.
 type hijacker struct{ http.ResponseWriter }
 
 func (h hijacker) Hijack() (net.Conn, *bufio.ReadWriter, error) {
@@ -84,5 +84,5 @@ func (h hijacker) Hijack() (net.Conn, *bufio.ReadWriter, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	return newEagerConn(conn), buffered, nil
+	return newNonblockingConn(conn), buffered, nil
 }

@@ -280,6 +280,33 @@ func TestRoomsEndWithoutLinksToASiteThatCloses(t *testing.T) {
 	}
 }
 
+func TestABotHasItsOwnLimitAgainstAPerson(t *testing.T) {
+	s := newSite(t, room.Options{Timing: room.Timing{Countdown: time.Millisecond}})
+	tournament := cup(1, config.Bot{Name: "Ada", Human: true}, config.Bot{Name: "far", Connect: true})
+	tournament.Limits.Move = patience
+	r := s.run(tournament)
+	ada, bot := s.join(path.Base((<-r.invited).URL), "x"), s.dial((<-r.invited).URL, rules.JSON)
+	ada.await("the match", func(m wire.Message) bool { return strings.Contains(m.Room.Notice, "Ada") })
+	ada.send(wire.Request{Type: wire.TypeReady})
+	if told := bot.next("start").MoveMS; told != patience.Milliseconds() {
+		t.Errorf("the bot was given %d ms", told)
+	}
+	bot.send(wire.Request{Type: wire.TypeReady})
+	for range 5 {
+		tick := bot.next("turn").Tick
+		time.Sleep(100 * time.Millisecond) // several of the game's ticks
+		_ = bot.conn.Write(fmt.Appendf(nil, `{"tick":%d,"action":{"add":1}}`, tick))
+	}
+	bot.closed(socket.CloseFinished, "the tournament is over")
+	<-r.done
+	if r.err != nil {
+		t.Fatal(r.err)
+	}
+	if !slices.ContainsFunc(r.standings.Rows, func(row leaderboard.Row) bool { return row.Name == "far" && row.Wins == 1 && row.Misses == 0 }) {
+		t.Errorf("the standings are %+v", r.standings.Rows)
+	}
+}
+
 func TestAnAbsentPersonIsANoShow(t *testing.T) {
 	s := newSite(t, room.Options{})
 	plan, err := cup(2, config.Bot{Name: "Ada", Human: true}, config.Bot{Builtin: "one"}).Check()

@@ -12,6 +12,7 @@ import (
 	"github.com/botarena/botarena/internal/testbrowser"
 	"github.com/botarena/botarena/rules"
 	"github.com/botarena/botarena/rules/builtin"
+	"github.com/botarena/botarena/rules/tron"
 )
 
 //go:embed testdata/slow-line.js
@@ -29,6 +30,20 @@ func predictOnASlowLine(t *testing.T, s *site) {
 		if wrong := testbrowser.Eval[[]string](tab, slowLine+trials); len(wrong) > 0 {
 			t.Errorf("%s: %q", variant.Game, wrong)
 		}
+	}
+}
+
+//go:embed testdata/slow-bots.js
+var slowBots string
+
+func waitForSlowBots(t *testing.T, s *site) {
+	variant, err := tron.Game.Configure(rules.Settings{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	view := variant.New(1, rules.FirstSeats(2)).AppendView(nil, rules.Public, rules.JSON)
+	if ahead := testbrowser.Eval[int](s.open(t, s.url), slowBots+fmt.Sprintf("slowBots(%s, %s)", variant.Config, view)); ahead > 1 {
+		t.Errorf("the bike was drawn %d cells ahead of the match", ahead)
 	}
 }
 

@@ -93,6 +93,7 @@ func TestSite(t *testing.T) {
 		{"play by keyboard while watched", playByKeyboard},
 		{"make a room, reload and reconnect", keepASeat},
 		{"predict on a slow line", predictOnASlowLine},
+		{"wait for slow bots", waitForSlowBots},
 		{"play by touch", playByTouch},
 		{"play in a tournament", playInATournament},
 		{"walk to a replay and scrub it", walkToAReplay},

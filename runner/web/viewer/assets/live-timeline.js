@@ -20,6 +20,9 @@ export class LiveTimeline {
   /** @type {number[]} when tick 0 would have come, judging by each of the latest frames */
   #origins = [];
   #origin = NaN;
+  /** In a tournament a tick lasts until the bots have answered. */
+  waitsForBots = false;
+  #stretched = false;
 
   /**
    * @param {unknown} config
@@ -51,7 +54,9 @@ export class LiveTimeline {
    * @param {number} tick
    */
   #beat(tick) {
-    this.#origins = [...this.#origins, performance.now() - tick * this.tickMS].slice(-clockSamples);
+    const origin = performance.now() - tick * this.tickMS;
+    this.#stretched = this.waitsForBots && origin - this.#origin > this.tickMS;
+    this.#origins = this.#stretched ? [origin] : [...this.#origins, origin].slice(-clockSamples);
     // Frames come late but never early, so one of the earliest is nearest the truth.
     const estimate = this.#origins.toSorted((a, b) => a - b)[this.#origins.length >> 2];
     const error = estimate - this.#origin;
@@ -64,6 +69,14 @@ export class LiveTimeline {
    */
   arriving(now) {
     return Number.isNaN(this.#origin) ? this.last : (now - this.#origin) / this.tickMS;
+  }
+
+  /**
+   * Says whether the bots are holding the match up, so that nothing should be predicted past the next frame.
+   * @param {number} now
+   */
+  heldUp(now) {
+    return this.#stretched || (this.waitsForBots && this.present(now) > this.last);
   }
 
   /** @param {number} now */

@@ -119,7 +119,8 @@ export class LocalPlayer {
   #clock(now) {
     const { last, tickMS } = this.#timeline;
     if (!this.#running) return last;
-    return clamp(this.#timeline.arriving(now + this.#link.roundTrip + this.#margin), last, last + 1 + mostAheadMS / tickMS);
+    const mostAhead = this.#timeline.heldUp(now) ? 0.99 : 1 + mostAheadMS / tickMS;
+    return clamp(this.#timeline.arriving(now + this.#link.roundTrip + this.#margin), last, last + mostAhead);
   }
 
   /** Of the actions sent during the countdown, the last is played. A stick would send a flood, so it waits. */

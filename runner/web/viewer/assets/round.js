@@ -69,6 +69,7 @@ export class Round {
     const { player, link, drawing } = this.#parts;
     const start = this.#start;
     const timeline = new LiveTimeline(start.config, this.#room.tick_ms, frame);
+    timeline.waitsForBots = this.#room.kind === "entrant";
     timeline.add(frame);
     this.#timeline = timeline;
     if (start.seat >= 0) this.#localPlayer = new LocalPlayer({ start, timeline, drawing, link, board: player.board, surface: player.canvas });
