@@ -47,8 +47,8 @@ func newTree(root int, mark string) *tree {
 	return t
 }
 
-// rewind has the next update look again at all processes since the root. An earlier look
-// may have caught one during exec, when its environment reads as empty.
+// rewind has the next update look again at all processes since the root. An earlier one
+// may have missed a process that had been given its id but was not yet listed.
 func (t *tree) rewind() {
 	t.mu.Lock()
 	defer t.mu.Unlock()
@@ -88,8 +88,20 @@ func (t *tree) isDescendant(pid int, stat procStat) bool {
 	if stat.group == t.root || t.isMember(stat.parent) {
 		return true
 	}
-	environment, _ := os.ReadFile(fmt.Sprintf("/proc/%d/environ", pid))
-	return bytes.Contains(environment, t.mark)
+	return bytes.Contains(readEnvironment(pid), t.mark)
+}
+
+// readEnvironment waits for a process that is in the middle of exec, when its environment reads as empty.
+func readEnvironment(pid int) []byte {
+	const tries, wait = 500, 200 * time.Microsecond
+	for range tries {
+		environment, err := os.ReadFile(fmt.Sprintf("/proc/%d/environ", pid))
+		if len(environment) > 0 || err != nil || !readStat(pid).mayHaveEnvironment {
+			return environment
+		}
+		time.Sleep(wait)
+	}
+	return nil
 }
 
 func (t *tree) isMember(pid int) bool {
@@ -142,17 +154,25 @@ func (t *tree) usage() arena.Usage {
 }
 
 // procStat is part of /proc/PID/stat. It is zero for a process that has gone.
-type procStat struct{ parent, group, started int }
+type procStat struct {
+	parent, group, started int
+	// mayHaveEnvironment is true if it has one, or is in the middle of exec.
+	mayHaveEnvironment bool
+}
 
 func readStat(pid int) procStat {
 	text, _ := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
 	// The name may hold anything. The fields after it start with the third.
-	const parent, group, started = 4 - 3, 5 - 3, 22 - 3
+	const parent, group, started, size, code, envStart, envEnd = 4 - 3, 5 - 3, 22 - 3, 23 - 3, 26 - 3, 50 - 3, 51 - 3
 	fields := bytes.Fields(text[bytes.LastIndexByte(text, ')')+1:])
-	if len(fields) <= started {
+	if len(fields) <= envEnd {
 		return procStat{}
 	}
-	return procStat{parent: atoi(fields[parent]), group: atoi(fields[group]), started: atoi(fields[started])}
+	return procStat{
+		parent: atoi(fields[parent]), group: atoi(fields[group]), started: atoi(fields[started]),
+		// Zombies and the kernel's threads have no memory, and exec sets the code's address last.
+		mayHaveEnvironment: atoi(fields[size]) > 0 && (atoi(fields[code]) == 0 || !bytes.Equal(fields[envStart], fields[envEnd])),
+	}
 }
 
 // newestPid returns the last id that the system has given out, or 0.
