@@ -77,8 +77,8 @@ func (p *participant) rest() {
 // endTurn pauses a local bot, and gives its cores to others.
 func (p *participant) endTurn(now time.Time) {
 	p.rest()
-	if p.claim.held > 0 {
-		p.claim.release()
+	p.claim.release()
+	if p.local != nil && p.seat.run.Cores.bounded() {
 		p.busy.addTurn(p.local, p.promptedAt, now)
 	}
 }
