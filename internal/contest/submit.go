@@ -173,6 +173,8 @@ func (c *Contest) describe(e Entry) (v leaderboard.Submission, err error) {
 		err = refusal.New(http.StatusBadRequest, "Shorten it.", "A name or the URL is longer than %d bytes", maxWord)
 	case len(e.Data) > c.Rules.Uploads.Limits.UploadMiB<<20:
 		err = c.TooLarge()
+	case c.Rules.UploadsOnly && (hasURL || e.Connect):
+		err = refusal.New(http.StatusForbidden, "Send its code.", "This contest takes only uploaded bots")
 	case hasFile && !hasURL && !e.Connect:
 		v.Kind, v.Language, v.Entry = config.KindUpload, e.Language, e.Entry
 		v.Source = path.Base(strings.ReplaceAll(e.Name, `\`, "/"))

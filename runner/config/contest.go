@@ -22,6 +22,8 @@ type Contest struct {
 	OpenSignUp bool
 	// BotsOnly keeps people from playing rated matches.
 	BotsOnly bool
+	// UploadsOnly refuses URLs and bots that connect, which their authors could change after the deadline.
+	UploadsOnly bool
 	// PrivateURLs lets a submitted URL lead to this machine or its network.
 	PrivateURLs bool
 	// UploadsPerHour is for each account, and defaults to 20. SignUpsPerHour is for each
@@ -40,7 +42,7 @@ func readContest(t *table) *Contest {
 	}
 	c := &Contest{
 		Title: t.text("title"), Text: t.text("text"), Deadline: readDeadline(t), Finals: t.duration("finals"),
-		OpenSignUp: t.flag("open_signup"), BotsOnly: t.flag("bots_only"), PrivateURLs: t.flag("private_urls"),
+		OpenSignUp: t.flag("open_signup"), BotsOnly: t.flag("bots_only"), UploadsOnly: t.flag("uploads_only"), PrivateURLs: t.flag("private_urls"),
 		UploadsPerHour: t.count("uploads_per_hour", wholeNumber), SignUpsPerHour: t.count("signups_per_hour", wholeNumber),
 	}
 	if playoff := t.table("playoff"); playoff.values != nil {

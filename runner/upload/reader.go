@@ -131,7 +131,8 @@ func (r *reader) addFolder(name string) error {
 		if _, taken := r.files[name]; taken {
 			return twice(name)
 		}
-		if r.folders[name] = true; len(r.folders) > r.maxFiles {
+		r.folders[name] = true
+		if len(r.folders) > r.maxFiles {
 			return refuse("there are more than %d folders", r.maxFiles)
 		}
 	}

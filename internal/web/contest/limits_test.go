@@ -18,7 +18,7 @@ import (
 )
 
 func TestLimitsAndNames(t *testing.T) {
-	s := serve(t, cup(config.Contest{OpenSignUp: true, SignUpsPerHour: 1, UploadsPerHour: 2, Uploads: upload.Config{Limits: upload.Limits{UploadMiB: 1}}}))
+	s := serve(t, cup(config.Contest{OpenSignUp: true, UploadsOnly: true, SignUpsPerHour: 1, UploadsPerHour: 2, Uploads: upload.Config{Limits: upload.Limits{UploadMiB: 1}}}))
 	link := s.invitation()
 	for name, status := range map[string]int{
 		"": 400, "=1+1": 400, "\u200b": 400, "\u2800\u200d\u3164": 400, "ad\u200bmi\u200dn": 409, "x (removed)": 409, "a\x1bb": 400, strings.Repeat("é", 41): 400, "ADMIN": 409, "One": 409, "ada (In Person)": 409,
@@ -35,6 +35,7 @@ func TestLimitsAndNames(t *testing.T) {
 		s.refused(token, contest.Entry{Upload: upload.Upload{Name: "bot.py", Data: make([]byte, size)}}, "larger than 1 MiB")
 	}
 	s.refused(token, contest.Entry{Upload: upload.Upload{Name: "empty.py"}}, "exactly one")
+	s.refused(token, contest.Entry{Connect: true}, "only uploaded bots")
 	s.refused("wrong", module(""), "not signed in. The token is mistyped")
 	for range 2 {
 		s.submit(token, contest.Entry{Upload: upload.Upload{Name: "bot.zip", Data: []byte("PK\x03\x04 cut short")}})

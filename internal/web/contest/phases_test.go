@@ -11,7 +11,7 @@ import (
 	"github.com/botarena/botarena/runner/room/wire"
 )
 
-func TestTheTimeToSettleDoesNotRunWhileTheLadderIsPausedOrDown(t *testing.T) {
+func TestTheTimeToSettleDoesNotRunWhileTheServerIsDown(t *testing.T) {
 	s := serve(t, cup(config.Contest{}))
 	s.must(s.Pause(t.Context(), true))
 	s.submit(s.join(s.invitation(), "ada"), module(""))
@@ -35,6 +35,20 @@ func (s *served) shows(token, request string, texts ...string) {
 		if !strings.Contains(page, text) {
 			s.t.Errorf("%s lacks %q: %s", request, text, page)
 		}
+	}
+}
+
+func TestAPauseLongerThanTheTimeToSettleLeavesNoBotUnrated(t *testing.T) {
+	s := serve(t, cup(config.Contest{Finals: time.Second}))
+	s.must(s.Pause(t.Context(), true))
+	s.must(s.SetBotState(t.Context(), "two", leaderboard.Disabled))
+	s.submit(s.join(s.invitation(), "ada"), module(""))
+	s.must(s.Close(t.Context()))
+	time.Sleep(2 * s.Rules.Finals)
+	s.must(s.Pause(t.Context(), false))
+	s.awaitFinal()
+	if row := s.rows()["ada"]; !row.Rated() {
+		t.Errorf("the table was final at once: %+v", row)
 	}
 }
 
