@@ -39,16 +39,16 @@ type Limits struct {
 // maxLimit keeps all sums of limits far from overflow.
 const maxLimit = 1 << 20
 
-// limitKey is one of the [Limits], under its name in a config.
-type limitKey struct {
+// Key is one of the [Limits], under its name in a config.
+type Key struct {
 	Name     string
 	Value    *int
 	standard int
 }
 
 // Keys returns all the limits.
-func (l *Limits) Keys() []limitKey {
-	return []limitKey{
+func (l *Limits) Keys() []Key {
+	return []Key{
 		{"upload_mib", &l.UploadMiB, 16}, {"unpacked_mib", &l.UnpackedMiB, 64}, {"files", &l.Files, 2000}, {"kept_mib", &l.KeptMiB, 32},
 		{"memory_mib", &l.MemoryMiB, 256}, {"disk_mib", &l.DiskMiB, 32}, {"output_mib", &l.OutputMiB, 32}, {"processes", &l.Processes, 64},
 		{"build_seconds", &l.BuildSeconds, 60}, {"build_memory_mib", &l.BuildMemoryMiB, 1024},
