@@ -43,11 +43,11 @@ type Challenge struct {
 func (l *Ladder) Challenge(name string) (*Challenge, error) {
 	f := l.field.Load().clone()
 	t, players := f.tournament, f.tournament.Pool.Players
-	var field []int
+	var opponents []int
 	for i, e := range t.Entrants {
 		// A guest would be kept from its other matches while the person gets ready.
 		if b := f.plan.Bots[i]; e.State == leaderboard.Active && b.Name != "" && b.Guest == nil {
-			field = append(field, i)
+			opponents = append(opponents, i)
 		}
 	}
 	switch i, err := t.Entrant(name); {
@@ -57,12 +57,12 @@ func (l *Ladder) Challenge(name string) (*Challenge, error) {
 		return nil, fmt.Errorf("%w: the ladder is paused", ErrNoMatch)
 	case err == nil && t.Entrants[i].State != leaderboard.Active:
 		return nil, fmt.Errorf("%w: an admin has stopped %s from playing", ErrNoMatch, name)
-	case len(field) < players-1:
+	case len(opponents) < players-1:
 		return nil, fmt.Errorf("%w: the ladder has too few bots", ErrNoMatch)
 	}
-	mathrand.Shuffle(len(field), func(a, b int) { field[a], field[b] = field[b], field[a] })
+	mathrand.Shuffle(len(opponents), func(a, b int) { opponents[a], opponents[b] = opponents[b], opponents[a] })
 	c := &Challenge{ladder: l, field: f, seat: mathrand.IntN(players)}
-	c.entrants = slices.Insert(field[:players-1], c.seat, -1)
+	c.entrants = slices.Insert(opponents[:players-1], c.seat, -1)
 
 	spec := config.Bot{Name: name, Human: true}
 	person, err := f.runtime.Open(context.Background(), &bot.Frozen{Spec: spec, Kind: spec.Kind()}, f.plan.Info())
@@ -80,7 +80,8 @@ func (l *Ladder) Challenge(name string) (*Challenge, error) {
 			f.place(seat, entered[entrant])
 		}
 	}
-	if c.URL, c.guest, err = f.host.Invite(Invitation{Plan: f.plan, Bot: spec, Token: rand.Text(), Wait: readyWait}); err != nil {
+	c.URL, c.guest, err = f.host.Invite(Invitation{Plan: f.plan, Bot: spec, Token: rand.Text(), Wait: readyWait})
+	if err != nil {
 		f.host.Close(f.plan, false)
 		return nil, err
 	}
@@ -91,12 +92,12 @@ func (l *Ladder) Challenge(name string) (*Challenge, error) {
 // Play plays the match and has the ladder store it. It returns [bot.ErrAway] if the person did
 // not get ready in time. Once they have, the match counts even if they leave.
 func (c *Challenge) Play(ctx context.Context) error {
-	f, farewell := c.field, "the match was called off, and is not rated"
+	f, reason := c.field, "the match was called off, and is not rated"
 	defer func() {
-		c.guest.Dismiss(socket.CloseFinished, farewell)
+		c.guest.Dismiss(socket.CloseFinished, reason)
 		f.host.Close(f.plan, true)
 	}()
-	f.host = impatient{f.host}
+	f.host = readyTimeout{f.host}
 	seats := make([]int, len(f.bots))
 	for i := range seats {
 		seats[i] = i
@@ -111,7 +112,7 @@ func (c *Challenge) Play(ctx context.Context) error {
 		return err
 	}
 	if played.Match.Void == "" {
-		farewell = fmt.Sprintf("the match is over, and you took place %d of %d; the contest's page has your next", played.Match.Seats[c.seat].Rank, len(c.entrants))
+		reason = fmt.Sprintf("the match is over, and you took place %d of %d; you can start another on the contest's page", played.Match.Seats[c.seat].Rank, len(c.entrants))
 	}
 	return nil
 }
@@ -119,7 +120,7 @@ func (c *Challenge) Play(ctx context.Context) error {
 // store returns once the match is on disk, where it goes after those that the ladder has planned.
 func (c *Challenge) store(ctx context.Context, played Report) error {
 	played.stored = make(chan struct{})
-	if err := c.ladder.change(ctx, c.enter, func() { c.hand(played) }); err != nil {
+	if err := c.ladder.change(ctx, c.enter, func() { c.queue(played) }); err != nil {
 		return err
 	}
 	select {
@@ -150,8 +151,8 @@ func (c *Challenge) enter(f *field) (err error) {
 	return checkRoom(t)
 }
 
-// hand has the ladder plan the match that has been played, and hold it until its turn.
-func (c *Challenge) hand(played Report) {
+// queue gives the played match a number, and has it stored after those that are already planned.
+func (c *Challenge) queue(played Report) {
 	number := c.ladder.format.Insert(c.entrants)
 	played.Match.Number, played.Match.SeedSharedUntil, played.News = number, number, nil
 	for seat, entrant := range c.entrants {
@@ -160,10 +161,10 @@ func (c *Challenge) hand(played Report) {
 	c.ladder.schedule.held = append(c.ladder.schedule.held, played)
 }
 
-// impatient is a host that waits only so long for a person who has come to get ready.
-type impatient struct{ Host }
+// readyTimeout is a host that waits only so long for a person who has come to get ready.
+type readyTimeout struct{ Host }
 
-func (h impatient) Stage(ctx context.Context, plan *config.Plan, bots []int, match *arena.Match) (func(*arena.Result), error) {
+func (h readyTimeout) Stage(ctx context.Context, plan *config.Plan, bots []int, match *arena.Match) (func(*arena.Result), error) {
 	waiting, cancel := context.WithTimeout(ctx, readyWait)
 	defer cancel()
 	done, err := h.Host.Stage(waiting, plan, bots, match)

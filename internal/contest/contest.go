@@ -128,6 +128,7 @@ func Start(ctx context.Context, tournament config.Tournament, options Options) (
 	if err != nil {
 		return nil, err
 	}
+	c.store.SweepUnused()
 	c.ctx, c.stop = context.WithCancelCause(ctx)
 	c.Languages = sync.OnceValue(func() []string { return c.store.Usable(c.ctx) })
 	c.restartSettling()

@@ -43,13 +43,17 @@ func startNginx(t testing.TB, backend string) string {
 	keys := append(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: certificate.Certificate[0]}), pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: key})...)
 	err = errors.Join(err, os.WriteFile(filepath.Join(dir, "key.pem"), keys, 0o600),
 		os.WriteFile(filepath.Join(dir, "nginx.conf"), fmt.Appendf(nil, nginxConfig, address, backend), 0o600))
-	nginx := exec.CommandContext(t.Context(), program, "-p", dir, "-c", "nginx.conf", "-e", "stderr")
+	nginx := exec.Command(program, "-p", dir, "-c", "nginx.conf", "-e", "stderr")
 	nginx.Stderr = t.Output()
 	lender.Close()
 	if err := errors.Join(err, nginx.Start()); err != nil {
 		t.Fatal(err)
 	}
-	t.Cleanup(func() { _ = nginx.Wait() })
+	// It outlasts the tabs that are opened later, which may be polling.
+	t.Cleanup(func() {
+		_ = nginx.Process.Kill()
+		_ = nginx.Wait()
+	})
 	testenv.Await(t, "nginx", func() bool {
 		conn, err := net.Dial("tcp", address)
 		return err == nil && conn.Close() == nil
