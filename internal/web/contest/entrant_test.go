@@ -75,13 +75,14 @@ func TestAStoppedEntrantIsToldSoAndKeepsItsLine(t *testing.T) {
 	s.must(s.SetBotState(t.Context(), "ada", leaderboard.Disqualified))
 
 	// Its owner still plays in person, until that line is stopped too.
-	s.visit("", s.play(ada), wire.Request{}).send(wire.Request{Type: wire.TypeReady})
+	first := s.play(ada)
+	s.visit("", first, wire.Request{}).send(wire.Request{Type: wire.TypeReady})
 	s.await("the person's line", func() bool { return s.rows()["ada (in person)"].Played == 1 })
 	var room string
 	s.await("another room", func() bool {
 		room = s.play(ada)
 		info, _ := s.site.Room(room)
-		return len(info.Seats) > 0 && info.Phase != wire.PhaseResults
+		return room != first && len(info.Seats) > 0
 	})
 	waiting := s.visit("", room, wire.Request{})
 	s.must(s.SetBotState(t.Context(), "ada (in person)", leaderboard.Disabled))

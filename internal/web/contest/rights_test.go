@@ -136,7 +136,10 @@ func TestOnlyARevocationCallsOffAPersonsMatch(t *testing.T) {
 
 	s.must(admin.Revoke(t.Context(), "ada"))
 	playing.closed("called off")
-	s.expect(http.StatusNotFound, "", "GET api/rooms/"+room)
+	s.await("the room to go", func() bool {
+		status, _ := s.ask("", "GET api/rooms/"+room)
+		return status == http.StatusNotFound
+	})
 	if row, rated := s.table()["ada (in person)"]; rated {
 		t.Errorf("it was rated: %+v", row)
 	}
