@@ -82,23 +82,33 @@ func (l *Ledger) PruneVersions(ctx context.Context, keep int, dryRun bool) (vers
 	if err != nil {
 		return 0, 0, err
 	}
-	var kept, pruned []string
+	var pruned []string
+	kept := map[string]bool{}
 	for _, m := range manifests {
 		var tree store.Tree
 		if err := store.Fetch(l.Blob).ReadJSON(ctx, m.listing, &tree); err != nil {
 			return 0, 0, err
 		}
 		// A listing stays, so that the history can say what changed.
-		kept = append(kept, m.listing)
+		kept[m.listing] = true
+		blobs := slices.DeleteFunc(tree.Blobs(), func(hash string) bool { return kept[hash] })
 		if m.kept {
-			kept = append(kept, tree.Blobs()...)
-		} else if missing, _ := l.MissingBlobs(ctx, tree.Blobs()); len(missing) == 0 {
-			versions, pruned = versions+1, append(pruned, tree.Blobs()...)
+			for _, hash := range blobs {
+				kept[hash] = true
+			}
+			continue
+		}
+		// Those to keep came first, so these are in none of them.
+		missing, err := l.MissingBlobs(ctx, blobs)
+		if err != nil {
+			return 0, 0, err
+		} else if len(missing) < len(blobs) {
+			versions, pruned = versions+1, append(pruned, blobs...)
 		}
 	}
 	// A new blob that no version has may belong to one that is being frozen.
 	const unwanted = `FROM blobs WHERE hash NOT IN (SELECT value FROM json_each(?)) AND (hash IN (SELECT value FROM json_each(?)) OR created < ?)`
-	args := []any{jsonList(kept), jsonList(pruned), time.Now().Add(-time.Hour).UnixMilli()}
+	args := []any{jsonList(slices.Collect(maps.Keys(kept))), jsonList(pruned), time.Now().Add(-time.Hour).UnixMilli()}
 	err = l.write(ctx, "pruning versions", func(s *statements) error {
 		s.get(`SELECT coalesce(sum(length(data)), 0) `+unwanted, args, &bytes)
 		if !dryRun {

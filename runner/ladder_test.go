@@ -16,6 +16,7 @@ import (
 	"github.com/botarena/botarena/internal/testgame"
 	"github.com/botarena/botarena/leaderboard"
 	"github.com/botarena/botarena/runner"
+	"github.com/botarena/botarena/runner/bot"
 	"github.com/botarena/botarena/runner/config"
 	"github.com/botarena/botarena/runner/format"
 	"github.com/botarena/botarena/runner/report"
@@ -91,7 +92,7 @@ func TestALadderTakesBotsVersionsAndRulingsAndSurvivesARestart(t *testing.T) {
 		t.Errorf("%+v", s)
 	}
 	err := l.Enter(ctx, program("a", testbot.Script{AtStart: testbot.Crash}))
-	if _, ok := errors.AsType[*runner.StartError](err); !ok || !errors.Is(l.SetState(ctx, "z", leaderboard.Disabled), leaderboard.ErrNotFound) {
+	if _, ok := errors.AsType[*bot.StartError](err); !ok || !errors.Is(l.SetState(ctx, "z", leaderboard.Disabled), leaderboard.ErrNotFound) {
 		t.Errorf("a broken version or an unknown name was taken: %v", err)
 	}
 

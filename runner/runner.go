@@ -13,7 +13,6 @@ import (
 	"runtime"
 
 	"github.com/botarena/botarena/leaderboard"
-	"github.com/botarena/botarena/runner/bot"
 	"github.com/botarena/botarena/runner/config"
 )
 
@@ -189,9 +188,3 @@ func (s *session) playOut(ctx context.Context, plan *frozenPlan, began Began) (e
 	scheduler := &schedule{field: f, recorder: recorder, planner: planner, options: s.options}
 	return scheduler.run(ctx, f.newLocal(func(ctx context.Context, next Job) (Report, error) { return next.play(ctx) }))
 }
-
-// StartError says that a bot could not be started before the first match.
-type StartError = bot.StartError
-
-// ErrAway is the error of a match that one of its guests was not there to begin.
-var ErrAway = bot.ErrAway

@@ -20,6 +20,7 @@ import (
 	"github.com/botarena/botarena/leaderboard"
 	"github.com/botarena/botarena/rules"
 	"github.com/botarena/botarena/runner"
+	"github.com/botarena/botarena/runner/bot"
 	"github.com/botarena/botarena/runner/config"
 	"github.com/botarena/botarena/runner/format"
 )
@@ -208,7 +209,7 @@ func TestTheDailyLoop(t *testing.T) {
 func TestABotThatCannotStartStopsTheRunAndNothingIsRated(t *testing.T) {
 	options := scratch(t)
 	_, err := runner.Run(t.Context(), cup(t, 2, builtin("one", "one"), program("broken", testbot.Script{AtStart: testbot.Crash})), options)
-	if failed, ok := errors.AsType[*runner.StartError](err); !ok || failed.Bot != "broken" || !strings.Contains(err.Error(), "last words") {
+	if failed, ok := errors.AsType[*bot.StartError](err); !ok || failed.Bot != "broken" || !strings.Contains(err.Error(), "last words") {
 		t.Errorf("got %v", err)
 	}
 	if matches := stored(t, options, ""); matches != nil {

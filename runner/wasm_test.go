@@ -10,6 +10,7 @@ import (
 	"github.com/botarena/botarena/arena/wasi"
 	"github.com/botarena/botarena/internal/testsandbox"
 	"github.com/botarena/botarena/runner"
+	"github.com/botarena/botarena/runner/bot"
 	"github.com/botarena/botarena/runner/config"
 )
 
@@ -30,7 +31,7 @@ func TestAModuleIsABotWhoseVersionIsItsFile(t *testing.T) {
 	}
 	tournament.Engine = moduleEngine
 	_, err := runner.Run(t.Context(), tournament, options)
-	if _, ok := errors.AsType[*runner.StartError](err); !ok {
+	if _, ok := errors.AsType[*bot.StartError](err); !ok {
 		t.Errorf("a script was taken for a module: %v", err)
 	}
 	for run, instructions := range []string{"", testsandbox.NoFolder} {

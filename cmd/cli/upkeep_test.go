@@ -139,7 +139,7 @@ func TestAPrunedTimeIsUnknownAndNotZero(t *testing.T) {
 func (f folder) removeDatabase() {
 	names, _ := filepath.Glob(filepath.Join(f.dir, "botarena.db*"))
 	for _, name := range names {
-		if err := os.Remove(name); err != nil {
+		if err := os.Remove(name); err != nil && !strings.HasSuffix(name, "-bots") {
 			f.Fatal(err)
 		}
 	}

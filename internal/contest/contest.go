@@ -22,6 +22,7 @@ import (
 	"github.com/botarena/botarena/internal/socket"
 	"github.com/botarena/botarena/leaderboard"
 	"github.com/botarena/botarena/runner"
+	"github.com/botarena/botarena/runner/bot"
 	"github.com/botarena/botarena/runner/config"
 	"github.com/botarena/botarena/runner/upload"
 )
@@ -206,7 +207,7 @@ func (c *Contest) startLadder(current []leaderboard.Submission) (err error) {
 	tournament := c.tournament
 	tournament.Bots = slices.Clone(tournament.Bots)
 	for _, v := range current {
-		if v.Kind == config.KindConnect {
+		if v.Kind == bot.KindConnect {
 			c.expect(v)
 		}
 		if v.Status != leaderboard.StatusPlaying {

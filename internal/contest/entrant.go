@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/botarena/botarena/leaderboard"
-	"github.com/botarena/botarena/runner/config"
+	"github.com/botarena/botarena/runner/bot"
 )
 
 const (
@@ -50,12 +50,12 @@ type Loss struct {
 func versionLabel(v leaderboard.Submission) string { return fmt.Sprint("v", v.Number) }
 
 // statusOf returns a version's stored status, unless that would promise play that an admin has stopped.
-func statusOf(v leaderboard.Submission, bot leaderboard.State) string {
+func statusOf(v leaderboard.Submission, state leaderboard.State) string {
 	switch {
 	case v.Status != leaderboard.StatusPlaying && v.Status != leaderboard.StatusWaiting:
-	case bot != leaderboard.Active:
-		return stateName(bot)
-	case v.Kind == config.KindConnect && !v.Connectable:
+	case state != leaderboard.Active:
+		return stateName(state)
+	case v.Kind == bot.KindConnect && !v.Connectable:
 		return "revoked"
 	}
 	return v.Status

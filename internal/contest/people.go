@@ -10,6 +10,7 @@ import (
 	"github.com/botarena/botarena/internal/refusal"
 	"github.com/botarena/botarena/leaderboard"
 	"github.com/botarena/botarena/runner"
+	"github.com/botarena/botarena/runner/bot"
 )
 
 // maxPeople is how many people's matches may be open at once, beside the ladder's own.
@@ -60,7 +61,7 @@ func (c *Contest) Play(ctx context.Context, account leaderboard.Account) (room s
 	c.tasks.Go(func() {
 		defer cancel()
 		err := challenge.Play(playing)
-		if playing.Err() == nil && !errors.Is(err, runner.ErrAway) && !errors.Is(err, runner.ErrStopped) {
+		if playing.Err() == nil && !errors.Is(err, bot.ErrAway) && !errors.Is(err, runner.ErrStopped) {
 			c.report("a match with "+account.Name, err)
 		}
 		c.mu.Lock()

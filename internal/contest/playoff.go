@@ -12,6 +12,7 @@ import (
 
 	"github.com/botarena/botarena/leaderboard"
 	"github.com/botarena/botarena/runner"
+	"github.com/botarena/botarena/runner/bot"
 	"github.com/botarena/botarena/runner/config"
 	"github.com/botarena/botarena/runner/format"
 )
@@ -234,7 +235,7 @@ func (c *Contest) finalists(table *leaderboard.Tournament) (bots []config.Bot, e
 		case len(bots) == c.Rules.Finalists:
 			return bots, nil
 		case !entered || stateOf(table, row.Name) != leaderboard.Active:
-		case v.Kind == config.KindConnect:
+		case v.Kind == bot.KindConnect:
 			c.options.Log.Warn("a bot that connects is passed over for the playoff", "bot", row.Name)
 		default:
 			bot, err := c.bot(v)

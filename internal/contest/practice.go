@@ -11,6 +11,7 @@ import (
 	"github.com/botarena/botarena/internal/refusal"
 	"github.com/botarena/botarena/leaderboard"
 	"github.com/botarena/botarena/runner"
+	"github.com/botarena/botarena/runner/bot"
 	"github.com/botarena/botarena/runner/config"
 )
 
@@ -84,7 +85,7 @@ func (c *Contest) listedBot(ctx context.Context, name string) (config.Bot, error
 		return config.Bot{}, refusal.New(http.StatusNotFound, "Both bots must be on the table.", "%.50q has no version that plays", name)
 	case !entered:
 		return c.Plan.Bots[house], nil
-	case v.Kind == config.KindConnect && !c.Connected(v):
+	case v.Kind == bot.KindConnect && !c.Connected(v):
 		return config.Bot{}, refusal.New(http.StatusConflict, "Try again later.", "%s is not connected", name)
 	}
 	return c.bot(v)
@@ -106,7 +107,7 @@ func (c *Contest) playPractice(own, other config.Bot) *Practice {
 	switch {
 	case err == nil:
 		p.Match, p.Failure = match, ""
-	case errors.Is(err, runner.ErrAway):
+	case errors.Is(err, bot.ErrAway):
 		p.Failure = "One of the bots had disconnected."
 	default:
 		c.report("a practice match of "+own.Name, err)

@@ -11,6 +11,7 @@ import (
 
 	"github.com/botarena/botarena/internal/refusal"
 	"github.com/botarena/botarena/leaderboard"
+	"github.com/botarena/botarena/runner/bot"
 	"github.com/botarena/botarena/runner/config"
 	"github.com/botarena/botarena/runner/upload"
 )
@@ -136,7 +137,7 @@ func (c *Contest) receive(ctx context.Context, account leaderboard.Account, read
 	v.Account = account.ID
 	token, err := c.Ledger.Submit(ctx, &v, entry.Data)
 	receipt := Receipt{Submission: v}
-	if err == nil && v.Kind == config.KindConnect {
+	if err == nil && v.Kind == bot.KindConnect {
 		c.expect(v)
 		receipt.ConnectURL = strings.Replace(c.options.URL, "http", "ws", 1) + BotPath + token
 	}
@@ -176,16 +177,16 @@ func (c *Contest) describe(e Entry) (v leaderboard.Submission, err error) {
 	case c.Rules.UploadsOnly && (hasURL || e.Connect):
 		err = refusal.New(http.StatusForbidden, "Send its code.", "This contest takes only uploaded bots")
 	case hasFile && !hasURL && !e.Connect:
-		v.Kind, v.Language, v.Entry = config.KindUpload, e.Language, e.Entry
+		v.Kind, v.Language, v.Entry = bot.KindUpload, e.Language, e.Entry
 		v.Source = path.Base(strings.ReplaceAll(e.Name, `\`, "/"))
 	case hasURL && !hasFile && !e.Connect:
-		v.Kind, v.Source = config.KindURL, e.URL
+		v.Kind, v.Source = bot.KindURL, e.URL
 		_, err = c.trialOf(config.Bot{URL: e.URL}).Check()
 		if bad, ok := errors.AsType[*config.Error](err); ok {
 			err = refusal.New(http.StatusBadRequest, "Nothing was stored.", "The URL cannot be used: %s", bad.Problems[0].Message)
 		}
 	case e.Connect && !hasFile && !hasURL:
-		v.Kind, v.Status = config.KindConnect, leaderboard.StatusWaiting
+		v.Kind, v.Status = bot.KindConnect, leaderboard.StatusWaiting
 	default:
 		err = refusal.New(http.StatusBadRequest, "An empty file is no bot.", "Submit exactly one of a file, a folder, a URL and a bot that connects")
 	}

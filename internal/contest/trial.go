@@ -12,6 +12,7 @@ import (
 	"github.com/botarena/botarena/internal/display"
 	"github.com/botarena/botarena/leaderboard"
 	"github.com/botarena/botarena/runner"
+	"github.com/botarena/botarena/runner/bot"
 	"github.com/botarena/botarena/runner/config"
 	"github.com/botarena/botarena/runner/upload"
 )
@@ -23,7 +24,7 @@ const plannedMatchTime = 15 * time.Minute
 // If the contest stops first, the next start checks it again.
 func (c *Contest) check(v leaderboard.Submission) {
 	artifact, err := c.examine(&v)
-	if errors.Is(err, runner.ErrAway) {
+	if errors.Is(err, bot.ErrAway) {
 		v.Status = leaderboard.StatusWaiting
 	} else if err != nil {
 		c.report("checking "+v.Bot, err)
@@ -41,7 +42,7 @@ func (c *Contest) check(v leaderboard.Submission) {
 	c.report("deleting old versions of "+v.Bot, err)
 	c.discard(plannedMatchTime, dropped...)
 	c.restartSettling()
-	if v.Kind == config.KindConnect {
+	if v.Kind == bot.KindConnect {
 		c.expect(v)
 	}
 	c.remotesChanged.Store(true)
@@ -50,7 +51,7 @@ func (c *Contest) check(v leaderboard.Submission) {
 // examine sets a version's status, verdict and log. An error is our own failure.
 func (c *Contest) examine(v *leaderboard.Submission) (artifact []byte, err error) {
 	v.Status = leaderboard.StatusRefused
-	if v.Kind == config.KindUpload {
+	if v.Kind == bot.KindUpload {
 		// Only what runs here needs a turn, so that a slow server elsewhere holds up nobody.
 		select {
 		case c.checks <- struct{}{}:
@@ -63,12 +64,12 @@ func (c *Contest) examine(v *leaderboard.Submission) (artifact []byte, err error
 			return nil, err
 		}
 	}
-	bot, err := c.bot(*v)
+	spec, err := c.bot(*v)
 	if err != nil {
 		return nil, err
 	}
-	match, err := runner.Play(c.ctx, c.trialOf(bot), runner.Options{})
-	if failure, ok := errors.AsType[*runner.StartError](err); ok {
+	match, err := runner.Play(c.ctx, c.trialOf(spec), runner.Options{})
+	if failure, ok := errors.AsType[*bot.StartError](err); ok {
 		v.Verdict = "It " + failure.Fault.Reason + "."
 		return nil, nil
 	} else if err != nil {
@@ -89,8 +90,8 @@ func (c *Contest) examine(v *leaderboard.Submission) (artifact []byte, err error
 		v.Verdict = refused.Error()
 		return nil, nil
 	}
-	v.Status, bot.MayBeDown = leaderboard.StatusPlaying, true
-	return artifact, c.ladder.Enter(c.ctx, bot)
+	v.Status, spec.MayBeDown = leaderboard.StatusPlaying, true
+	return artifact, c.ladder.Enter(c.ctx, spec)
 }
 
 // build returns the packed artifact, or nil if the upload is refused.
@@ -113,26 +114,26 @@ func (c *Contest) build(v *leaderboard.Submission) ([]byte, error) {
 
 // bot returns a version as the ladder takes it.
 func (c *Contest) bot(v leaderboard.Submission) (config.Bot, error) {
-	bot := config.Bot{Name: v.Bot, Version: versionLabel(v)}
+	spec := config.Bot{Name: v.Bot, Version: versionLabel(v)}
 	switch v.Kind {
-	case config.KindURL:
-		bot.URL, bot.PublicOnly = v.Source, !c.Rules.PrivateURLs
-	case config.KindConnect:
-		bot.Guest = c.remote(v)
+	case bot.KindURL:
+		spec.URL, spec.PublicOnly = v.Source, !c.Rules.PrivateURLs
+	case bot.KindConnect:
+		spec.Guest = c.remote(v)
 	default:
 		loaded, err := c.store.LoadOrInstall(c.ctx, v.Artifact, c.Ledger.Artifact)
 		if err != nil {
-			return bot, err
+			return spec, err
 		}
-		bot.Upload = loaded
+		spec.Upload = loaded
 	}
-	return bot, nil
+	return spec, nil
 }
 
 // trialOf seats a bot first, against built-in bots.
-func (c *Contest) trialOf(bot config.Bot) config.Tournament {
-	bot.Name = "you"
-	return c.singleMatch("trial", bot)
+func (c *Contest) trialOf(spec config.Bot) config.Tournament {
+	spec.Name = "you"
+	return c.singleMatch("trial", spec)
 }
 
 // singleMatch seats bots in order, and fills the other seats with a built-in bot: "random", if the game has it.
@@ -141,7 +142,7 @@ func (c *Contest) singleMatch(name string, bots ...config.Bot) config.Tournament
 	filler := builtins[max(0, slices.Index(builtins, "random"))]
 	for n := 1; len(bots) < c.Plan.Variant.Players; n++ {
 		name := fmt.Sprint("opponent ", n)
-		if !slices.ContainsFunc(bots, func(bot config.Bot) bool { return config.Fold(bot.Name) == name }) {
+		if !slices.ContainsFunc(bots, func(spec config.Bot) bool { return config.Fold(spec.Name) == name }) {
 			bots = append(bots, config.Bot{Name: name, Builtin: filler})
 		}
 	}

@@ -31,6 +31,8 @@ type Frozen struct {
 	// Artifact is the hash of an upload, and Sandbox the limits and languages that it plays under.
 	Artifact string         `json:"artifact,omitempty"`
 	Sandbox  *upload.Config `json:"sandbox,omitempty"`
+	// Identity is whatever else a kind says tells its versions apart.
+	Identity string `json:"identity,omitempty"`
 	// Values are the parameters that it plays with, as a JSON object.
 	Values json.RawMessage  `json:"params,omitempty"`
 	Folder *folder.Snapshot `json:"folder,omitempty"`
@@ -64,6 +66,7 @@ func (f *Frozen) Hash() string {
 	for _, path := range slices.Sorted(maps.Keys(f.Recorded)) {
 		write("file", path+"="+f.Recorded[path])
 	}
+	write("identity", f.Identity)
 	write("params", string(f.Values))
 	if f.Folder != nil {
 		write("folder", f.Folder.Digest)
@@ -130,6 +133,7 @@ func (f *Frozen) specChanges(old *Frozen) (changes []string) {
 	if f.URLHash != old.URLHash {
 		changes = append(changes, "the url changed")
 	}
+	compare("the bot", old.Identity, f.Identity)
 	compare("the upload", old.Artifact, f.Artifact)
 	compare("the version label", strconv.Quote(old.Version), strconv.Quote(f.Version))
 	before, after := decodeParams(old.Values), decodeParams(f.Values)

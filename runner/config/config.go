@@ -100,12 +100,3 @@ func (t Tournament) Info() (info rules.Info) {
 
 // IsLadder says whether the tournament plays until it is stopped.
 func (t Tournament) IsLadder() bool { return strings.EqualFold(t.Format.Kind, format.KindLadder) }
-
-// The kinds of [Bot] that other packages ask about.
-const (
-	KindBuiltin = bot.KindBuiltin
-	KindURL     = bot.KindURL
-	KindConnect = bot.KindConnect
-	KindHuman   = bot.KindHuman
-	KindUpload  = bot.KindUpload
-)

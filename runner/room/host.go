@@ -14,6 +14,7 @@ import (
 	"github.com/botarena/botarena/arena"
 	"github.com/botarena/botarena/internal/socket"
 	"github.com/botarena/botarena/runner"
+	"github.com/botarena/botarena/runner/bot"
 	"github.com/botarena/botarena/runner/config"
 	"github.com/botarena/botarena/runner/room/wire"
 )
@@ -157,12 +158,12 @@ func (run *hostedRun) describe(id, kind string) wire.Info {
 func seatsOf(plan *config.Plan, bots []int, players []arena.Player) []wire.Seat {
 	seats := make([]wire.Seat, len(bots))
 	for seat, index := range bots {
-		bot := plan.Bots[index]
-		seats[seat] = wire.Seat{Kind: wire.SeatBot, Name: bot.Name, Ready: true, Colour: arena.ColourOf(players[seat])}
-		switch bot.Kind() {
-		case config.KindBuiltin:
+		spec := plan.Bots[index]
+		seats[seat] = wire.Seat{Kind: wire.SeatBot, Name: spec.Name, Ready: true, Colour: arena.ColourOf(players[seat])}
+		switch spec.Kind() {
+		case bot.KindBuiltin:
 			seats[seat].Kind = wire.SeatBuiltin
-		case config.KindHuman:
+		case bot.KindHuman:
 			seats[seat].Kind = wire.SeatPerson
 		}
 	}
