@@ -37,6 +37,8 @@ type Game[C, V, A any] struct {
 	Bots map[string]Bot
 	// Draw renders a view as lines of text. Without it, a view is shown as JSON.
 	Draw func(view *V) string
+	// Assets are its manual page, drawing and starters.
+	Assets Assets
 }
 
 // Preset is a named config.

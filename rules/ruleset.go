@@ -28,6 +28,9 @@ type Info struct {
 	// Options are the keys of the config.
 	Options []string
 	Bots    map[string]Bot
+	Assets  Assets
+	// View and Action are the game's Go types, or nil if it has none.
+	View, Action reflect.Type
 }
 
 // Settings are a user's choices for a game.
@@ -56,6 +59,8 @@ type Variant struct {
 	Limits Limits
 	// Proto says whether views and actions have a protobuf form.
 	Proto bool
+	// Assets are the game's, for pages that have only a match.
+	Assets Assets
 
 	newSim  func(seed uint64, seated Seats) Sim
 	accepts func(Bot) bool
@@ -69,7 +74,7 @@ func (v *Variant) Accepts(bot Bot) bool { return v.accepts(bot) }
 
 // Info implements [Ruleset].
 func (g *Game[C, V, A]) Info() Info {
-	info := Info{Name: g.Name, Version: g.Version, Bots: g.Bots}
+	info := Info{Name: g.Name, Version: g.Version, Bots: g.Bots, Assets: g.Assets, View: reflect.TypeFor[V](), Action: reflect.TypeFor[A]()}
 	for _, preset := range g.Presets {
 		info.Presets = append(info.Presets, preset.Name)
 	}
@@ -152,7 +157,7 @@ func (g *Game[C, V, A]) variant(config *C, players int) (*Variant, error) {
 		return nil, fmt.Errorf("config of %s: %w", g.Name, err)
 	}
 	variant := &Variant{
-		Game: g.Name, Version: g.Version, Config: encoded, Players: players, Spec: spec,
+		Game: g.Name, Version: g.Version, Config: encoded, Players: players, Spec: spec, Assets: g.Assets,
 		Proto:   hasProtoTags(reflect.TypeFor[V]()) && hasProtoTags(reflect.TypeFor[A]()),
 		accepts: func(bot Bot) bool { return seater[C, V, A](bot) != nil },
 	}
