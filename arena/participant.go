@@ -2,6 +2,7 @@ package arena
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"runtime/debug"
 	"slices"
@@ -193,7 +194,7 @@ func (p *participant) settlePerson() {
 	sim, seat := p.seat.run.sim, p.seat.index
 	away, err := p.person.play(sim, seat)
 	if err != nil && p.person.Refused != nil {
-		p.person.Refused("bad action: " + describeDecodeError(err))
+		p.person.Refused(invalidAction(err, nil).Reason)
 	}
 	if p.awayTooLong(away) {
 		// It is not a no-show, since a ladder does not rate those.
@@ -215,7 +216,7 @@ func (p *participant) settleAnswer(box *mailbox, now time.Time) bool {
 	if answer.rejected != nil {
 		p.miss(*answer.rejected)
 	} else if err := p.seat.run.sim.SetAction(p.seat.index, answer.action, answer.encoding); err != nil {
-		p.miss(Fault{Kind: Invalid, Reason: "bad action: " + describeDecodeError(err), Reply: quote(answer.action)})
+		p.miss(invalidAction(err, answer.action))
 	} else {
 		p.strikes = 0
 	}
@@ -233,6 +234,14 @@ func (p *participant) charged(at time.Time) time.Duration {
 		return min(at.Sub(p.promptedAt), p.clock.lap+stallSlack, p.moveLimit())
 	}
 	return min(p.clock.charged(at), p.moveLimit())
+}
+
+// invalidAction explains an action that could not be read, or that the game rejected.
+func invalidAction(err error, action []byte) Fault {
+	if illegal, ok := errors.AsType[*rules.IllegalError](err); ok {
+		return Fault{Kind: Invalid, Reason: quote([]byte(illegal.Error())), Reply: quote(illegal.Action)}
+	}
+	return Fault{Kind: Invalid, Reason: "bad action: " + describeDecodeError(err), Reply: quote(action)}
 }
 
 func describeDecodeError(err error) string {

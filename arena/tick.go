@@ -92,6 +92,10 @@ func (r *run) runInline(ctx context.Context, seats rules.Seats) error {
 		if fault := p.protect(p.act); fault != nil {
 			p.record.Misses++
 			p.forfeit(*fault)
+		} else if err := r.sim.Validate(seat); err != nil {
+			p.miss(invalidAction(err, nil))
+		} else {
+			p.strikes = 0
 		}
 		after := time.Since(r.began)
 		p.record.setTime(tick, after-before)

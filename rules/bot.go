@@ -14,6 +14,8 @@ type Seating[C any] struct {
 	Config  *C
 	Seat    int
 	Players int
+	// Teams says who is on whose side.
+	Teams Teams
 	// Seed is for the bot's own randomness. It tells nothing of the match's seed.
 	Seed uint64
 }

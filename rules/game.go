@@ -72,6 +72,9 @@ type Spec struct {
 	RanksLeavers bool
 	// Hidden says that seats see different things, so events stay private until the end.
 	Hidden bool
+	// Teams splits the seats into equal teams. A team ranks as its best seat does, and has
+	// left once any of its seats has. To let users choose, take it from an option named "teams".
+	Teams Teams
 }
 
 // Period returns the length of a tick in real time: Tick, or 250 ms for a game that names none.
@@ -81,8 +84,8 @@ func (s Spec) Period() time.Duration { return cmp.Or(s.Tick, 250*time.Millisecon
 type State[V, A any] interface {
 	// Acting names the seats that are asked for the next step.
 	Acting() Seats
-	// Step plays one tick. Inputs are indexed by seat. Any A is accepted, and any
-	// seat may have [Left] on any tick, asked or not.
+	// Step plays one tick. Inputs are indexed by seat. Any A is accepted, unless the state
+	// is a [Validator], and any seat may have [Left] on any tick, asked or not.
 	Step(inputs []Input[A], env *Env)
 	// Observe overwrites view with what a seat, [Public] or [Omniscient] may see. It
 	// reuses the view's slices, leaves none nil and shares no memory with the state.
@@ -93,6 +96,24 @@ type State[V, A any] interface {
 	// left below those who stayed, so a game need not.
 	Outcome(standings []Standing)
 }
+
+// Validator is a State that can reject a move. The seat has then [Missed], so Step
+// sees legal actions only.
+type Validator[A any] interface {
+	// Validate returns why an action is illegal, in words for the player, or nil. It is
+	// called before Step, for seats that are asked, and must change nothing.
+	Validate(seat int, action *A) error
+}
+
+// IllegalError is the error for an action that a [Validator] rejected.
+type IllegalError struct {
+	// Reason is the game's own.
+	Reason string
+	// Action is the rejected action as JSON.
+	Action []byte
+}
+
+func (e *IllegalError) Error() string { return "illegal move: " + e.Reason }
 
 // Restorer is a State that can be set to the position in a view, so that search
 // and prediction can run the real Step.
@@ -114,7 +135,7 @@ type Status uint8
 // The statuses of a seat.
 const (
 	Idle   Status = iota // empty, or not asked on this tick
-	Missed               // late, absent or malformed: the game picks the default action
+	Missed               // late, absent, malformed or illegal: the game picks the default action
 	Joined               // filled on this tick
 	Left                 // quit or forfeited: eliminated on this tick
 	Acted                // the input holds this tick's action

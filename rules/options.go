@@ -72,6 +72,9 @@ func setOptions(config any, settings Settings) error {
 	var problems []error
 	for _, key := range slices.Sorted(maps.Keys(settings.Options)) {
 		field, known := fields[key]
+		if !known && key == teamsOption {
+			continue
+		}
 		if !known {
 			problems = append(problems, Invalid(key, "no such option; use one of: %s",
 				strings.Join(slices.Sorted(maps.Keys(fields)), ", ")))

@@ -11,6 +11,8 @@ import (
 // it nothing of the next.
 type Rand struct {
 	source rand.ChaCha8
+	// draws counts the numbers given out since it was seeded.
+	draws uint64
 }
 
 // NewRand returns a seeded generator.
@@ -25,10 +27,14 @@ func (r *Rand) Seed(seed uint64) {
 	var key [32]byte
 	binary.LittleEndian.PutUint64(key[:], seed)
 	r.source.Seed(key)
+	r.draws = 0
 }
 
 // Uint64 returns 64 random bits.
-func (r *Rand) Uint64() uint64 { return r.source.Uint64() }
+func (r *Rand) Uint64() uint64 {
+	r.draws++
+	return r.source.Uint64()
+}
 
 // IntN returns a number from 0 to n-1, for n > 0. It is written out here because
 // math/rand may change how it reduces a range, and replays cannot follow.

@@ -29,7 +29,8 @@ func (s *sim[C, V, A]) Clone() (Sim, error) {
 		return nil, err
 	}
 	clone.env.Tick, clone.env.Rand, clone.history = s.env.Tick, s.env.Rand, s.history
-	clone.seated, clone.played = s.seated, s.played
+	clone.seated, clone.played, clone.unchecked = s.seated, s.played, s.unchecked
+	clone.afterSetup = s.afterSetup
 	clone.inputs, clone.leftOn = slices.Clone(s.inputs), slices.Clone(s.leftOn)
 	return clone, nil
 }

@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"cmp"
 	"encoding/json"
 	"fmt"
 	"reflect"
@@ -37,7 +36,7 @@ type Info struct {
 type Settings struct {
 	// Preset defaults to the game's first.
 	Preset string
-	// Players defaults to two, or to the nearest number that the game can seat.
+	// Players defaults to two, or two for each team, or to the nearest number that the game can seat.
 	Players int
 	// Options are values by key, as a TOML or JSON decoder gives them.
 	Options map[string]any
@@ -107,6 +106,11 @@ func (g *Game[C, V, A]) Configure(settings Settings) (*Variant, error) {
 	if err != nil {
 		return nil, err
 	}
+	if asked, ok := settings.Options[teamsOption]; ok {
+		if err := variant.checkTeams(asked); err != nil {
+			return nil, err
+		}
+	}
 	variant.Limits = preset.Limits
 	return variant, nil
 }
@@ -147,10 +151,9 @@ func (g *Game[C, V, A]) variant(config *C, players int) (*Variant, error) {
 		return nil, err
 	}
 	spec.MaxSeats = min(spec.MaxSeats, MaxSeats)
-	players = cmp.Or(players, min(max(2, spec.MinSeats), spec.MaxSeats))
-	if players < spec.MinSeats || players > spec.MaxSeats {
-		return nil, Invalid("players", "%s with these options seats %d to %d players, not %d",
-			g.Name, spec.MinSeats, spec.MaxSeats, players)
+	players, err = spec.seat(g.Name, players)
+	if err != nil {
+		return nil, err
 	}
 	encoded, err := json.Marshal(config)
 	if err != nil {

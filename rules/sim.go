@@ -2,6 +2,9 @@ package rules
 
 import (
 	"cmp"
+	"crypto/sha256"
+	"encoding/binary"
+	"errors"
 	"fmt"
 	"maps"
 	"math"
@@ -25,8 +28,11 @@ type Sim interface {
 	// Draw renders the same as text.
 	Draw(seat int) string
 
-	// SetAction decodes a seat's action. After an error the seat has [Missed].
+	// SetAction decodes and validates a seat's action. After an error the seat has [Missed].
 	SetAction(seat int, action []byte, encoding Encoding) error
+	// Validate returns an *[IllegalError] if the game rejects a seat's pending action, and the
+	// seat has then [Missed]. Step does this for any action that has not been through it.
+	Validate(seat int) error
 	// SetStatus gives a seat an input that has no action.
 	SetStatus(seat int, status Status)
 	// Input returns a seat's pending status and, if it has acted, the action as JSON.
@@ -42,11 +48,15 @@ type Sim interface {
 	// Step plays the pending inputs and clears them. The events last until the next Step.
 	Step() []Event
 	// Outcome ranks the seats as things stand. Those who left rank below those who
-	// stayed, the earliest lowest, unless the game has [Spec].RanksLeavers.
+	// stayed, the earliest lowest, unless the game has [Spec].RanksLeavers. With teams,
+	// each seat has its team's rank among the teams.
 	Outcome() []Standing
 	// Checksum sums up the events so far, the outcome and the generator. It leaves
 	// out views, so that a view can gain a field without breaking stored replays.
 	Checksum() uint64
+	// Chance sums up the chance so far that the first [Omniscient] view did not show. It is 0
+	// if there was none, and then that view and the inputs are all that the match depends on.
+	Chance() uint64
 
 	// Restore takes the position, and nothing else, from a view of a match of the same
 	// variant. It is for predicting: chance then falls otherwise than in that match. It
@@ -72,6 +82,18 @@ type sim[C, V, A any] struct {
 	seated, played Seats
 	leftOn         []int
 	history        checksum
+
+	// validator is nil if any action is legal. It has yet to see the actions of unchecked.
+	validator Validator[A]
+	unchecked Seats
+
+	// afterSetup counts the draws of the game's New.
+	afterSetup uint64
+	// opaque says that the state may hold chance from New that no view has shown yet, such as
+	// a shuffled deck or a generator of its own. Then views sums up the view after each step.
+	opaque  bool
+	views   uint64
+	encoded []byte
 }
 
 func newSim[C, V, A any](game *Game[C, V, A], config *C, variant *Variant, seed uint64, seated Seats) Sim {
@@ -83,6 +105,10 @@ func newSim[C, V, A any](game *Game[C, V, A], config *C, variant *Variant, seed 
 	s.env.Rand.Seed(seed)
 	s.env.Events = make([]Event, 0, 2*variant.Players)
 	s.state = game.New(config, variant.Players, seated, &s.env)
+	s.validator, _ = s.state.(Validator[A])
+	_, viewIsWhole := s.state.(Restorer[V])
+	s.afterSetup = s.env.Rand.draws
+	s.opaque = s.afterSetup > 0 && !viewIsWhole
 	return s
 }
 
@@ -108,8 +134,34 @@ func (s *sim[C, V, A]) Draw(seat int) string {
 
 func (s *sim[C, V, A]) SetAction(seat int, action []byte, encoding Encoding) error {
 	// Strict, or a misspelt key would lose matches without a word.
-	return s.setAction(seat, action, encoding, true)
+	if err := s.setAction(seat, action, encoding, true); err != nil {
+		return err
+	}
+	return s.Validate(seat)
 }
+
+func (s *sim[C, V, A]) Validate(seat int) error {
+	if s.validator == nil || !s.unchecked.Has(seat) {
+		return nil
+	}
+	s.unchecked = s.unchecked.Without(seat)
+	input := &s.inputs[seat]
+	if input.Status != Acted {
+		return nil
+	}
+	reason := errNotAsked
+	if s.state.Acting().Has(seat) {
+		reason = s.validator.Validate(seat, &input.Action)
+	}
+	if reason == nil {
+		return nil
+	}
+	illegal := &IllegalError{Reason: reason.Error(), Action: JSON.Append(nil, &input.Action)}
+	s.SetStatus(seat, Missed)
+	return illegal
+}
+
+var errNotAsked = errors.New("it is not your turn")
 
 func (s *sim[C, V, A]) setAction(seat int, action []byte, encoding Encoding, strict bool) error {
 	s.SetStatus(seat, Acted)
@@ -124,7 +176,7 @@ func (s *sim[C, V, A]) setAction(seat int, action []byte, encoding Encoding, str
 }
 
 func (s *sim[C, V, A]) SetStatus(seat int, status Status) {
-	s.inputs[seat] = Input[A]{Status: status}
+	s.inputs[seat], s.unchecked = Input[A]{Status: status}, s.unchecked.With(seat)
 }
 
 func (s *sim[C, V, A]) Input(seat int) (Status, []byte) {
@@ -136,18 +188,21 @@ func (s *sim[C, V, A]) Input(seat int) (Status, []byte) {
 }
 
 func (s *sim[C, V, A]) Bind(seat int, bot Bot, seed uint64) func() {
-	act := seater[C, V, A](bot)(Seating[C]{Config: s.config, Seat: seat, Players: len(s.inputs), Seed: seed})
+	act := seater[C, V, A](bot)(Seating[C]{Config: s.config, Seat: seat, Players: len(s.inputs), Teams: s.variant.Spec.Teams, Seed: seed})
 	// A view of its own, or a bot that kept the pointer would see another seat's secrets.
 	view, input := new(V), &s.inputs[seat]
 	return func() {
 		s.state.Observe(seat, view)
-		*input = Input[A]{Status: Acted}
+		s.SetStatus(seat, Acted)
 		act(view, &input.Action)
 	}
 }
 
 func (s *sim[C, V, A]) Step() []Event {
 	for seat := range s.inputs {
+		if s.validator != nil {
+			_ = s.Validate(seat)
+		}
 		switch status := s.inputs[seat].Status; {
 		case status == Joined:
 			s.seated, s.played, s.leftOn[seat] = s.seated.With(seat), s.played.With(seat), stayed
@@ -162,29 +217,55 @@ func (s *sim[C, V, A]) Step() []Event {
 	}
 	s.env.Tick++
 	clear(s.inputs)
+	if s.opaque {
+		s.encoded = s.AppendView(binary.LittleEndian.AppendUint64(s.encoded[:0], s.views), Omniscient, JSON)
+		digest := sha256.Sum256(s.encoded)
+		s.views = binary.LittleEndian.Uint64(digest[:])
+	}
 	return s.env.Events
 }
 
 func (s *sim[C, V, A]) Outcome() []Standing {
 	standings := make([]Standing, len(s.inputs))
 	s.state.Outcome(standings)
-	if s.seated == FirstSeats(len(s.inputs)) || s.variant.Spec.RanksLeavers {
-		return standings
+	if s.seated != FirstSeats(len(s.inputs)) && !s.variant.Spec.RanksLeavers {
+		s.demoteLeavers(standings)
 	}
-	byGame := slices.Clone(standings)
+	if teams := s.variant.Spec.Teams; teams > 0 {
+		teams.share(standings)
+	}
+	return standings
+}
+
+// demoteLeavers ranks those who left, and their teams, below those who stayed.
+func (s *sim[C, V, A]) demoteLeavers(standings []Standing) {
+	byGame, leftOn := slices.Clone(standings), slices.Clone(s.leftOn)
+	for seat := range leftOn {
+		for mate := range (s.variant.Spec.Teams.With(seat) & s.played).All() {
+			leftOn[seat] = min(leftOn[seat], s.leftOn[mate])
+		}
+	}
 	Rank(standings, func(a, b int) int {
 		switch {
 		case !s.played.Has(a):
 			return -1
-		case s.leftOn[a] == stayed && s.leftOn[b] == stayed:
+		case leftOn[a] == stayed && leftOn[b] == stayed:
 			return cmp.Compare(byGame[b].Rank, byGame[a].Rank)
 		}
-		return cmp.Compare(s.leftOn[a], s.leftOn[b])
+		return cmp.Compare(leftOn[a], leftOn[b])
 	})
 	for seat := range (FirstSeats(len(s.inputs)) &^ s.played).All() {
 		standings[seat] = Standing{}
 	}
-	return standings
+}
+
+func (s *sim[C, V, A]) Chance() uint64 {
+	if s.env.Rand.draws == s.afterSetup {
+		return s.views
+	}
+	// The next draw stands for the seed and for all that was drawn.
+	generator := s.env.Rand
+	return generator.Uint64() | 1
 }
 
 func (s *sim[C, V, A]) Checksum() uint64 {

@@ -1,0 +1,123 @@
+package rules
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+)
+
+// teamsOption is the option by which users ask for teams. A game whose teams are fixed need not have it.
+const teamsOption = "teams"
+
+// Teams is a number of teams, or 0 where each seat plays for itself. Seats are dealt to
+// the teams in turn, so with two teams the even seats play the odd ones.
+type Teams int
+
+// Of returns a seat's team. Without teams, each seat is its own.
+func (t Teams) Of(seat int) int {
+	if t == 0 {
+		return seat
+	}
+	return seat % int(t)
+}
+
+// With returns the seats of a seat's team, itself included. It may hold seats that the match lacks.
+func (t Teams) With(seat int) Seats {
+	team := Seats(0).With(seat)
+	for mate := t.Of(seat); t > 0 && mate < MaxSeats; mate += int(t) {
+		team = team.With(mate)
+	}
+	return team
+}
+
+// Count returns how many teams have a seat in a set.
+func (t Teams) Count(seats Seats) int {
+	if t == 0 {
+		return seats.Count()
+	}
+	var teams Seats
+	for seat := range seats.All() {
+		teams = teams.With(t.Of(seat))
+	}
+	return teams.Count()
+}
+
+// Standings turns the seats' standings into the teams': each has its seats' best rank and the sum of their scores.
+func (t Teams) Standings(seats []Standing) []Standing {
+	if t == 0 {
+		return seats
+	}
+	teams := make([]Standing, min(int(t), len(seats)))
+	for seat, standing := range seats {
+		team := &teams[t.Of(seat)]
+		team.Score += standing.Score
+		if standing.Rank > 0 && (team.Rank == 0 || standing.Rank < team.Rank) {
+			team.Rank = standing.Rank
+		}
+	}
+	return teams
+}
+
+// share gives each seat that played the rank of its team among the teams.
+func (t Teams) share(standings []Standing) {
+	teams := t.Standings(standings)
+	for seat := range standings {
+		if standings[seat].Rank == 0 {
+			continue
+		}
+		standings[seat].Rank = 1
+		for _, other := range teams {
+			if other.Rank > 0 && other.Rank < teams[t.Of(seat)].Rank {
+				standings[seat].Rank++
+			}
+		}
+	}
+}
+
+// Sides returns how many entrants a match is between: its teams, or else its players.
+func (v *Variant) Sides() int { return cmp.Or(int(v.Spec.Teams), v.Players) }
+
+// Seatings returns the numbers of players that can be seated, in rising order.
+func (s Spec) Seatings() []int {
+	var counts []int
+	for players := max(s.MinSeats, 1); players <= min(s.MaxSeats, MaxSeats); players++ {
+		if s.Teams == 0 || players%int(s.Teams) == 0 {
+			counts = append(counts, players)
+		}
+	}
+	return counts
+}
+
+// seat checks a number of players. For 0 it returns the number nearest to two, or to two for each team.
+func (s Spec) seat(game string, players int) (int, error) {
+	if s.Teams < 0 || s.Teams == 1 {
+		return 0, Invalid(teamsOption, "must be 2 or more, or 0 for no teams, not %d", s.Teams)
+	}
+	counts := s.Seatings()
+	if s.Teams > 0 && len(counts) == 0 {
+		return 0, Invalid(teamsOption, "%s with these options seats %d to %d players, who cannot form %d equal teams",
+			game, s.MinSeats, s.MaxSeats, s.Teams)
+	}
+	if players == 0 && len(counts) > 0 {
+		nearest, _ := slices.BinarySearch(counts, 2*max(int(s.Teams), 1))
+		players = counts[min(nearest, len(counts)-1)]
+	}
+	switch {
+	case players < s.MinSeats || players > s.MaxSeats:
+		return 0, Invalid("players", "%s with these options seats %d to %d players, not %d", game, s.MinSeats, s.MaxSeats, players)
+	case s.Teams > 0 && players%int(s.Teams) != 0:
+		return 0, Invalid("players", "%d players cannot form %d equal teams; use one of %v", players, s.Teams, counts)
+	}
+	return players, nil
+}
+
+// checkTeams holds a user's teams option against the teams that the game came to.
+func (v *Variant) checkTeams(asked any) error {
+	switch {
+	case fmt.Sprint(asked) == fmt.Sprint(v.Spec.Teams):
+		return nil
+	case v.Spec.Teams == 0:
+		return Invalid(teamsOption, "%s has no team play", v.Game)
+	}
+	return Invalid(teamsOption, "%s is played by %d teams, not %v", v.Game, v.Spec.Teams, asked)
+}
