@@ -37,6 +37,9 @@ type Game[C, V, A any] struct {
 	Bots map[string]Bot
 	// Draw renders a view as lines of text. Without it, a view is shown as JSON.
 	Draw func(view *V) string
+	// Picture describes the view of a seat, [Public] or [Omniscient] as shapes, which the
+	// browser and the terminal draw. It gets only the view, so it can show nothing hidden.
+	Picture func(view *V, seat int) *Picture
 	// Assets are its manual page, drawing and starters.
 	Assets Assets
 }
@@ -64,7 +67,8 @@ type Spec struct {
 	MinSeats, MaxSeats int
 	// MaxTicks ends the match, whatever its state says.
 	MaxTicks int
-	// Tick is the length of a tick when the game is played in real time.
+	// Tick is the length of a tick when the game is played in real time. A game that names
+	// none is played in turns: a match waits for the people who must act.
 	Tick time.Duration
 	// DropIn lets players join a match that is under way.
 	DropIn bool

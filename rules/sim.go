@@ -27,6 +27,8 @@ type Sim interface {
 	AppendView(dst []byte, seat int, encoding Encoding) []byte
 	// Draw renders the same as text.
 	Draw(seat int) string
+	// Picture describes the same as shapes. It is nil if the game has no picture.
+	Picture(seat int) (*Picture, error)
 
 	// SetAction decodes and validates a seat's action. After an error the seat has [Missed].
 	SetAction(seat int, action []byte, encoding Encoding) error

@@ -23,6 +23,8 @@ type Frame struct {
 	Tick    int               `json:"tick"`
 	View    json.RawMessage   `json:"view"`
 	Actions []json.RawMessage `json:"actions"`
+	// Picture is nil unless the game has one.
+	Picture *rules.Picture `json:"picture,omitempty"`
 	// Asked holds the seats that had an input, which need not be an action.
 	Asked rules.Seats `json:"-"`
 }
@@ -53,10 +55,12 @@ func (p *Playback) Seek(tick int) error {
 // Frame returns the current tick of a match with so many seats, and stays on it.
 func (p *Playback) Frame(seats int) (Frame, error) {
 	frame := Frame{Tick: p.Sim.Tick(), View: p.Sim.AppendView(nil, rules.Omniscient, rules.JSON), Actions: make([]json.RawMessage, seats)}
-	if p.Ended() {
-		return frame, nil
+	picture, err := p.Sim.Picture(rules.Omniscient)
+	frame.Picture = picture
+	if err != nil || p.Ended() {
+		return frame, err
 	}
-	_, err := p.load()
+	_, err = p.load()
 	for seat := range seats {
 		status, action := p.Sim.Input(seat)
 		if status != rules.Idle {
