@@ -16,6 +16,24 @@ type Changes struct {
 	// wanted holds the last wish for each of the pending seats.
 	wanted  map[int]Player
 	pending rules.Seats
+	// wake is set once the match has begun.
+	wake func()
+}
+
+func (c *Changes) attach(wake func()) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.wake = wake
+}
+
+// has says whether a seat is about to change hands. c may be nil.
+func (c *Changes) has(seat int) bool {
+	if c == nil {
+		return false
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.pending.Has(seat)
 }
 
 // Join gives a seat of a drop-in game to a player, who plays once it is ready. Whoever
@@ -27,6 +45,9 @@ func (c *Changes) Join(seat int, player Player) {
 		c.wanted = map[int]Player{}
 	}
 	c.wanted[seat], c.pending = player, c.pending.With(seat)
+	if c.wake != nil {
+		c.wake()
+	}
 }
 
 // Leave empties a seat of any game. It is no fault.

@@ -32,6 +32,9 @@ type Match struct {
 	Watch func(sim rules.Sim, events []rules.Event)
 	// Follow, if set, is given the input log so far whenever Watch is called, on the same terms.
 	Follow func(tick int, inputs []byte)
+	// Wait, if set, is called in lock-step when a seat's clock starts, with the time at which
+	// it runs out. It must not block.
+	Wait func(seat int, until time.Time)
 	// Changes, if set, lets players come and go while the match runs.
 	Changes *Changes
 	// Unlogged keeps no input log, for a match that will not be replayed.
@@ -44,8 +47,11 @@ type Pace struct {
 	Period time.Duration
 	// RealTime steps every Period, whoever has answered, and takes answers that are
 	// up to 5 ticks old. Otherwise a step waits for each bot's answer or its
-	// deadline. It never waits for a [Person].
+	// deadline. It waits for a [Person] only if Turn is set.
 	RealTime bool
+	// Turn is a person's time for each move in lock-step, before their bank. The step is played
+	// as soon as they have acted, and they may try again after an action that is refused.
+	Turn time.Duration
 	// Countdown is the wait between showing the first position and starting the first tick.
 	Countdown time.Duration
 }
@@ -59,6 +65,8 @@ type Limits struct {
 	Start time.Duration
 	// Move is for each answer in lock-step, and FirstMove, if longer, for a seat's first.
 	Move, FirstMove time.Duration
+	// Bank is a seat's spare time for a whole lock-step match, used by answers that take longer.
+	Bank time.Duration
 	// Reconnect is how long a dropped player keeps its seat: in lock-step in all, since
 	// the match waits, and in real time for each drop.
 	Reconnect time.Duration
@@ -127,7 +135,7 @@ type Result struct {
 	// Inputs is the input log: with the variant, the seed and Vacant, it is the match.
 	Inputs   []byte
 	Checksum uint64
-	// Fingerprint is equal for matches with the same start, inputs and standings.
+	// Fingerprint is equal for matches with the same start, chance, inputs and standings.
 	Fingerprint uint64
 	// Records has an entry for each seat.
 	Records []Record

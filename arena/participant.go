@@ -35,6 +35,8 @@ type participant struct {
 	away  bool
 	// grace is what is left of the time that the player may be away.
 	grace time.Duration
+	// bank is what is left of its spare time.
+	bank time.Duration
 	// busy sets the size of its claim.
 	busy  threadCounter
 	claim claim
@@ -108,11 +110,21 @@ func (p *participant) protect(botCode func()) (fault *Fault) {
 }
 
 func (p *participant) prompt() {
+	r := p.seat.run
 	p.record.Moves++
-	if p.person != nil {
-		p.person.Prompt(p.seat.run.sim.Tick())
-	} else {
+	switch {
+	case p.person == nil:
 		p.ask()
+	case r.Pace.Turn == 0:
+		p.person.Prompt(r.sim.Tick())
+		return
+	default:
+		// A person's clock needs no laps: a stall of ours is nothing beside their time.
+		p.promptedAt = time.Now()
+		p.clock = clock{due: p.promptedAt.Add(p.moveLimit())}
+	}
+	if r.Wait != nil && !r.Pace.RealTime {
+		r.Wait(p.seat.index, p.promptedAt.Add(p.moveLimit()))
 	}
 }
 
@@ -127,16 +139,31 @@ func (p *participant) ask() {
 	}
 }
 
-func (p *participant) moveLimit() time.Duration {
-	limits := &p.seat.run.Limits
-	if p.record.Moves == 1 {
-		return max(limits.Move, limits.FirstMove)
+// allowance is the time that this turn may take before it draws on the bank.
+func (p *participant) allowance() time.Duration {
+	switch r := p.seat.run; {
+	case p.person != nil:
+		return r.Pace.Turn
+	case p.record.Moves == 1:
+		return max(r.Limits.Move, r.Limits.FirstMove)
+	default:
+		return r.Limits.Move
 	}
-	return limits.Move
+}
+
+func (p *participant) moveLimit() time.Duration { return p.allowance() + p.bank }
+
+// charge records the time of this turn, and takes what is over the allowance from the bank.
+func (p *participant) charge(tick int, took time.Duration) {
+	p.record.setTime(tick, took)
+	p.bank -= min(p.bank, max(0, took-p.allowance()))
 }
 
 // settle looks at a lock-step turn, and says whether the seat now has its input.
 func (p *participant) settle(now time.Time) bool {
+	if p.person != nil {
+		return p.settlePersonsTurn(now)
+	}
 	box := p.seat.take()
 	if p.settleAnswer(&box, now) {
 		return true
@@ -158,10 +185,47 @@ func (p *participant) settle(now time.Time) bool {
 	if p.away {
 		p.missAndForfeit(*p.lostConnection())
 	} else {
-		p.record.setTime(box.asked, p.moveLimit())
-		p.miss(*overdue(&box, p.moveLimit()))
+		p.timeOut(overdue(&box, p.moveLimit()))
 	}
 	return true
+}
+
+// timeOut plays the turn without a player whose time, bank and all, has run out.
+func (p *participant) timeOut(fault *Fault) {
+	p.charge(p.seat.run.sim.Tick(), p.moveLimit())
+	p.miss(*fault)
+}
+
+// settlePersonsTurn says whether a person whom the match waits for has acted, left or run out of time.
+func (p *participant) settlePersonsTurn(now time.Time) bool {
+	r, seat := p.seat.run, p.seat.index
+	for {
+		sent, err := p.person.playTurn(r.sim, seat)
+		if !sent {
+			break
+		} else if err == nil {
+			p.charge(r.sim.Tick(), now.Sub(p.promptedAt))
+			p.strikes = 0
+			return true
+		}
+		p.refuse(err)
+	}
+	switch {
+	case r.Changes.has(seat):
+		r.sim.SetStatus(seat, rules.Missed)
+	case now.Before(p.clock.due):
+		return false
+	default:
+		p.timeOut(Faultf(Timeout, "made no move within %v", p.moveLimit().Round(time.Millisecond)))
+	}
+	return true
+}
+
+// refuse tells a person why their input could not be played.
+func (p *participant) refuse(err error) {
+	if p.person.Refused != nil {
+		p.person.Refused(invalidAction(err, nil).Reason)
+	}
 }
 
 // settleRealTime gives the seat its input at the end of a real-time tick.
@@ -193,8 +257,8 @@ func (p *participant) awayTooLong(away bool) bool {
 func (p *participant) settlePerson() {
 	sim, seat := p.seat.run.sim, p.seat.index
 	away, err := p.person.play(sim, seat)
-	if err != nil && p.person.Refused != nil {
-		p.person.Refused(invalidAction(err, nil).Reason)
+	if err != nil {
+		p.refuse(err)
 	}
 	if p.awayTooLong(away) {
 		// It is not a no-show, since a ladder does not rate those.
@@ -207,12 +271,12 @@ func (p *participant) settleAnswer(box *mailbox, now time.Time) bool {
 	answer := &box.answer
 	if !answer.present {
 		if box.failure != nil {
-			p.record.setTime(box.asked, p.charged(now))
+			p.charge(box.asked, p.charged(now))
 			p.missAndForfeit(*box.failure)
 		}
 		return box.failure != nil
 	}
-	p.record.setTime(box.asked, p.charged(answer.at))
+	p.charge(box.asked, p.charged(answer.at))
 	if answer.rejected != nil {
 		p.miss(*answer.rejected)
 	} else if err := p.seat.run.sim.SetAction(p.seat.index, answer.action, answer.encoding); err != nil {

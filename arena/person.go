@@ -20,7 +20,7 @@ const (
 
 // Person is the [Player] of someone who plays one paced match by hand. They are not
 // asked: their inputs wait in a short queue and one is played on each tick, so that two
-// quick key presses both count. Its own methods are safe on any goroutine.
+// quick key presses both count. With [Pace].Turn, the match waits for them instead. Its own methods are safe on any goroutine.
 type Person struct {
 	// Refused, if set, is told why an input could not be played. It must not block.
 	Refused func(reason string)
@@ -37,6 +37,8 @@ type Person struct {
 	behind  int
 	played  int
 	away    bool
+	// wake is set if the match waits for their inputs.
+	wake func()
 }
 
 type input struct {
@@ -54,6 +56,9 @@ func (p *Person) Send(seq, tick int, action []byte, encoding rules.Encoding) {
 	next := &p.queue[p.waiting]
 	*next = input{seq, tick, append(next.action[:0], action...), encoding}
 	p.waiting++
+	if p.wake != nil {
+		p.wake()
+	}
 }
 
 // Played returns the number of the last input that was played or dropped, or 0.
@@ -102,9 +107,28 @@ func (p *Person) play(sim rules.Sim, seat int) (away bool, err error) {
 	return p.away, err
 }
 
+// playTurn tries the next input that was made for this very position, and says whether there was one.
+// Older ones are dropped, so that a double click is not played as the following move.
+func (p *Person) playTurn(sim rules.Sim, seat int) (sent bool, err error) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for ; p.waiting > 0 && !sent; p.keepNewest(p.waiting - 1) {
+		if next := &p.queue[0]; next.tick >= sim.Tick() {
+			sent, err = true, sim.SetAction(seat, next.action, next.encoding)
+		}
+	}
+	return sent, err
+}
+
 // Start implements [Player].
 func (p *Person) Start(_ context.Context, seat *Seat) error {
-	p.maxAge = max(int(maxInputAge/seat.run.Pace.Period), maxLag)
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if pace := seat.run.Pace; pace.Turn > 0 {
+		p.wake = seat.run.notify
+	} else {
+		p.maxAge = max(int(maxInputAge/pace.Period), maxLag)
+	}
 	return nil
 }
 

@@ -97,7 +97,7 @@ func newRun(match Match) (*run, error) {
 		if match.Pace.Period <= 0 {
 			return nil, errors.New("a real-time match needs a period")
 		}
-		match.Cores = Cores{}
+		match.Cores, match.Pace.Turn = Cores{}, 0
 	}
 	r := &run{Match: match, began: time.Now(), participants: make([]participant, seats), wake: make(chan struct{}, 1), buffers: spareBuffers.Get().(*buffers)}
 	for seat, player := range match.Players {
@@ -107,6 +107,9 @@ func newRun(match Match) (*run, error) {
 		} else if err := r.seat(seat, player); err != nil {
 			return nil, err
 		}
+	}
+	if match.Changes != nil {
+		match.Changes.attach(r.notify)
 	}
 	return r, nil
 }
@@ -121,12 +124,12 @@ func (r *run) seat(seat int, player Player) error {
 		}
 		r.inline = r.inline.With(seat)
 	case *Person:
-		if r.Pace.Period <= 0 {
-			return fmt.Errorf("the person in seat %d needs a match with a period", seat)
+		if r.Pace.Period <= 0 && r.Pace.Turn <= 0 {
+			return fmt.Errorf("the person in seat %d needs a match with a period, or with turns", seat)
 		}
 		p.person = kind
 	}
-	p.player, p.grace = player, r.Limits.Reconnect
+	p.player, p.grace, p.bank = player, r.Limits.Reconnect, r.Limits.Bank
 	p.local, _ = player.(Local)
 	return nil
 }
@@ -162,19 +165,27 @@ func (r *run) play(ctx context.Context) (Result, error) {
 		Ticks: r.sim.Tick(), Standings: r.sim.Outcome(), Checksum: r.sim.Checksum(),
 		Vacant: r.vacant, Inputs: slices.Clone(r.trace[logStart:]),
 	}
-	result.Fingerprint = fingerprint(r.trace, result.Standings)
+	result.Fingerprint = fingerprint(r.trace, result.Standings, r.sim.Chance())
 	return result, nil
 }
 
 // Fingerprint returns what [Run] gives a result of the match, so that one from elsewhere can be checked.
 func (m Match) Fingerprint(result *Result) uint64 {
-	start := m.Variant.New(m.Seed, rules.FirstSeats(m.Variant.Players)&^result.Vacant)
-	return fingerprint(append(start.AppendView(nil, rules.Omniscient, rules.JSON), result.Inputs...), result.Standings)
+	sim := m.Variant.New(m.Seed, rules.FirstSeats(m.Variant.Players)&^result.Vacant)
+	trace := append(sim.AppendView(nil, rules.Omniscient, rules.JSON), result.Inputs...)
+	for log, err := result.Inputs, error(nil); len(log) > 0 && err == nil; sim.Step() {
+		log, err = sim.LoadInputs(log)
+	}
+	return fingerprint(trace, result.Standings, sim.Chance())
 }
 
-func fingerprint(trace []byte, standings []rules.Standing) uint64 {
+// fingerprint is stored, so that of a match without chance cannot change.
+func fingerprint(trace []byte, standings []rules.Standing, chance uint64) uint64 {
 	for _, standing := range standings {
 		trace = append(trace, byte(standing.Rank))
+	}
+	if chance != 0 {
+		trace = binary.LittleEndian.AppendUint64(trace, chance)
 	}
 	digest := sha256.Sum256(trace)
 	return binary.LittleEndian.Uint64(digest[:])

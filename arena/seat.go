@@ -58,7 +58,7 @@ func (s *Seat) Start() protocol.Start {
 	start := protocol.Start{
 		Type: protocol.TypeStart, Match: match.ID, Game: match.Variant.Game, Seat: s.index,
 		Players: match.Variant.Players, Config: match.Variant.Config,
-		MoveMS: move.Milliseconds(), BotSeed: match.BotSeeds[s.index],
+		MoveMS: move.Milliseconds(), BotSeed: match.BotSeeds[s.index], Teams: int(match.Variant.Spec.Teams),
 	}
 	if match.Params != nil {
 		start.Params = match.Params[s.index]

@@ -44,6 +44,7 @@ type Stream struct {
 
 	// These belong to the caller of the Player methods.
 	turn    protocol.Turn
+	bankMS  int64
 	message []byte
 }
 
@@ -112,6 +113,10 @@ func notReady(seat *Seat, limit time.Duration) *Fault {
 // Prompt implements [Player].
 func (s *Stream) Prompt(tick int) {
 	s.turn = protocol.Turn{Type: protocol.TypeTurn, Tick: tick, View: s.seat.AppendView(s.turn.View[:0], s.encoding)}
+	if r := s.seat.run; r.Limits.Bank > 0 && !r.Pace.RealTime {
+		s.bankMS = r.participants[s.seat.index].bank.Milliseconds()
+		s.turn.BankMS = &s.bankMS
+	}
 	s.send(&s.turn)
 }
 

@@ -35,7 +35,7 @@ func (r *run) collectInputs(ctx context.Context, slot time.Time) error {
 		case p.local != nil && r.Cores.bounded():
 			p.claim = claim{cores: r.Cores, needed: r.Cores.neededBy(p.busy.threads)}
 			queued = queued.With(seat)
-		case p.person != nil:
+		case p.person != nil && r.Pace.Turn == 0:
 			p.prompt()
 			people = people.With(seat)
 		default:

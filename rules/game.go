@@ -76,8 +76,8 @@ type Spec struct {
 	RanksLeavers bool
 	// Hidden says that seats see different things, so events stay private until the end.
 	Hidden bool
-	// Teams splits the seats into equal teams. A team ranks as its best seat does, and has
-	// left once any of its seats has. To let users choose, take it from an option named "teams".
+	// Teams splits the seats into equal teams. A team has the best rank and score of its seats, and
+	// has left once any of them has. To let users choose, take it from an option named "teams".
 	Teams Teams
 }
 

@@ -51,7 +51,7 @@ type Sim interface {
 	Step() []Event
 	// Outcome ranks the seats as things stand. Those who left rank below those who
 	// stayed, the earliest lowest, unless the game has [Spec].RanksLeavers. With teams,
-	// each seat has its team's rank among the teams.
+	// each seat has its team's score, and its team's rank among the teams.
 	Outcome() []Standing
 	// Checksum sums up the events so far, the outcome and the generator. It leaves
 	// out views, so that a view can gain a field without breaking stored replays.

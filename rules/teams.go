@@ -42,32 +42,23 @@ func (t Teams) Count(seats Seats) int {
 	return teams.Count()
 }
 
-// Standings turns the seats' standings into the teams': each has its seats' best rank and the sum of their scores.
-func (t Teams) Standings(seats []Standing) []Standing {
-	if t == 0 {
-		return seats
-	}
-	teams := make([]Standing, min(int(t), len(seats)))
-	for seat, standing := range seats {
-		team := &teams[t.Of(seat)]
-		team.Score += standing.Score
-		if standing.Rank > 0 && (team.Rank == 0 || standing.Rank < team.Rank) {
-			team.Rank = standing.Rank
+// share gives each seat that played its team's best score, and its team's rank among the teams.
+func (t Teams) share(standings []Standing) {
+	best := make([]Standing, t)
+	for seat, standing := range standings {
+		if team := &best[t.Of(seat)]; team.Rank == 0 {
+			*team = standing
+		} else if standing.Rank > 0 {
+			*team = Standing{Rank: min(team.Rank, standing.Rank), Score: max(team.Score, standing.Score)}
 		}
 	}
-	return teams
-}
-
-// share gives each seat that played the rank of its team among the teams.
-func (t Teams) share(standings []Standing) {
-	teams := t.Standings(standings)
 	for seat := range standings {
 		if standings[seat].Rank == 0 {
 			continue
 		}
-		standings[seat].Rank = 1
-		for _, other := range teams {
-			if other.Rank > 0 && other.Rank < teams[t.Of(seat)].Rank {
+		standings[seat] = Standing{Rank: 1, Score: best[t.Of(seat)].Score}
+		for _, other := range best {
+			if other.Rank > 0 && other.Rank < best[t.Of(seat)].Rank {
 				standings[seat].Rank++
 			}
 		}
@@ -76,6 +67,9 @@ func (t Teams) share(standings []Standing) {
 
 // Sides returns how many entrants a match is between: its teams, or else its players.
 func (v *Variant) Sides() int { return cmp.Or(int(v.Spec.Teams), v.Players) }
+
+// TeamSize returns how many seats each entrant has.
+func (v *Variant) TeamSize() int { return v.Players / v.Sides() }
 
 // Seatings returns the numbers of players that can be seated, in rising order.
 func (s Spec) Seatings() []int {

@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -43,6 +44,7 @@ type settings struct {
 		FirstMove string `json:"first_move"`
 		Start     string `json:"start"`
 		Strikes   any    `json:"strikes"`
+		Bank      string `json:"bank,omitempty"`
 	} `json:"limits"`
 }
 
@@ -53,6 +55,9 @@ func describe(plan *frozenPlan) *leaderboard.Tournament {
 	stored.Limits.Start, stored.Limits.Strikes = limits.Start.String(), limits.Strikes
 	if limits.Strikes == rules.NeverForfeit {
 		stored.Limits.Strikes = "never"
+	}
+	if limits.Bank > 0 {
+		stored.Limits.Bank = limits.Bank.String()
 	}
 	t := &leaderboard.Tournament{
 		Name: plan.Name, Seed: seedOrDrawn(plan.Seed), Planned: plan.Schedule.Matches(), Settings: rules.JSON.Append(nil, &stored),
@@ -196,11 +201,12 @@ func (s *session) botChanges(ctx context.Context, plan *frozenPlan, last *leader
 // each seat, and their clocks.
 func Seating(tournament *leaderboard.Tournament, match int64) (seeds []uint64, limits arena.Limits, err error) {
 	var stored settings
-	var problems [4]error
+	var problems [5]error
 	problems[0] = json.Unmarshal(tournament.Settings, &stored)
 	limits.Move, problems[1] = time.ParseDuration(stored.Limits.Move)
 	limits.FirstMove, problems[2] = time.ParseDuration(stored.Limits.FirstMove)
 	limits.Start, problems[3] = time.ParseDuration(stored.Limits.Start)
+	limits.Bank, problems[4] = time.ParseDuration(cmp.Or(stored.Limits.Bank, "0"))
 	if err := errors.Join(problems[:]...); err != nil {
 		return nil, limits, fmt.Errorf("reading the limits of %s: %w", tournament.Ref(), err)
 	}

@@ -143,6 +143,9 @@ func protoField(field reflect.StructField) string {
 			options = " [packed = false]"
 		}
 	}
+	if t.Kind() == reflect.Pointer {
+		t, label = t.Elem(), "optional "
+	}
 	if t == reflect.TypeFor[brawl.Fixed]() {
 		comment = " // thousandths"
 	}

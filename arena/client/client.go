@@ -116,6 +116,7 @@ func (s *session[C, V, A]) answer(message []byte) (reply *protocol.Reply, err er
 			return nil, fmt.Errorf("reading a view of %s: %w", s.game.Name, err)
 		}
 		s.match.Tick, s.match.log, s.match.marks = fields.Tick, nil, nil
+		s.match.Bank = time.Duration(fields.BankMS) * time.Millisecond
 		s.act(view, action)
 		return &protocol.Reply{Tick: fields.Tick, Action: rules.JSON.Append(nil, action), Log: string(s.match.log), Marks: s.match.marks}, nil
 	}
@@ -129,6 +130,7 @@ type incoming struct {
 	Tick    int             `json:"tick"`
 	Seat    int             `json:"seat"`
 	View    json.RawMessage `json:"view"`
+	BankMS  int64           `json:"bank_ms"`
 	Fault   string          `json:"fault"`
 	Reason  string          `json:"reason"`
 	Forfeit bool            `json:"forfeit"`

@@ -16,6 +16,8 @@ type Match[C, V, A any] struct {
 	ID string
 	// Move is the time for each answer.
 	Move time.Duration
+	// Bank is the spare time that is left for answers that take longer.
+	Bank time.Duration
 	// Tick is that of the turn being answered.
 	Tick int
 
@@ -44,7 +46,7 @@ func newMatch[C, V, A any](game *rules.Game[C, V, A], message []byte) (*Match[C,
 		return nil, fmt.Errorf("the server gave this bot seat %d in a match of %d players", start.Seat, start.Players)
 	}
 	m := &Match[C, V, A]{
-		Seating: rules.Seating[C]{Config: new(C), Seat: start.Seat, Players: start.Players, Seed: start.BotSeed},
+		Seating: rules.Seating[C]{Config: new(C), Seat: start.Seat, Players: start.Players, Teams: variant.Spec.Teams, Seed: start.BotSeed},
 		ID:      start.Match, Move: time.Duration(start.MoveMS) * time.Millisecond, game: game, spec: variant.Spec,
 	}
 	if err := rules.JSON.Decode(variant.Config, m.Config); err != nil {
@@ -84,9 +86,11 @@ func (m *Match[C, V, A]) Mark(mark protocol.Mark) {
 type Position[V, A any] struct {
 	state    rules.State[V, A]
 	restorer rules.Restorer[V]
-	env      rules.Env
-	inputs   []rules.Input[A]
-	maxTicks int
+	// validator is nil if any action is legal.
+	validator rules.Validator[A]
+	env       rules.Env
+	inputs    []rules.Input[A]
+	maxTicks  int
 }
 
 // NewPosition returns a position to search with. Make one for the match, or one for each
@@ -97,6 +101,7 @@ func (m *Match[C, V, A]) NewPosition() *Position[V, A] {
 	p.env.Rand.Seed(m.Seed)
 	p.state = m.game.New(m.Config, m.Players, rules.FirstSeats(m.Players), &p.env)
 	p.restorer = p.state.(rules.Restorer[V])
+	p.validator, _ = p.state.(rules.Validator[A])
 	return p
 }
 
@@ -110,11 +115,14 @@ func (p *Position[V, A]) Restore(tick int, view *V) {
 func (p *Position[V, A]) Acting() rules.Seats { return p.state.Acting() }
 
 // Step plays one tick, with an action for each seat. Those of seats that are not acting are
-// ignored. The events last until the next Step.
+// ignored, and an illegal one is missed. The events last until the next Step.
 func (p *Position[V, A]) Step(actions []A) []rules.Event {
 	clear(p.inputs)
 	for seat := range p.state.Acting().All() {
 		p.inputs[seat] = rules.Input[A]{Status: rules.Acted, Action: actions[seat]}
+		if p.validator != nil && p.validator.Validate(seat, &p.inputs[seat].Action) != nil {
+			p.inputs[seat] = rules.Input[A]{Status: rules.Missed}
+		}
 	}
 	p.env.Events = p.env.Events[:0]
 	p.state.Step(p.inputs, &p.env)

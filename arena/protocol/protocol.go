@@ -49,6 +49,8 @@ type Start struct {
 	BotSeed uint64          `json:"bot_seed" protobuf:"varint,10,opt,name=bot_seed"`
 	// Params is a JSON object in both encodings, and is left out for a bot that has none.
 	Params json.RawMessage `json:"params,omitempty" protobuf:"bytes,30,opt,name=params"`
+	// Teams, if the match has any, is their number. A seat plays for team seat % teams.
+	Teams int `json:"teams,omitempty" protobuf:"varint,40,opt,name=teams"`
 }
 
 // Turn asks for an action.
@@ -56,6 +58,8 @@ type Turn struct {
 	Type string          `json:"type" protobuf:"bytes,1,opt,name=type"`
 	Tick int             `json:"tick" protobuf:"varint,2,opt,name=tick"`
 	View json.RawMessage `json:"view" protobuf:"bytes,3,opt,name=view"`
+	// BankMS, if the match has a time bank, is the spare time that the bot has left.
+	BankMS *int64 `json:"bank_ms,omitempty" protobuf:"varint,41,opt,name=bank_ms"`
 }
 
 // Miss tells a bot that a turn was played without its answer, and why.

@@ -170,7 +170,7 @@ func checkOf(fault arena.Fault) string {
 		return AnswersInTime
 	case strings.HasPrefix(fault.Reason, "answered tick"):
 		return RightTick
-	case strings.HasPrefix(fault.Reason, "bad action"):
+	case strings.HasPrefix(fault.Reason, "bad action"), strings.HasPrefix(fault.Reason, "illegal move"):
 		return ValidActions
 	}
 	return Readable

@@ -137,7 +137,7 @@ type timeLimit struct {
 
 func (l *Limits) durations() []timeLimit {
 	return []timeLimit{
-		{"move", &l.Move}, {"first_move", &l.FirstMove}, {"start", &l.Start},
+		{"move", &l.Move}, {"first_move", &l.FirstMove}, {"bank", &l.Bank}, {"start", &l.Start},
 		{"connect", &l.Connect}, {"reconnect", &l.Reconnect}, {"match", &l.Match},
 	}
 }

@@ -60,6 +60,8 @@ type Referee struct {
 type Limits struct {
 	// Move is the time for an answer, and FirstMove for the first of a match.
 	Move, FirstMove time.Duration
+	// Bank is a player's spare time for a whole match, beyond Move.
+	Bank time.Duration
 	// Start is the time to get ready for a match.
 	Start time.Duration
 	// Connect is the wait for a connecting bot before it is a no-show.
@@ -74,7 +76,7 @@ type Limits struct {
 
 // ForMatch returns the clocks of one match.
 func (l Limits) ForMatch() arena.Limits {
-	return arena.Limits{Start: l.Start, Move: l.Move, FirstMove: l.FirstMove, Reconnect: l.Reconnect, Strikes: l.Strikes}
+	return arena.Limits{Start: l.Start, Move: l.Move, FirstMove: l.FirstMove, Bank: l.Bank, Reconnect: l.Reconnect, Strikes: l.Strikes}
 }
 
 // Bot is a [[bot]] table.
