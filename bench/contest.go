@@ -96,24 +96,32 @@ func (b *bench) buildModule(source, module string) error {
 	return build.Run()
 }
 
-// timeUpload leaves the ladder at rest.
-func (s *servedContest) timeUpload(ctx context.Context, team, path string) (seconds float64, err error) {
+// upload enters a new team, and waits for its verdict.
+func (s *servedContest) upload(ctx context.Context, team, path string) error {
 	tokens, err := s.ImportRoster(ctx, strings.NewReader("team\n"+team))
 	if err != nil {
-		return 0, err
+		return err
 	}
 	site, siteErr := client.New(s.url, tokens.Tokens[0].Secret)
 	file, fileErr := upload.Pack(path)
 	if err := errors.Join(siteErr, fileErr); err != nil {
-		return 0, err
+		return err
 	}
-	began := time.Now()
 	receipt, err := site.Submit(ctx, contest.Entry{Upload: file})
 	if err != nil {
-		return 0, err
+		return err
 	}
 	if v, err := site.Verdict(ctx, receipt.Submission); err != nil || v.Status != leaderboard.StatusPlaying {
-		return 0, errors.Join(err, fmt.Errorf("%s: %s", team, v.Verdict))
+		return errors.Join(err, fmt.Errorf("%s: %s", team, v.Verdict))
+	}
+	return nil
+}
+
+// timeUpload leaves the ladder at rest.
+func (s *servedContest) timeUpload(ctx context.Context, team, path string) (seconds float64, err error) {
+	began := time.Now()
+	if err := s.upload(ctx, team, path); err != nil {
+		return 0, err
 	}
 	err = s.await(ctx, 10*time.Millisecond, func(t *leaderboard.Tournament) bool {
 		for _, err := range s.Ledger.Matches(ctx, t, leaderboard.Filter{Bot: team, Limit: 1}) {

@@ -64,6 +64,7 @@ var rows = []row{
 	{"turn", (*bench).snakeTurn},
 	{"snakes", (*bench).randomSnakes},
 	{"stdio", (*bench).stdioBots},
+	{"starts", (*bench).slowStarts},
 	{"http", (*bench).httpBots},
 	{"websocket", (*bench).socketBots},
 	{"rooms", (*bench).brawlRooms},
@@ -71,6 +72,7 @@ var rows = []row{
 	{"sandbox", (*bench).sandboxedMoves},
 	{"upload", (*bench).uploadToReady},
 	{"contest", (*bench).uploadToRated},
+	{"sandboxed-ladder", (*bench).sandboxedLadder},
 	{"pages", (*bench).pages},
 	{"swiss", (*bench).swissPairing},
 	{"formats", (*bench).formatCost},
@@ -92,7 +94,7 @@ var longRows = []row{
 // roles are the other programs that this binary can be, by first argument.
 var roles = map[string]func() error{
 	"instant-bot": instantBot, "thinking-bot": thinkingBot, "socket-bot": socketBot, "echo": echo,
-	"crowd": crowd, "bare-rooms": bareRooms, "sleeping-bot": sleepingBot,
+	"crowd": crowd, "bare-rooms": bareRooms, "sleeping-bot": sleepingBot, "slow-starter": slowStarter,
 }
 
 func main() {

@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/botarena/botarena/internal/process"
 	"github.com/botarena/botarena/runner/config"
 )
 
@@ -20,6 +21,9 @@ type local struct {
 	play    func(context.Context, Job) (Report, error)
 	// guests has the invited bots and people, by entrant.
 	guests map[int]config.Bot
+
+	processes *process.Pool
+	backlog   backlog
 
 	mutex sync.Mutex
 	busy  map[int]bool
@@ -36,7 +40,7 @@ func (f *field) newLocal(play func(context.Context, Job) (Report, error)) *local
 			l.guests[entrant] = bot
 		}
 	}
-	l.ready = make(chan Job, len(l.guests))
+	l.ready, l.processes, l.backlog.more = make(chan Job, len(l.guests)), f.runtime.Processes, make(chan struct{}, 1)
 	return l
 }
 
@@ -73,8 +77,17 @@ func (l *local) Execute(ctx context.Context, jobs <-chan Job, report func(Report
 // take returns a job whose guests are its own, or false once ctx has ended.
 func (l *local) take(ctx context.Context, jobs <-chan Job) (Job, bool) {
 	for ctx.Err() == nil {
+		if l.processes.Crowded() && len(l.ready) == 0 {
+			if next, found := l.backlog.take(jobs, l.starts); found {
+				if l.admit(next) {
+					return next, true
+				}
+				continue
+			}
+		}
 		select {
 		case <-ctx.Done():
+		case <-l.backlog.more:
 		case next := <-l.ready:
 			return next, true
 		case next := <-jobs:

@@ -28,7 +28,7 @@ type session struct {
 }
 
 func newSession(plan *config.Plan, ledger *leaderboard.Ledger, options Options) *session {
-	// Enough to keep a small tournament's bots alive throughout, and no more for a large one.
+	// Even when memory is short, a small tournament's bots stay alive throughout.
 	runtime := bot.RuntimeOptions{Cores: options.Cores, Idle: options.Concurrency * (plan.Variant.Players + 2), Engine: plan.Engine}
 	if ledger != nil {
 		runtime.Cache = options.Database + cacheSuffix

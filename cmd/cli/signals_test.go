@@ -173,26 +173,6 @@ func TestNoBotIsBlamedWhenTheHostStalls(t *testing.T) {
 	}
 }
 
-func TestLiveProcessesStayBoundedWithManyBots(t *testing.T) {
-	t.Parallel()
-	// Each notes how many of those before it are alive as it starts.
-	const census = `n=0; for pid in $(cat pids); do [ -d /proc/$pid ] && n=$((n+1)); done; echo $n >>alive`
-	tables := []string{"[format]\ngames = 1\n[limits]\nmove = '1m'"}
-	for i := range 10 {
-		tables = append(tables, wrapped(fmt.Sprint("bot", i), census, "sh", "-c", shellBot))
-	}
-	f := newFolder(t, tables...)
-	f.finish(f.start("run", "cup.toml", "--concurrency", "1"))
-	most := 0
-	for word := range strings.FieldsSeq(f.read("alive")) {
-		alive, _ := strconv.Atoi(word)
-		most = max(most, alive)
-	}
-	if most < 2 || most > 6 {
-		t.Errorf("%d bots were alive at once", most)
-	}
-}
-
 func TestAConnectedBotFollowsARunThroughAKill(t *testing.T) {
 	t.Parallel()
 	f := newFolder(t, "[format]\ngames = 40\n[limits]\nmove = '1m'", greedyBot, "[[bot]]\nname = 'afar'\nconnect = true")

@@ -19,9 +19,9 @@ func Example() {
 		fmt.Fprint(w, `{"apiversion":"1","move":"up","shout":"onwards"}`)
 	}))
 	defer server.Close()
-	processes := process.NewPool(0)
+	processes := process.NewPool(4)
 	defer processes.Close()
-	pool := battlesnake.NewPool(processes, 1)
+	pool := battlesnake.NewServers(processes)
 	defer pool.Close()
 
 	variant, err := snake.Game.Configure(rules.Settings{Preset: "battlesnake", Players: 2, Options: map[string]any{"max_ticks": 1}})

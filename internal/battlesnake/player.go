@@ -17,7 +17,7 @@ const FromShout arena.LogSource = "shout"
 
 // Seat fills in the match's player for each seat that has a bot; the other seats' are
 // nil. The names are those of all seats. The players are [arena.Coloured].
-func (p *Pool) Seat(match *arena.Match, names []string, bots []*Bot) {
+func (p *Servers) Seat(match *arena.Match, names []string, bots []*Bot) {
 	shared := newSharedMatch(*match, names, bots)
 	for seat, bot := range bots {
 		if bot == nil {
@@ -35,7 +35,7 @@ func (p *Pool) Seat(match *arena.Match, names []string, bots []*Bot) {
 const finalTick = -1
 
 type player struct {
-	pool   *Pool
+	pool   *Servers
 	bot    *Bot
 	shared *sharedMatch
 	index  int

@@ -95,14 +95,14 @@ func (m *mock) heard() []heard {
 	return slices.Clone(m.requests)
 }
 
-func newPool(t testing.TB) *Pool {
-	processes := process.NewPool(0)
-	pool := NewPool(processes, 4)
+func newPool(t testing.TB) *Servers {
+	processes := process.NewPool(4)
+	pool := NewServers(processes)
 	t.Cleanup(func() { pool.Close(); processes.Close() })
 	return pool
 }
 
-func newMatch(t testing.TB, pool *Pool, ticks int, bots ...*Bot) arena.Match {
+func newMatch(t testing.TB, pool *Servers, ticks int, bots ...*Bot) arena.Match {
 	variant, err := snake.Game.Configure(rules.Settings{Preset: "battlesnake", Players: len(bots), Options: map[string]any{"max_ticks": ticks}})
 	if err != nil {
 		t.Fatal(err)

@@ -17,23 +17,22 @@ import (
 // pollEvery is the pause between two attempts to reach a server that is starting.
 const pollEvery = 20 * time.Millisecond
 
-// Pool keeps bots' connections, and the servers that it has started, between matches.
-type Pool struct {
+// Servers keeps bots' connections, and the servers that it has started, between matches.
+type Servers struct {
 	processes *process.Pool
-	maxIdle   int
 
 	mu sync.Mutex
 	// servers is in order of last use.
 	servers []*server
 }
 
-// NewPool returns a pool that keeps at most maxIdle servers between matches. It must be closed.
-func NewPool(processes *process.Pool, maxIdle int) *Pool {
-	return &Pool{processes: processes, maxIdle: maxIdle}
+// NewServers keeps as many between matches as the pool has room for. It must be closed.
+func NewServers(processes *process.Pool) *Servers {
+	return &Servers{processes: processes}
 }
 
 // Close stops the servers and closes the connections. Every match must have ended.
-func (p *Pool) Close() {
+func (p *Servers) Close() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	for _, s := range p.servers {
@@ -62,7 +61,7 @@ type server struct {
 }
 
 // acquire finds a seat a server, which may not be running. It must be released.
-func (p *Pool) acquire(bot *Bot, seat *arena.Seat) (*server, error) {
+func (p *Servers) acquire(bot *Bot, seat *arena.Seat) (*server, error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	i := slices.IndexFunc(p.servers, func(s *server) bool { return s.bot == bot && (!bot.hasCopies() || s.idle()) })
@@ -80,7 +79,7 @@ func (p *Pool) acquire(bot *Bot, seat *arena.Seat) (*server, error) {
 	return s, nil
 }
 
-func (p *Pool) clientFor(bot *Bot) (*client, error) {
+func (p *Servers) clientFor(bot *Bot) (*client, error) {
 	if !bot.hasCopies() {
 		return newClient(bot.URL, bot.PublicOnly)
 	}
@@ -99,7 +98,7 @@ func (p *Pool) clientFor(bot *Bot) (*client, error) {
 }
 
 // release gives a server back. Unless keep is set, its program is started anew for its next match.
-func (p *Pool) release(s *server, seat *arena.Seat, keep bool) {
+func (p *Servers) release(s *server, seat *arena.Seat, keep bool) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	s.mu.Lock()
@@ -117,7 +116,7 @@ func (p *Pool) release(s *server, seat *arena.Seat, keep bool) {
 			continue
 		}
 		idle++
-		if idle > p.maxIdle {
+		if idle > p.processes.Room() {
 			p.servers[i].stop()
 			p.servers = slices.Delete(p.servers, i, i+1)
 		}

@@ -8,7 +8,7 @@ import (
 )
 
 // Trial returns a player for [arena.Greet], which is ready once the URL has proved to be a Battlesnake.
-func (p *Pool) Trial(bot *Bot, match arena.Match) arena.Player {
+func (p *Servers) Trial(bot *Bot, match arena.Match) arena.Player {
 	players := match.Variant.Players
 	shared := newSharedMatch(match, slices.Repeat([]string{"trial"}, players), make([]*Bot, players))
 	return trial{&player{pool: p, bot: bot, shared: shared}}

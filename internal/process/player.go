@@ -21,6 +21,7 @@ type player struct {
 	ended   chan struct{}
 	// unusable says that the process has forfeited, or may still be thinking of its last turn.
 	unusable bool
+	prompted bool
 }
 
 func (p *player) Start(ctx context.Context, seat *arena.Seat) error {
@@ -65,7 +66,7 @@ func (p *player) greet(ctx context.Context, seat *arena.Seat) error {
 }
 
 func (p *player) Prompt(tick int) {
-	p.unusable = false
+	p.unusable, p.prompted = false, true
 	p.current.stream.Prompt(tick)
 }
 
@@ -84,7 +85,8 @@ func (p *player) End(standings []rules.Standing) {
 	if p.ended != nil {
 		close(p.ended)
 	}
-	if standings == nil || p.unusable {
+	// One that has only had its trial is ready for a match.
+	if standings == nil && p.prompted || p.unusable {
 		p.kill()
 	}
 	if p.current != nil {

@@ -3,6 +3,7 @@ package process
 import (
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/botarena/botarena/arena"
@@ -14,14 +15,22 @@ const (
 	closingGrace  = time.Second
 )
 
-// Pool starts programs, and keeps some between matches so that they need not start again.
+// idleLife is how long a process is kept for a match that does not come.
+const idleLife = 10 * time.Minute
+
+// Pool starts programs, and keeps them between matches, as far as memory allows, so that they need not start again.
 type Pool struct {
-	guard   guard
-	maxIdle int
+	guard  guard
+	memory gauge
+	few    int
+	// crowded says that a process has been stopped for want of room.
+	crowded atomic.Bool
 
 	mu sync.Mutex
 	// idle is in order of last use.
 	idle []*instance
+	// expiry is set while there are idle processes.
+	expiry *time.Timer
 	// oneShot holds the programs that hung when they were offered a second match.
 	oneShot map[*Program]bool
 }
@@ -29,18 +38,39 @@ type Pool struct {
 // instance is a process that speaks the protocol.
 type instance struct {
 	*Process
-	program *Program
-	stream  *arena.Stream
+	program   *Program
+	stream    *arena.Stream
+	idleSince time.Time
 }
 
-// NewPool returns a pool that keeps at most maxIdle processes between matches. It must be closed.
-func NewPool(maxIdle int) *Pool {
-	return &Pool{maxIdle: maxIdle, oneShot: map[*Program]bool{}}
+// NewPool returns a pool that keeps few processes between matches when memory is short, and with 0
+// never any. It must be closed.
+func NewPool(few int) *Pool {
+	return &Pool{few: few, memory: gauge{read: Memory}, oneShot: map[*Program]bool{}}
 }
 
 // Start runs a program outside any match. Its stderr goes to the function given.
 func (p *Pool) Start(program *Program, stderr func([]byte)) (*Process, error) {
+	p.trim()
+	defer p.memory.expire()
 	return start(&p.guard, program, stderr)
+}
+
+// Room returns how many idle processes there is now memory for.
+func (p *Pool) Room() int { return p.memory.room(p.few) }
+
+// Crowded says that there has not been room to keep every process.
+func (p *Pool) Crowded() bool { return p.crowded.Load() }
+
+// IdlePrograms returns the programs that have a process waiting.
+func (p *Pool) IdlePrograms() map[*Program]bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	programs := make(map[*Program]bool, len(p.idle))
+	for _, idle := range p.idle {
+		programs[idle.program] = true
+	}
+	return programs
 }
 
 // Close ends the idle processes, and anything that any process has left behind. Every
@@ -48,6 +78,9 @@ func (p *Pool) Start(program *Program, stderr func([]byte)) (*Process, error) {
 func (p *Pool) Close() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	if p.expiry != nil {
+		p.expiry.Stop()
+	}
 	var stopping sync.WaitGroup
 	for _, idle := range p.idle {
 		stopping.Go(func() { idle.stop(closingGrace) })
@@ -70,21 +103,53 @@ func (p *Pool) take(program *Program) *instance {
 	return nil
 }
 
-// put keeps a process for a later match. The caller waits for the one that this
-// pushes out, which bounds how many are alive.
+// put keeps a process for a later match. The caller waits for those that this pushes out, which
+// bounds how many are alive.
 func (p *Pool) put(used *instance) {
 	p.mu.Lock()
-	evicted := used
-	if !p.oneShot[used.program] {
-		evicted, p.idle = nil, append(p.idle, used)
+	keep := !p.oneShot[used.program] && !used.program.Once
+	if keep {
+		used.idleSince, p.idle = time.Now(), append(p.idle, used)
 	}
-	if len(p.idle) > p.maxIdle {
-		evicted = p.idle[0]
-		p.idle = slices.Delete(p.idle, 0, 1)
+	if keep && p.expiry == nil {
+		p.expiry = time.AfterFunc(idleLife, p.expire)
 	}
 	p.mu.Unlock()
-	if evicted != nil {
-		evicted.stop(evictionGrace)
+	if !keep {
+		used.stop(evictionGrace)
+	}
+	p.trim()
+}
+
+// trim stops the longest idle processes, one at a time, until there is room for the rest.
+func (p *Pool) trim() {
+	for {
+		room := p.Room()
+		p.mu.Lock()
+		if len(p.idle) <= room {
+			p.mu.Unlock()
+			return
+		}
+		oldest := p.idle[0]
+		p.idle = slices.Delete(p.idle, 0, 1)
+		p.mu.Unlock()
+		p.crowded.Store(true)
+		oldest.stop(evictionGrace)
+		p.memory.expire()
+	}
+}
+
+// expire stops the processes that have been idle for long, as a resting ladder's are.
+func (p *Pool) expire() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for len(p.idle) > 0 && time.Since(p.idle[0].idleSince) >= idleLife {
+		p.idle[0].stop(0)
+		p.idle = slices.Delete(p.idle, 0, 1)
+	}
+	p.expiry = nil
+	if len(p.idle) > 0 {
+		p.expiry = time.AfterFunc(idleLife-time.Since(p.idle[0].idleSince), p.expire)
 	}
 }
 

@@ -30,6 +30,8 @@ type Program struct {
 	Split bufio.SplitFunc
 	// LogStdout sends stdout where stderr goes, for a program that answers elsewhere.
 	LogStdout bool
+	// Once says that no later match will ask for it, so its process is not kept.
+	Once bool
 	// Check, if set, is called before each start, and can refuse it.
 	Check func() error
 }

@@ -94,7 +94,7 @@ func (b *Bot) programFor(seat Seat) *process.Program {
 		return b.Program
 	}
 	program := *b.Program
-	program.Command = b.Line(seat.Params)
+	program.Command, program.Once = b.Line(seat.Params), true
 	return &program
 }
 

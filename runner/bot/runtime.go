@@ -21,7 +21,8 @@ import (
 type RuntimeOptions struct {
 	// Cache is the folder for the bots' copies. Without one, a temporary folder is made if need be.
 	Cache string
-	// Cores is the most bots that think at once, and Idle the most processes kept between matches.
+	// Cores is the most bots that think at once, and Idle how many processes are kept between
+	// matches when memory is short.
 	Cores, Idle int
 	// Engine runs WASI modules.
 	Engine upload.Engine
@@ -35,7 +36,7 @@ type Runtime struct {
 
 	options RuntimeOptions
 	cores   arena.Cores
-	servers *battlesnake.Pool
+	servers *battlesnake.Servers
 
 	mu        sync.Mutex
 	temporary string
@@ -51,7 +52,7 @@ func NewRuntime(options RuntimeOptions) *Runtime {
 	processes := process.NewPool(options.Idle)
 	return &Runtime{
 		Processes: processes, Copies: &folder.Copies{Dir: filepath.Join(options.Cache, "copies")}, options: options,
-		cores: arena.NewCores(options.Cores), servers: battlesnake.NewPool(processes, options.Idle), sandboxes: map[string]*upload.Store{},
+		cores: arena.NewCores(options.Cores), servers: battlesnake.NewServers(processes), sandboxes: map[string]*upload.Store{},
 	}
 }
 

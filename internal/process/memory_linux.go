@@ -1,0 +1,71 @@
+package process
+
+import (
+	"io/fs"
+	"os"
+	"path"
+	"strconv"
+	"strings"
+	"sync"
+)
+
+var ownCgroups = sync.OnceValue(func() []cgroup { return limitedCgroups(os.DirFS("/")) })
+
+func availableMemory() (float64, bool) { return availableIn(os.DirFS("/"), ownCgroups()) }
+
+// availableIn returns the least share that the machine, or any of the control groups, has left.
+func availableIn(root fs.FS, groups []cgroup) (share float64, known bool) {
+	info := readText(root, "proc/meminfo")
+	total := field(info, "MemTotal:")
+	if total == 0 {
+		return 0, false
+	}
+	share = field(info, "MemAvailable:") / total
+	for _, g := range groups {
+		// Cached files are given back before anything is swapped or killed.
+		stat := readText(root, g.dir+"/memory.stat")
+		used := field(readText(root, g.dir+g.usage), "") - field(stat, g.prefix+"inactive_file ") - field(stat, "\n"+g.prefix+"active_file ")
+		share = min(share, 1-used/g.limit)
+	}
+	return share, true
+}
+
+// cgroup is a control group that limits this process's memory, as a container's does.
+type cgroup struct {
+	dir, usage, prefix string
+	limit              float64
+}
+
+func limitedCgroups(root fs.FS) (groups []cgroup) {
+	const unlimited = 1 << 60
+	for line := range strings.Lines(readText(root, "proc/self/cgroup")) {
+		parts := strings.SplitN(strings.TrimSpace(line), ":", 3)
+		if len(parts) < 3 || parts[1] != "" && parts[1] != "memory" {
+			continue
+		}
+		top, limit, g := "sys/fs/cgroup", "/memory.max", cgroup{usage: "/memory.current"}
+		if parts[1] == "memory" {
+			top, limit, g = "sys/fs/cgroup/memory", "/memory.limit_in_bytes", cgroup{usage: "/memory.usage_in_bytes", prefix: "total_"}
+		}
+		for g.dir = path.Join(top, parts[2]); strings.HasPrefix(g.dir, top); g.dir = path.Dir(g.dir) {
+			g.limit = field(readText(root, g.dir+limit), "")
+			if g.limit > 0 && g.limit < unlimited {
+				groups = append(groups, g)
+			}
+		}
+	}
+	return groups
+}
+
+func readText(root fs.FS, name string) string {
+	text, _ := fs.ReadFile(root, name) // what cannot be read sets no limit
+	return string(text)
+}
+
+// field returns the number that follows a label, or 0.
+func field(text, label string) float64 {
+	_, rest, _ := strings.Cut(text, label)
+	word, _, _ := strings.Cut(strings.TrimSpace(rest), "\n")
+	number, _ := strconv.ParseFloat(strings.TrimSuffix(word, " kB"), 64)
+	return number
+}
