@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 	"runtime"
+	"time"
 )
 
 // Cores shares the machine's processors among the local bots of all matches. A bot holds
@@ -50,6 +51,32 @@ func (c Cores) release() {
 	if c.bounded() {
 		<-c.taken
 	}
+}
+
+// Hold runs work, such as a match that another program plays, with n cores or all that there are.
+// Bots take cores for only a turn, so if any was kept waiting it then rests for as long as it worked.
+func (c Cores) Hold(ctx context.Context, n int, work func()) error {
+	hold := claim{cores: c, needed: min(n, cap(c.taken))}
+	defer hold.release()
+	for hold.held < hold.needed {
+		select {
+		case hold.next() <- struct{}{}:
+			hold.advance()
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+	start := time.Now()
+	work()
+	others := len(c.taken) - hold.held
+	hold.release()
+	if len(c.taken) > others {
+		select {
+		case <-time.After(time.Since(start)):
+		case <-ctx.Done():
+		}
+	}
+	return nil
 }
 
 // claim is one bot's hold on the cores for a turn. It is built up step by step, since the

@@ -66,7 +66,7 @@ func (f *field) setup(id string, seed uint64, master, number int64, entrants []i
 // play plays a match on this machine, and on the host if there is one.
 func (f *field) play(ctx context.Context, setup bot.Setup, entrants []int) (arena.Result, error) {
 	if f.referee != nil {
-		return f.referee.Play(ctx, setup.Seed, refereeSeats(setup, entrants))
+		return f.playRefereed(ctx, setup, entrants)
 	}
 	if f.host == nil {
 		return f.runtime.Play(ctx, f.game, setup, arena.Run)

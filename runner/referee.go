@@ -1,9 +1,11 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
+	"github.com/botarena/botarena/arena"
 	"github.com/botarena/botarena/arena/replay"
 	"github.com/botarena/botarena/internal/folder"
 	"github.com/botarena/botarena/internal/referee"
@@ -56,13 +58,17 @@ func (s *session) openReferee(ctx context.Context, plan *frozenPlan, bots []*bot
 		entrants[i] = referee.Entrant{Name: b.Name, Folder: b.Folder, Program: b.Program}
 	}
 	s.referee, err = referee.Open(ctx, s.runtime.Copies, s.runtime.Processes, plan.referee, entrants, plan.Limits.Match)
+	if err == nil {
+		s.referee.Warn = func(text string) { s.options.Notify(Notice(text)) }
+	}
 	return err
 }
 
-func refereeSeats(setup bot.Setup, entrants []int) []referee.Seat {
+func (s *session) playRefereed(ctx context.Context, setup bot.Setup, entrants []int) (result arena.Result, err error) {
 	seats := make([]referee.Seat, len(entrants))
 	for i, seat := range setup.Seats {
 		seats[i] = referee.Seat{Entrant: entrants[i], Command: seat.Bot.Line(seat.Params)}
 	}
-	return seats
+	stopped := s.options.SharedCores.Hold(ctx, s.refereeCores, func() { result, err = s.referee.Play(ctx, setup.Seed, seats) })
+	return result, cmp.Or(stopped, err)
 }

@@ -12,6 +12,7 @@ import (
 	"fmt"
 	"runtime"
 
+	"github.com/botarena/botarena/arena"
 	"github.com/botarena/botarena/leaderboard"
 	"github.com/botarena/botarena/runner/config"
 )
@@ -27,8 +28,10 @@ type Options struct {
 	// Cores is the most local bots that think at once. It defaults to the processors
 	// that this program may use.
 	Cores int
+	// SharedCores, if set, takes the place of Cores. Give the same to tournaments that run side by side.
+	SharedCores arena.Cores
 	// Concurrency is the most matches played at once, beside those that have a person in them.
-	// It defaults to Cores.
+	// It defaults to Cores or, under a referee, to as many as leave each bot a core.
 	Concurrency int
 	// Fresh starts a new run even if the last one could be resumed or reused.
 	Fresh bool
@@ -53,7 +56,7 @@ type Options struct {
 func (o Options) withDefaults() Options {
 	o.Database = cmp.Or(o.Database, DefaultDatabase)
 	o.Cores = max(1, cmp.Or(o.Cores, runtime.GOMAXPROCS(0)))
-	o.Concurrency = max(1, cmp.Or(o.Concurrency, o.Cores))
+	o.SharedCores = cmp.Or(o.SharedCores, arena.NewCores(o.Cores))
 	o.Notify = oneAtATime(o.Notify)
 	return o
 }

@@ -23,17 +23,27 @@ type session struct {
 	runtime *bot.Runtime
 	// referee is nil unless one plays the matches.
 	referee *referee.Referee
+	// refereeCores is how many cores each of its matches holds.
+	refereeCores int
 	// inPlace runs programs in their real folders, since nothing is stored.
 	inPlace bool
 }
 
 func newSession(plan *config.Plan, ledger *leaderboard.Ledger, options Options) *session {
+	var refereeCores int
+	if options.Concurrency < 1 {
+		// A referee keeps its bots' clocks, and charges them for any wait for a processor.
+		if plan.Game.Referee != nil {
+			refereeCores = plan.Variant.Players
+		}
+		options.Concurrency = max(1, options.Cores/max(1, refereeCores))
+	}
 	// Even when memory is short, a small tournament's bots stay alive throughout.
-	runtime := bot.RuntimeOptions{Cores: options.Cores, Idle: options.Concurrency * (plan.Variant.Players + 2), Engine: plan.Engine}
+	runtime := bot.RuntimeOptions{Cores: options.SharedCores, Idle: options.Concurrency * (plan.Variant.Players + 2), Engine: plan.Engine}
 	if ledger != nil {
 		runtime.Cache = options.Database + cacheSuffix
 	}
-	return &session{options: options, ledger: ledger, runtime: bot.NewRuntime(runtime)}
+	return &session{options: options, ledger: ledger, runtime: bot.NewRuntime(runtime), refereeCores: refereeCores}
 }
 
 // frozenPlan is a plan with the version of each of its programs.

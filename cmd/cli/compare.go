@@ -106,7 +106,7 @@ func (c *comparison) register(cmd *cobra.Command) {
 	flags.StringArrayVar(&c.files, "files", nil, "a `path` or glob that narrows their copy or adds to it; may be repeated")
 	flags.StringVar(&c.build, "build", "", "a `command` that builds them first")
 	databaseFlag(cmd, &c.options.Database)
-	flags.IntVar(&c.options.Concurrency, "concurrency", 0, "matches played at once (default: this machine's cores)")
+	flags.IntVar(&c.options.Concurrency, "concurrency", 0, "matches played at once (default: this machine's cores; under a referee, a core for each bot)")
 	flags.BoolVar(&c.options.Fresh, "fresh", false, "start a new comparison; the old ones are kept")
 	flags.BoolVar(&c.asJSON, "json", false, "print the sentence, the verdict, the faults and the LLR's path as JSON")
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/botarena/botarena/arena"
 	"github.com/botarena/botarena/internal/contest"
 	"github.com/botarena/botarena/internal/display"
 	"github.com/botarena/botarena/runner"
@@ -74,14 +75,14 @@ func (games gameList) loadAll(paths []string) (tournaments []config.Tournament, 
 	return tournaments, nil
 }
 
-// host plays the tournaments and serves until ctx ends. They take no turns on the cores, so
-// they split them. One that fails leaves the site open, unless it is the contest, and fails
-// the command at the end.
+// host plays the tournaments and serves until ctx ends. One that fails leaves the site open,
+// unless it is the contest, and fails the command at the end.
 func (s *servedSite) host(ctx context.Context, tournaments []config.Tournament, database string, log io.Writer) (err error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	log = &lockedWriter{w: log}
 	failures := make([]error, len(tournaments))
+	cores := arena.NewCores(runtime.GOMAXPROCS(0))
 	var running sync.WaitGroup
 	for i, tournament := range tournaments {
 		running.Go(func() {
@@ -89,7 +90,7 @@ func (s *servedSite) host(ctx context.Context, tournaments []config.Tournament, 
 			// The site shows how far each has got.
 			printer.HideCount = true
 			finished, err := s.play(ctx, tournament, log, s.hosting(runner.Options{
-				Database: database, Cores: max(1, runtime.GOMAXPROCS(0)/len(tournaments)),
+				Database: database, SharedCores: cores,
 				Notify: printer.Notify, Resume: true,
 			}))
 			printer.Close(finished)

@@ -33,7 +33,7 @@ type stationFlags struct {
 
 func (f *stationFlags) register(cmd *cobra.Command) {
 	flags := cmd.Flags()
-	flags.IntVar(&f.concurrency, "concurrency", 0, "matches played here at once; 0 leaves all to the workers (default: one for each core)")
+	flags.IntVar(&f.concurrency, "concurrency", 0, "matches played here at once; 0 leaves all to the workers (default: one for each core; under a referee, a core for each bot)")
 	flags.StringVar(&f.workers, "workers", "", "let workers join at this `address`, such as :4222")
 	flags.StringVar(&f.salt, "workers-salt", "", "any `word`; changing it changes the workers' secret")
 	flags.DurationVar(&f.lease, "workers-lease", workers.DefaultLease, "how long a worker may be silent before its matches go to others")

@@ -103,7 +103,7 @@ func (c *Contest) playPractice(own, other config.Bot) *Practice {
 	own.MayBeDown, other.MayBeDown = true, true
 	single := c.singleMatch("practice", own, other)
 	rand.Shuffle(len(single.Bots), func(a, b int) { single.Bots[a], single.Bots[b] = single.Bots[b], single.Bots[a] })
-	match, err := runner.Play(c.ctx, single, runner.Options{})
+	match, err := runner.Play(c.ctx, single, runner.Options{SharedCores: c.options.SharedCores})
 	switch {
 	case err == nil:
 		p.Match, p.Failure = match, ""

@@ -68,7 +68,7 @@ func (c *Contest) examine(v *leaderboard.Submission) (artifact []byte, err error
 	if err != nil {
 		return nil, err
 	}
-	match, err := runner.Play(c.ctx, c.trialOf(spec), runner.Options{})
+	match, err := runner.Play(c.ctx, c.trialOf(spec), runner.Options{SharedCores: c.options.SharedCores})
 	if failure, ok := errors.AsType[*bot.StartError](err); ok {
 		v.Verdict = "It " + failure.Fault.Reason + "."
 		return nil, nil

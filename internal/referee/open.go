@@ -38,6 +38,10 @@ type Seat struct {
 
 // Referee is a referee that is ready to play a tournament's matches. It is safe for concurrent use.
 type Referee struct {
+	// Warn, if set, is told once that the referee does not play its seeds.
+	Warn   func(text string)
+	warned atomic.Bool
+
 	program *process.Program
 	folder  *folder.Snapshot
 	pool    *process.Pool
@@ -86,9 +90,15 @@ func enter(dir string) []string {
 	return []string{"env", "-C", dir}
 }
 
+func (r *Referee) warnOfSeed() {
+	if r.Warn != nil && r.warned.CompareAndSwap(false, true) {
+		r.Warn("The referee plays other seeds than it is given, so the rotations of a pairing may not share a map. The results count; " + seedAdvice + ".")
+	}
+}
+
 // Play plays one match. An error that is a [*Failure] makes it void.
 func (r *Referee) Play(ctx context.Context, seed uint64, seats []Seat) (arena.Result, error) {
-	match := Match{Referee: *r.program, Seed: seed, Limit: r.limit}
+	match := Match{Referee: *r.program, Seed: seed, Limit: r.limit, OnOtherSeed: r.warnOfSeed}
 	for _, seat := range seats {
 		bot := r.bots[seat.Entrant]
 		match.Bots = append(match.Bots, Bot{Name: bot.Name, Command: slices.Concat(bot.Command, seat.Command)})

@@ -35,6 +35,8 @@ type Match struct {
 	Bots    []Bot
 	Seed    uint64
 	Limit   time.Duration
+	// OnOtherSeed, if set, is called if the result is that of another seed.
+	OnOtherSeed func()
 }
 
 // Failure says that a referee gave no result. That is no bot's fault, so the match is void.
@@ -42,8 +44,6 @@ type Failure struct {
 	Reason string
 	// Output is as in the result of [Play].
 	Output []arena.LogEntry
-	// missedSeed says that the referee played another seed, or refused the flag that gave it.
-	missedSeed bool
 }
 
 func (f *Failure) Error() string { return "the referee " + f.Reason }
@@ -58,33 +58,27 @@ func Play(ctx context.Context, pool *process.Pool, match Match) (arena.Result, e
 	if err := CheckCommand(command, len(match.Bots)); err != nil {
 		return arena.Result{}, fmt.Errorf("the referee's command: %w", err)
 	}
+	var played attempt
 	if printsJSON(command) || hasMark(command, seedMark) || hasMark(command, noSeedMark) {
-		return playOnce(ctx, pool, match, nil)
+		played = playOnce(ctx, pool, match, nil)
+	} else {
+		played = playWithSeedFlag(ctx, pool, match)
 	}
-	key := fmt.Sprintf("%q %q", match.Referee.Dir, command)
-	remembered, _ := lastSeedFlag.Load(key)
-	flag, _ := remembered.(int)
-	result, err := playOnce(ctx, pool, match, seedFlags[flag](match.Seed))
-	if !missedSeed(err) {
-		return result, err
+	if played.err == nil && played.missedSeed && !hasMark(command, noSeedMark) && match.OnOtherSeed != nil {
+		match.OnOtherSeed()
 	}
-	flag = 1 - flag
-	result, err = playOnce(ctx, pool, match, seedFlags[flag](match.Seed))
-	if err == nil {
-		lastSeedFlag.Store(key, flag)
-	}
-	if failure, ok := errors.AsType[*Failure](err); ok && failure.missedSeed {
-		failure.Reason = `took its seed from neither "-d seed=N" nor "-seed N"; ` + seedAdvice
-	}
-	return result, err
+	return played.result, played.err
 }
 
-func missedSeed(err error) bool {
-	failure, ok := errors.AsType[*Failure](err)
-	return ok && failure.missedSeed
+// attempt is what came of running a referee once.
+type attempt struct {
+	result arena.Result
+	err    error
+	// missedSeed says that the referee played another seed, or refused the flag that gave it.
+	missedSeed bool
 }
 
-func playOnce(ctx context.Context, pool *process.Pool, match Match, seedFlag []string) (arena.Result, error) {
+func playOnce(ctx context.Context, pool *process.Pool, match Match, seedFlag []string) attempt {
 	program := match.Referee
 	program.Command = append(arguments(program.Command, match.Bots, match.Seed), seedFlag...)
 	running, stop := context.WithCancelCause(ctx)
@@ -92,9 +86,9 @@ func playOnce(ctx context.Context, pool *process.Pool, match Match, seedFlag []s
 	stdout, stderr := &capture{source: arena.FromStdout, stop: stop}, &capture{source: arena.FromStderr, stop: stop}
 	referee, err := pool.Start(&program, func(text []byte) { _, _ = stderr.Write(text) })
 	if fault, ok := errors.AsType[*arena.Fault](err); ok {
-		return arena.Result{}, errors.New("the referee " + fault.Reason)
+		return attempt{err: errors.New("the referee " + fault.Reason)}
 	} else if err != nil {
-		return arena.Result{}, err
+		return attempt{err: err}
 	}
 	timer := time.AfterFunc(match.Limit, func() {
 		stop(fmt.Errorf("did not finish within %v; raise limits.match if it needs longer", match.Limit))
@@ -107,7 +101,7 @@ func playOnce(ctx context.Context, pool *process.Pool, match Match, seedFlag []s
 	var result arena.Result
 	switch {
 	case ctx.Err() != nil:
-		return arena.Result{}, ctx.Err()
+		return attempt{err: ctx.Err()}
 	case running.Err() != nil:
 		err = context.Cause(running)
 	case !succeeded:
@@ -119,15 +113,10 @@ func playOnce(ctx context.Context, pool *process.Pool, match Match, seedFlag []s
 	output = stderr.appendEnd(stdout.appendEnd(output))
 	if err != nil {
 		refused := running.Err() == nil && (stdout.matches(flagRefusal) || stderr.matches(flagRefusal))
-		return arena.Result{}, &Failure{Reason: err.Error(), Output: output, missedSeed: refused}
-	}
-	played := otherSeed(stdout.text, match.Seed)
-	if played != "" && !hasMark(match.Referee.Command, noSeedMark) {
-		reason := fmt.Sprintf("played seed %.20s, not %d; %s", played, match.Seed, seedAdvice)
-		return arena.Result{}, &Failure{Reason: reason, Output: output, missedSeed: true}
+		return attempt{err: &Failure{Reason: err.Error(), Output: output}, missedSeed: refused}
 	}
 	result.Records[0].Log = output
-	return result, nil
+	return attempt{result: result, missedSeed: playedOtherSeed(stdout.text, match.Seed)}
 }
 
 // capture keeps one of a referee's streams, and stops a referee that floods it.

@@ -57,7 +57,7 @@ func TestNoPlaceholderReachesARefereeUnfilled(t *testing.T) {
 	}
 }
 
-func TestARefereePlaysTheSeedOrItsMatchIsVoid(t *testing.T) {
+func TestARefereeGetsTheSeedFlagThatItTakes(t *testing.T) {
 	// The seed's flag and value follow the two players'.
 	const (
 		scores = `echo 1; echo 0; `
@@ -69,8 +69,10 @@ func TestARefereePlaysTheSeedOrItsMatchIsVoid(t *testing.T) {
 		{`[ $5 = -seed ] || ` + refuse + scores, "", "-d -seed -seed", ""},
 		{scores, "", "-d -d", ""},
 		{`echo "$@" >&2; exit 1`, "", "-d -d", "exited with status 1"},
-		{`[ $5 = -d ] || ` + refuse + scores + `echo seed=99`, "", "-d -seed -d -seed", "from neither"},
-		{scores + `echo seed=99`, "--map={SEED}", "./b ./b", "played seed 99, not 0"},
+		{`[ $5 = -d ] || ` + refuse + scores + `echo seed=99`, "", "-d -seed -d", ""},
+		{scores + `echo seed=99`, "", "-d -seed -d", ""},
+		{refuse, "", "-d -seed -d -seed", "from neither"},
+		{scores + `echo seed=99`, "--map={SEED}", "./b ./b", ""},
 		{scores + `echo seed=99`, "{NO_SEED}", "", ""},
 	} {
 		log := filepath.Join(t.TempDir(), "flags")

@@ -65,7 +65,7 @@ type match struct {
 
 func (r *Runtime) newMatch(game Game, setup Setup) *match {
 	m := &match{Match: game.Match(setup), seats: setup.Seats}
-	m.Cores = r.cores
+	m.Cores = r.options.Cores
 	return m
 }
 

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
-	"runtime"
 	"sync"
 
 	"github.com/botarena/botarena/arena"
@@ -21,9 +20,10 @@ import (
 type RuntimeOptions struct {
 	// Cache is the folder for the bots' copies. Without one, a temporary folder is made if need be.
 	Cache string
-	// Cores is the most bots that think at once, and Idle how many processes are kept between
-	// matches when memory is short.
-	Cores, Idle int
+	// Cores bounds the bots that think at once.
+	Cores arena.Cores
+	// Idle is how many processes are kept between matches when memory is short.
+	Idle int
 	// Engine runs WASI modules.
 	Engine upload.Engine
 }
@@ -35,7 +35,6 @@ type Runtime struct {
 	Copies    *folder.Copies
 
 	options RuntimeOptions
-	cores   arena.Cores
 	servers *battlesnake.Servers
 
 	mu        sync.Mutex
@@ -46,13 +45,10 @@ type Runtime struct {
 
 // NewRuntime starts nothing until a bot is opened.
 func NewRuntime(options RuntimeOptions) *Runtime {
-	if options.Cores == 0 {
-		options.Cores = runtime.GOMAXPROCS(0)
-	}
 	processes := process.NewPool(options.Idle)
 	return &Runtime{
 		Processes: processes, Copies: &folder.Copies{Dir: filepath.Join(options.Cache, "copies")}, options: options,
-		cores: arena.NewCores(options.Cores), servers: battlesnake.NewServers(processes), sandboxes: map[string]*upload.Store{},
+		servers: battlesnake.NewServers(processes), sandboxes: map[string]*upload.Store{},
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime"
 	"strings"
 
 	"golang.org/x/sync/errgroup"
@@ -34,7 +35,7 @@ func (e *StartError) Error() string {
 func (r *Runtime) Try(ctx context.Context, game Game, bots ...*Bot) error {
 	failures := make([]error, len(bots))
 	var trials errgroup.Group
-	trials.SetLimit(r.options.Cores)
+	trials.SetLimit(runtime.GOMAXPROCS(0))
 	for i, b := range bots {
 		if b.trial == nil || b.MayBeDown {
 			continue

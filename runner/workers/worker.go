@@ -17,6 +17,7 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 	"github.com/segmentio/encoding/json"
 
+	"github.com/botarena/botarena/arena"
 	"github.com/botarena/botarena/internal/store"
 	"github.com/botarena/botarena/rules"
 	"github.com/botarena/botarena/runner/bot"
@@ -92,7 +93,7 @@ func newWorker(options WorkerOptions) (*worker, error) {
 	const idlePerSlot = 6
 	// The folder is hidden, so that a cache within a tournament's folder is no part of any bot.
 	return &worker{options: options, id: rand.Text(), runtime: bot.NewRuntime(bot.RuntimeOptions{
-		Cache: filepath.Join(options.Cache, ".bots"), Cores: options.Cores, Idle: idlePerSlot * options.Concurrency, Engine: options.Engine,
+		Cache: filepath.Join(options.Cache, ".bots"), Cores: arena.NewCores(options.Cores), Idle: idlePerSlot * options.Concurrency, Engine: options.Engine,
 	})}, nil
 }
 
