@@ -17,6 +17,7 @@ type Match struct {
 	ID      string
 	Variant *rules.Variant
 	Seed    uint64
+	Opening Opening
 	// Players and BotSeeds have an entry for each seat. In a drop-in game a seat may
 	// start empty, with a nil player.
 	Players  []Player
@@ -27,7 +28,7 @@ type Match struct {
 	Limits Limits
 	// Cores, if set, is shared by the matches that run at once. Real time does not use it.
 	Cores Cores
-	// Watch, if set, is called before the first step and after each one. It must not
+	// Watch, if set, is called after the opening, and after each later step. It must not
 	// block, change the sim or keep its arguments.
 	Watch func(sim rules.Sim, events []rules.Event)
 	// Follow, if set, is given the input log so far whenever Watch is called, on the same terms.

@@ -123,7 +123,7 @@ func (p *participant) prompt() {
 		p.promptedAt = time.Now()
 		p.clock = clock{due: p.promptedAt.Add(p.moveLimit())}
 	}
-	if r.Wait != nil && !r.Pace.RealTime {
+	if r.Wait != nil && !r.Pace.RealTime && r.opened.Load() {
 		r.Wait(p.seat.index, p.promptedAt.Add(p.moveLimit()))
 	}
 }
@@ -134,7 +134,7 @@ func (p *participant) ask() {
 	p.seat.open(r.sim.Tick())
 	p.promptedAt = time.Now()
 	p.player.Prompt(r.sim.Tick())
-	if !r.Pace.RealTime {
+	if !r.realTime() {
 		p.clock, p.away = startClock(time.Now(), p.moveLimit(), p.local), false
 	}
 }
@@ -290,7 +290,7 @@ func (p *participant) settleAnswer(box *mailbox, now time.Time) bool {
 // charged returns the time to record for a turn that ended at the given moment. An answer
 // that came before we had noticed the deadline counts, and is charged the limit.
 func (p *participant) charged(at time.Time) time.Duration {
-	if p.seat.run.Pace.RealTime {
+	if p.seat.run.realTime() {
 		return at.Sub(p.promptedAt)
 	}
 	if p.clock.passed == 0 {

@@ -9,6 +9,7 @@ import (
 	"runtime/debug"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/botarena/botarena/rules"
@@ -22,15 +23,21 @@ func Run(ctx context.Context, match Match) (result Result, err error) {
 		return Result{}, err
 	}
 	defer func() {
-		if cause := recover(); cause != nil {
-			result, err = Result{}, &PanicError{Game: match.Variant.Game, Cause: cause, Stack: debug.Stack()}
-		}
+		err = r.panicError(recover(), err)
 		records := r.finish(result.Standings)
 		if err == nil {
 			result.Records = records
 		}
 	}()
 	return r.play(ctx)
+}
+
+// panicError returns the error for what was recovered, or err if nothing was.
+func (r *run) panicError(cause any, err error) error {
+	if cause == nil {
+		return err
+	}
+	return &PanicError{Game: r.Variant.Game, Cause: cause, Stack: debug.Stack()}
 }
 
 // PanicError is the error of a match in which the game's own code panicked.
@@ -70,6 +77,8 @@ type run struct {
 	holdsCore bool
 	// pausing says that local bots rest between their turns.
 	pausing bool
+	// opened says that the opening has been played.
+	opened atomic.Bool
 	*buffers
 
 	// wake has room for one signal. More would say nothing new.
@@ -144,6 +153,9 @@ func (r *run) play(ctx context.Context) (Result, error) {
 	r.trace = r.sim.AppendView(r.trace[:0], rules.Omniscient, rules.JSON)
 	logStart := len(r.trace)
 	if err := r.startPlayers(ctx); err != nil {
+		return Result{}, err
+	}
+	if err := r.playOpening(ctx, nil); err != nil {
 		return Result{}, err
 	}
 	r.watch(nil, logStart)
@@ -243,7 +255,7 @@ func (r *run) watch(events []rules.Event, logStart int) {
 
 // allowedLag returns how many ticks old an answer may be.
 func (r *run) allowedLag() int {
-	if r.Pace.RealTime {
+	if r.realTime() {
 		return maxLag
 	}
 	return 0

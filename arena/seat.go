@@ -101,7 +101,7 @@ func (s *Seat) Reject(reply []byte, reason string) {
 }
 
 func (s *Seat) put(box *mailbox, a answer) {
-	if s.run.Pace.RealTime || box.open && !box.answer.present {
+	if s.run.realTime() || box.open && !box.answer.present {
 		a.present, a.at = true, time.Now()
 		box.answer = a
 	}
@@ -168,7 +168,7 @@ func (s *Seat) update(change func(*mailbox)) {
 	s.mu.Lock()
 	change(&s.box)
 	s.mu.Unlock()
-	if !s.run.Pace.RealTime {
+	if !s.run.realTime() {
 		s.run.notify()
 	}
 }

@@ -22,7 +22,7 @@ func (r *run) collectInputs(ctx context.Context, slot time.Time) error {
 		}
 		changing |= changed
 	}
-	asked := r.sim.Acting() &^ changing
+	asked := r.sim.Acting() &^ changing &^ r.spectators()
 
 	// A queued seat is prompted, and its clock starts, only once it has its cores.
 	var queued, thinking, people rules.Seats
@@ -52,7 +52,7 @@ func (r *run) collectInputs(ctx context.Context, slot time.Time) error {
 	r.releaseInlineCore()
 
 	end := slot.Add(r.Pace.Period)
-	if !r.Pace.RealTime {
+	if !r.realTime() {
 		if err := r.awaitAnswers(ctx, queued, thinking); err != nil {
 			return err
 		}
@@ -63,7 +63,7 @@ func (r *run) collectInputs(ctx context.Context, slot time.Time) error {
 	for seat := range people.All() {
 		r.participants[seat].settlePerson()
 	}
-	if r.Pace.RealTime {
+	if r.realTime() {
 		now := time.Now()
 		for seat := range thinking.All() {
 			r.participants[seat].settleRealTime(now, now.Sub(end) > r.Pace.Period/4)

@@ -34,3 +34,10 @@ func (s *sim[C, V, A]) Clone() (Sim, error) {
 	clone.inputs, clone.leftOn = slices.Clone(s.inputs), slices.Clone(s.leftOn)
 	return clone, nil
 }
+
+// From returns a variant whose matches all begin in the position that start returns, whatever their seeds.
+func (v *Variant) From(start func() Sim) *Variant {
+	from := *v
+	from.newSim = func(uint64, Seats) Sim { return start() }
+	return &from
+}

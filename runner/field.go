@@ -56,6 +56,8 @@ func (f *field) setup(id string, seed uint64, master, number int64, entrants []i
 	setup := bot.Setup{ID: cmp.Or(f.matchID, id), Seed: seed, Seats: make([]bot.Seat, len(entrants))}
 	if f.referee != nil {
 		setup.Seed &= referee.MaxSeed
+	} else if f.plan.Format.Opening > 0 {
+		setup.Opening = drawOpening(f.game.Variant, f.plan.Info(), seed, f.plan.Format.Opening)
 	}
 	for seat, entrant := range entrants {
 		setup.Seats[seat] = bot.Seat{Bot: f.bots[entrant], Seed: botSeed(master, number, seat)}

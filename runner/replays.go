@@ -14,6 +14,9 @@ import (
 type Replays struct {
 	tournament *leaderboard.Tournament
 	variant    *rules.Variant
+	game       rules.Info
+	// opening is that of the tournament's format.
+	opening int
 }
 
 // NewReplays finds the tournament's game among the games given.
@@ -23,7 +26,13 @@ func NewReplays(tournament *leaderboard.Tournament, games []rules.Ruleset) (*Rep
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", tournament.Ref(), err)
 	}
-	return &Replays{tournament, variant}, nil
+	r := &Replays{tournament: tournament, variant: variant, opening: Format(tournament).Opening}
+	for _, game := range games {
+		if info := game.Info(); info.Name == pool.Game {
+			r.game = info
+		}
+	}
+	return r, nil
 }
 
 // ErrPruned is wrapped by the error for a match whose replay has been removed to save room.
@@ -46,6 +55,7 @@ func (r *Replays) Of(match leaderboard.Match) (*replay.Replay, error) {
 	if err := played.Unpack(match.Replay, match.Journal); err != nil {
 		return nil, fmt.Errorf("%s: %w", id, err)
 	}
+	played.Opening = min(drawOpening(r.variant, r.game, played.Seed, r.opening).Ticks, played.Ticks)
 	for i, seat := range match.Seats {
 		played.Bots = append(played.Bots, seat.Bot)
 		played.Standings = append(played.Standings, rules.Standing{Rank: seat.Rank, Score: seat.Score})

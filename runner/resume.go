@@ -48,6 +48,13 @@ type settings struct {
 	} `json:"limits"`
 }
 
+// Format returns the format that a stored tournament is played by.
+func Format(t *leaderboard.Tournament) format.Config {
+	var stored settings
+	_ = json.Unmarshal(t.Settings, &stored) // resuming reports settings that cannot be read
+	return stored.Format
+}
+
 // describe returns a plan as the ledger would store it. A ladder's bots are entered later.
 func describe(plan *frozenPlan) *leaderboard.Tournament {
 	stored, limits, variant := settings{Format: plan.Format}, plan.Limits, plan.Variant

@@ -70,7 +70,7 @@ func (r *Replays) verify(match leaderboard.Match) error {
 // ruleChanges simulates a run's first matches again, to notice rules that were edited while their version stayed.
 func ruleChanges(ctx context.Context, ledger *leaderboard.Ledger, variant *rules.Variant, old *leaderboard.Tournament) ([]string, error) {
 	const sample = 10
-	replays := &Replays{old, variant}
+	replays := &Replays{tournament: old, variant: variant}
 	for match, err := range ledger.Matches(ctx, old, leaderboard.Filter{WithReplay: true, Limit: sample}) {
 		if err != nil {
 			return nil, err

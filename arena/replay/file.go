@@ -29,6 +29,7 @@ type Header struct {
 	Bots      []string         `json:"bots"`
 	Ticks     int              `json:"ticks"`
 	Standings []rules.Standing `json:"standings"`
+	Opening   int              `json:"opening,omitempty"`
 }
 
 // fileHeader begins both kinds of file.
@@ -50,7 +51,7 @@ type file struct {
 func (r *Replay) Header() Header {
 	return Header{
 		Match: r.Match, Game: r.Variant.Game, Version: r.Variant.Version, Config: r.Variant.Config,
-		Seed: r.Seed, Bots: r.Bots, Ticks: r.Ticks, Standings: r.Standings,
+		Seed: r.Seed, Bots: r.Bots, Ticks: r.Ticks, Standings: r.Standings, Opening: r.Opening,
 	}
 }
 
@@ -75,10 +76,10 @@ func Read(source io.Reader, games []rules.Ruleset) (*Replay, error) {
 		return nil, fmt.Errorf("the replay has format %d, and this program reads up to %d; upgrade it", f.Format, fileFormat)
 	case f.Inputs == nil:
 		return nil, errors.New("the file has no input log; a jsonl export cannot be read back, so export the match as a replay")
-	case len(f.Bots) == 0 || len(f.Standings) != len(f.Bots) || f.Ticks < 0:
+	case len(f.Bots) == 0 || len(f.Standings) != len(f.Bots) || f.Opening < 0 || f.Ticks < f.Opening:
 		return nil, errors.New("the replay is damaged: its bots, standings and ticks do not fit together")
 	}
-	r := &Replay{Match: f.Match, Seed: f.Seed, Bots: f.Bots, Vacant: f.Vacant, Ticks: f.Ticks, Standings: f.Standings, Checksum: f.Checksum}
+	r := &Replay{Match: f.Match, Seed: f.Seed, Bots: f.Bots, Vacant: f.Vacant, Ticks: f.Ticks, Standings: f.Standings, Checksum: f.Checksum, Opening: f.Opening}
 	r.Variant, err = Variant(games, f.Game, f.Version, f.Config, len(f.Bots))
 	if err != nil {
 		return nil, err

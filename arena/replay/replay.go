@@ -28,6 +28,8 @@ type Replay struct {
 	Inputs    []byte
 	// Records are by seat. They are empty where there was nothing to keep but counts.
 	Records []arena.Record
+	// Opening counts the first ticks, whose inputs were not the bots' answers.
+	Opening int
 }
 
 // New returns the replay of a match that was just played.
@@ -35,6 +37,7 @@ func New(match arena.Match, bots []string, result arena.Result) *Replay {
 	return &Replay{
 		Match: match.ID, Variant: match.Variant, Seed: match.Seed, Bots: bots, Vacant: result.Vacant, Ticks: result.Ticks,
 		Standings: result.Standings, Checksum: result.Checksum, Inputs: result.Inputs, Records: result.Records,
+		Opening: min(match.Opening.Ticks, result.Ticks),
 	}
 }
 

@@ -16,6 +16,8 @@ type Setup struct {
 	ID    string `json:"id"`
 	Seed  uint64 `json:"seed"`
 	Seats []Seat `json:"seats"`
+	// Opening holds the inputs that are already played.
+	Opening arena.Opening `json:"opening,omitzero"`
 }
 
 // Seat is one seat of a [Setup].
@@ -36,7 +38,7 @@ type Game struct {
 // Match returns the match that a setup describes, with no players yet.
 func (g Game) Match(setup Setup) arena.Match {
 	m := arena.Match{
-		ID: setup.ID, Variant: g.Variant, Seed: setup.Seed, Limits: g.Limits,
+		ID: setup.ID, Variant: g.Variant, Seed: setup.Seed, Opening: setup.Opening, Limits: g.Limits,
 		Players: make([]arena.Player, len(setup.Seats)), BotSeeds: make([]uint64, len(setup.Seats)),
 	}
 	for i, seat := range setup.Seats {

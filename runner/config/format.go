@@ -11,7 +11,11 @@ func readFormat(t *table) format.Config {
 	defer t.finish()
 	var config format.Config
 	for _, key := range config.Keys() {
-		readKey(t, key.Name, key.Value)
+		if key.Name == "opening" && isZero(t.values[key.Name]) {
+			t.get(key.Name)
+		} else {
+			readKey(t, key.Name, key.Value)
+		}
 	}
 	return config
 }
@@ -64,6 +68,7 @@ func (t *table) decimal(key string) float64 {
 }
 
 func (c *checker) checkFormat() {
+	c.checkOpening()
 	ladder := c.IsLadder()
 	if ladder {
 		c.checkLadder()
@@ -76,6 +81,31 @@ func (c *checker) checkFormat() {
 	schedule, err := c.NewFormat(0)
 	c.addOptions("format", err)
 	c.Schedule = schedule
+}
+
+// OpeningBot names the built-in bot that plays openings.
+const OpeningBot = "random"
+
+const maxOpening = 100
+
+// HasOpenings says whether the game can be given openings.
+func (t Tournament) HasOpenings() bool {
+	_, found := t.Info().Bots[OpeningBot]
+	return found
+}
+
+func (c *checker) checkOpening() {
+	const key = "format.opening"
+	switch moves := c.Format.Opening; {
+	case slices.ContainsFunc(c.Format.Stages, func(stage format.Config) bool { return stage.Opening != 0 }):
+		c.addf(key, "a stage has no opening of its own; set it under [format]")
+	case moves < 0 || moves > maxOpening:
+		c.addf(key, "it must be from 0 to %d moves, not %d", maxOpening, moves)
+	case moves > 0 && c.Game.Referee != nil:
+		c.addf(key, "a referee sets up its own matches, from the seed; remove it")
+	case moves > 0 && c.Variant != nil && !c.HasOpenings():
+		c.addf(key, "the game has no built-in bot called %s to play it; remove it", OpeningBot)
+	}
 }
 
 func (c *checker) checkLadder() {

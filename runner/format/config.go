@@ -37,6 +37,8 @@ type Config struct {
 	Advance int      `json:"advance,omitempty"`
 	// Budget is the most matches of a format that stops when it is sure, or of one bot on a ladder.
 	Budget int `json:"budget,omitempty"`
+	// Opening is how many random moves each seat begins with, in a tournament of any kind.
+	Opening int `json:"opening,omitempty"`
 	SPRTConfig
 	AdaptiveConfig
 
@@ -156,7 +158,7 @@ func (c Config) CheckKeys() error {
 		return err
 	}
 	for _, key := range c.Keys() {
-		if key.Name != "kind" && !slices.Contains(k.keys, key.Name) && !reflect.ValueOf(key.Value).Elem().IsZero() {
+		if key.Name != "kind" && key.Name != "opening" && !slices.Contains(k.keys, key.Name) && !reflect.ValueOf(key.Value).Elem().IsZero() {
 			return rules.Invalid(key.Name, "it has no meaning when kind is %q, which takes %s; remove it, or change kind",
 				k.name, strings.Join(k.keys, ", "))
 		}

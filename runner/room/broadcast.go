@@ -152,9 +152,9 @@ func (b *broadcaster) setLineup(lineup []*member) {
 // showFrame shows a position. One goroutine at a time may call it.
 func (b *broadcaster) showFrame(sim rules.Sim, events []rules.Event) {
 	// The first and last stay up for a while, so a newcomer cannot wait for the next.
-	lasting := sim.Tick() == 0 || sim.Over()
 	b.mu.Lock()
 	now := b.snapshot
+	lasting := now.frame == nil || sim.Over()
 	wanted := encodings{lasting || b.listeners[rules.JSON] > 0, lasting && b.proto || b.listeners[rules.Proto] > 0}
 	b.mu.Unlock()
 	next := b.encoder.encodeFrame(sim, events, &now, wanted)

@@ -199,7 +199,7 @@ func (run *hostedRun) stagePeople(ctx context.Context, bots []int, match *arena.
 		m.update(run, func(_ int, e *entrantRoom) { e.match = nil })
 		return nil, err
 	}
-	match.Watch = func(sim rules.Sim, events []rules.Event) { m.showFrame(run, sim, events) }
+	match.Watch = func(sim rules.Sim, events []rules.Event) { m.showFrame(run, sim, events, match.Opening.Ticks) }
 	shown := run.live.offer(run.plan, bots, match)
 	return func(result *arena.Result) {
 		shown(result)
@@ -271,9 +271,9 @@ func (m *humanMatch) start(match *arena.Match, countdown time.Duration) {
 	}
 }
 
-func (m *humanMatch) showFrame(run *hostedRun, sim rules.Sim, events []rules.Event) {
-	if sim.Tick() <= 1 {
-		m.update(run, func(_ int, e *entrantRoom) { e.advance(sim.Tick(), run.hub.options.Timing.Countdown) })
+func (m *humanMatch) showFrame(run *hostedRun, sim rules.Sim, events []rules.Event, firstTick int) {
+	if played := max(sim.Tick()-firstTick, 0); played <= 1 {
+		m.update(run, func(_ int, e *entrantRoom) { e.advance(played, run.hub.options.Timing.Countdown) })
 	}
 	for _, e := range m.people {
 		e.room.showFrame(sim, events)

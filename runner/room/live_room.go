@@ -227,7 +227,7 @@ func (l *liveRoom) play(t *recording) (result *arena.Result) {
 	sim := variant.New(t.match.Seed, rules.FirstSeats(variant.Players))
 	l.info.Seats = t.seats
 	l.info.Tournament, l.lastMatch = l.run.hub.tournamentPage(l.run.ref()), ""
-	l.advance(t.from, t.match.Pace.Countdown)
+	l.advance(t.from-t.match.Opening.Ticks, t.match.Pace.Countdown)
 	l.room.announce(l.status)
 	slot := later(l.until, time.Now())
 	l.room.begin(&t.match, nil)
@@ -235,7 +235,7 @@ func (l *liveRoom) play(t *recording) (result *arena.Result) {
 	var events []rules.Event
 	for read := 0; ; {
 		if sim.Tick() >= t.from {
-			if sim.Tick() > 0 && l.info.Phase != wire.PhasePlaying {
+			if sim.Tick() > t.match.Opening.Ticks && l.info.Phase != wire.PhasePlaying {
 				l.advance(sim.Tick(), 0)
 				l.room.announce(l.status)
 			}

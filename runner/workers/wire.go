@@ -30,7 +30,7 @@ const (
 	DefaultLease = 10 * time.Second
 
 	// wireVersion is raised when an older worker would misread a job.
-	wireVersion = 2
+	wireVersion = 3
 	// maxAttempts failures or lost deliveries make a match void.
 	maxAttempts = 5
 	// maxResult bounds the JSON of one played match.
