@@ -31,8 +31,8 @@ const isListed = `state < 2`
 
 func insertEntrant(s *statements, tournament int64, index int, e Entrant) {
 	var bot int64
-	s.get(`INSERT INTO bots (name, version) VALUES (?, ?) ON CONFLICT DO UPDATE SET name = name RETURNING id`,
-		[]any{e.Name, e.Version}, &bot)
+	s.get(`INSERT INTO bots (name, version, same_as) VALUES (?1, ?2, (SELECT coalesce(same_as, id) FROM bots WHERE name = ?3 AND version = ?2))
+		ON CONFLICT DO UPDATE SET name = name RETURNING id`, []any{e.Name, e.Version, e.Origin}, &bot)
 	s.exec(`INSERT INTO entrants VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET state = excluded.state`,
 		tournament, index, bot, e.Kind, string(e.Manifest), int(e.State))
 }

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 )
 
 // Outline is what a tournament's format makes of its results so far.
@@ -38,6 +39,18 @@ func (r *Recorder) Describe(ctx context.Context, outline Outline) error {
 		return fmt.Errorf("storing the structure of %s: %w", t.Ref(), err)
 	}
 	return nil
+}
+
+// Extend gives a tournament settings that allow other numbers of matches, and makes it unfinished.
+func (l *Ledger) Extend(ctx context.Context, t *Tournament, settings []byte, planned int64) error {
+	err := l.write(ctx, "extending "+t.Ref(), func(s *statements) error {
+		s.exec(`UPDATE tournaments SET settings = ?, planned = ?, finished = NULL WHERE id = ?`, string(settings), planned, t.ID)
+		return nil
+	})
+	if err == nil {
+		t.Settings, t.Planned, t.Finished = settings, planned, time.Time{}
+	}
+	return err
 }
 
 // Structure returns the JSON of the tournament's latest [Outline], or nil if it has had none.

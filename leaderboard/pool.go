@@ -47,6 +47,9 @@ func (l *Ledger) Pools(ctx context.Context) ([]PoolSummary, error) {
 		FROM pools p JOIN tournaments t ON t.pool = p.id GROUP BY p.id ORDER BY max(t.recency) DESC`)
 }
 
+// joinOrigin joins an entrant e to the bot b that it is in a pool, whatever name it entered under.
+const joinOrigin = `JOIN bots named ON named.id = e.bot JOIN bots b ON b.id = coalesce(named.same_as, named.id)`
+
 // Appearance says that a version of a bot entered a tournament.
 type Appearance struct {
 	Name, Version string
@@ -60,6 +63,6 @@ func (l *Ledger) Appearances(ctx context.Context, pool int64) ([]Appearance, err
 		err := rows.Scan(&a.Name, &a.Version, &t.Name, &t.Run)
 		a.Ref = t.Ref()
 		return err
-	}, `SELECT b.name, b.version, t.name, t.run FROM tournaments t CROSS JOIN entrants e ON e.tournament = t.id
-		JOIN bots b ON b.id = e.bot WHERE t.pool = ? ORDER BY t.id DESC`, pool)
+	}, `SELECT DISTINCT b.name, b.version, t.name, t.run FROM tournaments t CROSS JOIN entrants e ON e.tournament = t.id
+		`+joinOrigin+` WHERE t.pool = ? ORDER BY t.id DESC`, pool)
 }

@@ -222,7 +222,8 @@ func (r *Recorder) poolStandings(ctx context.Context, own *Standings) (*Standing
 	var entrants int
 	err := r.ledger.reader.QueryRowContext(ctx, `SELECT count(*) FROM tournaments t JOIN entrants e ON e.tournament = t.id
 		WHERE t.pool = (SELECT pool FROM tournaments WHERE id = ?) AND e.state != ?`, r.tournament.ID, int(Disqualified)).Scan(&entrants)
-	if err != nil || entrants == len(own.Rows) && entrants <= MaxPoolBots {
+	renamed := slices.ContainsFunc(r.tournament.Entrants, func(e Entrant) bool { return e.Origin != "" })
+	if err != nil || entrants == len(own.Rows) && entrants <= MaxPoolBots && !renamed {
 		return own, err
 	}
 	return r.ledger.PoolStandings(ctx, r.tournament.Pool)

@@ -42,7 +42,7 @@ func loadRepeatFinder(ctx context.Context, tx *sql.Tx, t *Tournament) (*repeatFi
 	err := eachRow(ctx, tx, func(rows *sql.Rows) error {
 		f.bots = append(f.bots, 0)
 		return rows.Scan(&f.pool, &f.bots[len(f.bots)-1])
-	}, `SELECT t.pool, e.bot FROM tournaments t JOIN entrants e ON e.tournament = t.id WHERE t.id = ? ORDER BY e.entrant`, t.ID)
+	}, `SELECT t.pool, b.id FROM tournaments t JOIN entrants e ON e.tournament = t.id `+joinOrigin+` WHERE t.id = ? ORDER BY e.entrant`, t.ID)
 	if err != nil {
 		return nil, err
 	}

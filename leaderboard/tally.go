@@ -38,6 +38,8 @@ type tallyScope struct {
 	// tournaments and entrants are SQL conditions. The first has id as its parameter.
 	tournaments, entrants string
 	id                    int64
+	// bots joins each entrant e to the bot b whose line it counts in.
+	bots string
 	// hasRoom says whether a tally that has so many bots and people takes another line.
 	hasRoom func(bots, people int, next *Row) bool
 }
@@ -45,7 +47,7 @@ type tallyScope struct {
 // tallyTournament reads no more lines than t has entrants, although a ladder may have grown since t was read.
 func tallyTournament(ctx context.Context, tx *sql.Tx, t *Tournament) (*tally, error) {
 	return readTally(ctx, tx, t.Pool.Players, tallyScope{
-		tournaments: "t.id = ?", id: t.ID, entrants: isListed,
+		tournaments: "t.id = ?", id: t.ID, entrants: isListed, bots: "JOIN bots b ON b.id = e.bot",
 		hasRoom: func(bots, people int, _ *Row) bool { return bots+people < len(t.Entrants) },
 	})
 }
@@ -53,7 +55,7 @@ func tallyTournament(ctx context.Context, tx *sql.Tx, t *Tournament) (*tally, er
 // tallyPool limits bots and people apart, so that no person pushes a bot out.
 func tallyPool(ctx context.Context, tx *sql.Tx, id int64, players int) (*tally, error) {
 	return readTally(ctx, tx, players, tallyScope{
-		tournaments: "t.pool = ?", id: id, entrants: fmt.Sprintf("state != %d", Disqualified),
+		tournaments: "t.pool = ?", id: id, entrants: fmt.Sprintf("state != %d", Disqualified), bots: joinOrigin,
 		hasRoom: func(bots, people int, next *Row) bool {
 			if next.Person {
 				return people < MaxPoolBots
@@ -109,8 +111,8 @@ func (t *tally) readEntrants(ctx context.Context, tx *sql.Tx, scope tallyScope) 
 			rowOf[key] = rowOfBot[bot]
 		}
 		return nil
-	}, `SELECT t.id, entrant, bot, b.name, b.version, kind = '`+personKind+`'
-		FROM tournaments t CROSS JOIN entrants e ON e.tournament = t.id JOIN bots b ON b.id = bot
+	}, `SELECT t.id, entrant, b.id, b.name, b.version, kind = '`+personKind+`'
+		FROM tournaments t CROSS JOIN entrants e ON e.tournament = t.id `+scope.bots+`
 		WHERE `+scope.tournaments+` AND `+scope.entrants+` ORDER BY t.id DESC, entrant`, scope.id)
 }
 
@@ -150,7 +152,7 @@ func (t *tally) scanPair(rows *sql.Rows, rowOf map[entrantKey]int32) error {
 	err := rows.Scan(&tournament, &key.a, &key.b, &v.Wins, &v.Draws, &v.Losses, &v.checked, &v.repeats, &v.poolRepeats)
 	a, keptA := rowOf[entrantKey{tournament, key.a}]
 	b, keptB := rowOf[entrantKey{tournament, key.b}]
-	if err != nil || !keptA || !keptB {
+	if err != nil || !keptA || !keptB || a == b {
 		return err
 	}
 	pair := entry(t.pairs, pairKey{a, b})

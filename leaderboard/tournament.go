@@ -15,6 +15,8 @@ type Entrant struct {
 	// Manifest is JSON that says what Version covers. The ledger does not look inside.
 	Manifest []byte
 	State    State
+	// Origin, if set, is the name of the bot that this is a version of. It is one line with that bot in a pool.
+	Origin string
 }
 
 // Tournament is one run of a named tournament, as it stood when it was read.
@@ -173,9 +175,10 @@ func scanTournament(rows *sql.Rows) (*Tournament, error) {
 func (t *Tournament) readEntrants(ctx context.Context, tx *sql.Tx) error {
 	return eachRow(ctx, tx, func(rows *sql.Rows) error {
 		var e Entrant
-		err := rows.Scan(&e.Name, &e.Version, &e.Kind, &e.Manifest, &e.State)
+		err := rows.Scan(&e.Name, &e.Version, &e.Kind, &e.Manifest, &e.State, &e.Origin)
 		t.Entrants = append(t.Entrants, e)
 		return err
-	}, `SELECT b.name, b.version, e.kind, e.manifest, e.state FROM entrants e JOIN bots b ON b.id = e.bot
+	}, `SELECT b.name, b.version, e.kind, e.manifest, e.state, coalesce(o.name, '')
+		FROM entrants e JOIN bots b ON b.id = e.bot LEFT JOIN bots o ON o.id = b.same_as
 		WHERE e.tournament = ? ORDER BY e.entrant`, t.ID)
 }

@@ -77,7 +77,7 @@ func describe(plan *frozenPlan) *leaderboard.Tournament {
 }
 
 func entrantOf(version *bot.Frozen) leaderboard.Entrant {
-	return leaderboard.Entrant{Name: version.Name, Kind: version.Kind, Version: version.ID, Manifest: version.Manifest()}
+	return leaderboard.Entrant{Name: version.Name, Kind: version.Kind, Version: version.ID, Manifest: version.Manifest(), Origin: version.Origin}
 }
 
 // begin freezes a plan, and picks the run to play: the latest of its name, or a new one that is not yet stored.
@@ -108,6 +108,8 @@ func (s *session) begin(ctx context.Context, plan *config.Plan) (*frozenPlan, Be
 	switch {
 	case err != nil:
 		return nil, Began{}, fmt.Errorf("reading %s: %w", last.Ref(), err)
+	case len(changes) == 0 && Format(last).Budget != plan.Format.Budget:
+		return frozen, Began{Tournament: last}, s.ledger.Extend(ctx, last, wanted.Settings, wanted.Planned)
 	case len(changes) == 0:
 		return frozen, Began{Tournament: last}, nil
 	case last.Played > last.Void && last.Finished.IsZero():
@@ -127,6 +129,10 @@ func settingChanges(plan *frozenPlan, wanted, old *leaderboard.Tournament) ([]st
 	}
 	if plan.Seed == nil {
 		now["seed"] = before["seed"]
+	}
+	// A budget only says when to stop, so a run goes on under any that it has not passed.
+	if budget := plan.Format.Budget; plan.IsLadder() || budget > Format(old).Budget || int64(budget) >= old.Played {
+		now["format.budget"] = before["format.budget"]
 	}
 	if len(plan.refereeChanges) > 0 {
 		now["game.referee"] = before["game.referee"]

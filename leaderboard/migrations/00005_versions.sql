@@ -14,3 +14,6 @@ CREATE TABLE manifests (
 ) STRICT;
 
 CREATE INDEX entrants_by_bot ON entrants (bot, tournament);
+
+-- A stored version may enter under another name, such as "last week". In a pool it is the bot that it came from.
+ALTER TABLE bots ADD COLUMN same_as INTEGER REFERENCES bots;

@@ -1,6 +1,7 @@
 package bot
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -50,11 +51,23 @@ func (f *Freezer) Freeze(ctx context.Context, specs []Spec) ([]*Frozen, error) {
 				return nil
 			}
 			err := f.Folders.Build(ctx, *sources[i])
-			f.Folders.Claim(*sources[i])
+			for _, neighbour := range specs[i].Neighbours {
+				f.claim(f.source(&neighbour))
+			}
 			return err
 		},
 		func(i int) (err error) {
-			if specs[i].Stored == "" {
+			if specs[i].Stored == "" && specs[i].Neighbours != nil {
+				versions[i], err = f.freeze(ctx, specs[i], sources[i])
+			}
+			return err
+		},
+		func(i int) error {
+			f.claim(sources[i])
+			return nil
+		},
+		func(i int) (err error) {
+			if specs[i].Stored == "" && versions[i] == nil {
 				versions[i], err = f.freeze(ctx, specs[i], sources[i])
 			}
 			return err
@@ -76,6 +89,12 @@ func (f *Freezer) Freeze(ctx context.Context, specs []Spec) ([]*Frozen, error) {
 		}
 	}
 	return versions, nil
+}
+
+func (f *Freezer) claim(source *folder.Source) {
+	if source != nil {
+		f.Folders.Claim(*source)
+	}
 }
 
 // source returns nil for a bot that has no files.
@@ -110,9 +129,7 @@ func (f *Freezer) claimLadder() {
 		}
 		if k := kindNamed(old.Kind); k.source != nil {
 			old.Command = old.Line(nil)
-			if source := k.source(&old.Spec, f.Dir); source != nil {
-				f.Folders.Claim(*source)
-			}
+			f.claim(k.source(&old.Spec, f.Dir))
 		}
 	}
 }
@@ -129,7 +146,7 @@ func (f *Freezer) freeze(ctx context.Context, spec Spec, source *folder.Source) 
 			return nil, err
 		}
 	}
-	now.ID, now.asked, f.present[spec.Name] = now.Hash(), spec, now
+	now.ID, now.asked, f.present[spec.Name] = cmp.Or(now.ID, now.Hash()), spec, now
 	return now, f.carryOver(ctx, now, source)
 }
 

@@ -24,6 +24,8 @@ type Frozen struct {
 	// ID is what results are filed under. It is the [Frozen.Hash], unless it was carried over from an older manifest.
 	ID   string `json:"-"`
 	Kind string `json:"kind"`
+	// Origin is set for a stored version, to the name of the bot that it is a version of.
+	Origin string `json:"-"`
 	// Game and GameVersion are set for a built-in bot, which changes with its game.
 	Game        string `json:"game,omitempty"`
 	GameVersion int    `json:"game_version,omitempty"`

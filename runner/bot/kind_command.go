@@ -106,18 +106,26 @@ func parseCommand(word string, game rules.Info) (spec Spec, err error) {
 	if spec.Command, err = words.Split(word); err != nil {
 		return Spec{}, err
 	}
-	// A file that the command names tells more than the interpreter before it.
-	spec.Name = filepath.Base(spec.Command[0])
-	for _, word := range spec.Command {
-		if info, err := os.Stat(word); err == nil && info.Mode().IsRegular() && (word != spec.Command[0] || !filepath.IsAbs(word)) {
-			spec.Name = filepath.Base(word)
-			break
-		}
-	}
+	spec.Name = commandName(spec.Command)
 	if len(spec.Command) == 1 {
 		err = checkLoneWord(spec.Command[0], game)
 	}
 	return spec, err
+}
+
+// commandName returns the base name of the program or, if that is an interpreter, of the first file that it is
+// given. A build may not have run yet, so a word that begins with a folder counts whether it exists or not.
+func commandName(command []string) string {
+	for i, word := range command {
+		info, err := os.Stat(word)
+		isFile := err == nil && info.Mode().IsRegular()
+		if i == 0 && filepath.IsAbs(word) {
+			continue
+		} else if isFile || err != nil && (i == 0 && filepath.Base(word) != word || strings.HasPrefix(word, "./")) {
+			return filepath.Base(word)
+		}
+	}
+	return filepath.Base(command[0])
 }
 
 // checkLoneWord catches a script without its interpreter, and a misspelt built-in bot.

@@ -3,6 +3,7 @@ package bot
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -18,7 +19,10 @@ import (
 // KindStored is a version in the database. Freezing turns it into the kind that it was.
 const KindStored = "stored"
 
-var versionRef = regexp.MustCompile(`^(.+)@([1-9]\d{0,8}|(?i:prev))$`)
+const hashDigits = 12
+
+// versionRef matches a name with a version's number, its hash or "prev".
+var versionRef = regexp.MustCompile(`^(.+)@([1-9]\d{0,8}|(?i:prev)|[0-9a-f]{12})$`)
 
 var _ = register(kind{
 	name: KindStored,
@@ -42,15 +46,47 @@ var _ = register(kind{
 		if err != nil {
 			return err
 		}
+		hash := stored.Hash()
 		*version = *stored
+		version.Origin = stored.Name
 		version.Name, version.Params, version.Values = asked.Name, asked.Params, asked.Params.over(stored.Values)
 		version.Version = cmp.Or(asked.Version, stored.Version)
 		if err := f.Folders.Reopen(ctx, version.Folder); err != nil {
 			return fmt.Errorf("%s cannot play: %w", asked.Stored, err)
 		}
+		// Other parameters, or another interpreter, make it a version of its own.
+		if version.Hash() != hash {
+			version.ID = ""
+		}
 		return nil
 	},
 })
+
+// StoredName returns the name of the bot in a word such as "mine@3", or else the word.
+func StoredName(word string) string {
+	if parts := versionRef.FindStringSubmatch(word); parts != nil {
+		return parts[1]
+	}
+	return word
+}
+
+// OfEntrant returns a spec that plays as an entrant did. It fails for a bot that the database does not hold.
+func OfEntrant(entrant leaderboard.Entrant) (Spec, error) {
+	var old Frozen
+	if err := json.Unmarshal(entrant.Manifest, &old); err != nil {
+		return Spec{}, fmt.Errorf("reading the manifest of %s: %w", entrant.Name, err)
+	}
+	spec := Spec{Name: entrant.Name, Builtin: old.Builtin, Human: entrant.Kind == KindHuman}
+	if old.Folder != nil {
+		spec.Stored = cmp.Or(entrant.Origin, entrant.Name) + "@" + entrant.Version
+	} else if len(old.Command) == 0 && !old.PublicOnly {
+		spec.URL = old.URL
+	}
+	if spec.Kind() == "" {
+		return spec, fmt.Errorf("the files of %s are not stored", entrant.Name)
+	}
+	return spec, nil
+}
 
 // Find returns the version that a name such as "mine@3" stands for, if its files are stored. "mine@prev"
 // is the one that last played apart from the present one, which defaults to the one that played last.
@@ -66,7 +102,12 @@ func Find(ctx context.Context, ledger *leaderboard.Ledger, ref, present string) 
 		return nil, err
 	}
 	number, _ := strconv.Atoi(parts[2])
-	if strings.EqualFold(parts[2], "prev") {
+	if len(parts[2]) == hashDigits {
+		number = 1 + slices.IndexFunc(versions, func(v leaderboard.Version) bool { return v.Version == parts[2] })
+		if number == 0 {
+			return nil, fmt.Errorf(`there is no %s; "botarena bot history" lists the versions`, ref)
+		}
+	} else if strings.EqualFold(parts[2], "prev") {
 		recent := slices.SortedFunc(slices.Values(versions), func(a, b leaderboard.Version) int { return cmp.Compare(b.Recency, a.Recency) })
 		present = cmp.Or(present, recent[0].Version)
 		i := slices.IndexFunc(recent, func(v leaderboard.Version) bool { return v.Version != present })

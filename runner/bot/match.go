@@ -29,6 +29,9 @@ type Seat struct {
 	Params json.RawMessage `json:"params,omitempty"`
 }
 
+// Absent returns a bot that has only a name, and leaves its seat without a player.
+func Absent(name string) *Bot { return &Bot{Frozen: &Frozen{Spec: Spec{Name: name}}} }
+
 // Game is what all of a tournament's matches share.
 type Game struct {
 	Variant *rules.Variant
@@ -86,6 +89,9 @@ func (r *Runtime) Play(ctx context.Context, game Game, setup Setup, run func(con
 	// In one order everywhere, or two matches could each hold a guest that the other needs.
 	slices.SortFunc(order, func(a, b int) int { return strings.Compare(m.seats[a].Bot.Name, m.seats[b].Bot.Name) })
 	for _, seat := range order {
+		if m.seats[seat].Bot.seat == nil {
+			continue
+		}
 		if err := m.seats[seat].Bot.seat(ctx, m, seat); err != nil {
 			return arena.Result{}, err
 		}

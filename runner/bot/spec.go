@@ -63,6 +63,9 @@ type Spec struct {
 	MayBeDown bool `json:"may_be_down,omitempty"`
 	// OnlyNamed keeps the copy to what Command and Files name, for a folder that holds secrets.
 	OnlyNamed bool `json:"-"`
+	// Neighbours is set for a bot that is taken from another config, to that config's bots. They, and
+	// not its present rivals, decide which files are left out, so that it has the same version in both.
+	Neighbours []Spec `json:"-"`
 }
 
 // kind is one way for a bot to play. Only is and open are required.

@@ -54,18 +54,19 @@ func (b *board) poolMatches(r *http.Request, p *poolResults) (*poolMatches, erro
 // within returns the page of a tournament that lists the same matches. It returns false if
 // the tournament lacks one of the bots, or has disqualified it, so that the pool counts none.
 func (a address) within(t *leaderboard.Tournament) (_ address, counted bool) {
-	find := func(name string, version *string) bool {
+	find := func(name, version *string) bool {
 		for _, e := range t.Entrants {
-			if e.Name == name && e.Version == *version {
+			if cmp.Or(e.Origin, e.Name) == *name && e.Version == *version {
+				*name = e.Name
 				if e.State.Listed() {
 					*version = ""
 				}
 				return e.State != leaderboard.Disqualified
 			}
 		}
-		return name == ""
+		return *name == ""
 	}
-	counted = find(a.Bot, &a.Version) && find(a.Opponent, &a.OpponentVersion)
+	counted = find(&a.Bot, &a.Version) && find(&a.Opponent, &a.OpponentVersion)
 	// Only a current version has a page of its own.
 	if a.Version == "" && a.Opponent == "" {
 		a.view = botView
