@@ -76,7 +76,7 @@ func (l *Ledger) PruneVersions(ctx context.Context, keep int, dryRun bool) (vers
 		WITH ranked AS (
 			SELECT b.version, max(t.finished IS NULL AND e.state <> ?) AS playing,
 				row_number() OVER (PARTITION BY b.name ORDER BY max(`+recency+`) DESC) AS place
-			FROM entrants e `+joinOrigin+` JOIN tournaments t ON t.id = e.tournament GROUP BY b.id)
+			FROM bots b JOIN entrants e ON e.bot = b.id JOIN tournaments t ON t.id = e.tournament GROUP BY b.id)
 		SELECT manifest ->> '$.folder.listing', coalesce((SELECT max(playing OR place <= ?) FROM ranked r WHERE r.version = m.version), 1)
 		FROM manifests m ORDER BY 2 DESC`, int(Replaced), keep)
 	if err != nil {

@@ -19,6 +19,7 @@ import (
 	"github.com/botarena/botarena/internal/testgame"
 	"github.com/botarena/botarena/leaderboard"
 	"github.com/botarena/botarena/rules"
+	games "github.com/botarena/botarena/rules/builtin"
 	"github.com/botarena/botarena/runner"
 	"github.com/botarena/botarena/runner/bot"
 	"github.com/botarena/botarena/runner/config"
@@ -65,7 +66,7 @@ func stored(t *testing.T, options runner.Options, ref string) (matches []leaderb
 		t.Fatal(err)
 	}
 	defer ledger.Close()
-	if _, err := runner.Verify(t.Context(), ledger, []rules.Ruleset{testgame.Game}, func(err error) { t.Error(err) }); err != nil {
+	if _, err := runner.Verify(t.Context(), ledger, append(games.Games(), testgame.Game), func(err error) { t.Error(err) }); err != nil {
 		t.Fatal(err)
 	}
 	tournament, err := ledger.Tournament(t.Context(), ref)
