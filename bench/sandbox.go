@@ -120,7 +120,7 @@ func (b *bench) uploadToReady() ([]figure, error) {
 }
 
 func writeStarter(folder, language string) error {
-	starter, err := starters.New("snake", language)
+	starter, err := starters.New(snake.Game, language)
 	if err != nil {
 		return err
 	}

@@ -3,6 +3,7 @@ package rules
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
 	"reflect"
 	"slices"
 	"strings"
@@ -30,6 +31,15 @@ type Info struct {
 	Assets  Assets
 	// View and Action are the game's Go types, or nil if it has none.
 	View, Action reflect.Type
+}
+
+// BotNames returns the names of the built-in bots. The usual three come first, from the easiest,
+// since the first is what a newcomer is offered.
+func (i Info) BotNames() []string {
+	names := append([]string{}, slices.Sorted(maps.Keys(i.Bots))...)
+	hardestFirst := []string{"strong", "greedy", "random"}
+	slices.SortStableFunc(names, func(a, b string) int { return slices.Index(hardestFirst, b) - slices.Index(hardestFirst, a) })
+	return names
 }
 
 // Settings are a user's choices for a game.

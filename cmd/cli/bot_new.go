@@ -20,9 +20,13 @@ into this folder. Nothing is overwritten. GAME is tron, snake or brawl.`,
 		Args:      namedArgs,
 		ValidArgs: games.names(),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			starter, err := starters.New(strings.ToLower(args[0]), language)
+			game, err := games.find(args[0])
 			if err != nil {
 				return usageError{err}
+			}
+			starter, err := starters.New(game, language)
+			if err != nil {
+				return err
 			}
 			written, err := writeNewFiles(starter.Files)
 			if err != nil {

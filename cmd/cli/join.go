@@ -17,8 +17,8 @@ import (
 	"github.com/botarena/botarena/internal/terminal"
 )
 
-func joinCommand() *cobra.Command {
-	var options terminal.Options
+func joinCommand(games gameList) *cobra.Command {
+	options := terminal.Options{Games: games}
 	cmd := &cobra.Command{
 		Use:   "join URL",
 		Short: "Play or watch in the terminal",

@@ -68,7 +68,7 @@ func rootCommand(games gameList) *cobra.Command {
 			root.AddCommand(cmd)
 		}
 	}
-	section("Playing:", initCommand(), runCommand(games), playCommand(games), joinCommand())
+	section("Playing:", initCommand(), runCommand(games), playCommand(games), joinCommand(games))
 	section("Writing bots:", botCommand(games), compareCommand(games))
 	section("Reading results:", standingsCommand(), matchesCommand(), replayCommand(games), exportCommand(games), rateCommand())
 	section("Hosting:", serveCommand(games), adminCommand(), workerCommand(games))

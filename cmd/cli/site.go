@@ -13,7 +13,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/botarena/botarena/examples/starters"
 	"github.com/botarena/botarena/internal/web/layout"
 	"github.com/botarena/botarena/internal/web/ops"
 	"github.com/botarena/botarena/runner"
@@ -83,7 +82,7 @@ func (f *siteFlags) open(ctx context.Context, database string) (*servedSite, err
 		scheme, listener = "https://", tls.NewListener(listener, s.tls)
 	}
 	s.url = cmp.Or(f.URL, scheme+address+"/")
-	f.URL, f.Ledger, f.Starters = s.url, s.ledger, starters.Strategies("js")
+	f.URL, f.Ledger = s.url, s.ledger
 	if s.crew != nil {
 		f.Extend = func(routes *http.ServeMux, pages *layout.Site) { ops.RegisterWorkers(routes, pages, s.crew) }
 	}

@@ -7,10 +7,11 @@ import (
 	"slices"
 
 	"github.com/botarena/botarena/examples/starters"
+	"github.com/botarena/botarena/rules/snake"
 )
 
 func Example() {
-	starter, err := starters.New("snake", "python")
+	starter, err := starters.New(snake.Game, "python")
 	if err != nil {
 		log.Fatal(err)
 	}

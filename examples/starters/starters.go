@@ -1,5 +1,5 @@
-// Package starters holds a small bot for each game in each of four languages. A language
-// has one file that speaks the protocol, and a strategy for each game.
+// Package starters writes a small bot for any game, in each of seven languages. A language has
+// a library that speaks the protocol. The strategy is the game's own, or else one that plays at random.
 package starters
 
 import (
@@ -9,11 +9,14 @@ import (
 	"io/fs"
 	"maps"
 	"path"
+	"runtime"
 	"slices"
 	"strings"
+
+	"github.com/botarena/botarena/rules"
 )
 
-//go:embed go python js c spar.toml.tmpl
+//go:embed go python js c cpp rust java spar.toml.tmpl
 var sources embed.FS
 
 // Config is the name of the tournament that comes with a starter.
@@ -32,76 +35,75 @@ type Starter struct {
 	Build string
 	// Run is the command that starts the bot.
 	Run string
+
+	language language
+	game     rules.Info
+	players  int
 }
 
-type language struct{ name, extension, build, run, startLimit string }
-
-func languages() []language {
-	return []language{
-		{"python", ".py", "", "python3 bot.py", "5s"},
-		{"go", ".go", "go build -o bot .", "./bot", "5s"},
-		{"js", ".mjs", "", "node bot.mjs", "5s"},
-		{"c", ".c", "cc -O2 -o bot bot.c -lm", "./bot", "5s"},
-	}
-}
-
-// Languages returns the names of the languages.
-func Languages() (names []string) {
-	for _, l := range languages() {
-		names = append(names, l.name)
-	}
-	return names
-}
-
-// New returns the starter for a game in a language.
-func New(game, languageName string) (*Starter, error) {
+// New returns the starter for a game in a language, with commands for this system.
+func New(game rules.Ruleset, languageName string) (*Starter, error) {
 	index := slices.Index(Languages(), languageName)
 	if index < 0 {
 		return nil, fmt.Errorf("there is no starter in %q; use one of: %s", languageName, strings.Join(Languages(), ", "))
 	}
-	l := languages()[index]
-	strategy := source(l.name + "/" + game + l.extension)
-	if strategy == nil || game == "arena" {
-		return nil, fmt.Errorf("there is no starter for %q; use tron, snake or brawl", game)
+	variant, err := game.Configure(rules.Settings{})
+	if err != nil {
+		return nil, err
 	}
-	s := &Starter{Strategy: "bot" + l.extension, Build: l.build, Run: l.run}
-	build := ""
-	if l.build != "" {
-		build = fmt.Sprintf("build = %q\n", l.build)
+	l := languages[index]
+	s := Starter{Strategy: l.strategy, Library: library(l), language: l, game: game.Info(), players: variant.Players}
+	s.Files = maps.Clone(s.Library)
+	s.Files[l.strategy], err = strategy(l, s.game, variant)
+	if err != nil {
+		return nil, err
 	}
-	s.Files = map[string][]byte{
-		s.Strategy: strategy,
-		Config:     fmt.Appendf(nil, string(source(Config+".tmpl")), game, l.startLimit, l.run, build),
-	}
-	loops, _ := fs.Glob(sources, l.name+"/arena.*")
-	s.Library = map[string][]byte{}
-	for _, loop := range loops {
-		s.Library[path.Base(loop)] = source(loop)
-	}
-	maps.Copy(s.Files, s.Library)
 	if l.name == "go" {
 		// Go compiles every file in the folder, so an added one could clash with the bot's own names.
 		s.Library = nil
 		s.Files["go.mod"] = []byte("module bot\n\ngo 1.22\n")
 	}
-	return s, nil
+	return s.On(runtime.GOOS), nil
 }
 
-// Strategies returns the file to edit of each starter in a language, by game.
-func Strategies(languageName string) map[string]string {
-	strategies := map[string]string{}
-	files, _ := sources.ReadDir(languageName)
-	for _, file := range files {
-		game := strings.TrimSuffix(file.Name(), path.Ext(file.Name()))
-		if starter, err := New(game, languageName); err == nil {
-			strategies[game] = string(starter.Files[starter.Strategy])
+// On returns the starter with commands for a system, named as in GOOS.
+func (s Starter) On(system string) *Starter {
+	s.Build, s.Run = s.language.commands(system)
+	s.Files = maps.Clone(s.Files)
+	s.Files[Config] = s.config()
+	return &s
+}
+
+// config has the bot play the built-in bots, and copies of itself where those are too few.
+func (s *Starter) config() []byte {
+	opponents, strongest := s.game.BotNames(), ""
+	needed := max(2, s.players) - 1
+	if last := len(opponents) - 1; last >= max(2, needed) {
+		opponents, strongest = opponents[:last], opponents[last]
+	}
+	names := []string{"mine"}
+	for len(names)-1+len(opponents) < needed {
+		names = append(names, fmt.Sprint("copy-", len(names)))
+	}
+	return fill(Config+".tmpl", map[string]any{
+		"Game": s.game.Name, "Limits": s.language.limits, "Build": s.Build, "Run": s.Run,
+		"Names": names, "Opponents": opponents, "Strongest": strongest,
+	})
+}
+
+func library(l language) map[string][]byte {
+	files := map[string][]byte{}
+	names, _ := fs.Glob(sources, l.name+"/*")
+	for _, name := range names {
+		if path.Ext(name) != ".tmpl" {
+			text, _ := sources.ReadFile(name)
+			files[path.Base(name)] = withoutBuildLine(text)
 		}
 	}
-	return strategies
+	return files
 }
 
-// source returns a file, or nil. It drops the line that keeps a Go starter out of our own build.
-func source(name string) []byte {
-	text, _ := sources.ReadFile(name)
-	return bytes.TrimPrefix(text, []byte("//go:build ignore\n\n"))
+// withoutBuildLine drops the line that keeps a Go starter out of its game's own build.
+func withoutBuildLine(source []byte) []byte {
+	return bytes.TrimPrefix(source, []byte("//go:build ignore\n\n"))
 }

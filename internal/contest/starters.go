@@ -1,16 +1,17 @@
 package contest
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/botarena/botarena/examples/starters"
 )
 
-// allStarters returns the game's starter bots by language. It is the one place that looks them up.
-func (c *Contest) allStarters() map[string]*starters.Starter {
+// writeStarters returns the game's starter bots by language. That may take trial matches, so use allStarters.
+func (c *Contest) writeStarters() map[string]*starters.Starter {
 	found := map[string]*starters.Starter{}
 	for _, language := range starters.Languages() {
-		if starter, err := starters.New(c.Plan.Variant.Game, language); err == nil {
+		if starter, err := starters.New(c.Plan.Game.Rules, language); err == nil {
 			found[language] = starter
 		}
 	}
@@ -19,7 +20,7 @@ func (c *Contest) allStarters() map[string]*starters.Starter {
 
 // Starters returns the game's starter bots in the languages that this machine can run.
 func (c *Contest) Starters() map[string]*starters.Starter {
-	found := c.allStarters()
+	found := maps.Clone(c.allStarters())
 	for language := range found {
 		if !slices.Contains(c.Languages(), language) {
 			delete(found, language)

@@ -11,6 +11,7 @@ import (
 	"github.com/gdamore/tcell/v2"
 	"github.com/rivo/uniseg"
 
+	"github.com/botarena/botarena/rules/tui"
 	"github.com/botarena/botarena/runner/room/wire"
 )
 
@@ -33,7 +34,7 @@ func (r *room) draw() {
 	left := width - sideWidth
 	if r.round.framed && r.state.Room.Phase != wire.PhaseWaiting {
 		space := image.Pt(left-1, 2*(height-1))
-		r.shown = r.round.game.paint(space).show(r.screen, space)
+		r.shown = show(r.round.game.Paint(space), r.screen, space)
 		left = r.shown.Dx() + 1
 	} else if r.state.Room.Kind != "" {
 		r.invite(&board)
@@ -46,7 +47,7 @@ func (r *room) draw() {
 func (r *room) invite(out *textBox) {
 	info := &r.state.Room
 	switch {
-	case newGame(info.Game, wire.NoSeat) == nil:
+	case r.newGame(info.Game, wire.NoSeat) == nil:
 		out.wrap(plain, "The terminal cannot draw "+info.Game+". Open the room's address in a browser.")
 	case info.Kind == wire.KindEntrant:
 		// Its address is a secret, and so is not shown.
@@ -89,7 +90,7 @@ func (r *room) roundsWon() string {
 
 func (r *room) outcome() string {
 	info, outcome := &r.state.Room, "A draw"
-	if winner := itemAt(info.Results, 0); winner.Rank != itemAt(info.Results, 1).Rank {
+	if winner := tui.At(info.Results, 0); winner.Rank != tui.At(info.Results, 1).Rank {
 		outcome = winner.Name + " wins"
 	}
 	return fmt.Sprintf("%s after %.1f s", outcome, float64(info.RoundMS)/1000)
@@ -131,7 +132,7 @@ func (r *room) drawSide(out *textBox) {
 	}
 	if info.Phase != wire.PhaseWaiting {
 		for _, event := range r.round.events {
-			out.wrap(faint, describe(event, info.Seats))
+			out.wrap(faint, describe(event, info.Seats, r.assets(r.state.Room.Game).Events))
 		}
 	}
 }
@@ -149,7 +150,7 @@ func (r *room) drawSeats(out *textBox) {
 			status = "away"
 		case r.underWay() && r.round.framed:
 			var alive bool
-			status, alive = r.round.game.status(seat)
+			status, alive = r.round.game.Status(seat)
 			if !alive {
 				status, style = "out", faint
 			}
@@ -166,7 +167,7 @@ func (r *room) drawSeats(out *textBox) {
 func seatLine(out *textBox, seat int, style tcell.Style, name, status string) {
 	names := *out
 	names.width = min(out.width, sideWidth+wire.MaxName/2) - uniseg.StringWidth(status) - 1
-	names.put(names.put(0, plain.Foreground(seatColour(seat)), "██ "), style, name)
+	names.put(names.put(0, plain.Foreground(colour(tui.SeatColour(seat))), "██ "), style, name)
 	out.put(names.width+1, style, status)
 	out.line(plain, "")
 }
@@ -197,25 +198,21 @@ func (r *room) headline() string {
 	return ""
 }
 
-// describe puts the events of the games that can be drawn into words.
-func describe(event wire.Event, seats []wire.Seat) string {
-	by, whose := itemAt(seats, event.By).Name, "their own"
+// describe puts an event into the game's own words, if it has some.
+func describe(event wire.Event, seats []wire.Seat, phrases map[string]string) string {
+	by, whose := tui.At(seats, event.By).Name, "their own"
 	if event.By != event.Seat {
 		whose = by + "'s"
 	}
-	phrase := map[string]string{
-		"wall": "hit a wall", "trail": "hit " + whose + " trail", "head-on": "met " + by + " head-on",
-		"self": "ran into their own body", "body": "ran into " + by, "starved": "starved", "hazard": "died in a hazard",
-		"hit": "was hit by " + whose + " fireball", "fireball": "was knocked out by " + whose + " fireball", "forfeit": "forfeited",
-	}[event.Kind]
-	return itemAt(seats, event.Seat).Name + " " + cmp.Or(phrase, "("+event.Kind+")")
+	phrase := strings.NewReplacer("{by}", by, "{whose}", whose).Replace(phrases[event.Kind])
+	return tui.At(seats, event.Seat).Name + " " + cmp.Or(phrase, "("+event.Kind+")")
 }
 
 func (r *room) keys() string {
 	const leave = "Esc leave"
 	switch info := &r.state.Room; {
 	case r.playing():
-		return r.round.game.keys() + "  You are white  " + leave
+		return r.round.game.Keys() + "  You are white  " + leave
 	case info.Kind == wire.KindEntrant:
 		return "Enter ready for the next match  " + leave
 	case info.Kind != wire.KindOpen:

@@ -2,6 +2,7 @@ package terminal
 
 import (
 	"image"
+	"maps"
 	"strings"
 	"testing"
 	"time"
@@ -11,7 +12,9 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/botarena/botarena/rules"
-	"github.com/botarena/botarena/rules/brawl"
+	"github.com/botarena/botarena/rules/builtin"
+	"github.com/botarena/botarena/rules/snake"
+	"github.com/botarena/botarena/rules/tui"
 	"github.com/botarena/botarena/runner/room/wire"
 )
 
@@ -40,71 +43,22 @@ func TestTextStaysHarmlessAndInItsPane(t *testing.T) {
 }
 
 func TestAHeldKeySteersOnce(t *testing.T) {
-	g := newGame("snake", 0)
+	g := snake.Game.Assets.Terminal(0)
 	for i, step := range []struct {
 		key   rune
 		sends bool
-	}{{keyUp, true}, {keyUp, false}, {keyLeft, true}, {'z', false}, {keyUp, true}} {
-		if sent := g.press(step.key, time.Time{}) != nil; sent != step.sends {
+	}{{tui.KeyUp, true}, {tui.KeyUp, false}, {tui.KeyLeft, true}, {'z', false}, {tui.KeyUp, true}} {
+		if sent := g.Press(step.key, time.Time{}) != nil; sent != step.sends {
 			t.Errorf("key %d: sent is %v", i, sent)
 		}
 	}
 }
 
-// TestBrawlWithoutKeyUps plays by the real rules, a tick at a time.
-func TestBrawlWithoutKeyUps(t *testing.T) {
-	variant, err := brawl.Game.Configure(rules.Settings{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	sim, g := variant.New(1, rules.FirstSeats(2)), &brawlGame{}
-	send := func(action any) {
-		if status, _ := sim.Input(0); action != nil && (status != rules.Idle || sim.SetAction(0, rules.Proto.Append(nil, action), rules.Proto) != nil) {
-			t.Fatalf("tick %d: a second or a bad action", sim.Tick())
-		}
-	}
-	play := func(ticks int, keys ...rune) {
-		for _, key := range keys {
-			send(g.press(key, time.Unix(1, 0).Add(time.Duration(sim.Tick())*variant.Spec.Tick)))
-		}
-		for range ticks {
-			sim.Step()
-			action, _ := g.see(sim.AppendView(nil, rules.Public, rules.Proto), true)
-			send(action)
-		}
-	}
-	moves := func(when string, x, y int) {
-		t.Helper()
-		if own := g.own(); int(own.MoveX/700) != x || int(own.MoveY/700) != y {
-			t.Errorf("%s: moves by (%v, %v)", when, own.MoveX, own.MoveY)
-		}
-	}
-	play(10, keyUp, keyRight)
-	moves("two keys at once", 1, -1)
-	play(5, keyRight)
-	moves("the second repeats", 1, -1)
-	play(5, keyLeft)
-	moves("another key", -1, 0)
-	play(30, 'x')
-	moves("stopped", 0, 0)
-
-	// The second throw is asked for during the cooldown, and waits for it.
-	play(3, ' ')
-	play(150, ' ')
-	if enemy := g.view.Players[1]; enemy.Alive || g.own().Damage != 60 {
-		t.Errorf("two throws at a standing enemy left it %d life, for %d damage", enemy.Life, g.own().Damage)
-	}
-}
-
-func TestAClickThrowsAtItsPlace(t *testing.T) {
-	g := &brawlGame{view: brawl.View{HalfSize: 10 * brawl.One, Players: []brawl.Player{{Alive: true}}}}
-	below := g.paint(image.Pt(54, 46)).focus.Add(image.Pt(0, 15))
-	if action := g.point(below, true).(*brawl.Action); !action.Fire || action.Aim < 85*brawl.One || action.Aim > 95*brawl.One {
-		t.Errorf("got %+v", action)
-	}
-}
-
 func TestEventsAreToldInWords(t *testing.T) {
+	phrases := map[string]string{}
+	for _, game := range builtin.Games() {
+		maps.Copy(phrases, game.Info().Assets.Events)
+	}
 	seats := []wire.Seat{{Name: "ann"}, {Name: "bob"}}
 	for event, want := range map[wire.Event]string{
 		{Kind: "wall", By: rules.Nobody}:  "ann hit a wall",
@@ -112,7 +66,7 @@ func TestEventsAreToldInWords(t *testing.T) {
 		{Kind: "fireball", By: 1}:         "ann was knocked out by bob's fireball",
 		{Kind: "novel", By: rules.Nobody}: "ann (novel)",
 	} {
-		if got := describe(event, seats); got != want {
+		if got := describe(event, seats, phrases); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}

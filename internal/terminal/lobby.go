@@ -9,6 +9,7 @@ import (
 
 	"github.com/gdamore/tcell/v2"
 
+	"github.com/botarena/botarena/rules/tui"
 	"github.com/botarena/botarena/runner/room/wire"
 )
 
@@ -118,13 +119,13 @@ func (l *lobby) press(ctx context.Context, key rune) error {
 	case key == keyBack || key == keyQuit || key == 'q':
 		return errQuit
 	case len(l.offers) == 0:
-	case key == keyUp:
+	case key == tui.KeyUp:
 		l.chosen = (l.chosen + len(l.offers) - 1) % len(l.offers)
-	case key == keyDown:
+	case key == tui.KeyDown:
 		l.chosen = (l.chosen + 1) % len(l.offers)
-	case key == keyLeft:
+	case key == tui.KeyLeft:
 		l.opponent = max(0, l.opponent-1)
-	case key == keyRight && l.opponent+1 < len(l.offers[l.chosen].bots):
+	case key == tui.KeyRight && l.opponent+1 < len(l.offers[l.chosen].bots):
 		l.opponent++
 	case key == 'v' && l.offers[l.chosen].room == "":
 		l.notice = "Choose a room to watch. Those that are open are listed below the games."
@@ -137,7 +138,7 @@ func (l *lobby) press(ctx context.Context, key rune) error {
 func (l *lobby) enter(ctx context.Context, chosen offer, key rune) (err error) {
 	room := wire.Info{ID: chosen.room}
 	if room.ID == "" {
-		create := wire.Create{Game: chosen.game, Preset: chosen.preset, Quick: key == keyEnter, Bot: itemAt(chosen.bots, l.opponent)}
+		create := wire.Create{Game: chosen.game, Preset: chosen.preset, Quick: key == keyEnter, Bot: tui.At(chosen.bots, l.opponent)}
 		if !create.Quick {
 			create.Seats = chosen.seats
 		}
@@ -158,7 +159,7 @@ func (l *lobby) draw() {
 	first := max(0, l.chosen-out.height+1)
 	for i := first; i < len(l.offers); i++ {
 		label := l.offers[i].label
-		if bot := itemAt(l.offers[i].bots, l.opponent); bot != "" && i == l.chosen {
+		if bot := tui.At(l.offers[i].bots, l.opponent); bot != "" && i == l.chosen {
 			label += ", against " + bot
 		}
 		out.line(plain.Reverse(i == l.chosen), " "+label+" ")

@@ -13,6 +13,7 @@ import (
 	"github.com/botarena/botarena/arena/protocol"
 	"github.com/botarena/botarena/internal/socket"
 	"github.com/botarena/botarena/rules"
+	"github.com/botarena/botarena/rules/tui"
 	"github.com/botarena/botarena/runner/room/wire"
 )
 
@@ -48,14 +49,14 @@ type room struct {
 	refusedAt time.Time
 
 	round round
-	// shown is the part of the picture that is on the screen.
+	// shown is the part of the canvas that is on the screen.
 	shown image.Rectangle
 }
 
 // round is the current or the last round.
 type round struct {
 	// game is nil if it cannot be drawn.
-	game   game
+	game   tui.Game
 	seat   int
 	tick   int
 	framed bool
@@ -147,8 +148,8 @@ func (r *room) receive(news connEvent) error {
 		r.state = wire.Room{Room: m.Room, You: m.You, Host: m.Host, Queued: m.Queued}
 		r.phaseEnds = r.heard.Add(time.Duration(m.Room.LeftMS) * time.Millisecond)
 	case protocol.TypeStart:
-		r.round = round{game: newGame(m.Game, m.Seat), seat: m.Seat}
-		if _, mouse := r.round.game.(pointed); mouse && m.Seat != wire.NoSeat {
+		r.round = round{game: r.newGame(m.Game, m.Seat), seat: m.Seat}
+		if _, mouse := r.round.game.(tui.Pointer); mouse && m.Seat != wire.NoSeat {
 			r.screen.EnableMouse(tcell.MouseDragEvents)
 		}
 	case wire.TypeFrame:
@@ -166,10 +167,10 @@ func (r *room) frame(m *wire.Message) error {
 	if round.game == nil {
 		return nil
 	}
-	acked := itemAt(m.Acks, round.seat)
+	acked := tui.At(m.Acks, round.seat)
 	r.seq = max(r.seq, acked)
 	// No ack means that nothing of ours has been played in this round, so nothing long waits.
-	action, err := round.game.see(m.View, acked == r.seq || acked == 0)
+	action, err := round.game.See(m.View, acked == r.seq || acked == 0)
 	if err != nil {
 		return fmt.Errorf("the server sent an unreadable view: %w", err)
 	}
@@ -182,9 +183,9 @@ func (r *room) frame(m *wire.Message) error {
 
 func (r *room) handle(event tcell.Event) error {
 	if mouse, ok := event.(*tcell.EventMouse); ok {
-		if game, ok := r.round.game.(pointed); ok {
+		if game, ok := r.round.game.(tui.Pointer); ok {
 			x, y := mouse.Position()
-			r.act(game.point(r.shown.Min.Add(image.Pt(x, 2*y)), mouse.Buttons()&tcell.ButtonPrimary != 0))
+			r.act(game.Point(r.shown.Min.Add(image.Pt(x, 2*y)), mouse.Buttons()&tcell.ButtonPrimary != 0))
 		}
 	}
 	switch key := r.keyOf(event); {
@@ -194,7 +195,7 @@ func (r *room) handle(event tcell.Event) error {
 		return errLeft
 	case r.command(key):
 	case r.playing():
-		r.act(r.round.game.press(key, event.When()))
+		r.act(r.round.game.Press(key, event.When()))
 	}
 	return nil
 }

@@ -9,10 +9,15 @@ import (
 	"unicode"
 
 	"github.com/gdamore/tcell/v2"
+
+	"github.com/botarena/botarena/rules"
+	"github.com/botarena/botarena/rules/tui"
 )
 
 // Options say where to go, and as whom.
 type Options struct {
+	// Games are those that can be drawn.
+	Games   []rules.Ruleset
 	Address Address
 	Name    string
 	// Watch declines a seat.
@@ -56,13 +61,9 @@ func Run(ctx context.Context, screen tcell.Screen, options Options) (closeReason
 	return closeReason, err
 }
 
-// Keys that are no characters are given runes that no key types.
+// Like the arrows, these keys are given runes that no key types.
 const (
-	keyUp rune = -1 - iota
-	keyRight
-	keyDown
-	keyLeft
-	keyEnter
+	keyEnter = tui.KeyLeft - 1 - iota
 	keyBack
 	keyQuit
 )
@@ -88,13 +89,13 @@ func translate(key tcell.Key, letter rune) rune {
 	}
 	switch {
 	case key == tcell.KeyUp || letter == 'w':
-		return keyUp
+		return tui.KeyUp
 	case key == tcell.KeyRight || letter == 'd':
-		return keyRight
+		return tui.KeyRight
 	case key == tcell.KeyDown || letter == 's':
-		return keyDown
+		return tui.KeyDown
 	case key == tcell.KeyLeft || letter == 'a':
-		return keyLeft
+		return tui.KeyLeft
 	case key == tcell.KeyEnter:
 		return keyEnter
 	case key == tcell.KeyEscape:

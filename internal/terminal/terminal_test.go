@@ -107,7 +107,7 @@ func join(t *testing.T, url, name string) *person {
 				p.ended <- fmt.Errorf("panic: %v", cause)
 			}
 		}()
-		_, err := terminal.Run(ctx, p, terminal.Options{Address: address, Name: name, Patience: time.Minute})
+		_, err := terminal.Run(ctx, p, terminal.Options{Games: builtin.Games(), Address: address, Name: name, Patience: time.Minute})
 		p.ended <- err
 	}()
 	t.Cleanup(func() {

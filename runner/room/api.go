@@ -120,7 +120,7 @@ func (h *Hub) prepareRoom(create wire.Create) (*openRoom, error) {
 	}
 	info := describe(strings.ToLower(rand.Text()[:idLength]), wire.KindOpen, variant)
 	info.Title = cmp.Or(oneLine(create.Title, maxTitle), strings.TrimSpace(create.Game+" "+create.Preset))
-	info.Preset, info.Private, info.Bots = create.Preset, create.Private, botNames(offer)
+	info.Preset, info.Private, info.Bots = create.Preset, create.Private, offer.BotNames()
 	o := newOpenRoom(h, game, variant, info)
 	if !create.Quick {
 		return o, nil

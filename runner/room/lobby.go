@@ -1,7 +1,6 @@
 package room
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/botarena/botarena/rules"
@@ -44,7 +43,7 @@ func describeGames(games []rules.Ruleset) []wire.Game {
 				})
 			}
 		}
-		described = append(described, wire.Game{Name: offer.Name, Presets: presets, Bots: botNames(offer)})
+		described = append(described, wire.Game{Name: offer.Name, Presets: presets, Bots: offer.BotNames()})
 	}
 	return described
 }
@@ -58,12 +57,4 @@ func usualSeats(preset string, spec rules.Spec) int {
 		seats = 8
 	}
 	return min(max(seats, spec.MinSeats), spec.MaxSeats)
-}
-
-// botNames puts the usual three first, from the easiest, which is what clients offer a newcomer.
-func botNames(offer rules.Info) []string {
-	names := append([]string{}, slices.Sorted(maps.Keys(offer.Bots))...)
-	hardestFirst := []string{"strong", "greedy", "random"}
-	slices.SortStableFunc(names, func(a, b string) int { return slices.Index(hardestFirst, b) - slices.Index(hardestFirst, a) })
-	return names
 }

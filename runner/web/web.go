@@ -25,10 +25,8 @@ type Options struct {
 	Ledger *leaderboard.Ledger
 	// WithContest adds a contest's pages, which answer once [Site.Contest] has been opened.
 	WithContest bool
-	// Drawings holds, by game, the text of a JavaScript module that draws it.
+	// Drawings replace the games' own drawings, by game. Each is the text of a JavaScript module.
 	Drawings map[string]string
-	// Starters holds, by game, the JavaScript bot that the editor begins with.
-	Starters map[string]string
 	// Hosts are the names that the site answers to over loopback, as it must behind a
 	// proxy on the same machine. Addresses, localhost and the host of URL need no entry.
 	Hosts []string
@@ -60,7 +58,7 @@ func New(options Options) (*Site, error) {
 	pages.Register(routes)
 	site := &Site{Hub: hub, Handler: guarded}
 	viewer.Register(routes, viewer.Options{
-		Site: pages, Ledger: options.Ledger, Games: options.Games, Drawings: options.Drawings, Starters: options.Starters,
+		Site: pages, Ledger: options.Ledger, Games: options.Games, Drawings: options.Drawings,
 		WithContest: options.WithContest,
 		// A contest's logs stay private when its database is served without it.
 		MayReadLog: func(r *http.Request, t *leaderboard.Tournament, bot string) bool {

@@ -21,7 +21,7 @@ static inline const char *json_end(Json value) {
 }
 
 // Walk an array with: for (Json item = first(array); item; item = next(item))
-static inline Json first(Json array) { return array && !strchr("]}", array[1]) ? array + 1 : NULL; }
+static inline Json first(Json array) { return array && strchr("[{", *array) && !strchr("]}", array[1]) ? array + 1 : NULL; }
 
 static inline Json next(Json item) {
     const char *end = json_end(item);
@@ -46,6 +46,12 @@ static inline Json element(Json array, int index) {
     return item;
 }
 
+static inline int count(Json array) {
+    int items = 0;
+    for (Json item = first(array); item; item = next(item)) items++;
+    return items;
+}
+
 static inline double number(Json object, const char *name) {
     Json value = field(object, name);
     return value ? strtod(value, NULL) : 0;
@@ -59,7 +65,7 @@ static inline bool flag(Json object, const char *name) {
 enum { MAX_MESSAGE = 4 << 20, MAX_ACTION = 256 };
 
 // play answers each turn with the JSON that choose writes into action. match is the
-// message that started the match, with its seat, players, config, move_ms and bot_seed.
+// message that started the match, with its seat, players, config, move_ms, bot_seed and your params.
 static inline int play(void (*choose)(Json view, Json match, char action[MAX_ACTION])) {
     static char message[MAX_MESSAGE], match[MAX_MESSAGE];
     while (fgets(message, sizeof message, stdin)) {

@@ -22,6 +22,8 @@ type Match struct {
 	MoveMS  int             `json:"move_ms"`
 	// Seed your randomness with BotSeed, and your matches repeat.
 	BotSeed uint64 `json:"bot_seed"`
+	// Params are your bot's, from the config. A number is a float64.
+	Params map[string]any `json:"params"`
 }
 
 // play answers each turn with what choose returns, for one match after another.

@@ -3,7 +3,8 @@ import { createInterface } from "node:readline";
 
 /**
  * What a bot is told when a match starts. Seed your randomness with bot_seed, and your matches repeat.
- * @typedef {{seat: number, players: number, config: object, move_ms: number, bot_seed: number}} Match
+ * params are your bot's, from the config.
+ * @typedef {{seat: number, players: number, config: object, move_ms: number, bot_seed: number, params: Record<string, any>}} Match
  */
 
 /** @typedef {{kind: "cell" | "line" | "label", x: number, y: number, to_x?: number, to_y?: number, text?: string, colour?: string}} Mark */
@@ -27,7 +28,7 @@ export async function play(choose) {
   for await (const line of createInterface({ input: process.stdin })) {
     const message = JSON.parse(line);
     if (message.type === "start") {
-      match = message;
+      match = { params: {}, ...message };
       send({ type: "ready" });
     } else if (message.type === "turn") {
       send({ tick: message.tick, action: await choose(message.view, match), marks: marks.splice(0) });

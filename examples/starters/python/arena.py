@@ -16,6 +16,7 @@ class Match(TypedDict):
     config: dict[str, Any]
     move_ms: int
     bot_seed: int  # seed your randomness with this, and your matches repeat
+    params: dict[str, Any]  # your bot's, from the config
 
 
 def play(choose: Callable[[View, Match], object]) -> None:
@@ -24,6 +25,7 @@ def play(choose: Callable[[View, Match], object]) -> None:
     for line in sys.stdin:
         message = json.loads(line)
         if message["type"] == "start":
+            message.setdefault("params", {})
             match: Match = message
             print(json.dumps({"type": "ready"}), file=answers, flush=True)
         elif message["type"] == "turn":

@@ -11,7 +11,6 @@ import (
 
 	"github.com/chromedp/chromedp"
 
-	"github.com/botarena/botarena/examples/starters"
 	"github.com/botarena/botarena/internal/testbrowser"
 	"github.com/botarena/botarena/internal/testgame"
 	"github.com/botarena/botarena/leaderboard"
@@ -46,7 +45,7 @@ func newSite(t testing.TB, browser *testbrowser.Browser, drawings map[string]str
 	server := httptest.NewServer(mux)
 	t.Cleanup(server.Close)
 	url := server.URL + "/some/arena/"
-	handler, err := web.New(web.Options{Ledger: ledger, Drawings: drawings, Starters: starters.Strategies("js"), Options: room.Options{
+	handler, err := web.New(web.Options{Ledger: ledger, Drawings: drawings, Options: room.Options{
 		Games: append(builtin.Games(), testgame.Game), URL: url,
 		Timing: room.Timing{Countdown: 200 * time.Millisecond, Pause: 200 * time.Millisecond, Away: time.Hour, Stuck: time.Hour},
 	}})

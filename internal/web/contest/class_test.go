@@ -129,7 +129,7 @@ func TestAClassGoesFromInvitationToARevealedPlayoffWithBrowsersAlone(t *testing.
 	c.look(ada, "protocol")
 	ada.Click(".crumbs a", "Tron Cup")
 	c.upload(ada, "tron-python.zip", zip, 1)
-	c.upload(ada, "bot.py", []byte(starters.Strategies("python")["tron"]), 2)
+	c.upload(ada, "bot.py", tronStarter(t, "python"), 2)
 
 	// Bea uses the editor, after replacing her token.
 	bea := c.open(invitations[1])
@@ -158,7 +158,7 @@ func TestAClassGoesFromInvitationToARevealedPlayoffWithBrowsersAlone(t *testing.
 	c.look(cy, "home-stranger")
 	fill(cy, "token", teacher.Text("td code"))
 	cy.Click("button", "Sign in")
-	c.upload(cy, "bot.mjs", []byte(starters.Strategies("js")["tron"]), 1)
+	c.upload(cy, "bot.mjs", tronStarter(t, "js"), 1)
 
 	ada.AwaitText("h2", "Versions")
 	c.await("Ada's rank", func() bool {
@@ -207,4 +207,12 @@ func TestAClassGoesFromInvitationToARevealedPlayoffWithBrowsersAlone(t *testing.
 	ada.Click(".crumbs a", "Tron Cup")
 	ada.AwaitText(".champion", champion)
 	c.look(ada, "home-final")
+}
+
+func tronStarter(t *testing.T, language string) []byte {
+	starter, err := starters.New(tron.Game, language)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return starter.Files[starter.Strategy]
 }

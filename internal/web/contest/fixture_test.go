@@ -18,7 +18,6 @@ import (
 	"time"
 
 	"github.com/botarena/botarena/arena/wasi"
-	"github.com/botarena/botarena/examples/starters"
 	"github.com/botarena/botarena/internal/contest"
 	"github.com/botarena/botarena/internal/socket"
 	"github.com/botarena/botarena/internal/testenv"
@@ -83,7 +82,7 @@ func (s *served) start() {
 	if s.proxied {
 		root = startNginx(s.t, server.URL)
 	}
-	site, err := web.New(web.Options{Ledger: ledger, Starters: starters.Strategies("js"), WithContest: true, Extend: s.extend, Drawings: map[string]string{"sums": "export default {}"}, Options: room.Options{
+	site, err := web.New(web.Options{Ledger: ledger, WithContest: true, Extend: s.extend, Drawings: map[string]string{"sums": "export default {}"}, Options: room.Options{
 		Games: []rules.Ruleset{s.tournament.Game.Rules, hands}, URL: root, Timing: room.Timing{Countdown: time.Millisecond, Pause: time.Hour, Request: time.Minute},
 	}})
 	s.must(err)

@@ -32,7 +32,7 @@ type Options struct {
 	Tournament *leaderboard.Tournament
 	// Games must hold the tournament's game.
 	Games []rules.Ruleset
-	// Drawing is the JavaScript module that draws a game which is not built in, or "".
+	// Drawing, if set, replaces the game's own.
 	Drawing string
 	// Warn, if set, is told in a sentence what the site lacks. Its front page says so too.
 	Warn func(string)

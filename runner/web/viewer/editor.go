@@ -6,7 +6,9 @@ import (
 	"encoding/base64"
 	"fmt"
 	"net/http"
+	"sync"
 
+	"github.com/botarena/botarena/examples/starters"
 	"github.com/botarena/botarena/internal/web/layout"
 )
 
@@ -18,10 +20,23 @@ func (v *viewer) registerEditor(mux *http.ServeMux) {
 	mux.HandleFunc("GET /editor", func(w http.ResponseWriter, r *http.Request) {
 		v.render(w, r, "editor", layout.Page{Title: "Write a bot", Section: layout.Play, Wide: true}, pageData{Setup: setup{Contest: v.WithContest}})
 	})
+	strategies := sync.OnceValue(v.strategies)
 	mux.HandleFunc("GET /editor/starters", func(w http.ResponseWriter, r *http.Request) {
-		v.Site.JSON(w, r, http.StatusOK, &v.Starters)
+		v.Site.JSON(w, r, http.StatusOK, new(strategies()))
 	})
 	mux.HandleFunc("GET /editor/sandbox", serveSandbox)
+}
+
+// strategies returns, by game, the JavaScript that the editor begins with. For a game that can
+// have no starter, the editor has an outline.
+func (v *viewer) strategies() map[string]string {
+	strategies := map[string]string{}
+	for _, game := range v.Games {
+		if starter, err := starters.New(game, "js"); err == nil {
+			strategies[game.Info().Name] = string(starter.Files[starter.Strategy])
+		}
+	}
+	return strategies
 }
 
 // serveSandbox answers with the frame in which a visitor's code runs. Its policy takes away

@@ -1,6 +1,7 @@
 package viewer
 
 import (
+	"cmp"
 	"encoding/base64"
 	"encoding/json"
 	"errors"
@@ -15,8 +16,8 @@ import (
 	"github.com/botarena/botarena/internal/web/layout"
 )
 
-// WriteHTML saves a replay as one page that plays with no server and no network. The drawing
-// is the game's entry in [Options].Drawings, or "".
+// WriteHTML saves a replay as one page that plays with no server and no network. A drawing
+// that is not "" replaces the game's own.
 func WriteHTML(w io.Writer, match *replay.Replay, drawing string) error {
 	if err := match.Playable(); err != nil {
 		return err
@@ -25,7 +26,7 @@ func WriteHTML(w io.Writer, match *replay.Replay, drawing string) error {
 	if err != nil {
 		return err
 	}
-	return savedPage{pageData: pageData{Match: headingOf(match), Setup: setup{Replay: played}}, needsRules: played.Frames == nil}.write(w, drawing)
+	return savedPage{pageData: pageData{Match: headingOf(match), Setup: setup{Replay: played}}, needsRules: played.Frames == nil}.write(w, cmp.Or(drawing, match.Variant.Assets.Drawing))
 }
 
 // ReplayFolder saves many replays of one game, and one page that plays them all with no server.
@@ -34,6 +35,8 @@ type ReplayFolder struct {
 	// Create stores what write writes as a new file, at a path from the folder's root.
 	Create func(path string, write func(io.Writer) error) error
 	page   savedPage
+	// drawing is the game's own.
+	drawing string
 }
 
 // Add saves a replay, and returns the address at which it will play.
@@ -47,6 +50,7 @@ func (f *ReplayFolder) Add(number int64, match *replay.Replay) (address string, 
 		return "", err
 	}
 	f.page.Match.Game, f.page.needsRules = played.Game, f.page.needsRules || played.Frames == nil
+	f.drawing = match.Variant.Assets.Drawing
 	// The manual names the folder.
 	return fmt.Sprintf("replay.html?match=%d", number), f.Create(fmt.Sprintf("tapes/%d.js", number), func(w io.Writer) error {
 		_, err := fmt.Fprintf(w, "playReplay(%s);\n", text)
@@ -56,7 +60,7 @@ func (f *ReplayFolder) Add(number int64, match *replay.Replay) (address string, 
 
 // Finish saves the page, which links back to index.html. The drawing is as for [WriteHTML].
 func (f *ReplayFolder) Finish(drawing string) error {
-	return f.Create("replay.html", func(w io.Writer) error { return f.page.write(w, drawing) })
+	return f.Create("replay.html", func(w io.Writer) error { return f.page.write(w, cmp.Or(drawing, f.drawing)) })
 }
 
 // savedPage is the replay page with all its assets inside. Without a replay of its own, it loads one from a [ReplayFolder].
@@ -67,14 +71,14 @@ type savedPage struct {
 
 func (p savedPage) write(w io.Writer, drawing string) error {
 	var files inliner
+	modules := map[string]string{}
 	p.Setup.Drawings = map[string]string{}
 	if drawing != "" {
-		p.Setup.Drawings[p.Match.Game] = dataURL("text/javascript", []byte(drawing))
+		p.Setup.Drawings[p.Match.Game] = files.link(modules, drawingsFolder, []byte(drawing))
 	}
 	if p.needsRules {
 		p.Setup.Rules = files.url(assets, "rules.wasm.gz", "application/gzip")
 	}
-	modules := map[string]string{}
 	files.addModule(modules, "replay-page.js")
 	// The template does not know an import map for JSON, but Marshal escapes "<" itself.
 	importMap, err := json.Marshal(map[string]any{"imports": modules})
@@ -122,19 +126,24 @@ func (n *inliner) url(files fs.FS, name, kind string) string {
 	return dataURL(kind, n.read(files, name))
 }
 
-var relativeModule = regexp.MustCompile(`"\.\.?/[\w./-]+\.js"`)
+var relativeModule = regexp.MustCompile(`["']\.\.?/[\w./-]+\.js["']`)
 
-// addModule puts a module, and all that it imports, in an import map. A data URL has no
-// folder, so each relative import becomes a name of that map.
+// addModule puts a module of the assets, and all that it imports, in an import map.
 func (n *inliner) addModule(modules map[string]string, name string) {
-	if _, ok := modules[name]; ok {
-		return
+	if _, ok := modules[name]; !ok {
+		modules[name] = ""
+		modules[name] = n.link(modules, path.Dir(name), n.read(assets, name))
 	}
-	modules[name] = ""
-	source := relativeModule.ReplaceAllFunc(n.read(assets, name), func(quoted []byte) []byte {
-		imported := path.Join(path.Dir(name), string(quoted[1:len(quoted)-1]))
+}
+
+// link returns a module as a data URL. That has no folder, so each import of an asset becomes a name of the import map.
+func (n *inliner) link(modules map[string]string, folder string, source []byte) string {
+	return dataURL("text/javascript", relativeModule.ReplaceAllFunc(source, func(quoted []byte) []byte {
+		imported := path.Join(folder, string(quoted[1:len(quoted)-1]))
+		if _, err := fs.Stat(assets, imported); err != nil {
+			return quoted
+		}
 		n.addModule(modules, imported)
 		return []byte(`"` + imported + `"`)
-	})
-	modules[name] = dataURL("text/javascript", source)
+	}))
 }

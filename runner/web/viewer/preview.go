@@ -2,11 +2,9 @@ package viewer
 
 import (
 	"encoding/json"
+	"fmt"
 
 	"github.com/botarena/botarena/rules"
-	"github.com/botarena/botarena/rules/brawl"
-	"github.com/botarena/botarena/rules/snake"
-	"github.com/botarena/botarena/rules/tron"
 )
 
 // preview is a moment of a match, as the picture of a game in the lobby.
@@ -15,35 +13,46 @@ type preview struct {
 	View   json.RawMessage `json:"view"`
 }
 
-// playPreviews has built-in bots play a short way into each built-in game.
-func playPreviews() (map[string]preview, error) {
-	const players, seed = 4, 3
+// playPreviews returns the preview of each game that has a drawing.
+func (v *viewer) playPreviews() (map[string]preview, error) {
 	previews := map[string]preview{}
-	for _, scene := range []struct {
-		game    rules.Ruleset
-		options map[string]any
-		ticks   int
-	}{
-		{tron.Game, map[string]any{"width": 22, "height": 16}, 30},
-		{snake.Game, map[string]any{"width": 18, "height": 13, "food": 5}, 45},
-		{brawl.Game, map[string]any{"half_size": 9, "start_range": 5}, 24},
-	} {
-		variant, err := scene.game.Configure(rules.Settings{Players: players, Options: scene.options})
+	for _, game := range v.Games {
+		name := game.Info().Name
+		if v.Drawings[name] == "" {
+			continue
+		}
+		played, err := playPreview(game)
 		if err != nil {
-			return nil, err
+			return nil, fmt.Errorf("the preview of %s: %w", name, err)
 		}
-		sim := variant.New(seed, rules.FirstSeats(players))
-		var acts [players]func()
+		previews[name] = played
+	}
+	return previews, nil
+}
+
+func playPreview(game rules.Ruleset) (preview, error) {
+	const seed = 3
+	info := game.Info()
+	wanted := info.Assets.Preview
+	variant, err := game.Configure(wanted.Settings)
+	if err != nil {
+		return preview{}, err
+	}
+	sim := variant.New(seed, rules.FirstSeats(variant.Players))
+	if wanted.Ticks > 0 {
+		bot, ok := info.Bots[wanted.Bot]
+		if !ok {
+			return preview{}, fmt.Errorf("there is no built-in bot %q", wanted.Bot)
+		}
+		acts := make([]func(), variant.Players)
 		for seat := range acts {
-			acts[seat] = sim.Bind(seat, scene.game.Info().Bots["strong"], uint64(seat))
+			acts[seat] = sim.Bind(seat, bot, uint64(seat))
 		}
-		for sim.Tick() < scene.ticks && !sim.Over() {
+		for ; sim.Tick() < wanted.Ticks && !sim.Over(); sim.Step() {
 			for seat := range sim.Acting().All() {
 				acts[seat]()
 			}
-			sim.Step()
 		}
-		previews[variant.Game] = preview{variant.Config, sim.AppendView(nil, rules.Public, rules.JSON)}
 	}
-	return previews, nil
+	return preview{variant.Config, sim.AppendView(nil, rules.Public, rules.JSON)}, nil
 }

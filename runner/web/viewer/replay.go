@@ -134,7 +134,7 @@ func (v *viewer) replayPage(w http.ResponseWriter, r *http.Request) {
 	heading.Tournament, heading.Number = match.tournament.Name, match.number
 	heading.TournamentPath = "tournaments/" + layout.Segment(match.tournament.Ref())
 	v.render(w, r, "replay", layout.Page{Title: heading.Title, Section: layout.Leaderboards, Wide: true}, pageData{
-		Match: heading, Setup: setup{Game: heading.Game, ReplayURL: fmt.Sprintf("api/%s/matches/%d", heading.TournamentPath, match.number)},
+		Match: heading, Setup: setup{Game: browserGame(heading.Game), ReplayURL: fmt.Sprintf("api/%s/matches/%d", heading.TournamentPath, match.number)},
 	})
 }
 

@@ -2,6 +2,7 @@ package viewer
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/botarena/botarena/arena"
 	"github.com/botarena/botarena/arena/replay"
@@ -74,4 +75,12 @@ func browserCanPlay(match replay.Replay) bool {
 	var err error
 	match.Variant, err = replay.Variant(builtin.Games(), own.Game, own.Version, own.Config, own.Players)
 	return err == nil && match.Vacant == 0 && match.Verify() == nil
+}
+
+// browserGame returns the name of a game if the browser has rules of that name, and otherwise "".
+func browserGame(name string) string {
+	if slices.ContainsFunc(builtin.Games(), func(game rules.Ruleset) bool { return game.Info().Name == name }) {
+		return name
+	}
+	return ""
 }

@@ -190,22 +190,6 @@ type FrameMessage = Frame & { type: "frame"; tick: number; events: GameEvent[] |
 type ServerMessage = RoomMessage | StartMessage | FrameMessage | { type: "end" } | { type: "pong"; stamp: number } | { type: "error"; reason: string };
 type Send = (request: object) => void;
 
-type Bike = { head: Point; heading: Dir; alive: boolean; start: Point; trail: string; moves: number };
-type TronView = { width: number; height: number; rows: string[]; bikes: Bike[] };
-type Snake = { alive: boolean; body: Point[]; heading: Dir; health: number; score: number; died_on: number };
-type SnakeView = { tick: number; width: number; height: number; snakes: Snake[]; food: Point[]; hazards: Point[] };
-type Brawler = Point & { alive: boolean; life: number; aim: number; cooldown: number; damage: number; out: number };
-type Fireball = Point & { id: number; owner: number; vx: number; vy: number; age: number };
-interface BrawlView {
-  half_size: number;
-  radius: number;
-  fireball_radius: number;
-  players: Brawler[];
-  fireballs: Fireball[];
-  explosions: (Point & { owner: number })[];
-  walls: { min_x: number; min_y: number; max_x: number; max_y: number }[];
-}
-
 /** See cmd/wasm. */
 declare var botarenaRules: {
   replay(game: string, config: string, players: number, seed: string, inputs: string, ticks: number): Error | { frame(tick: number): Error | string };

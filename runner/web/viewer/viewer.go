@@ -6,6 +6,7 @@ import (
 	"embed"
 	"html/template"
 	"io/fs"
+	"maps"
 	"net/http"
 	"strings"
 	"sync"
@@ -33,6 +34,9 @@ var (
 // assetPath is where the assets are, from the site's root.
 const assetPath = "viewer/"
 
+// drawingsFolder is where drawings are served, so they import the assets from "../".
+const drawingsFolder = "drawings/"
+
 // Options are what the viewer needs of the site.
 type Options struct {
 	Site *layout.Site
@@ -40,11 +44,8 @@ type Options struct {
 	Ledger *leaderboard.Ledger
 	// Games are those whose stored matches can be replayed.
 	Games []rules.Ruleset
-	// Drawings holds, by game, the text of a JavaScript module that draws it, as
-	// docs/viewer.md describes. A game that has none and is not built in is shown as data.
+	// Drawings replace the games' own drawings, by game.
 	Drawings map[string]string
-	// Starters holds, by game, the JavaScript that the editor begins with. Any other game begins with an outline.
-	Starters map[string]string
 	// WithContest has the editor offer to submit its bot to the site's contest.
 	WithContest bool
 	// MayReadLog says whether a visitor may see what a bot logged. Without it, all may.
@@ -63,9 +64,16 @@ const maxPreparing = 2
 
 // Register adds the lobby, the room page, the replay page, the editor and their assets.
 func Register(mux *http.ServeMux, options Options) {
-	v := &viewer{options, sync.OnceValues(playPreviews), make(chan struct{}, maxPreparing)}
+	v := &viewer{Options: options, preparing: make(chan struct{}, maxPreparing)}
+	v.previews, v.Drawings = sync.OnceValues(v.playPreviews), map[string]string{}
+	for _, game := range v.Games {
+		if info := game.Info(); info.Assets.Drawing != "" {
+			v.Drawings[info.Name] = info.Assets.Drawing
+		}
+	}
+	maps.Copy(v.Drawings, options.Drawings)
 	v.Site.ServeFiles(mux, assetPath, assets)
-	mux.HandleFunc("GET /"+assetPath+"drawings/{game}", v.drawing)
+	mux.HandleFunc("GET /"+assetPath+drawingsFolder+"{game}", v.drawing)
 	mux.HandleFunc("GET /{$}", v.lobby)
 	mux.HandleFunc("GET /rooms/{id}", v.room)
 	v.registerEditor(mux)
@@ -85,7 +93,7 @@ type setup struct {
 	// A replay page has either its replay, or where to fetch it.
 	Replay    *replayData `json:"replay,omitempty"`
 	ReplayURL string      `json:"replay_url,omitempty"`
-	// Game lets a page fetch the rules while it waits for its replay.
+	// Game is set if the browser has its rules, so that a page can fetch them while it waits for its replay.
 	Game string `json:"game,omitempty"`
 }
 
@@ -100,7 +108,7 @@ func (v *viewer) render(w http.ResponseWriter, r *http.Request, name string, pag
 	data.Setup.Rules = assetPath + "rules.wasm.gz"
 	data.Setup.Drawings = map[string]string{}
 	for game := range v.Drawings {
-		data.Setup.Drawings[game] = assetPath + "drawings/" + layout.Segment(game)
+		data.Setup.Drawings[game] = assetPath + drawingsFolder + layout.Segment(game)
 	}
 	page.Styles, page.Modules = []string{assetPath + "viewer.css"}, []string{assetPath + name + "-page.js"}
 	page.Content, page.Data = pages.Lookup(name), &data

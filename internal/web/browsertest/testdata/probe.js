@@ -6,8 +6,8 @@
 //   predict-ms: the median time that a frame from the server takes to play on
 //   fps: pictures a second, which shows how busy the machine was
 async function probe(game, seconds) {
-  const load = (name) => import(new URL(`../viewer/${name}.js`, location));
-  const [{ BoardCanvas }, { LiveTimeline }, { LocalPlayer }, { default: drawing }] = await Promise.all(["board-canvas", "live-timeline", "local-player", `games/${game}`].map(load));
+  const load = (name) => import(new URL(`../viewer/${name}`, location));
+  const [{ BoardCanvas }, { LiveTimeline }, { LocalPlayer }, { default: drawing }] = await Promise.all(["board-canvas.js", "live-timeline.js", "local-player.js", `drawings/${game}`].map(load));
   const steps = { Up: [0, -1], Right: [1, 0], Down: [0, 1], Left: [-1, 0] };
   const place = (view) => drawing.prediction.locate(view, 0);
   const alive = (view) => drawing.standing(view, 0, {}).alive;

@@ -1,9 +1,9 @@
 // Plays tron in made-up time against a bot that holds each 100 ms tick up for 450 ms. It returns
 // how many ticks the person's own bike was ever drawn ahead of the server.
 async function slowBots(config, first) {
-  const load = (name) => import(new URL(`viewer/${name}.js`, location));
+  const load = (name) => import(new URL(`viewer/${name}`, location));
   const [{ LocalPlayer }, { LiveTimeline }, { foresee }, { default: drawing }] =
-    await Promise.all(["local-player", "live-timeline", "rules", "games/tron"].map(load));
+    await Promise.all(["local-player.js", "live-timeline.js", "rules.js", "drawings/tron"].map(load));
   const start = { game: "tron", config, players: 2, seat: 0 };
   const step = await foresee(start);
   const timeline = new LiveTimeline(config, 100, { tick: 0 });

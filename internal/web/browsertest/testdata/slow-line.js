@@ -1,9 +1,9 @@
 // Runs the page's local player in made-up time, so that the result does not depend on the machine. The line
 // takes 45 to 55 ms each way, and the server plays one waiting action a tick. It returns what went wrong.
 async function slowLine(game, config, first, tickMS) {
-  const load = (name) => import(new URL(`viewer/${name}.js`, location));
+  const load = (name) => import(new URL(`viewer/${name}`, location));
   const [{ LocalPlayer }, { LiveTimeline }, { foresee }, { default: drawing }] =
-    await Promise.all(["local-player", "live-timeline", "rules", `games/${game}`].map(load));
+    await Promise.all(["local-player.js", "live-timeline.js", "rules.js", `drawings/${game}`].map(load));
   const start = { game, config, players: 2, seat: 0 };
   const step = await foresee(start);
   const place = (view) => [drawing.prediction.locate(view, 0)].map(({ x, y }) => `${x},${y}`)[0];

@@ -3,7 +3,7 @@ import { compile } from "./code-box.min.js";
 import { Connection } from "./connection.js";
 import { EditorCode } from "./editor-code.js";
 import { findContest, offerSubmit, submit } from "./editor-contest.js";
-import { loadDrawing } from "./games/index.js";
+import { loadDrawing } from "./drawing.js";
 import { savedName } from "./guest.js";
 import { call, capital, fill, find, findAs, link, make, offer, reasonOf, showRefusal } from "./page.js";
 import { Player } from "./player.js";

@@ -1,4 +1,4 @@
-import { loadDrawing } from "./games/index.js";
+import { loadDrawing } from "./drawing.js";
 import { savedName, savedOpponent, suggestName, watchChoice } from "./guest.js";
 import { address, button, call, capital, count, fill, find, findAs, link, make, offer, reasonOf, setup, showRefusal } from "./page.js";
 import { BoardCanvas } from "./board-canvas.js";

@@ -1,4 +1,4 @@
-import { builtIn, loadDrawing } from "./games/index.js";
+import { loadDrawing } from "./drawing.js";
 import { loggedMarks } from "./marks.js";
 import { call, copyOnClick, fill, find, findAs, make, reasonOf, setup, showProblem } from "./page.js";
 import { Player } from "./player.js";
@@ -62,8 +62,8 @@ function linkTicks(player) {
 }
 
 async function open() {
-  // A failure shows when the rules are asked for again.
-  if (builtIn.has(setup.game ?? "")) loadRules().catch(() => {});
+  // A failure shows when they are asked for again.
+  if (setup.game) Promise.all([loadRules(), loadDrawing(setup.game)]).catch(() => {});
   /** @type {ReplayData} */
   const replay = setup.replay ?? (await call(setup.replay_url));
   const [timeline, drawing] = await Promise.all([recordedTimeline(replay), loadDrawing(replay.game)]);

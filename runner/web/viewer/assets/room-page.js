@@ -1,7 +1,7 @@
 /** @import { Child } from "./page.js" */
 /** @import { SeatRow } from "./seat-row.js" */
 import { Connection } from "./connection.js";
-import { loadDrawing } from "./games/index.js";
+import { loadDrawing } from "./drawing.js";
 import { guestKey, savedName, suggestName, watchChoice } from "./guest.js";
 import { address, button, call, capital, copyOnClick, fill, find, findAs, link, make, reasonOf, setup, showProblem, showRefusal, socketAddress } from "./page.js";
 import { Player } from "./player.js";

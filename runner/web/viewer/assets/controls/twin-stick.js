@@ -14,7 +14,7 @@ const degrees = ({ x, y }) => Math.round((Math.atan2(y, x) * 180) / Math.PI);
 /**
  * @template V
  * @param {ControlsContext<V>} context
- * @param {(view: V) => Brawler} playerIn
+ * @param {(view: V) => Point & {aim: number}} playerIn
  * @returns {Controls}
  */
 export function twinStick(context, playerIn) {

@@ -27,9 +27,9 @@ static int fill(Board *board, int x, int y, int limit) {
     if (board->wrap) x = (x + board->width) % board->width, y = (y + board->height) % board->height;
     if (limit == 0 || x < 0 || x >= board->width || y < 0 || y >= board->height || board->cells[y][x] != '.') return 0;
     board->cells[y][x] = '#';
-    int count = 1;
-    for (int i = 0; i < 4; i++) count += fill(board, x + steps[i].dx, y + steps[i].dy, limit - count);
-    return count;
+    int room = 1;
+    for (int i = 0; i < 4; i++) room += fill(board, x + steps[i].dx, y + steps[i].dy, limit - room);
+    return room;
 }
 
 static void choose(Json view, Json match, char action[MAX_ACTION]) {

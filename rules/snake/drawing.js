@@ -1,6 +1,6 @@
 import { steering } from "../controls/steering.js";
 import { clamp, disc, facing, fade, halo, stroke } from "../paint.js";
-import { along, angles, board, bounds, coordinates, pathThrough, tweenOf } from "./grid.js";
+import { along, angles, board, bounds, coordinates, pathThrough, tweenOf } from "../grid.js";
 
 const foodColour = "#f0445a";
 const fullHealth = 100;

@@ -1,6 +1,6 @@
 import { steering } from "../controls/steering.js";
 import { facing, fade, halo, stroke, tiny } from "../paint.js";
-import { along, angles, board, bounds, coordinates, pathThrough, tweenOf } from "./grid.js";
+import { along, angles, board, bounds, coordinates, pathThrough, tweenOf } from "../grid.js";
 
 /** @type {Record<string, [number, number]>} */
 const letters = { u: [0, -1], r: [1, 0], d: [0, 1], l: [-1, 0] };

@@ -1,4 +1,6 @@
-package terminal
+//go:build !wasm
+
+package brawl
 
 import (
 	"fmt"
@@ -8,10 +10,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/gdamore/tcell/v2"
-
-	"github.com/botarena/botarena/rules/brawl"
+	"github.com/botarena/botarena/rules"
 	"github.com/botarena/botarena/rules/grid"
+	"github.com/botarena/botarena/rules/tui"
 )
 
 // A terminal does not say when a key is let go, so a move lasts until the next.
@@ -24,10 +25,10 @@ const (
 	driftSeconds = 0.6
 )
 
-// brawlGame holds places and velocities as complex numbers, in the game's units.
-type brawlGame struct {
+// terminal holds places and velocities as complex numbers, in the game's units.
+type terminal struct {
 	seat int
-	view brawl.View
+	view View
 	// scale is the pixels in a unit, as last painted.
 	scale float64
 
@@ -36,23 +37,24 @@ type brawlGame struct {
 	lastPress time.Time
 	// target gives the direction of a throw that was asked for and has not yet been made.
 	target func() complex128
-	aim    brawl.Fixed
+	aim    Fixed
 	// unsent says that the move has changed, and sent that an action has gone since the last
 	// frame. The server plays one a tick, so more would only queue.
 	unsent, sent bool
 }
 
-func place(x, y brawl.Fixed) complex128 {
-	return complex(float64(x)/float64(brawl.One), float64(y)/float64(brawl.One))
+func place(x, y Fixed) complex128 {
+	return complex(float64(x)/float64(One), float64(y)/float64(One))
 }
 
-func (g *brawlGame) own() brawl.Player { return itemAt(g.view.Players, g.seat) }
+func (g *terminal) own() Player { return tui.At(g.view.Players, g.seat) }
 
-func (g *brawlGame) keys() string { return "Arrows/WASD move  X stop  Space, IJKL or click throw" }
+func (g *terminal) Keys() string { return "Arrows/WASD move  X stop  Space, IJKL or click throw" }
 
-func (g *brawlGame) see(view []byte, _ bool) (any, error) {
+func (g *terminal) See(view []byte, _ bool) (any, error) {
 	before := g.own()
-	err := decodeView(view, &g.view)
+	g.view = View{}
+	err := rules.Proto.Decode(view, &g.view)
 	if now := g.own(); now.Cooldown > before.Cooldown || !now.Alive {
 		g.target = nil
 	}
@@ -60,21 +62,21 @@ func (g *brawlGame) see(view []byte, _ bool) (any, error) {
 	return g.action(), err
 }
 
-func (g *brawlGame) action() any {
+func (g *terminal) action() any {
 	if g.sent || !g.unsent && g.target == nil {
 		return nil
 	}
 	if g.target != nil {
-		g.aim = brawl.Fixed(cmplx.Phase(g.target()) * 180 / math.Pi * float64(brawl.One))
+		g.aim = Fixed(cmplx.Phase(g.target()) * 180 / math.Pi * float64(One))
 	}
 	g.sent, g.unsent = true, false
-	return &brawl.Action{MoveX: brawl.Fixed(g.move.X) * brawl.One, MoveY: brawl.Fixed(g.move.Y) * brawl.One, Aim: g.aim, Fire: g.target != nil}
+	return &Action{MoveX: Fixed(g.move.X) * One, MoveY: Fixed(g.move.Y) * One, Aim: g.aim, Fire: g.target != nil}
 }
 
-func (g *brawlGame) press(key rune, now time.Time) any {
+func (g *terminal) Press(key rune, now time.Time) any {
 	switch throw := strings.IndexRune("ilkj", key); {
-	case dirOf(key) != grid.None:
-		g.steer(dirOf(key), now)
+	case tui.DirOf(key) != grid.None:
+		g.steer(tui.DirOf(key), now)
 	case key == 'x':
 		g.move, g.lastDir, g.unsent = grid.Point{}, grid.None, true
 	case key == ' ':
@@ -86,7 +88,7 @@ func (g *brawlGame) press(key rune, now time.Time) any {
 	return g.action()
 }
 
-func (g *brawlGame) steer(dir grid.Dir, now time.Time) {
+func (g *terminal) steer(dir grid.Dir, now time.Time) {
 	switch since := now.Sub(g.lastPress); {
 	case dir == g.lastDir && since < repeatGap:
 		// Of two held keys only the last repeats, which must not undo their diagonal.
@@ -99,12 +101,12 @@ func (g *brawlGame) steer(dir grid.Dir, now time.Time) {
 }
 
 // towards returns the aim that sends a fireball to a place.
-func (g *brawlGame) towards(to complex128) complex128 {
+func (g *terminal) towards(to complex128) complex128 {
 	own := g.own()
 	return to - place(own.X, own.Y) - driftSeconds*place(own.VX, own.VY)
 }
 
-func (g *brawlGame) towardsEnemy() complex128 {
+func (g *terminal) towardsEnemy() complex128 {
 	own := g.own()
 	nearest, least := complex128(0), math.Inf(1)
 	for seat, enemy := range g.view.Players {
@@ -115,7 +117,7 @@ func (g *brawlGame) towardsEnemy() complex128 {
 	return g.towards(nearest)
 }
 
-func (g *brawlGame) point(pixel image.Point, clicked bool) any {
+func (g *terminal) Point(pixel image.Point, clicked bool) any {
 	if clicked && g.scale > 0 {
 		// The middle of a character is between its two pixels.
 		to := complex((float64(pixel.X)-0.5)/g.scale, float64(pixel.Y)/g.scale) - place(g.view.HalfSize, g.view.HalfSize)
@@ -124,50 +126,50 @@ func (g *brawlGame) point(pixel image.Point, clicked bool) any {
 	return g.action()
 }
 
-func (g *brawlGame) status(seat int) (string, bool) {
-	player := itemAt(g.view.Players, seat)
+func (g *terminal) Status(seat int) (string, bool) {
+	player := tui.At(g.view.Players, seat)
 	return fmt.Sprintf("♥%d", player.Life), player.Alive
 }
 
-func (g *brawlGame) paint(space image.Point) *picture {
+func (g *terminal) Paint(space image.Point) *tui.Canvas {
 	view := &g.view
 	side := 2 * max(1, real(place(view.HalfSize, 0)))
 	g.scale = max(1, float64(min(space.X, space.Y)-2)/side)
 	pixels := int(math.Round(side * g.scale))
-	p := newPicture(image.Pt(pixels, pixels), wallColour)
+	p := tui.NewCanvas(image.Pt(pixels, pixels), tui.Wall)
 	for _, wall := range view.Walls {
 		low, high := g.pixel(place(wall.MinX, wall.MinY)), g.pixel(place(wall.MaxX, wall.MaxY))
-		p.fill(image.Rect(low.X, low.Y, max(high.X, low.X+1), max(high.Y, low.Y+1)), wallColour)
+		p.Fill(image.Rect(low.X, low.Y, max(high.X, low.X+1), max(high.Y, low.Y+1)), tui.Wall)
 	}
 	for _, blast := range view.Explosions {
-		g.disc(p, place(blast.X, blast.Y), 2*view.FireballRadius, mix(foodColour, ownColour, 2))
+		g.disc(p, place(blast.X, blast.Y), 2*view.FireballRadius, tui.Mix(tui.Red, tui.Own, 2))
 	}
 	for _, ball := range view.Fireballs {
-		g.disc(p, place(ball.X, ball.Y), view.FireballRadius, foodColour)
-		g.disc(p, place(ball.X, ball.Y), 0, seatColour(int(ball.Owner)))
+		g.disc(p, place(ball.X, ball.Y), view.FireballRadius, tui.Red)
+		g.disc(p, place(ball.X, ball.Y), 0, tui.SeatColour(int(ball.Owner)))
 	}
 	for seat, player := range view.Players {
 		if player.Alive {
-			g.disc(p, place(player.X, player.Y), view.Radius, seatColour(seat))
+			g.disc(p, place(player.X, player.Y), view.Radius, tui.SeatColour(seat))
 		}
 	}
 	if own := g.own(); own.Alive {
-		g.disc(p, place(own.X, own.Y), 0, ownColour)
-		p.focus = g.pixel(place(own.X, own.Y))
+		g.disc(p, place(own.X, own.Y), 0, tui.Own)
+		p.Focus = g.pixel(place(own.X, own.Y))
 	}
 	return p
 }
 
-func (g *brawlGame) pixel(at complex128) image.Point {
+func (g *terminal) pixel(at complex128) image.Point {
 	at += place(g.view.HalfSize, g.view.HalfSize)
 	return image.Pt(1+int(real(at)*g.scale), 1+int(imag(at)*g.scale))
 }
 
 // disc is centred on a pixel, so that it keeps its shape as it moves.
-func (g *brawlGame) disc(p *picture, at complex128, radius brawl.Fixed, colour tcell.Color) {
-	centre, reach := g.pixel(at), min(real(place(radius, 0))*g.scale, maxPicture)
+func (g *terminal) disc(p *tui.Canvas, at complex128, radius Fixed, colour tui.Colour) {
+	centre, reach := g.pixel(at), min(real(place(radius, 0))*g.scale, tui.MaxSide)
 	for dy := -int(reach); dy <= int(reach); dy++ {
 		dx := int(math.Sqrt(reach*reach - float64(dy*dy)))
-		p.fill(image.Rect(-dx, dy, dx+1, dy+1).Add(centre), colour)
+		p.Fill(image.Rect(-dx, dy, dx+1, dy+1).Add(centre), colour)
 	}
 }

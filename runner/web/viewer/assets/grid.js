@@ -1,6 +1,6 @@
-// What the drawings of tron and snake share. A cell is one unit, and is drawn about its centre.
+// What the drawings of games on a grid share. A cell is one unit, and is drawn about its centre.
 
-import { between, floor } from "../paint.js";
+import { between, floor } from "./paint.js";
 
 /** @type {Record<Dir, number>} */
 export const angles = { right: 0, down: Math.PI / 2, left: Math.PI, up: -Math.PI / 2 };

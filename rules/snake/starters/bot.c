@@ -23,9 +23,9 @@ static int fill(Point p, int limit) {
     if (wrap) p = (Point){(p.x + width) % width, (p.y + height) % height};
     if (limit == 0 || p.x < 0 || p.x >= width || p.y < 0 || p.y >= height || taken[p.y][p.x]) return 0;
     taken[p.y][p.x] = true;
-    int count = 1;
-    for (int i = 0; i < 4; i++) count += fill(step(p, i), limit - count);
-    return count;
+    int room = 1;
+    for (int i = 0; i < 4; i++) room += fill(step(p, i), limit - room);
+    return room;
 }
 
 // cost says how bad it is to move to a cell.

@@ -1,0 +1,69 @@
+//go:build !wasm
+
+package tron
+
+import (
+	"image"
+	"strconv"
+	"time"
+
+	"github.com/botarena/botarena/rules"
+	"github.com/botarena/botarena/rules/grid"
+	"github.com/botarena/botarena/rules/tui"
+)
+
+// terminal is the game as "botarena join" shows it.
+type terminal struct {
+	tui.Steering
+	seat int
+	view View
+}
+
+func (g *terminal) See(view []byte, caughtUp bool) (any, error) {
+	g.view = View{}
+	err := rules.Proto.Decode(view, &g.view)
+	if caughtUp {
+		g.Heading = tui.At(g.view.Bikes, g.seat).Heading
+	}
+	return nil, err
+}
+
+func (g *terminal) Press(key rune, _ time.Time) any {
+	if !g.Turn(key) {
+		return nil
+	}
+	return &Action{Dir: g.Heading}
+}
+
+func (g *terminal) Status(seat int) (string, bool) {
+	bike := tui.At(g.view.Bikes, seat)
+	return strconv.Itoa(int(bike.Moves)), bike.Alive
+}
+
+func (g *terminal) Paint(space image.Point) *tui.Canvas {
+	view := &g.view
+	p := tui.NewGrid(grid.Board{Width: view.Width, Height: view.Height, Wrap: view.Wrap}, space)
+	for y, row := range view.Rows {
+		for x, mark := range row {
+			switch cell, seat := (grid.Point{X: int32(x), Y: int32(y)}), int(mark)-'0'; {
+			case mark == Free:
+			case mark == Wall:
+				p.Cell(cell, tui.Wall)
+			case tui.At(view.Bikes, seat).Alive:
+				p.Cell(cell, tui.SeatColour(seat))
+			default:
+				p.Cell(cell, tui.Mix(tui.SeatColour(seat), tui.Floor, 2))
+			}
+		}
+	}
+	own := tui.At(view.Bikes, g.seat)
+	if own.Moves > 0 {
+		p.Focus = p.Corner(own.Head)
+	}
+	for seat := len(view.Bikes) - 1; seat >= 0; seat-- {
+		if bike := &view.Bikes[seat]; bike.Alive {
+			p.Head(bike.Head, seat, g.seat, own.Alive)
+		}
+	}
+	return p
+}
