@@ -46,7 +46,8 @@ func (s *Standings) notes(fit *rating.Ratings, seats int, distinct float64) []st
 	note(idle != "" && fit.Groups > 0, "%s met no opponent yet, so there is no rating.", idle)
 	note(fit.Groups > 1, "These groups never met, so their ratings cannot be compared: %s.", s.groups(labels, fit.Groups))
 
-	note(1-distinct >= notableRepeats,
+	note(s.repeatsGuessed, "Every match with the same seats had the same result, so the intervals count each seating once. Check that the referee uses its seed.")
+	note(!s.repeatsGuessed && 1-distinct >= notableRepeats,
 		"%.0f%% of the matches repeated an earlier one move for move; the intervals count each such match once.",
 		math.Floor(100*(1-distinct)+1e-9))
 	note(fit.FirstSeat > 0, "The first seat has an advantage of about %.0f Elo; the ratings allow for it.", fit.FirstSeat)

@@ -18,6 +18,8 @@ type tally struct {
 	pairs map[pairKey]*pairTally
 	// omitted counts the bot versions that did not fit in rows.
 	omitted int
+	// guessed says that the repeats are known only by their results.
+	guessed bool
 }
 
 type pairTally struct {
@@ -78,9 +80,13 @@ func readTally(ctx context.Context, tx *sql.Tx, players int, scope tallyScope) (
 	if err != nil {
 		return nil, err
 	}
-	return t, eachRow(ctx, tx, func(rows *sql.Rows) error { return t.scanPair(rows, rowOf) },
+	err = eachRow(ctx, tx, func(rows *sql.Rows) error { return t.scanPair(rows, rowOf) },
 		`SELECT t.id, a, b, wins, draws, losses, checked, repeats, pool_repeats
 		FROM tournaments t CROSS JOIN pair_totals x ON x.tournament = t.id WHERE `+scope.tournaments, scope.id)
+	if err != nil {
+		return nil, err
+	}
+	return t, t.guessRepeats(ctx, tx, scope, rowOf)
 }
 
 // readEntrants adds a row for each bot version, and returns the row of each entrant that has one.

@@ -54,3 +54,22 @@ func TestARefereeThatPlaysItsOwnSeedsIsTriedOnceAndCounts(t *testing.T) {
 		t.Errorf("it was given %s, and the run said %s", notes(), said)
 	}
 }
+
+func TestARefereeThatIgnoresItsSeedAddsNoCertainty(t *testing.T) {
+	const (
+		firstSeatWins = `echo 1; echo 0`
+		bySeed        = `echo ${6#seed=}; echo 0`
+	)
+	width := func(games int, script string) (float64, string) {
+		tournament, _ := refereed(t, games, script)
+		standings := run(t, tournament, scratch(t))
+		return standings.Rows[0].EloHigh - standings.Rows[0].EloLow, strings.Join(standings.Notes, " ")
+	}
+	once, _ := width(2, firstSeatWins)
+	if again, notes := width(20, firstSeatWins); again != once || !strings.Contains(notes, "uses its seed") {
+		t.Errorf("the same two matches gave a width of %v once and %v ten times, with the notes %q", once, again, notes)
+	}
+	if _, notes := width(20, bySeed); strings.Contains(notes, "uses its seed") {
+		t.Errorf("different scores were taken for repeats: %s", notes)
+	}
+}

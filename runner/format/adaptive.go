@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/botarena/botarena/internal/repeats"
 	"github.com/botarena/botarena/leaderboard/pairing"
 	"github.com/botarena/botarena/leaderboard/rating"
 	"github.com/botarena/botarena/rules"
@@ -52,7 +53,7 @@ type adaptive struct {
 	AdaptiveConfig
 	random  *rules.Rand
 	totals  rating.Totals
-	guesser repeatGuesser
+	guesser repeats.Guesser
 	fit     *rating.Ratings
 	// tables is what is left to plan of this round, which ends at match roundEnd.
 	tables                              [][]int
@@ -118,7 +119,7 @@ func (a *adaptive) Record(result Result) bool {
 }
 
 func (a *adaptive) count(result Result) {
-	repeat := a.guesser.isRepeat(result)
+	repeat := result.isRepeat(&a.guesser)
 	a.totals.Add(result.Seats, result.Ranks, repeat)
 	a.repeats++
 	if !repeat {

@@ -2,6 +2,8 @@
 // games, clocks or storage, so starting and resuming a tournament are the same thing.
 package format
 
+import "github.com/botarena/botarena/internal/repeats"
+
 // MaxMatches is the most matches that a tournament can plan.
 const MaxMatches = 1_000_000_000
 
@@ -79,4 +81,12 @@ type Format interface {
 	// Describe returns the stages that have begun, and changes nothing. It is given the results,
 	// in order, of matches that have ended but wait to be recorded. None of them is void.
 	Describe(early []Result) []Stage
+}
+
+// isRepeat gives the guesser a result whose moves are unknown, and reports whether it counts as a repeat.
+func (r Result) isRepeat(guesser *repeats.Guesser) bool {
+	if r.Scores == nil {
+		return r.Repeat
+	}
+	return guesser.Add(r.Seats, r.Ranks, r.Scores)
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/botarena/botarena/internal/repeats"
 	"github.com/botarena/botarena/leaderboard/sprt"
 	"github.com/botarena/botarena/rules"
 )
@@ -109,7 +110,7 @@ type sequentialTest struct {
 	faults              []sprt.Fault
 	void                bool
 
-	guesser repeatGuesser
+	guesser repeats.Guesser
 }
 
 func newSequentialTest(config SPRTConfig, budget int, field Field) (Format, error) {
@@ -178,7 +179,7 @@ func (s *sequentialTest) Record(result Result) bool {
 func (s *sequentialTest) count(result Result) {
 	seats := [2]int{slices.Index(result.Seats, s.rivals[0]), slices.Index(result.Seats, s.rivals[1])}
 	s.halfPoints += int(result.halves(seats[0], seats[1]))
-	if s.guesser.isRepeat(result) {
+	if result.isRepeat(&s.guesser) {
 		s.repeats++
 	}
 	for rival, seat := range seats {
@@ -202,7 +203,7 @@ func (s *sequentialTest) Status() string {
 		return status.Progress(s.names())
 	}
 	sentence := status.Sentence(s.names())
-	if s.guesser.allAlike() {
+	if s.guesser.AllAlike() {
 		sentence += " Every match with the same seats had the same result, so check that the referee uses its seed."
 	}
 	return sentence
