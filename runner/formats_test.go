@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
@@ -196,8 +197,19 @@ func TestMatchesThatAVoidOneDecidedArePlannedAgain(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	swapped := func(options runner.Options) (seats string) {
+		if err := database(t, options).QueryRow(`SELECT group_concat(seats ->> '$[0][0]') FROM matches WHERE id % 1000 > 20`).Scan(&seats); err != nil {
+			t.Fatal(err)
+		}
+		return seats
+	}
+	before := swapped(old)
 	if got := outcome(t, run(t, tournament, old), old); !reflect.DeepEqual(got, want) {
 		t.Errorf("\n%+v\n%+v", got, want)
+	}
+	backups, _ := filepath.Glob(filepath.Join(filepath.Dir(old.Database), "test-before-*.db"))
+	if len(backups) != 1 || swapped(runner.Options{Database: backups[0]}) != before || swapped(old) == before {
+		t.Errorf("the removed matches are not kept in %v", backups)
 	}
 }
 

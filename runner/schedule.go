@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/botarena/botarena/arena"
@@ -238,8 +239,15 @@ func (s *schedule) commit(ctx context.Context) error {
 	return err
 }
 
-// discardFrom removes the stored matches from a number on, so that they can be planned anew.
+// discardFrom removes the stored matches from a number on, so that they can be planned anew. They have
+// results and replays that somebody may have seen, so the database is backed up first.
 func (s *schedule) discardFrom(ctx context.Context, number int64) error {
+	backup := fmt.Sprintf("%s-before-%s.db", strings.TrimSuffix(s.options.Database, ".db"), time.Now().Format("20060102-150405.000"))
+	if err := s.ledger.Backup(ctx, backup); err != nil {
+		return err
+	}
+	s.options.Notify(Notice(fmt.Sprintf("The matches of %s from %d on followed from a void one that now has a result, so they no longer count. They are kept in %s.",
+		s.tournament.Ref(), number, backup)))
 	s.planned, s.played, s.held = number-1, number-1, nil
 	return s.recorder.RemoveFrom(ctx, number)
 }
