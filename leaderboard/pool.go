@@ -12,6 +12,8 @@ type Pool struct {
 	Game string `json:"game"`
 	// Version is that of the game's rules.
 	Version int `json:"version"`
+	// Edit counts the changes that were noticed in the rules while their version stayed.
+	Edit    int `json:"edit,omitempty"`
 	Players int `json:"players"`
 	// Config holds the game's resolved options.
 	Config json.RawMessage `json:"config"`
@@ -20,14 +22,14 @@ type Pool struct {
 }
 
 // poolColumns is the identity of the pool p, in the order of [Pool.values] and [Pool.fields].
-const poolColumns = `p.game, p.version, p.players, p.config, p.limits`
+const poolColumns = `p.game, p.version, p.edit, p.players, p.config, p.limits`
 
 func (p *Pool) values() []any {
-	return []any{p.Game, p.Version, p.Players, string(p.Config), cmp.Or(string(p.Limits), "{}")}
+	return []any{p.Game, p.Version, p.Edit, p.Players, string(p.Config), cmp.Or(string(p.Limits), "{}")}
 }
 
 func (p *Pool) fields() []any {
-	return []any{&p.Game, &p.Version, &p.Players, (*[]byte)(&p.Config), (*[]byte)(&p.Limits)}
+	return []any{&p.Game, &p.Version, &p.Edit, &p.Players, (*[]byte)(&p.Config), (*[]byte)(&p.Limits)}
 }
 
 // PoolSummary is a pool with the sums of its tournaments.
@@ -49,6 +51,12 @@ func (l *Ledger) Pools(ctx context.Context) ([]PoolSummary, error) {
 
 // joinOrigin joins an entrant e to the bot b that it is in a pool, whatever name it entered under.
 const joinOrigin = `JOIN bots named ON named.id = e.bot JOIN bots b ON b.id = coalesce(named.same_as, named.id)`
+
+// Edits returns the latest run with a result in each pool that is this one but for its Edit, latest edit first.
+func (l *Ledger) Edits(ctx context.Context, pool Pool) ([]*Tournament, error) {
+	return l.tournaments(ctx, `WHERE (p.game, p.version, p.players, p.config, p.limits) = (?1, ?2, ?4, ?5, ?6)
+		AND t.id = (SELECT max(id) FROM tournaments WHERE pool = p.id AND played > void) ORDER BY p.edit DESC`, pool.values()...)
+}
 
 // Appearance says that a version of a bot entered a tournament.
 type Appearance struct {

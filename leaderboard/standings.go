@@ -28,6 +28,9 @@ type Standings struct {
 	Cross []map[int]Record `json:"-"`
 	// Notes says, in sentences, what a reader must know to trust the table.
 	Notes []string `json:"notes,omitempty"`
+
+	// repeatsGuessed is as in [tally].
+	repeatsGuessed bool
 }
 
 // Row is one bot's line in the standings. Void matches count in none of its numbers.
@@ -128,7 +131,7 @@ func (l *Ledger) PoolStandings(ctx context.Context, pool Pool) (*Standings, erro
 	err := transact(ctx, l.reader, func(tx *sql.Tx) error {
 		var id int64
 		err := tx.QueryRowContext(ctx, `SELECT p.id, sum(planned), sum(played), sum(void), sum(moves), min(finished IS NOT NULL)
-			FROM pools p JOIN tournaments t ON t.pool = p.id WHERE (`+poolColumns+`) = (?, ?, ?, ?, ?) GROUP BY p.id`,
+			FROM pools p JOIN tournaments t ON t.pool = p.id WHERE (`+poolColumns+`) = (?, ?, ?, ?, ?, ?) GROUP BY p.id`,
 			pool.values()...).Scan(&id, &s.Planned, &s.Matches, &s.Void, &s.Moves, &s.Finished)
 		if errors.Is(err, sql.ErrNoRows) {
 			return notFound("no tournament has these options and limits")
@@ -146,7 +149,7 @@ func (l *Ledger) PoolStandings(ctx context.Context, pool Pool) (*Standings, erro
 }
 
 func (s *Standings) fill(t *tally) {
-	s.Rows = t.rows
+	s.Rows, s.repeatsGuessed = t.rows, t.guessed
 	s.Rate(t.ratingPairs(), rating.Options{Seats: t.players, FirstSeatIsA: true}, rating.Mean)
 	if slices.ContainsFunc(s.Rows, func(r Row) bool { return r.Person && r.Played > 0 }) && s.hasBots() {
 		s.Notes = append(s.Notes, "A match with a person rates only the person: it moves no bot's Elo.")

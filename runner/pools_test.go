@@ -5,7 +5,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/botarena/botarena/internal/testgame"
 	"github.com/botarena/botarena/leaderboard"
+	"github.com/botarena/botarena/rules"
 	"github.com/botarena/botarena/rules/tron"
 	"github.com/botarena/botarena/runner/config"
 )
@@ -41,6 +43,29 @@ func TestEachLimitOfPlayMakesAnotherPool(t *testing.T) {
 		run(t, tournament, options)
 		if got, err := ledger.Summary(t.Context(), tournament.Name); err != nil || got.Pool != c.pool {
 			t.Errorf("%+v played in pool %d, want %d (%v)", c.limits, got.Pool, c.pool, err)
+		}
+	}
+}
+
+func TestRulesThatWereEditedWithoutANewVersionMakeAnotherPool(t *testing.T) {
+	edited := *testgame.Game
+	edited.Resolve = func(config *testgame.Config) (rules.Spec, error) {
+		spec, err := testgame.Game.Resolve(config)
+		spec.MaxTicks--
+		return spec, err
+	}
+	options := scratch(t)
+	for i, c := range []struct {
+		game  rules.Ruleset
+		fresh bool
+		pool  int64
+	}{{testgame.Game, false, 1}, {&edited, false, 2}, {&edited, true, 2}, {testgame.Game, true, 1}} {
+		tournament := cup(t, 2, builtin("a", "dice"), builtin("b", "dice"))
+		tournament.Game.Rules, options.Fresh = c.game, c.fresh
+		run(t, tournament, options)
+		var pool int64
+		if err := database(t, options).QueryRow(`SELECT pool FROM tournaments WHERE run = ?`, i+1).Scan(&pool); err != nil || pool != c.pool {
+			t.Errorf("run %d played in pool %d, want %d (%v)", i+1, pool, c.pool, err)
 		}
 	}
 }

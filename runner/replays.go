@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/botarena/botarena/arena/replay"
 	"github.com/botarena/botarena/leaderboard"
@@ -15,6 +16,7 @@ type Replays struct {
 	tournament *leaderboard.Tournament
 	variant    *rules.Variant
 	game       rules.Info
+	move       time.Duration
 	// opening is that of the tournament's format.
 	opening int
 }
@@ -26,7 +28,8 @@ func NewReplays(tournament *leaderboard.Tournament, games []rules.Ruleset) (*Rep
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", tournament.Ref(), err)
 	}
-	r := &Replays{tournament: tournament, variant: variant, opening: Format(tournament).Opening}
+	_, limits, _ := Seating(tournament, 0) // a replay can do without them
+	r := &Replays{tournament: tournament, variant: variant, move: limits.Move, opening: Format(tournament).Opening}
 	for _, game := range games {
 		if info := game.Info(); info.Name == pool.Game {
 			r.game = info
@@ -51,7 +54,7 @@ func (r *Replays) Of(match leaderboard.Match) (*replay.Replay, error) {
 	if match.Pruned() {
 		return nil, fmt.Errorf("%s: %w; its result and its ratings still stand", id, ErrPruned)
 	}
-	played := &replay.Replay{Match: id, Variant: r.variant, Seed: uint64(match.Seed), Ticks: match.Ticks, Checksum: match.Checksum}
+	played := &replay.Replay{Match: id, Variant: r.variant, Seed: uint64(match.Seed), Ticks: match.Ticks, Checksum: match.Checksum, Move: r.move}
 	if err := played.Unpack(match.Replay, match.Journal); err != nil {
 		return nil, fmt.Errorf("%s: %w", id, err)
 	}

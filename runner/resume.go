@@ -91,6 +91,11 @@ func (s *session) begin(ctx context.Context, plan *config.Plan) (*frozenPlan, Be
 		return nil, Began{}, err
 	}
 	wanted := describe(frozen)
+	if frozen.referee == nil {
+		if wanted.Pool.Edit, err = editOfRules(ctx, s.ledger, plan.Variant, wanted.Pool); err != nil {
+			return nil, Began{}, err
+		}
+	}
 	if last == nil {
 		return frozen, Began{Tournament: wanted}, nil
 	}

@@ -82,10 +82,25 @@ func ruleChanges(ctx context.Context, ledger *leaderboard.Ledger, variant *rules
 	return nil, nil
 }
 
+// editOfRules returns the Edit of the pool whose matches these rules still play alike, or else a new one.
+func editOfRules(ctx context.Context, ledger *leaderboard.Ledger, variant *rules.Variant, pool leaderboard.Pool) (int, error) {
+	runs, err := ledger.Edits(ctx, pool)
+	if len(runs) == 0 {
+		return 0, err
+	}
+	for _, run := range runs {
+		changes, err := ruleChanges(ctx, ledger, variant, run)
+		if len(changes) == 0 {
+			return run.Pool.Edit, err
+		}
+	}
+	return runs[0].Pool.Edit + 1, nil
+}
+
 // takesSameCourse asks only about the rules, which Verify does not: stored ranks may be wrong for other reasons.
 func takesSameCourse(played *replay.Replay) (same bool) {
 	// Rules that panic now did not then.
 	defer func() { _ = recover() }()
 	playback := played.Play()
-	return playback.Seek(played.Ticks) == nil && playback.Sim.Checksum() == played.Checksum
+	return playback.Seek(played.Ticks) == nil && playback.Sim.Over() && playback.Sim.Checksum() == played.Checksum
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"time"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -45,6 +46,7 @@ type file struct {
 	Inputs   []byte      `json:"inputs"`
 	Journal  []byte      `json:"journal,omitempty"`
 	Vacant   rules.Seats `json:"vacant,omitempty"`
+	MoveMs   uint32      `json:"move_ms,omitempty"`
 }
 
 // Header describes the match.
@@ -57,7 +59,7 @@ func (r *Replay) Header() Header {
 
 // Write saves the replay as one JSON object, which [Read] reads.
 func (r *Replay) Write(w io.Writer) error {
-	return json.NewEncoder(w).Encode(file{fileHeader{fileFormat, r.Header()}, r.Checksum, PackInputs(r.Inputs), PackRecords(r.Records), r.Vacant})
+	return json.NewEncoder(w).Encode(file{fileHeader{fileFormat, r.Header()}, r.Checksum, PackInputs(r.Inputs), PackRecords(r.Records), r.Vacant, uint32(r.Move.Milliseconds())})
 }
 
 // Read loads a replay of one of the given games.
@@ -80,6 +82,7 @@ func Read(source io.Reader, games []rules.Ruleset) (*Replay, error) {
 		return nil, errors.New("the replay is damaged: its bots, standings and ticks do not fit together")
 	}
 	r := &Replay{Match: f.Match, Seed: f.Seed, Bots: f.Bots, Vacant: f.Vacant, Ticks: f.Ticks, Standings: f.Standings, Checksum: f.Checksum, Opening: f.Opening}
+	r.Move = time.Duration(f.MoveMs) * time.Millisecond
 	r.Variant, err = Variant(games, f.Game, f.Version, f.Config, len(f.Bots))
 	if err != nil {
 		return nil, err

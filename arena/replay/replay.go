@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/botarena/botarena/arena"
 	"github.com/botarena/botarena/internal/playback"
@@ -26,6 +27,8 @@ type Replay struct {
 	Standings []rules.Standing
 	Checksum  uint64
 	Inputs    []byte
+	// Move is the time that the bots had for an answer, or 0 if that is not known.
+	Move time.Duration
 	// Records are by seat. They are empty where there was nothing to keep but counts.
 	Records []arena.Record
 	// Opening counts the first ticks, whose inputs were not the bots' answers.
@@ -37,7 +40,7 @@ func New(match arena.Match, bots []string, result arena.Result) *Replay {
 	return &Replay{
 		Match: match.ID, Variant: match.Variant, Seed: match.Seed, Bots: bots, Vacant: result.Vacant, Ticks: result.Ticks,
 		Standings: result.Standings, Checksum: result.Checksum, Inputs: result.Inputs, Records: result.Records,
-		Opening: min(match.Opening.Ticks, result.Ticks),
+		Opening: min(match.Opening.Ticks, result.Ticks), Move: match.Limits.Move,
 	}
 }
 

@@ -90,7 +90,7 @@ func (f *feeder) run(cmd *cobra.Command, name string, program *process.Program) 
 
 func (f *feeder) seating(ctx context.Context, name string, match *replay.Replay) (seeds []uint64, limits arena.Limits, err error) {
 	if _, notNumber := strconv.Atoi(path.Base(name)); name != "" && notNumber != nil {
-		return make([]uint64, len(match.Bots)), arena.Limits{Start: time.Minute, Move: time.Second}, nil
+		return make([]uint64, len(match.Bots)), arena.Limits{Start: time.Minute, Move: cmp.Or(match.Move, time.Second)}, nil
 	}
 	number, _ := strconv.ParseInt(path.Base(match.Match), 10, 64)
 	err = withTournament(ctx, f.database, path.Dir(match.Match), func(_ *leaderboard.Ledger, t *leaderboard.Tournament) (err error) {

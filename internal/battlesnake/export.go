@@ -2,6 +2,7 @@ package battlesnake
 
 import (
 	"bufio"
+	"cmp"
 	"fmt"
 	"io"
 	"slices"
@@ -16,8 +17,8 @@ import (
 	"github.com/botarena/botarena/rules/snake"
 )
 
-// exportedTimeout is Battlesnake's usual limit. A replay does not hold the match's own.
-const exportedTimeout = 500 * time.Millisecond
+// usualTimeout is Battlesnake's own limit. It stands in where a replay does not hold the match's.
+const usualTimeout = 500 * time.Millisecond
 
 // Export writes a match as "battlesnake play --output" does: a line for the game, a
 // request for each turn, and the result.
@@ -26,7 +27,7 @@ func Export(w io.Writer, match *replay.Replay) error {
 		return err
 	}
 	id := uuid.NewSHA1(uuid.Nil, fmt.Appendf(nil, "%s %d %d", match.Match, match.Seed, match.Checksum))
-	t, err := newTranslator(match.Variant, id, match.Bots, exportedTimeout)
+	t, err := newTranslator(match.Variant, id, match.Bots, cmp.Or(match.Move, usualTimeout))
 	if err != nil {
 		return fmt.Errorf("%s: %w", match.Match, err)
 	}

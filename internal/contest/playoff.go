@@ -97,7 +97,7 @@ func (c *Contest) advancePlayoff() error {
 		next.Structure, err = c.playInSecret(p.table)
 	case p.State == leaderboard.PlayoffPlayed && p.publicState() == PlayoffFinished:
 		next.State = leaderboard.PlayoffPublished
-		err = c.publish(p.contest.Playoff())
+		err = c.publish(p.contest.Playoff(), p.table.Pool)
 	default:
 		return nil
 	}
@@ -175,7 +175,7 @@ func (c *Contest) removePlayoffFile() (err error) {
 }
 
 // publish copies the playoff into the contest's database, or finishes a copy that was interrupted.
-func (c *Contest) publish(name string) error {
+func (c *Contest) publish(name string, pool leaderboard.Pool) error {
 	secret, played, err := c.openPlayoff(c.ctx, name)
 	if err != nil {
 		return err
@@ -184,6 +184,7 @@ func (c *Contest) publish(name string) error {
 	public, err := c.Ledger.Tournament(c.ctx, played.Name)
 	if errors.Is(err, leaderboard.ErrNotFound) || err == nil && public.Seed != played.Seed {
 		public = new(*played)
+		public.Pool = pool
 		err = c.Ledger.Create(c.ctx, public)
 	}
 	if err != nil {

@@ -33,6 +33,8 @@ type Frozen struct {
 	// Artifact is the hash of an upload, and Sandbox the limits and languages that it plays under.
 	Artifact string         `json:"artifact,omitempty"`
 	Sandbox  *upload.Config `json:"sandbox,omitempty"`
+	// Resources are an upload's limits in a match. A schema 2 database does not have them.
+	Resources string `json:"resources,omitempty"`
 	// Identity is whatever else a kind says tells its versions apart.
 	Identity string `json:"identity,omitempty"`
 	// Values are the parameters that it plays with, as a JSON object.
@@ -61,6 +63,9 @@ func (f *Frozen) Hash() string {
 	write("protocol", f.Protocol)
 	write("url", f.URLHash)
 	write("artifact", f.Artifact)
+	if f.Resources != firstResources {
+		write("resources", f.Resources)
+	}
 	write("label", f.Version)
 	for _, word := range f.Command {
 		write("word", "="+word)
@@ -137,6 +142,7 @@ func (f *Frozen) specChanges(old *Frozen) (changes []string) {
 	}
 	compare("the bot", old.Identity, f.Identity)
 	compare("the upload", old.Artifact, f.Artifact)
+	compare("the sandbox", old.Resources, f.Resources)
 	compare("the version label", strconv.Quote(old.Version), strconv.Quote(f.Version))
 	before, after := decodeParams(old.Values), decodeParams(f.Values)
 	for _, name := range slices.Compact(slices.Sorted(slices.Values(slices.AppendSeq(slices.Collect(maps.Keys(before)), maps.Keys(after))))) {

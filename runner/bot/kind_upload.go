@@ -2,7 +2,9 @@ package bot
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
+	"fmt"
 
 	"github.com/botarena/botarena/arena"
 	"github.com/botarena/botarena/runner/upload"
@@ -14,8 +16,13 @@ const KindUpload = "upload"
 var _ = register(kind{
 	name: KindUpload,
 	is:   func(s *Spec) bool { return s.Upload != nil },
-	freeze: func(_ context.Context, _ *Freezer, version *Frozen) error {
-		version.Artifact = version.Upload.Hash
+	freeze: func(_ context.Context, f *Freezer, version *Frozen) error {
+		version.Artifact, version.Resources = version.Upload.Hash, resources(version.Upload.Config())
+		// A final table keeps its versions, and so does an upload whose limits were not recorded.
+		old := f.lastUpload(version)
+		if old != nil && (old.Resources == "" || !f.Last.Finished.IsZero()) {
+			version.Resources = old.Resources
+		}
 		return nil
 	},
 	open: func(ctx context.Context, r *Runtime, b *Bot) (err error) {
@@ -29,6 +36,28 @@ var _ = register(kind{
 		return err
 	},
 })
+
+// resources describes the limits that can lose an upload a match.
+func resources(config upload.Config) string {
+	l := config.Limits
+	return fmt.Sprintf("memory_mib=%d disk_mib=%d output_mib=%d processes=%d", l.MemoryMiB, l.DiskMiB, l.OutputMiB, l.Processes)
+}
+
+// firstResources were the first defaults. They are left out of a version, so that stored ones stay.
+const firstResources = "memory_mib=256 disk_mib=32 output_mib=32 processes=64"
+
+// lastUpload returns the manifest with which the same upload plays in the last run, or nil.
+func (f *Freezer) lastUpload(now *Frozen) *Frozen {
+	if f.Last == nil {
+		return nil
+	}
+	var old Frozen
+	i, err := f.Last.Entrant(now.Name)
+	if err != nil || json.Unmarshal(f.Last.Entrants[i].Manifest, &old) != nil || old.Artifact != now.Artifact || old.Version != now.Version {
+		return nil
+	}
+	return &old
+}
 
 // fetchUpload readies an upload on a worker, under the coordinator's limits. The store checks its hash.
 func fetchUpload(ctx context.Context, r *Runtime, f *Frozen) (*upload.Bot, error) {

@@ -117,7 +117,11 @@ func poolOptions(p leaderboard.Pool) []option {
 	if i := slices.IndexFunc(limits, func(o option) bool { return o.Name == "move" }); i > 0 {
 		limits[0], limits[i] = limits[i], limits[0]
 	}
-	return slices.Concat([]option{{"rules version", strconv.Itoa(p.Version)}}, limits, options(p.Config))
+	version := strconv.Itoa(p.Version)
+	if p.Edit > 0 {
+		version += fmt.Sprintf(" (edit %d)", p.Edit)
+	}
+	return slices.Concat([]option{{"rules version", version}}, limits, options(p.Config))
 }
 
 // poolDifferences returns, for each pool, the few options that tell it from the others of its game and seats.

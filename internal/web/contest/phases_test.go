@@ -89,3 +89,28 @@ func TestTheTableWaitsForAPersonsOpenMatch(t *testing.T) {
 		t.Errorf("the match was dropped: %+v", row)
 	}
 }
+
+func TestOtherSandboxLimitsRateAnUploadAfreshUntilTheTableIsFinal(t *testing.T) {
+	s := serve(t, cup(config.Contest{}))
+	s.submit(s.join(s.invitation(), "ada"), module(""))
+	first := s.awaitRating("ada").Version
+	limits := &s.tournament.Contest.Uploads.Limits
+	restart := func(limit *int, value int) string {
+		s.stop()
+		*limit = value
+		s.start()
+		return s.rows()["ada"].Version
+	}
+	if restart(&limits.UploadMiB, 20) != first {
+		t.Error("a limit that decides no match made a new version")
+	}
+	second := restart(&limits.MemoryMiB, 300)
+	if second == first {
+		t.Error("results under two memory limits are mixed")
+	}
+	s.must(s.Close(t.Context()))
+	s.awaitFinal()
+	if restart(&limits.MemoryMiB, 400) != second {
+		t.Error("the final table has changed")
+	}
+}

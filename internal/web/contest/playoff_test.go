@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/botarena/botarena/internal/contest"
+	"github.com/botarena/botarena/internal/testgame"
 	"github.com/botarena/botarena/leaderboard"
 	"github.com/botarena/botarena/runner"
 	"github.com/botarena/botarena/runner/config"
@@ -205,5 +206,32 @@ func TestAPlayoffThatCannotWorkIsRefusedAtTheStart(t *testing.T) {
 		if _, err := contest.Start(t.Context(), cup(rules), options); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
+	}
+}
+
+func TestAnUnratedEntrantIsSeededLast(t *testing.T) {
+	tournament := cup(config.Contest{Finalists: 2, Playoff: &format.Config{BestOf: 2, TieBreaks: new(0)}})
+	tournament.Bots = []config.Bot{{Name: "house", Go: testgame.Always(100), Version: "1"}}
+	s := serve(t, tournament)
+	s.must(s.Pause(t.Context(), true))
+	for _, name := range []string{"ada", "bea"} {
+		s.submit(s.join(s.invitation(), name), module(""))
+	}
+	s.must(s.SetBotState(t.Context(), "ada", leaderboard.Disabled))
+	s.must(s.Close(t.Context()))
+	s.must(s.Pause(t.Context(), false))
+	s.awaitFinal()
+	s.must(s.SetBotState(t.Context(), "ada", leaderboard.Active))
+	s.await("ada to be enabled", func() bool {
+		return !slices.ContainsFunc(s.ladder().Entrants, func(e leaderboard.Entrant) bool { return e.State != leaderboard.Active })
+	})
+	// Counted at the mean, ada would come first.
+	if rows := s.rows(); rows["ada"].Played > 0 || rows["bea"].Elo >= 1500 {
+		t.Fatalf("%+v", rows)
+	}
+	s.must(s.StartPlayoff(t.Context()))
+	s.must(s.RevealAll(t.Context()))
+	if playoff := s.awaitPlayoff(1, "ada", "bea"); !strings.Contains(string(playoff.Settings), `"seeding":["bea","ada"]`) {
+		t.Errorf("%s", playoff.Settings)
 	}
 }
