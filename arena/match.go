@@ -34,7 +34,7 @@ type Match struct {
 	// Follow, if set, is given the input log so far whenever Watch is called, on the same terms.
 	Follow func(tick int, inputs []byte)
 	// Wait, if set, is called in lock-step when a seat's clock starts, with the time at which
-	// it runs out. It must not block.
+	// it runs out, and with the zero time when a person's stops. It must not block.
 	Wait func(seat int, until time.Time)
 	// Changes, if set, lets players come and go while the match runs.
 	Changes *Changes
@@ -51,7 +51,7 @@ type Pace struct {
 	// deadline. It waits for a [Person] only if Turn is set.
 	RealTime bool
 	// Turn is a person's time for each move in lock-step, before their bank. The step is played
-	// as soon as they have acted, and they may try again after an action that is refused.
+	// as soon as they have acted, whatever the Period, and they may try again after an action that is refused.
 	Turn time.Duration
 	// Countdown is the wait between showing the first position and starting the first tick.
 	Countdown time.Duration

@@ -196,38 +196,6 @@ func (p *participant) timeOut(fault *Fault) {
 	p.miss(*fault)
 }
 
-// settlePersonsTurn says whether a person whom the match waits for has acted, left or run out of time.
-func (p *participant) settlePersonsTurn(now time.Time) bool {
-	r, seat := p.seat.run, p.seat.index
-	for {
-		sent, err := p.person.playTurn(r.sim, seat)
-		if !sent {
-			break
-		} else if err == nil {
-			p.charge(r.sim.Tick(), now.Sub(p.promptedAt))
-			p.strikes = 0
-			return true
-		}
-		p.refuse(err)
-	}
-	switch {
-	case r.Changes.has(seat):
-		r.sim.SetStatus(seat, rules.Missed)
-	case now.Before(p.clock.due):
-		return false
-	default:
-		p.timeOut(Faultf(Timeout, "made no move within %v", p.moveLimit().Round(time.Millisecond)))
-	}
-	return true
-}
-
-// refuse tells a person why their input could not be played.
-func (p *participant) refuse(err error) {
-	if p.person.Refused != nil {
-		p.person.Refused(invalidAction(err, nil).Reason)
-	}
-}
-
 // settleRealTime gives the seat its input at the end of a real-time tick.
 func (p *participant) settleRealTime(now time.Time, stalled bool) {
 	r, box := p.seat.run, p.seat.take()
@@ -251,19 +219,6 @@ func (p *participant) awayTooLong(away bool) bool {
 		p.grace = p.seat.run.Limits.Reconnect
 	}
 	return p.grace < 0
-}
-
-// settlePerson plays a person's next input. Having none, or a bad one, is no fault.
-func (p *participant) settlePerson() {
-	sim, seat := p.seat.run.sim, p.seat.index
-	away, err := p.person.play(sim, seat)
-	if err != nil {
-		p.refuse(err)
-	}
-	if p.awayTooLong(away) {
-		// It is not a no-show, since a ladder does not rate those.
-		p.missAndForfeit(*Faultf(Timeout, "stayed away for more than the %v allowed", p.seat.run.Limits.Reconnect))
-	}
 }
 
 // settleAnswer deals with an answer or a failure, and says whether there was one.

@@ -20,9 +20,10 @@ const (
 
 // Person is the [Player] of someone who plays one paced match by hand. They are not
 // asked: their inputs wait in a short queue and one is played on each tick, so that two
-// quick key presses both count. With [Pace].Turn, the match waits for them instead. Its own methods are safe on any goroutine.
+// quick key presses both count. With [Pace].Turn, the match waits for them instead.
+// Its own methods are safe on any goroutine.
 type Person struct {
-	// Refused, if set, is told why an input could not be played. It must not block.
+	// Refused, if set, is told why an input could not be played, or that a turn was missed. It must not block.
 	Refused func(reason string)
 	// Forfeited, if set, is told why the person is out of the match.
 	Forfeited func(reason string)
@@ -70,10 +71,23 @@ func (p *Person) Played() int {
 
 // SetAway says whether the person's connection is lost, and forgets their inputs, since
 // a new connection numbers them afresh. Away for longer than Limits.Reconnect, they forfeit.
+// In a match that waits for them, they forfeit if they are away when their clock runs out.
 func (p *Person) SetAway(away bool) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.away, p.waiting, p.played = away, 0, 0
+}
+
+func (p *Person) isAway() bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.away
+}
+
+func (p *Person) refuse(reason string) {
+	if p.Refused != nil {
+		p.Refused(reason)
+	}
 }
 
 // keepNewest drops all but the last n inputs.
@@ -143,7 +157,10 @@ func (p *Person) Prompt(tick int) {
 
 // Tell implements [Player].
 func (p *Person) Tell(fault Fault) {
-	if fault.Forfeit && p.Forfeited != nil {
+	switch {
+	case !fault.Forfeit:
+		p.refuse("you " + fault.Reason + ", so the game moved on")
+	case p.Forfeited != nil:
 		p.Forfeited(fault.Reason)
 	}
 }

@@ -232,13 +232,13 @@ func (r *run) startPlayers(ctx context.Context) error {
 }
 
 // nextSlot returns when the next tick starts: on schedule if we have kept it, and
-// otherwise now, so that there is neither drift nor a burst to catch up.
+// otherwise now, so that there is neither drift nor a burst to catch up. Turns have no schedule.
 func (r *run) nextSlot(slot time.Time) time.Time {
 	if r.Pace.Period == 0 {
 		return slot
 	}
 	slot = slot.Add(r.Pace.Period)
-	if time.Since(slot) > r.Pace.Period/4 {
+	if r.Pace.Turn > 0 || time.Since(slot) > r.Pace.Period/4 {
 		return time.Now()
 	}
 	return slot

@@ -26,8 +26,13 @@ func (r *run) collectInputs(ctx context.Context, slot time.Time) error {
 
 	// A queued seat is prompted, and its clock starts, only once it has its cores.
 	var queued, thinking, people rules.Seats
+	period := r.Pace.Period
 	for seat := range (asked &^ r.inline).All() {
 		p := &r.participants[seat]
+		if p.person != nil && r.Pace.Turn > 0 {
+			// The tick is over as soon as they have moved.
+			period = 0
+		}
 		switch queue := p.queue(); {
 		case queue.bounded():
 			p.claim = claim{cores: queue, needed: 1}
@@ -51,7 +56,7 @@ func (r *run) collectInputs(ctx context.Context, slot time.Time) error {
 	}
 	r.releaseInlineCore()
 
-	end := slot.Add(r.Pace.Period)
+	end := slot.Add(period)
 	if !r.realTime() {
 		if err := r.awaitAnswers(ctx, queued, thinking); err != nil {
 			return err

@@ -35,7 +35,7 @@ type Game[C, V, A any] struct {
 	New func(config *C, seats int, seated Seats, env *Env) State[V, A]
 	// Bots are the built-in bots, by name.
 	Bots map[string]Bot
-	// Draw renders a view as lines of text. Without it, a view is shown as JSON.
+	// Draw renders a view as lines of text. Without it, a view is shown as its Picture, or else as JSON.
 	Draw func(view *V) string
 	// Picture describes the view of a seat, [Public] or [Omniscient] as shapes, which the
 	// browser and the terminal draw. It gets only the view, so it can show nothing hidden.
@@ -81,8 +81,11 @@ type Spec struct {
 	Teams Teams
 }
 
-// Period returns the length of a tick in real time: Tick, or 250 ms for a game that names none.
-func (s Spec) Period() time.Duration { return cmp.Or(s.Tick, 250*time.Millisecond) }
+// Turns says that the game is played in turns, and not in real time.
+func (s Spec) Turns() bool { return s.Tick == 0 }
+
+// Period returns how long a tick is shown: Tick, or in a game of turns long enough to follow a move.
+func (s Spec) Period() time.Duration { return cmp.Or(s.Tick, 750*time.Millisecond) }
 
 // State is one match in progress. One goroutine uses it at a time.
 type State[V, A any] interface {

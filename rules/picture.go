@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -26,8 +27,8 @@ type Picture struct {
 
 // Shape is one part of a [Picture].
 type Shape struct {
-	// Kind is "cell" (a rectangle), "disc", "line", "text" or "button". A button has no
-	// place: it is shown below the picture, and without Text it is only a key.
+	// Kind is "cell" (a rectangle), "disc", "line", "text", "card" or "button". A card without
+	// Text lies face down. A button is shown below the picture, and without Text is only a key.
 	Kind string `json:"kind"`
 	// X, Y, W and H are the shape's box. W and H default to 1.
 	X float64 `json:"x,omitempty"`
@@ -35,13 +36,14 @@ type Shape struct {
 	W float64 `json:"w,omitempty"`
 	H float64 `json:"h,omitempty"`
 	// A line runs from the middle of the cell (X, Y) to the middle of the cell (X2, Y2).
+	// Its thickness is W, by default a fifth of a cell.
 	X2 float64 `json:"x2,omitempty"`
 	Y2 float64 `json:"y2,omitempty"`
 
 	// Colour is a [SeatColour], "#rrggbb" or one of: red, orange, yellow, green, blue, purple,
 	// brown, white, grey, black, board (the background) and none. The default suits the theme.
 	Colour string `json:"colour,omitempty"`
-	// Text is written in the middle of the box, as large as fits. On a cell or a disc
+	// Text is written in the middle of the box, as large as fits. On another shape
 	// it has the colour Ink, by default one that stands out.
 	Text string `json:"text,omitempty"`
 	Ink  string `json:"ink,omitempty"`
@@ -64,7 +66,7 @@ const (
 )
 
 var (
-	shapeKinds   = []string{"cell", "disc", "line", "text", "button"}
+	shapeKinds   = []string{"cell", "disc", "line", "text", "card", "button"}
 	colourNames  = []string{"red", "orange", "yellow", "green", "blue", "purple", "brown", "white", "grey", "black", "board", "none"}
 	otherColours = regexp.MustCompile(`^(seat\d\d?|#[0-9a-fA-F]{6})$`)
 	keyNames     = []string{"up", "down", "left", "right", "space", "enter"}
@@ -98,6 +100,11 @@ func (p *Picture) Text(x, y, w int, text string) *Shape {
 	return p.add(Shape{Kind: "text", X: float64(x), Y: float64(y), W: float64(w), Text: text})
 }
 
+// Card adds a playing card of 2 by 3 cells. Without text it lies face down.
+func (p *Picture) Card(x, y int, text, ink string) *Shape {
+	return p.add(Shape{Kind: "card", X: float64(x), Y: float64(y), W: 2, H: 3, Text: text, Ink: ink})
+}
+
 // Button adds a button below the picture. Give it an action with [Shape.Plays].
 func (p *Picture) Button(text string) *Shape { return p.add(Shape{Kind: "button", Text: text}) }
 
@@ -105,6 +112,9 @@ func (p *Picture) add(shape Shape) *Shape {
 	p.Shapes = append(p.Shapes, &shape)
 	return &shape
 }
+
+// Size returns W and H, with their defaults.
+func (s *Shape) Size() (w, h float64) { return cmp.Or(s.W, 1), cmp.Or(s.H, 1) }
 
 // Label writes text on the shape. An empty ink is one that stands out.
 func (s *Shape) Label(text, ink string) *Shape {

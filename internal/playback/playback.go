@@ -55,12 +55,11 @@ func (p *Playback) Seek(tick int) error {
 // Frame returns the current tick of a match with so many seats, and stays on it.
 func (p *Playback) Frame(seats int) (Frame, error) {
 	frame := Frame{Tick: p.Sim.Tick(), View: p.Sim.AppendView(nil, rules.Omniscient, rules.JSON), Actions: make([]json.RawMessage, seats)}
-	picture, err := p.Sim.Picture(rules.Omniscient)
-	frame.Picture = picture
-	if err != nil || p.Ended() {
-		return frame, err
+	frame.Picture = PictureOf(p.Sim, rules.Omniscient)
+	if p.Ended() {
+		return frame, nil
 	}
-	_, err = p.load()
+	_, err := p.load()
 	for seat := range seats {
 		status, action := p.Sim.Input(seat)
 		if status != rules.Idle {
@@ -68,6 +67,16 @@ func (p *Playback) Frame(seats int) (Frame, error) {
 		}
 	}
 	return frame, err
+}
+
+// PictureOf returns an observer's picture, or nil if the game has none. A faulty one is
+// replaced by its error, since it is no reason to stop a match or to refuse its replay.
+func PictureOf(sim rules.Sim, observer int) *rules.Picture {
+	picture, err := sim.Picture(observer)
+	if err != nil {
+		return &rules.Picture{Width: 1, Height: 1, Caption: fmt.Sprintf("The game has a fault: %.170v", err)}
+	}
+	return picture
 }
 
 // load sets the inputs of the current tick, and returns the log that follows them.

@@ -11,6 +11,14 @@ type Structure struct {
 	Places []Place `json:"places,omitempty"`
 }
 
+// Champion returns the bot that holds first place alone, or "".
+func (s *Structure) Champion() string {
+	if len(s.Places) < 2 || s.Places[0].Rank == s.Places[1].Rank {
+		return ""
+	}
+	return s.Places[0].Bot
+}
+
 // Stage is what there is to show of one format.
 type Stage struct {
 	Kind   string `json:"kind"`

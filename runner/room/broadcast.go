@@ -127,12 +127,12 @@ func (b *broadcaster) recount() {
 // begin opens a round. Its first frame is to follow.
 func (b *broadcaster) begin(match *arena.Match, lineup []*member) {
 	variant := match.Variant
-	next := &round{hidden: variant.Spec.Hidden, start: protocol.Start{
+	next := &round{hidden: variant.Spec.Hidden, turns: variant.Spec.Turns(), start: protocol.Start{
 		Type: protocol.TypeStart, Match: match.ID, Game: variant.Game, Players: variant.Players,
 		Config: variant.Config, MoveMS: variant.Spec.Period().Milliseconds(),
 	}}
 	b.show(func(s *snapshot) {
-		s.round, s.frame, s.end = next, nil, nil
+		s.round, s.frame, s.clocks, s.end = next, nil, nil, nil
 		b.setLineup(lineup)
 	})
 }
@@ -151,14 +151,14 @@ func (b *broadcaster) setLineup(lineup []*member) {
 
 // showFrame shows a position. One goroutine at a time may call it.
 func (b *broadcaster) showFrame(sim rules.Sim, events []rules.Event) {
-	// The first and last stay up for a while, so a newcomer cannot wait for the next.
 	b.mu.Lock()
 	now := b.snapshot
-	lasting := now.frame == nil || sim.Over()
+	// The first, the last and a turn's stay up for a while, so a newcomer cannot wait for the next.
+	lasting := now.frame == nil || sim.Over() || now.round.turns
 	wanted := encodings{lasting || b.listeners[rules.JSON] > 0, lasting && b.proto || b.listeners[rules.Proto] > 0}
 	b.mu.Unlock()
 	next := b.encoder.encodeFrame(sim, events, &now, wanted)
-	b.show(func(s *snapshot) { s.frame = next })
+	b.show(func(s *snapshot) { s.frame, s.clocks = next, nil })
 }
 
 // finish ends the round. It has no result if it was abandoned.
@@ -169,7 +169,7 @@ func (b *broadcaster) finish(result *arena.Result) {
 			end.Ranks = append(end.Ranks, standing.Rank)
 		}
 	}
-	b.show(func(s *snapshot) { s.end = end })
+	b.show(func(s *snapshot) { s.end, s.clocks = end, nil })
 }
 
 // register notes a new connection, so that it is told if the room closes.

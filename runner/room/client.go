@@ -220,11 +220,15 @@ func (c *client) sendRound(now *snapshot, me *member) {
 	if seat := seatOf(me, now.lineup); now.round != c.sent.round || seat != c.seat && now.end == nil {
 		start := now.round.start
 		start.Seat, c.seat = seat, seat
-		c.sent.round, c.sent.end, c.tick = now.round, nil, -1
+		c.sent.round, c.sent.clocks, c.sent.end, c.tick = now.round, nil, nil, -1
 		c.send(&start)
 	}
 	if now.frame != nil {
 		c.tick = now.frame.writeTo(c.conn, me, c.tick)
+	}
+	if now.clocks != nil && now.clocks != c.sent.clocks {
+		c.sent.clocks = now.clocks
+		c.send(now.clocks.message(now.round.turnsShownTo(c.seat)))
 	}
 	if now.end != c.sent.end {
 		c.sent.end = now.end

@@ -15,6 +15,8 @@ import (
 const (
 	// botStart is the time that a connected bot has to get ready for a round.
 	botStart = 5 * time.Second
+	// botMove is the least time that it has for a move in a game of turns.
+	botMove = 2 * time.Second
 	// botBacklog is the most that it may leave unread.
 	botBacklog = 128 << 10
 )

@@ -200,6 +200,7 @@ func (run *hostedRun) stagePeople(ctx context.Context, bots []int, match *arena.
 		return nil, err
 	}
 	match.Watch = func(sim rules.Sim, events []rules.Event) { m.showFrame(run, sim, events, match.Opening.Ticks) }
+	match.Wait = func(seat int, until time.Time) { m.showClock(run, seat, until) }
 	shown := run.live.offer(run.plan, bots, match)
 	return func(result *arena.Result) {
 		shown(result)
@@ -236,7 +237,7 @@ func (m *humanMatch) await(ctx context.Context, run *hostedRun, match *arena.Mat
 		}
 		// Under the same lock, or one who left just now would be a no-show at once.
 		if !waiting {
-			m.start(match, run.hub.options.Timing.Countdown)
+			m.start(match, run.hub.options.Timing)
 		}
 		run.mu.Unlock()
 		if !waiting {
@@ -252,7 +253,7 @@ func (m *humanMatch) await(ctx context.Context, run *hostedRun, match *arena.Mat
 }
 
 // start seats those who are ready. If nobody is, the match keeps its full speed.
-func (m *humanMatch) start(match *arena.Match, countdown time.Duration) {
+func (m *humanMatch) start(match *arena.Match, timing Timing) {
 	m.started = true
 	for seat, e := range m.people {
 		e.info.Forfeit = noShow{e.invitation.Wait}.fault().Reason
@@ -260,10 +261,10 @@ func (m *humanMatch) start(match *arena.Match, countdown time.Duration) {
 			person := e.member.newPerson()
 			person.Forfeited = func(reason string) { e.change(func() { e.info.Forfeit = reason }) }
 			match.Players[seat], e.info.Forfeit = person, ""
-			match.Pace = arena.Pace{Period: match.Variant.Spec.Period(), Countdown: countdown}
+			match.Pace = timing.pace(match)
 		}
 		e.ready, e.lastMatch = false, ""
-		e.advance(0, countdown)
+		e.advance(0, timing.Countdown)
 	}
 	m.announce()
 	for _, e := range m.people {
@@ -277,6 +278,18 @@ func (m *humanMatch) showFrame(run *hostedRun, sim rules.Sim, events []rules.Eve
 	}
 	for _, e := range m.people {
 		e.room.showFrame(sim, events)
+	}
+}
+
+func (m *humanMatch) showClock(run *hostedRun, seat int, until time.Time) {
+	if m.lineup[seat] == nil {
+		return
+	}
+	for _, e := range m.people {
+		if e.room.countingDown() {
+			m.update(run, func(_ int, e *entrantRoom) { e.advance(0, 0) })
+		}
+		e.room.showClock(seat, until)
 	}
 }
 

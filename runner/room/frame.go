@@ -4,6 +4,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/botarena/botarena/internal/playback"
 	"github.com/botarena/botarena/internal/socket"
 	"github.com/botarena/botarena/rules"
 	"github.com/botarena/botarena/runner/room/wire"
@@ -21,7 +22,7 @@ type frame struct {
 	mu     sync.RWMutex
 	tick   int
 	public encoded
-	// private is what each person sees in a game with hidden information.
+	// private is what each person sees in a game with hidden information or a picture.
 	private map[*member]*encoded
 }
 
@@ -58,9 +59,7 @@ func (c *frameEncoder) encodeFrame(sim rules.Sim, events []rules.Event, now *sna
 	// Grown, since an empty list must not be null.
 	m.Events, m.Acks = slices.Grow(m.Events[:0], 1), slices.Grow(m.Acks[:0], seats)[:seats]
 	clear(m.Acks)
-	if now.round.hidden {
-		f.private = c.encodePrivate(sim, now, wanted)
-	} else {
+	if !now.round.hidden {
 		for seat, person := range now.people {
 			m.Acks[seat] = person.Played()
 		}
@@ -68,29 +67,52 @@ func (c *frameEncoder) encodeFrame(sim rules.Sim, events []rules.Event, now *sna
 			m.Events = append(m.Events, wire.Event(event))
 		}
 	}
-	c.encode(&f.public, sim, rules.Public, wanted)
+	c.encode(&f.public, sim, now.round, rules.Public, wanted)
+	f.private = nil
+	if now.round.hidden || len(m.Picture) > 0 {
+		f.private = c.encodePrivate(sim, now, wanted)
+	}
 	return f
 }
 
-// encodePrivate gives each person only their own ack: even that somebody has moved may be a secret.
+// encodePrivate adds only a person's own ack: even that somebody has moved may be a secret.
 func (c *frameEncoder) encodePrivate(sim rules.Sim, now *snapshot, wanted encodings) map[*member]*encoded {
 	private := map[*member]*encoded{}
 	for seat, person := range now.people {
-		own := new(encoded)
+		own, public := new(encoded), c.message.Acks[seat]
 		private[now.lineup[seat]], c.message.Acks[seat] = own, person.Played()
-		c.encode(own, sim, seat, wanted)
-		c.message.Acks[seat] = 0
+		c.encode(own, sim, now.round, seat, wanted)
+		c.message.Acks[seat] = public
 	}
 	return private
 }
 
-func (c *frameEncoder) encode(dst *encoded, sim rules.Sim, seat int, wanted encodings) {
+func (c *frameEncoder) encode(dst *encoded, sim rules.Sim, round *round, observer int, wanted encodings) {
+	m, viewer := &c.message, observer
+	if !round.hidden {
+		viewer = rules.Public
+	}
+	m.Picture, m.Acting = m.Picture[:0], m.Acting[:0]
+	if wanted != (encodings{}) {
+		m.Picture = appendPicture(m.Picture, sim, observer)
+	}
+	if round.turns && !sim.Over() {
+		m.Acting = slices.AppendSeq(m.Acting, (sim.Acting() & round.turnsShownTo(observer)).All())
+	}
 	for i := range dst {
 		dst[i] = dst[i][:0]
 		if wanted[i] {
 			encoding := rules.Encoding(i)
-			c.message.View = sim.AppendView(c.message.View[:0], seat, encoding)
-			dst[i] = encoding.Append(dst[i], &c.message)
+			m.View = sim.AppendView(m.View[:0], viewer, encoding)
+			dst[i] = encoding.Append(dst[i], m)
 		}
 	}
+}
+
+func appendPicture(dst []byte, sim rules.Sim, observer int) []byte {
+	picture := playback.PictureOf(sim, observer)
+	if picture == nil {
+		return dst
+	}
+	return rules.JSON.Append(dst, picture)
 }

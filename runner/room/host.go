@@ -31,7 +31,7 @@ type hostedRun struct {
 	first atomic.Pointer[string]
 
 	// standings are read once, when the first of the rooms closes.
-	standings func() []wire.Standing
+	standings func() (lines []wire.Standing, champion string)
 
 	// mu guards the entrants' rooms, since a match can be waiting for several.
 	mu sync.Mutex
@@ -75,7 +75,7 @@ func (h *Hub) openRun(plan *config.Plan) (*hostedRun, error) {
 	}
 	run := &hostedRun{hub: h, plan: plan, entrants: map[int]*entrantRoom{}}
 	run.live = newLiveRoom(run)
-	run.standings = sync.OnceValue(func() []wire.Standing { return h.finalStandings(run.ref()) })
+	run.standings = sync.OnceValues(func() ([]wire.Standing, string) { return h.finalStandings(run.ref()) })
 	if old := h.find(run.live.room.id); old != nil && old.controller.(*liveRoom).lingers() {
 		h.remove(old, socket.CloseStopping, "a new run of the tournament has begun")
 	}
@@ -143,7 +143,7 @@ func (h *Hub) Stage(ctx context.Context, plan *config.Plan, bots []int, match *a
 		if err := run.live.awaitViewer(ctx); err != nil {
 			return nil, err
 		}
-		match.Pace = arena.Pace{Period: plan.Variant.Spec.Period(), Countdown: h.options.Timing.Countdown}
+		match.Pace = h.options.Timing.pace(match)
 	}
 	return run.live.offer(plan, bots, match), nil
 }
@@ -182,7 +182,8 @@ func (run *hostedRun) ref() string {
 // conclude makes s the last status of a room that has nothing more to play, and announces it.
 func (run *hostedRun) conclude(r *room, s *status, reason string) {
 	s.until, s.info.Notice, s.info.Closed = time.Time{}, "", reason
-	s.info.Standings, s.info.Tournament = run.standings(), run.hub.tournamentPage(run.ref())
+	s.info.Standings, s.info.Champion = run.standings()
+	s.info.Tournament = run.hub.tournamentPage(run.ref())
 	if run.hub.options.EndsWithRun {
 		s.info.Tournament, s.info.Replay = "", ""
 	}

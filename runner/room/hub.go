@@ -11,6 +11,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/botarena/botarena/arena"
 	"github.com/botarena/botarena/internal/quota"
 	"github.com/botarena/botarena/internal/refusal"
 	"github.com/botarena/botarena/internal/socket"
@@ -41,6 +42,8 @@ type Timing struct {
 	Countdown time.Duration
 	// Pause shows a round's results, and defaults to 4 s.
 	Pause time.Duration
+	// Turn is a person's time for a move in a game of turns, unless bots have longer. It defaults to 1 min.
+	Turn time.Duration
 	// Away is how long a seat is kept for one who lost their connection. It defaults to 15 s.
 	Away time.Duration
 	// Empty is how long a room lasts with nobody in it, and defaults to 2 min.
@@ -60,11 +63,22 @@ func (o Options) withDefaults() Options {
 	o.MaxConnections = cmp.Or(o.MaxConnections, 10_000)
 	o.Timing.Countdown = cmp.Or(o.Timing.Countdown, 3*time.Second)
 	o.Timing.Pause = cmp.Or(o.Timing.Pause, 4*time.Second)
+	o.Timing.Turn = cmp.Or(o.Timing.Turn, time.Minute)
 	o.Timing.Away = cmp.Or(o.Timing.Away, 15*time.Second)
 	o.Timing.Empty = cmp.Or(o.Timing.Empty, 2*time.Minute)
 	o.Timing.Stuck = cmp.Or(o.Timing.Stuck, 10*time.Second)
 	o.Timing.Request = cmp.Or(o.Timing.Request, DefaultRequest)
 	return o
+}
+
+// pace returns the speed of a match that people play or watch.
+func (t Timing) pace(match *arena.Match) arena.Pace {
+	spec := match.Variant.Spec
+	pace := arena.Pace{Period: spec.Period(), Countdown: t.Countdown}
+	if spec.Turns() {
+		pace.Turn = max(t.Turn, match.Limits.Move)
+	}
+	return pace
 }
 
 // Hub holds a site's rooms. It is a runner.Host.

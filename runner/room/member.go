@@ -15,8 +15,9 @@ type member struct {
 	kind, name string
 	wins       int
 
-	// key is the hash of a person's secret, which is random if they gave none.
-	key [sha256.Size]byte
+	// key is the hash of a person's secret, which is random if they gave none. So is
+	// device, which all their windows share.
+	key, device [sha256.Size]byte
 	// client is nil while they are away, and person while they are in no round.
 	client atomic.Pointer[client]
 	person atomic.Pointer[arena.Person]
@@ -64,11 +65,12 @@ func (m *member) player() arena.Player {
 }
 
 func (m *member) newPerson() *arena.Person {
-	person := &arena.Person{Refused: func(reason string) {
+	tell := func(reason string) {
 		if c := m.client.Load(); c != nil {
 			c.refuse(reason)
 		}
-	}}
+	}
+	person := &arena.Person{Refused: tell, Forfeited: func(reason string) { tell("you forfeited: you " + reason) }}
 	person.SetAway(m.away())
 	m.person.Store(person)
 	return person

@@ -243,6 +243,7 @@ func (o *openRoom) enter(c *client, hello *wire.Request) {
 	}
 	if !known {
 		m = &member{kind: wire.SeatPerson, key: key, name: cmp.Or(oneLine(hello.Name, wire.MaxName), "guest")}
+		m.device = sha256.Sum256([]byte(cmp.Or(hello.Device, hello.Key, rand.Text())))
 		if hello.Key != "" {
 			o.keyed[key] = m
 		}

@@ -17,14 +17,16 @@ type snapshot struct {
 	// lineup is who plays the round, by seat. It is nil where no person does.
 	lineup []*member
 	frame  *frame
+	// clocks is nil unless the frame's tick is waiting for people.
+	clocks *clocks
 	// end is nil until the round has ended.
 	end *protocol.End
 }
 
 // round is what a room's clients are told as a round starts.
 type round struct {
-	start  protocol.Start
-	hidden bool
+	start         protocol.Start
+	hidden, turns bool
 }
 
 // people yields the seats that people play.

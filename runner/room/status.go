@@ -23,6 +23,7 @@ type status struct {
 func describe(id, kind string, variant *rules.Variant) wire.Info {
 	info := wire.Info{
 		ID: id, Kind: kind, Game: variant.Game, TickMS: int(variant.Spec.Period().Milliseconds()), Phase: wire.PhaseWaiting,
+		Turns: variant.Spec.Turns(),
 		Seats: []wire.Seat{}, MinSeats: variant.Players, Bots: []string{}, Results: []wire.Result{},
 	}
 	if kind == wire.KindOpen {
@@ -78,5 +79,8 @@ func (s *status) showResults(seats []wire.Seat, result *arena.Result, pause time
 		}
 	}
 	slices.SortStableFunc(results, func(a, b wire.Result) int { return a.Rank - b.Rank })
-	s.info.Results, s.info.RoundMS = results, result.Ticks*s.info.TickMS
+	s.info.Results = results
+	if !s.info.Turns {
+		s.info.RoundMS = result.Ticks * s.info.TickMS
+	}
 }

@@ -3,6 +3,7 @@ package room
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"net/url"
 	"slices"
@@ -11,6 +12,7 @@ import (
 	"time"
 
 	"github.com/botarena/botarena/leaderboard"
+	"github.com/botarena/botarena/runner/format"
 	"github.com/botarena/botarena/runner/room/wire"
 )
 
@@ -63,28 +65,48 @@ func (h *Hub) replayPage(ctx context.Context, matchID string, wait time.Duration
 	return ""
 }
 
-// finalStandings returns nil unless the tournament has finished.
-func (h *Hub) finalStandings(ref string) (lines []wire.Standing) {
+// finalStandings returns nothing unless the tournament has finished.
+func (h *Hub) finalStandings(ref string) (lines []wire.Standing, champion string) {
 	if h.Ledger == nil {
-		return nil
+		return nil, ""
 	}
 	tournament, err := h.Ledger.Tournament(h.ctx, ref)
 	if err != nil {
-		return nil
+		return nil, ""
 	}
 	standings, err := h.Ledger.Standings(h.ctx, tournament)
 	if err != nil || !standings.Finished {
-		return nil
+		return nil, ""
 	}
-	for _, row := range standings.Rows {
-		if row.Played > 0 && len(lines) < maxStandings {
-			lines = append(lines, wire.Standing{Name: row.Name, Rank: row.Rank, Wins: row.Wins, Draws: row.Draws, Losses: row.Losses})
+	var structure format.Structure
+	stored, err := h.Ledger.Structure(h.ctx, tournament)
+	if err != nil || stored != nil && json.Unmarshal(stored, &structure) != nil {
+		return nil, ""
+	}
+	lines = rankLines(standings.Rows, structure.Places)
+	return lines[:min(len(lines), maxStandings)], structure.Champion()
+}
+
+// rankLines orders those who have played by the format's places, or else by Elo.
+func rankLines(rows []leaderboard.Row, places []format.Place) (lines []wire.Standing) {
+	byName := map[string]wire.Standing{}
+	for _, row := range rows {
+		if row.Played > 0 {
+			byName[row.Name] = wire.Standing{Name: row.Name, Rank: row.Rank, Wins: row.Wins, Draws: row.Draws, Losses: row.Losses}
+			lines = append(lines, byName[row.Name])
 		}
 	}
-	if slices.ContainsFunc(lines, func(line wire.Standing) bool { return line.Rank > 0 }) {
-		return lines
+	if len(places) > 0 {
+		lines = nil
+		for _, place := range places {
+			line := byName[place.Bot]
+			line.Name, line.Rank = place.Bot, place.Rank
+			lines = append(lines, line)
+		}
 	}
-	// Where nobody has a rank, as when one person plays one bot, wins give the order.
-	slices.SortStableFunc(lines, func(a, b wire.Standing) int { return cmp.Compare(b.Wins, a.Wins) })
+	if !slices.ContainsFunc(lines, func(line wire.Standing) bool { return line.Rank > 0 }) {
+		// Where nobody has a rank, as when one person plays one bot, wins give the order.
+		slices.SortStableFunc(lines, func(a, b wire.Standing) int { return cmp.Compare(b.Wins, a.Wins) })
+	}
 	return lines
 }

@@ -204,9 +204,8 @@ func testCharts(test *format.Test) (lead, evidence *chart) {
 
 // Champion returns the sole winner of a finished tournament whose format ranks bots, or "".
 func (t *tournament) Champion() string {
-	places := t.Structure.Places
-	if !t.Finished || len(places) < 2 || places[0].Rank == places[1].Rank {
+	if !t.Finished {
 		return ""
 	}
-	return places[0].Bot
+	return t.Structure.Champion()
 }

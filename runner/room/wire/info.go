@@ -44,6 +44,8 @@ type Info struct {
 	DropIn bool `json:"drop_in" protobuf:"varint,7,opt,name=drop_in"`
 	// TickMS is the time between frames.
 	TickMS int `json:"tick_ms" protobuf:"varint,8,opt,name=tick_ms"`
+	// Turns says that a round waits for the people who must act. TickMS is then how long a bot's move takes at least.
+	Turns bool `json:"turns,omitempty" protobuf:"varint,30,opt,name=turns"`
 
 	Phase string `json:"phase" protobuf:"bytes,9,opt,name=phase"`
 	// LeftMS is what is left of a phase that ends by the clock, or 0.
@@ -60,7 +62,7 @@ type Info struct {
 	// Bots are the built-in bots that the host may add, from the easiest.
 	Bots []string `json:"bots" protobuf:"bytes,15,rep,name=bots"`
 
-	// Results, best first, and RoundMS are of the last round, until the next starts.
+	// Results, best first, and RoundMS are of the last round, until the next starts. A round of turns has no RoundMS.
 	Results []Result `json:"results" protobuf:"bytes,16,rep,name=results"`
 	RoundMS int      `json:"round_ms" protobuf:"varint,17,opt,name=round_ms"`
 
@@ -75,9 +77,11 @@ type Info struct {
 	// first hundred lines of its table, if the tournament has finished.
 	Closed    string     `json:"closed,omitempty" protobuf:"bytes,21,opt,name=closed"`
 	Standings []Standing `json:"standings,omitempty" protobuf:"bytes,22,rep,name=standings"`
+	// Champion is the sole winner of a finished tournament whose format ranks its entrants.
+	Champion string `json:"champion,omitempty" protobuf:"bytes,31,opt,name=champion"`
 }
 
-// Standing is a line of a tournament's table, which is ranked by Elo. Rank 0 is no rank.
+// Standing is a line of a tournament's table, which is ranked by its format or else by Elo. Rank 0 is no rank.
 type Standing struct {
 	Name   string `json:"name" protobuf:"bytes,1,opt,name=name"`
 	Rank   int    `json:"rank" protobuf:"varint,2,opt,name=rank"`

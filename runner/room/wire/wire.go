@@ -16,13 +16,14 @@ import "encoding/json"
 const (
 	TypeRoom  = "room"
 	TypeFrame = "frame"
+	TypeClock = "clock"
 	TypePong  = "pong"
 	TypeError = "error"
 )
 
 // The types of [Request]. An input has none.
 const (
-	// TypeHello has Name, Key and Watch.
+	// TypeHello has Name, Key, Device and Watch.
 	TypeHello = "hello"
 	// TypeSit asks for a free seat, or else for the next one.
 	TypeSit = "sit"
@@ -66,7 +67,8 @@ const (
 // Request is any message from a client. Its first fields are those of a bot's reply.
 //
 // One without a type is an input. Inputs wait in a short queue, and one is played on each
-// tick. A tick without one is no fault: the game plays its default action.
+// tick. A tick without one is no fault: the game plays its default action. In a game of
+// turns, an input counts only for the tick that it names.
 type Request struct {
 	Type string `json:"type,omitempty" protobuf:"bytes,1,opt,name=type"`
 	// Tick is that of the newest frame seen. An input that is seconds old is dropped.
@@ -78,6 +80,8 @@ type Request struct {
 	Name string `json:"name,omitempty" protobuf:"bytes,6,opt,name=name"`
 	// Key is a secret that the client makes up. Coming back with it regains the seat.
 	Key string `json:"key,omitempty" protobuf:"bytes,7,opt,name=key"`
+	// Device, if set, is the same for all of a visitor's windows. Each device drops into a round only once.
+	Device string `json:"device,omitempty" protobuf:"bytes,12,opt,name=device"`
 	// Watch declines a seat. Without it, "hello" does what "sit" does.
 	Watch bool `json:"watch,omitempty" protobuf:"varint,8,opt,name=watch"`
 
@@ -109,6 +113,19 @@ type Frame struct {
 	Events []Event         `json:"events" protobuf:"bytes,19,rep,name=events"`
 	// Acks holds, by seat, the Seq of the last input that was played or dropped, or 0.
 	Acks []int `json:"acks" protobuf:"varint,20,rep,name=acks"`
+	// Picture is the JSON of a rules.Picture, in either encoding, if the game has one. A player gets their seat's.
+	Picture json.RawMessage `json:"picture,omitempty" protobuf:"bytes,40,opt,name=picture"`
+	// Acting holds the seats whose turn it is, in a game of turns. With hidden information, it holds no seat but your own.
+	Acting []int `json:"acting,omitempty" protobuf:"varint,41,rep,name=acting"`
+}
+
+// Clock follows a frame in a game of turns, once the match is waiting for people.
+type Clock struct {
+	Type string `json:"type" protobuf:"bytes,1,opt,name=type"`
+	Tick int    `json:"tick" protobuf:"varint,2,opt,name=tick"`
+	// LeftMS holds, by seat, the time that a person has left for this move. It is 0 for
+	// a seat that is not waited for and, with hidden information, for all but your own.
+	LeftMS []int `json:"left_ms" protobuf:"varint,42,rep,name=left_ms"`
 }
 
 // Event is something that happened to a seat on the step before a frame.
@@ -145,10 +162,15 @@ type Message struct {
 	MoveMS  int64           `json:"move_ms" protobuf:"varint,9,opt,name=move_ms"`
 
 	// Of a frame.
-	Tick   int             `json:"tick" protobuf:"varint,2,opt,name=tick"`
-	View   json.RawMessage `json:"view" protobuf:"bytes,3,opt,name=view"`
-	Events []Event         `json:"events" protobuf:"bytes,19,rep,name=events"`
-	Acks   []int           `json:"acks" protobuf:"varint,20,rep,name=acks"`
+	Tick    int             `json:"tick" protobuf:"varint,2,opt,name=tick"`
+	View    json.RawMessage `json:"view" protobuf:"bytes,3,opt,name=view"`
+	Events  []Event         `json:"events" protobuf:"bytes,19,rep,name=events"`
+	Acks    []int           `json:"acks" protobuf:"varint,20,rep,name=acks"`
+	Picture json.RawMessage `json:"picture" protobuf:"bytes,40,opt,name=picture"`
+	Acting  []int           `json:"acting" protobuf:"varint,41,rep,name=acting"`
+
+	// Of a clock, with Tick.
+	LeftMS []int `json:"left_ms" protobuf:"varint,42,rep,name=left_ms"`
 
 	// Of an end.
 	Ranks []int `json:"ranks" protobuf:"varint,14,rep,name=ranks"`
