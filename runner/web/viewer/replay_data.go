@@ -38,7 +38,7 @@ type timedEvent struct {
 
 func newReplayData(match *replay.Replay) (*replayData, error) {
 	data := &replayData{
-		Header: match.Header(), TickMS: match.Variant.Spec.Tick.Milliseconds(), AtTickLimit: match.AtTickLimit(),
+		Header: match.Header(), TickMS: match.Variant.Spec.Period().Milliseconds(), AtTickLimit: match.AtTickLimit(),
 		Records: match.Records, Events: []timedEvent{}, Seed: match.Seed,
 	}
 	withFrames := !browserCanPlay(*match)

@@ -23,7 +23,7 @@ interface Theme {
 type Tween<V> = { from: V; to: V; t: number };
 
 /** What there is to draw. */
-interface Moment<V = any> extends Tween<V> {
+interface Moment<V = any> extends Tween<V>, Offer {
   config: any;
   names: string[];
   /** The seat of the person at this browser, or -1. */
@@ -35,6 +35,20 @@ interface Moment<V = any> extends Tween<V> {
   /** By seat, what the bots drew on `from`. */
   marks?: Mark[][];
 }
+
+/** See rules.Picture. */
+type Picture = { width: number; height: number; caption?: string; shapes?: Shape[] };
+interface Shape extends Partial<Record<"x" | "y" | "w" | "h" | "x2" | "y2", number>> {
+  kind: "cell" | "disc" | "line" | "text" | "card" | "button";
+  colour?: string;
+  text?: string;
+  ink?: string;
+  marked?: boolean;
+  action?: unknown;
+  key?: string;
+}
+/** Whether the person may play one of a picture's shapes now, and which one they are pointing at. */
+type Offer = { choosing?: boolean; chosen?: Shape };
 
 /** See package protocol. */
 type Mark = Point & { kind: string; to_x?: number; to_y?: number; text?: string; colour?: string };
@@ -95,6 +109,9 @@ interface ControlsContext<V = any> {
   predicting(): boolean;
   /** Says whether the round is under way, and not counting down. */
   running(): boolean;
+  /** Says whether an action would be sent now. In a game of turns, that is while the person's clock runs. */
+  mayAct(): boolean;
+  picture(): Picture;
   toBoard(event: MouseEvent): Point;
   /** Has `next` called at once, if this tick still has room for an action. */
   changed(): void;
@@ -102,13 +119,25 @@ interface ControlsContext<V = any> {
 
 interface Controls {
   /** Returns the action to send, if any. After one, it is not called again until the next tick. */
-  next(): object | undefined;
+  next(): unknown;
+  /** It is called before each drawing. */
+  offer?(): Offer;
   /** In degrees. */
   aim?(): number;
 }
 
+/** What a person's seat in a round is made from. */
+interface Seating {
+  start: StartMessage;
+  timeline: import("./assets/live-timeline.js").LiveTimeline;
+  drawing: Drawing | undefined;
+  link: { send: Send; roundTrip: number; nextSeq(): number };
+  board: import("./assets/board-canvas.js").BoardCanvas;
+  surface: HTMLElement;
+}
+
 /** A position, live or in a replay. See wire.Frame and playback.Frame. */
-type Frame = { tick?: number; view: any; actions?: unknown[] };
+type Frame = { tick?: number; view: any; picture?: Picture; actions?: unknown[] };
 
 /** A match as the player reads it, finished or under way. */
 interface Timeline {
@@ -167,6 +196,7 @@ interface RoomInfo {
   preset: string;
   drop_in: boolean;
   tick_ms: number;
+  turns?: boolean;
   phase: "waiting" | "countdown" | "playing" | "results";
   left_ms: number;
   notice: string;
@@ -180,14 +210,16 @@ interface RoomInfo {
   replay: string;
   forfeit?: string;
   closed?: string;
+  champion?: string;
   standings?: { name: string; rank: number; wins: number; draws: number; losses: number }[];
 }
 type ContestInfo = { game: string; phase: string; account?: { name: string } };
 type LobbyGame = { name: string; bots: string[]; presets: { name: string; min_seats: number; max_seats: number; seats: number }[] };
 type RoomMessage = { type: "room"; room: RoomInfo; you: number; host: boolean; queued: boolean };
 type StartMessage = { type: "start"; match: string; game: string; seat: number; players: number; config: any };
-type FrameMessage = Frame & { type: "frame"; tick: number; events: GameEvent[] | null; acks: number[] | null };
-type ServerMessage = RoomMessage | StartMessage | FrameMessage | { type: "end" } | { type: "pong"; stamp: number } | { type: "error"; reason: string };
+type FrameMessage = Frame & { type: "frame"; tick: number; events: GameEvent[] | null; acks: number[] | null; acting?: number[] };
+type ClockMessage = { type: "clock"; tick: number; left_ms: number[] };
+type ServerMessage = RoomMessage | StartMessage | FrameMessage | ClockMessage | { type: "end" } | { type: "pong"; stamp: number } | { type: "error"; reason: string };
 type Send = (request: object) => void;
 
 /** See cmd/wasm. */

@@ -37,6 +37,9 @@ export const savedName = slot(() => localStorage, "botarena.name");
 /** It is kept by the tab, so a reload regains a seat and another tab is another person. */
 const savedKey = slot(() => sessionStorage, "botarena.key");
 
+/** It is the same in all tabs, so that a new one gives no fresh life in a round. */
+const savedDevice = slot(() => localStorage, "botarena.device");
+
 /** @param {string} room */
 export function watchChoice(room) {
   return slot(() => sessionStorage, `botarena.watch.${room}`);
@@ -58,4 +61,8 @@ export function suggestName() {
 
 export function guestKey() {
   return savedKey.get() || savedKey.set(randomKey());
+}
+
+export function deviceKey() {
+  return savedDevice.get() || savedDevice.set(randomKey());
 }

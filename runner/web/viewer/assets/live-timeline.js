@@ -7,6 +7,9 @@ const clockSamples = 9;
 /** The picture runs this far behind the clock, so that a late frame does not make it stutter. */
 const slackMS = 20;
 
+/** In a game of turns, the board takes this long to go from one position to the next. */
+const moveMS = 140;
+
 /** @implements {Timeline} */
 export class LiveTimeline {
   /** @type {string[]} */
@@ -23,6 +26,13 @@ export class LiveTimeline {
   /** In a tournament a tick lasts until the bots have answered. */
   waitsForBots = false;
   #stretched = false;
+  /** A game of turns has no beat: each frame is shown as it comes. */
+  turns = false;
+  #cameAt = 0;
+  /** @type {number[]} the seats whose turn it is */
+  acting = [];
+  /** @type {number[]} by seat, the time of performance.now at which a person's clock runs out, or 0 */
+  deadlines = [];
 
   /**
    * @param {unknown} config
@@ -37,16 +47,24 @@ export class LiveTimeline {
   }
 
   /** @param {FrameMessage} frame */
-  add({ tick, view, events }) {
+  add({ tick, view, picture, acting = [], events }) {
     if (tick <= this.last) return;
     // A frame that was skipped is shown as the one before it.
     for (; this.last < tick - 1; this.last++) this.#frames.push(this.frame(this.last));
-    this.#frames.push({ view });
+    this.#frames.push({ view, picture });
+    this.acting = acting;
+    this.deadlines = [];
+    this.#cameAt = performance.now();
     this.last = tick;
     this.first += this.#frames.splice(0, this.#frames.length - keptTicks).length;
     this.events.push(...(events ?? []).map((event) => ({ tick, ...event })));
     // Tick 0 is sent before the countdown, so it says nothing of the beat.
     if (tick > 0) this.#beat(tick);
+  }
+
+  /** @param {ClockMessage} clock */
+  setClocks({ tick, left_ms: left }) {
+    if (tick === this.last) this.deadlines = left.map((ms) => ms && performance.now() + ms);
   }
 
   /**
@@ -81,7 +99,7 @@ export class LiveTimeline {
 
   /** @param {number} now */
   present(now) {
-    return this.arriving(now - slackMS) - 1;
+    return (this.turns ? this.last + (now - this.#cameAt) / moveMS : this.arriving(now - slackMS)) - 1;
   }
 
   /** @param {number} tick */

@@ -1,12 +1,10 @@
-// A person's seat in one round: it sends their actions, and predicts what will come of them.
+// A person's seat in a real-time round: it sends their actions, and predicts what will come of them.
 //
 // The server plays one waiting action a tick. An action sent now is played a round trip after the
 // frame that is arriving now, so the person's own clock runs that far ahead. Each frame from the
 // server is played on to that clock by the real rules, with the actions that it has yet to acknowledge.
 
-/** @import { LiveTimeline } from "./live-timeline.js" */
-/** @import { BoardCanvas } from "./board-canvas.js" */
-import { typed } from "./controls/typed.js";
+import { startControls } from "./controls/start.js";
 import { clamp } from "./paint.js";
 import { foresee } from "./rules.js";
 
@@ -26,7 +24,7 @@ export class LocalPlayer {
   #stopped = new AbortController();
   /** @type {Awaited<ReturnType<typeof foresee>> | undefined} */
   #predict;
-  /** @type {{seq: number, tick: number, action: object}[]} each with the tick on which it should be played */
+  /** @type {{seq: number, tick: number, action: unknown}[]} each with the tick on which it should be played */
   #pending = [];
   /** The tick of the latest action. */
   #acted = -1;
@@ -35,28 +33,19 @@ export class LocalPlayer {
   /** @type {(Point & {since: number})[]} */
   #errors = [];
 
-  /**
-   * @param {object} round
-   * @param {StartMessage} round.start
-   * @param {LiveTimeline} round.timeline
-   * @param {Drawing | undefined} round.drawing
-   * @param {{send: Send, roundTrip: number, nextSeq(): number}} round.link
-   * @param {BoardCanvas} round.board
-   * @param {HTMLElement} round.surface
-   */
-  constructor({ start, timeline, drawing, link, board, surface }) {
+  /** @param {Seating} seating */
+  constructor(seating) {
+    const { start, timeline, drawing, link } = seating;
     this.#timeline = timeline;
     this.#link = link;
     this.#seat = start.seat;
     this.#prediction = drawing?.prediction;
-    this.#controls = (drawing?.controls ?? typed)({
-      surface,
+    this.#controls = startControls(seating, {
       signal: this.#stopped.signal,
-      seat: start.seat,
       view: () => this.#view(this.#running ? Math.floor(this.#clock(performance.now())) : 1),
       predicting: () => Boolean(this.#predict),
       running: () => this.#running,
-      toBoard: (event) => board.toBoard(event),
+      mayAct: () => true,
       changed: () => (this.#running ? this.#act(performance.now()) : this.#preselect()),
     });
     // Until the rules have come, or if they cannot, the round is shown as the server sends it.
@@ -100,7 +89,7 @@ export class LocalPlayer {
   steer(now) {
     this.#act(now);
     const own = this.#tween(now);
-    return { own: own && { ...own, aim: this.#controls.aim?.() }, nudges: this.#errors.map((_, seat) => this.#nudge(seat, now)) };
+    return { ...this.#controls.offer?.(), own: own && { ...own, aim: this.#controls.aim?.() }, nudges: this.#errors.map((_, seat) => this.#nudge(seat, now)) };
   }
 
   /** It is false during the countdown. */
@@ -133,7 +122,7 @@ export class LocalPlayer {
 
   /**
    * Counts on an action being played on a tick, and returns its message.
-   * @param {object} action
+   * @param {unknown} action
    * @param {number} tick
    */
   #schedule(action, tick) {

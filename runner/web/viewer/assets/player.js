@@ -2,6 +2,7 @@
 
 import { find, findAs } from "./page.js";
 import { clamp } from "./paint.js";
+import { pictureDrawing } from "./picture.js";
 import { BoardCanvas } from "./board-canvas.js";
 import { incidentsOf, listIncidents } from "./event-list.js";
 
@@ -37,6 +38,8 @@ export class Player extends EventTarget {
   #drawnAt = 0;
   #announced = "";
   #eventsListed = -1;
+  /** @type {Offer | undefined} */
+  #offer;
 
   constructor() {
     super();
@@ -58,15 +61,24 @@ export class Player extends EventTarget {
    */
   load(timeline, drawing) {
     this.timeline = timeline;
-    this.drawing = drawing;
+    this.drawing = drawing ?? (timeline.frame(timeline.first).picture && pictureDrawing);
     this.mode = timeline.present ? "live" : "playing";
     this.#position = timeline.first;
     this.#eventsListed = -1;
     this.#announced = "";
     this.board.stale = true;
-    find(".as-data").hidden = Boolean(drawing);
-    const box = drawing?.bounds(timeline.frame(timeline.first).view);
+    find(".as-data").hidden = Boolean(this.drawing);
+    const box = this.drawing?.bounds(this.#viewAt(timeline.first));
     find(".player").style.setProperty("--shape", String(box ? box.width / box.height : 1));
+  }
+
+  /**
+   * Returns what the drawing draws at a tick.
+   * @param {number} tick
+   */
+  #viewAt(tick) {
+    const frame = this.timeline?.frame(tick);
+    return this.drawing === pictureDrawing ? (frame?.picture ?? { width: 1, height: 1 }) : frame?.view;
   }
 
   /**
@@ -102,6 +114,8 @@ export class Player extends EventTarget {
       this.board.bursts.add(this.drawing?.bursts?.(timeline.frame(tick).view, timeline.events.filter((event) => event.tick === tick)) ?? []);
     }
     const own = this.localPlayer?.steer(now);
+    if (own?.chosen !== this.#offer?.chosen || own?.choosing !== this.#offer?.choosing) this.board.stale = true;
+    this.#offer = own && { chosen: own.chosen, choosing: own.choosing };
     if (this.drawing && (this.board.stale || own?.own || this.#position !== before)) this.#draw(timeline, this.drawing, own);
     this.#announce(timeline);
   }
@@ -122,9 +136,9 @@ export class Player extends EventTarget {
    * @param {Partial<Moment>} [own]
    */
   #draw(timeline, drawing, own) {
-    const [from, to] = [timeline.frame(this.tick).view, timeline.frame(Math.ceil(this.#position)).view];
+    const [from, to] = [this.#viewAt(this.tick), this.#viewAt(Math.ceil(this.#position))];
     const playing = drawing.standing?.(from, Math.max(this.you, 0), timeline.config).alive;
-    const moment = { from, to, t: this.#position - this.tick, config: timeline.config, names: timeline.names, you: this.you, marks: this.marks?.(this.tick) };
+    const moment = { ...this.#offer, from, to, t: this.#position - this.tick, config: timeline.config, names: timeline.names, you: this.you, marks: this.marks?.(this.tick) };
     this.board.draw(drawing, playing ? { ...moment, ...own } : moment);
   }
 
@@ -142,6 +156,7 @@ export class Player extends EventTarget {
     if (state === this.#announced) return;
     this.#announced = state;
     if (!this.drawing) find(".as-data").textContent = JSON.stringify(timeline.frame(this.tick).view, null, 2);
+    if (this.drawing === pictureDrawing) showCaption(this.#viewAt(this.tick).caption ?? "");
     this.dispatchEvent(new Event("change"));
   }
 
@@ -150,11 +165,20 @@ export class Player extends EventTarget {
     this.canvas.addEventListener("pointerleave", () => (label.hidden = true));
     this.canvas.addEventListener("pointermove", (event) => {
       const at = this.board.toBoard(event);
-      const box = this.timeline && this.drawing?.bounds(this.timeline.frame(this.tick).view);
+      const box = this.timeline && this.drawing?.bounds(this.#viewAt(this.tick));
       const inside = box && at.x >= box.x && at.x < box.x + box.width && at.y >= box.y && at.y < box.y + box.height;
       label.textContent = (inside && !this.localPlayer && this.drawing?.coordinates?.(at)) || "";
       label.hidden = !label.textContent;
       label.style.translate = `${event.offsetX}px ${event.offsetY}px`;
     });
   }
+}
+
+/**
+ * The line stays once it has been needed, or the board would change its size with it.
+ * @param {string} caption
+ */
+function showCaption(caption) {
+  find("#caption").textContent = caption;
+  if (caption) find(".turn").hidden = false;
 }

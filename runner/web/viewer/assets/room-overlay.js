@@ -32,6 +32,7 @@ export function showPhase(state, send, drawing) {
     playing: () => [],
     results: () => results(state, seconds, send, drawing),
   };
+  overlay.classList.toggle("turns", Boolean(room.turns));
   showOverlay(room.phase, ...content[room.phase]());
   if (room.left_ms <= 0) return;
   const end = performance.now() + room.left_ms;
@@ -94,7 +95,7 @@ function results(state, seconds, send, drawing) {
     make("h2", "", outcome(state)),
     forfeit(room),
     scores(room, drawing),
-    make("p", "small muted", `Lasted ${(room.round_ms / 1000).toFixed(1)} s`, room.left_ms > 0 && make("span", "", " · next round in ", seconds)),
+    make("p", "small muted", !room.turns && `Lasted ${(room.round_ms / 1000).toFixed(1)} s. `, room.left_ms > 0 && make("span", "", "Next round in ", seconds)),
     readyButton(state, send),
     links(room),
   ];
@@ -109,6 +110,7 @@ function conclusion(state, drawing) {
   const { room } = state;
   const reason = capital(room.closed ?? "");
   const table = room.standings?.map(({ name, rank, wins, draws, losses }) => ({ name, rank, score: `${wins}–${draws}–${losses}` }));
+  if (table && room.champion) return [make("h2", "", `${room.champion} is the champion`), make("p", "small muted", reason), forfeit(room), ranks("Won–drawn–lost", table), links(room)];
   if (table) return [make("h2", "", reason), forfeit(room), ranks("Won–drawn–lost", table), links(room)];
   // A single match has no standings, so its own result is the conclusion.
   if (room.phase !== "results") return [make("h2", "", "This room has closed"), make("p", "muted", reason), links(room)];
@@ -142,7 +144,8 @@ function links({ tournament, replay, kind }) {
  * @param {Drawing | undefined} drawing
  */
 function scores(room, drawing) {
-  return ranks(drawing?.score ?? "Score", room.results);
+  const scored = Boolean(drawing?.score) || room.results.some(({ score }) => score !== 0);
+  return scored ? ranks(drawing?.score ?? "Score", room.results) : ranks("", room.results.map((result) => ({ ...result, score: "" })));
 }
 
 /**

@@ -2,7 +2,7 @@
 /** @import { SeatRow } from "./seat-row.js" */
 import { Connection } from "./connection.js";
 import { loadDrawing } from "./drawing.js";
-import { guestKey, savedName, suggestName, watchChoice } from "./guest.js";
+import { deviceKey, guestKey, savedName, suggestName, watchChoice } from "./guest.js";
 import { address, button, call, capital, copyOnClick, fill, find, findAs, link, make, reasonOf, setup, showProblem, showRefusal, socketAddress } from "./page.js";
 import { Player } from "./player.js";
 import { controlsHelp, showOverlay, showPhase } from "./room-overlay.js";
@@ -75,7 +75,7 @@ class RoomPage {
     attachPlayerBar(this.#player);
     this.#player.addEventListener("change", () => this.#showStandings());
     this.#link = new Connection(`api/${roomPath}`, {
-      hello: () => ({ name: suggestName(), key: guestKey(), watch: choice.get() === "watch" }),
+      hello: () => ({ name: suggestName(), key: guestKey(), device: deviceKey(), watch: choice.get() === "watch" }),
       message: (message) => this.#receive(message),
       stalled: () => {
         find("#stalled").hidden = false;
@@ -99,15 +99,27 @@ class RoomPage {
         return this.#showWait();
       case "frame":
         return this.#round?.receive(message);
+      case "clock":
+        return this.#round?.setClocks(message);
       case "end":
         return this.#round?.end();
       case "pong":
         return showLink(`ping ${Math.round(this.#link.roundTrip)} ms`, this.#link.roundTrip > slowPingMS ? "warn" : "good");
       case "error":
-        clearTimeout(this.#refusalTimer);
-        this.#refusalTimer = setTimeout(() => showRefusal(""), 6000);
-        return showRefusal(message.reason);
+        return this.#refuse(message.reason);
     }
+  }
+
+  /**
+   * Someone who is playing is told over the board, where they are looking.
+   * @param {string} reason
+   */
+  #refuse(reason) {
+    const playing = Boolean(this.#player.localPlayer);
+    showRefusal(playing ? "" : reason);
+    Object.assign(find("#illegal"), { textContent: capital(reason), hidden: !playing || !reason });
+    clearTimeout(this.#refusalTimer);
+    if (reason) this.#refusalTimer = setTimeout(() => this.#refuse(""), 6000);
   }
 
   /** @type {Send} */

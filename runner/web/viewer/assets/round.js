@@ -4,6 +4,8 @@
 /** @import { Player } from "./player.js" */
 import { LiveTimeline } from "./live-timeline.js";
 import { LocalPlayer } from "./local-player.js";
+import { TurnPlayer } from "./turn-player.js";
+import { showTurns } from "./turn-status.js";
 
 export class Round {
   #start;
@@ -11,9 +13,11 @@ export class Round {
   #parts;
   /** @type {LiveTimeline | undefined} */
   #timeline;
-  /** @type {LocalPlayer | undefined} */
+  /** @type {LocalPlayer | TurnPlayer | undefined} */
   #localPlayer;
   #ended = false;
+  /** @type {(() => void) | undefined} */
+  #hideTurns;
 
   /**
    * @param {StartMessage} start
@@ -47,6 +51,11 @@ export class Round {
     else timeline.add(frame);
   }
 
+  /** @param {ClockMessage} clock */
+  setClocks(clock) {
+    this.#timeline?.setClocks(clock);
+  }
+
   /** @param {RoomInfo} room */
   follow(room) {
     this.#room = room;
@@ -58,6 +67,7 @@ export class Round {
   }
 
   end() {
+    if (!this.#ended) this.#hideTurns?.();
     this.#ended = true;
     this.#localPlayer?.stop();
     this.#localPlayer = this.#parts.player.localPlayer = undefined;
@@ -70,13 +80,16 @@ export class Round {
     const start = this.#start;
     const timeline = new LiveTimeline(start.config, this.#room.tick_ms, frame);
     timeline.waitsForBots = this.#room.kind === "entrant";
+    timeline.turns = Boolean(this.#room.turns);
     timeline.add(frame);
     this.#timeline = timeline;
-    if (start.seat >= 0) this.#localPlayer = new LocalPlayer({ start, timeline, drawing, link, board: player.board, surface: player.canvas });
+    const Seat = timeline.turns ? TurnPlayer : LocalPlayer;
+    if (start.seat >= 0) this.#localPlayer = new Seat({ start, timeline, drawing, link, board: player.board, surface: player.canvas });
     player.localPlayer = this.#localPlayer;
     player.you = start.seat;
     player.load(timeline, drawing);
     this.follow(this.#room);
+    if (timeline.turns) this.#hideTurns = showTurns(timeline, start.seat);
     return timeline;
   }
 }
