@@ -233,7 +233,7 @@ func TestAFailedBuildShowsItsOutputAndPlaysNothing(t *testing.T) {
 
 func TestACopyThatLacksAFileSaysWhatToAdd(t *testing.T) {
 	tournament := cup(t, 2, command("a", "sh a.sh"), command("b", "sh b.sh net.bin"))
-	put(t, tournament.Dir, "a.sh", shellBot("cat net.bin"), "b.sh", shellBot("cat $1"), "net.bin", "3")
+	put(t, tournament.Dir, "a.sh", shellBot("cat net.*"), "b.sh", shellBot("cat $1"), "net.bin", "3")
 	if _, err := runner.Run(t.Context(), tournament, scratch(t)); err == nil || !strings.Contains(err.Error(), `only a.sh. If it needs more, list that too, as in files = [".", "net.bin"]`) {
 		t.Errorf("got %v", err)
 	}
@@ -259,7 +259,7 @@ func TestALaddersBotKeepsItsVersionWhileOthersComeAndGo(t *testing.T) {
 	tournament, options := cup(t, 0), scratch(t)
 	tournament.Format = format.Config{Kind: "ladder", Budget: 2}
 	versionOfA := func(bots ...config.Bot) string {
-		tournament.Bots = append(bots, command("a", "sh a.sh"))
+		tournament.Bots = append(bots, config.Bot{Name: "a", Command: []string{"sh", "a.sh"}, Files: []string{".", "lib"}})
 		ctx, cancel := context.WithCancel(t.Context())
 		defer cancel()
 		l, err := runner.StartLadder(ctx, tournament, options)
@@ -272,16 +272,25 @@ func TestALaddersBotKeepsItsVersionWhileOthersComeAndGo(t *testing.T) {
 		return l.Tournament().Entrants[i].Version
 	}
 	b, c := command("b", "sh b.sh"), command("c", "sh c/bot.sh")
-	put(t, tournament.Dir, "a.sh", shellBot("echo 1"), "b.sh", shellBot("echo 2"), "c/bot.sh", shellBot("cat c/n"), "c/n", "3")
+	put(t, tournament.Dir, "a.sh", shellBot("echo 1"), "b.sh", shellBot("echo 2"), "c/bot.sh", shellBot("cat c/n"), "c/n", "3", "lib/d.sh", shellBot("echo 1"))
 	first := versionOfA(b)
 	removed, added := versionOfA(), versionOfA(c)
 	put(t, tournament.Dir, "b.sh", "", "c/n", "4")
 	if edited := versionOfA(c); removed != first || added != first || edited != first {
 		t.Errorf("%s became %s, %s and %s", first, removed, added, edited)
 	}
-	put(t, tournament.Dir, "a.sh", shellBot("echo 5"))
-	if versionOfA(c) == first {
-		t.Error("its own edit made no new version")
+	put(t, tournament.Dir, "c2.sh", shellBot("echo 1"), "c/n", "3")
+	c = command("c", "sh c2.sh")
+	if moved, again := versionOfA(c), versionOfA(c); moved != first || again != first {
+		t.Errorf("%s became %s and %s when another bot moved to a new file", first, moved, again)
+	}
+	d := command("d", "sh lib/d.sh")
+	for _, edit := range []string{"lib/d.sh", "a.sh"} {
+		before := versionOfA(d)
+		put(t, tournament.Dir, edit, shellBot("echo 5"))
+		if versionOfA(d) == before {
+			t.Errorf("its own %s made no new version", edit)
+		}
 	}
 }
 

@@ -26,6 +26,8 @@ func layout(t *testing.T, names string) (dir string) {
 			err = os.Symlink(target, path)
 		case strings.HasSuffix(name, "/"):
 			err = os.Mkdir(path, 0o700)
+		case strings.HasSuffix(name, ".TAG"):
+			err = os.WriteFile(path, nil, 0o600)
 		default:
 			err = os.WriteFile(path, []byte(text), 0o700)
 		}
@@ -59,6 +61,11 @@ func TestWhatIsInACopy(t *testing.T) {
 		{name: "a list narrows", layout: "a.py w1.bin w2.bin notes", command: "sh a.py", files: []string{"*.bin"}, want: "a.py w1.bin w2.bin"},
 		{name: "an empty list", layout: "a.py notes", command: "sh a.py", files: []string{}, want: "a.py"},
 		{name: "links are followed", layout: "a.py ../common/x.py lib>../common again>. broken>nowhere", command: "sh a.py", want: "a.py lib/x.py"},
+		{name: "an environment above", layout: "a.py ../v/pyvenv.cfg ../v/bin/python>/bin/sh", command: "../v/bin/python a.py", want: "a.py", links: "../v"},
+		{name: "the folder of a program elsewhere", layout: "n ../far/a.py ../far/w ../secret", command: "sh ../far/a.py", want: "../far/a.py ../far/w n"},
+		{name: "not a folder above", layout: "n ../a.py ../secret", command: "sh ../a.py", want: "../a.py n"},
+		{name: "what a wrapper may start in a cache", layout: "a.sh t/CACHEDIR.TAG t/r/bot t/r/deps/x", command: "sh a.sh", want: "a.sh t/r/bot", links: "t/CACHEDIR.TAG t/r/deps"},
+		{name: "another's file that a script mentions", layout: "a.py=open('w.json') b.py w.json", command: "sh a.py", other: "sh b.py w.json", want: "a.py w.json"},
 		{name: "a contest's bot", layout: "a.py roster.csv", command: "sh a.py", onlyNamed: true, want: "a.py"},
 	} {
 		source := Source{Dir: layout(t, c.layout), Command: strings.Fields(c.command), Files: c.files, OnlyNamed: c.onlyNamed}
@@ -76,6 +83,36 @@ func TestWhatIsInACopy(t *testing.T) {
 		}
 		if got, links := strings.Join(paths, " "), strings.Join(snapshot.Links, " "); got != c.want || links != c.links {
 			t.Errorf("%s: got %q with the links %q", c.name, got, links)
+		}
+	}
+}
+
+func TestWhatIsHashedWhereItLies(t *testing.T) {
+	dir := layout(t, "a.py ../far/b.py ../far/other.py ../far/lib/m.py ../far/b.log ../path/p.py")
+	top := filepath.Dir(dir)
+	t.Setenv("HOME", top)
+	t.Setenv("PYTHONPATH", top+"/path")
+	for command, want := range map[string]string{
+		"./a.py":             "/path/p.py",
+		top + "/far/b.py":    "/far/b.py /far/lib/m.py /path/p.py",
+		"./a.py ~/far/b.log": "/path/p.py ~/far/b.log",
+		"./a.py ~/far/lib/*": "/path/p.py ~/far/lib",
+		"./a.py $HOME/far":   "$HOME/far /path/p.py",
+	} {
+		f := NewFreezer(Options{})
+		f.Claim(Source{Dir: dir, Command: []string{top + "/far/other.py"}})
+		snapshot, err := f.Freeze(t.Context(), Source{Dir: dir, Command: strings.Fields(command)})
+		if err != nil {
+			t.Fatal(err)
+		}
+		var got []string
+		for _, outside := range snapshot.Outside {
+			if outside.Digest != "" {
+				got = append(got, strings.TrimPrefix(outside.Word, top))
+			}
+		}
+		if strings.Join(got, " ") != want || strings.Contains(fmt.Sprint(snapshot.Portable().Outside), "p.py") {
+			t.Errorf("%s: got %q, and a worker is sent %v", command, got, snapshot.Portable().Outside)
 		}
 	}
 }
@@ -126,7 +163,11 @@ func TestOnlyChangedFilesAreReadAgain(t *testing.T) {
 	if edited, read := freeze(); edited == first || read != 1 {
 		t.Errorf("an edit that kept the size and the time had %d files read", read)
 	}
+	snapshot, _ := NewFreezer(options).Freeze(t.Context(), source)
 	clear(m.blobs)
+	if _, err := snapshot.Blob(t.Context(), snapshot.Listing); err != nil {
+		t.Errorf("a worker cannot get a pruned listing: %v", err)
+	}
 	if _, read := freeze(); read != 3 {
 		t.Errorf("an emptied store got %d files", read)
 	}

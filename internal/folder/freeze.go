@@ -2,7 +2,6 @@ package folder
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -115,10 +114,9 @@ func (f *Freezer) freeze(ctx context.Context, source Source) (*Snapshot, error) 
 	if err := s.save(ctx, snapshot); err != nil {
 		return nil, err
 	}
-	snapshot.Nest = nest(source.Dir, snapshot.tree)
+	snapshot.Nest = snapshot.nest()
 	for _, word := range slices.Sorted(maps.Keys(s.outside)) {
-		isTool := s.runsCopy && !filepath.IsAbs(word)
-		snapshot.Outside = append(snapshot.Outside, Outside{Word: word, Tool: isTool})
+		snapshot.Outside = append(snapshot.Outside, Outside{Word: word, Tool: s.outside[word] && (s.runsCopy || filepath.IsAbs(word))})
 	}
 	if err := f.hashOutside(snapshot); err != nil {
 		return nil, err
@@ -167,12 +165,19 @@ func (s *selection) save(ctx context.Context, snapshot *Snapshot) (err error) {
 		files = append(files, file)
 	}
 	snapshot.tree = store.NewTree(files)
-	listing, _ := json.Marshal(snapshot.tree) // cannot fail for strings and numbers
+	listing := snapshot.tree.Listing()
 	snapshot.Listing, snapshot.Digest = store.Hash(listing), snapshot.tree.Digest()
 	if b.to == nil {
 		return nil
 	}
-	snapshot.fetch = b.to.Blob
+	// A listing that differs from a stored one only in its times is in no manifest, and so may be pruned.
+	blobs, listed := b.to, snapshot.Listing
+	snapshot.fetch = func(ctx context.Context, hash string) ([]byte, error) {
+		if hash == listed {
+			return listing, nil
+		}
+		return blobs.Blob(ctx, hash)
+	}
 	return errors.Join(keep(snapshot.Listing, listing), b.flush(ctx))
 }
 
@@ -196,14 +201,17 @@ func (s *selection) stored(ctx context.Context) (func(entry) bool, error) {
 	}, err
 }
 
-// nest returns as much of the end of dir as a copy needs around it, for the paths that start with "../".
-func nest(dir string, tree store.Tree) string {
-	depth := 0
-	for _, file := range tree {
-		for strings.HasPrefix(file.Path, strings.Repeat("../", depth+1)) {
+// nest returns as much of the end of Origin as a copy needs around it, for the paths that start with "../".
+func (s *Snapshot) nest() string {
+	paths, depth := slices.Clone(s.Links), 0
+	for _, file := range s.tree {
+		paths = append(paths, file.Path)
+	}
+	for _, path := range paths {
+		for strings.HasPrefix(path, strings.Repeat("../", depth+1)) {
 			depth++
 		}
 	}
-	folders := strings.Split(filepath.ToSlash(dir), "/")
+	folders := strings.Split(filepath.ToSlash(s.Origin), "/")
 	return strings.Join(folders[max(1, len(folders)-depth):], "/")
 }

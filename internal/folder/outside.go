@@ -26,6 +26,7 @@ var ErrChanged = errors.New("has changed")
 
 // locate returns the path of what an outside word names, or "".
 func locate(dir, word string) string {
+	word = expand(word)
 	if filepath.Base(word) == word {
 		path, _ := exec.LookPath(word)
 		return path

@@ -41,14 +41,17 @@ type selection struct {
 	bytes   int64
 	// links are reached in place, and leftOut are what a failed start may have missed.
 	links, leftOut []string
-	// outside holds the path of each word that names something which is not copied.
-	outside map[string]string
-	// runsCopy says that the command names something in the copy.
+	// outside holds each word that names something which is not copied, and whether another machine may have its own.
+	outside map[string]bool
+	// runsCopy says that the command names something in the copy, and program is the first such file.
 	runsCopy bool
+	program  string
+	// mentioned holds the words of that file, once they are needed.
+	mentioned map[string]bool
 }
 
 func (f *Freezer) newSelection(source Source) *selection {
-	s := &selection{Freezer: f, source: source, mine: map[string]bool{}, claimed: f.claimed, limit: defaultLimit, seen: map[string]bool{}, outside: map[string]string{}}
+	s := &selection{Freezer: f, source: source, mine: map[string]bool{}, claimed: f.claimed, limit: defaultLimit, seen: map[string]bool{}, outside: map[string]bool{}}
 	if source.Chosen {
 		s.limit = chosenLimit
 	}
@@ -67,7 +70,7 @@ func (s *selection) gather() error {
 		errs = append(errs, err)
 		for _, path := range matches {
 			if filepath.IsAbs(pattern) {
-				s.outside[path] = path
+				s.outside[path] = false
 				continue
 			}
 			// A list narrows the folder, unless it only adds what the folder would not have brought.
@@ -83,6 +86,12 @@ func (s *selection) gather() error {
 	}
 	for _, err := range errs {
 		if err != nil {
+			return err
+		}
+	}
+	s.hashSearchPaths()
+	if whole {
+		if err := s.takeBuiltPrograms(); err != nil {
 			return err
 		}
 	}
@@ -103,33 +112,52 @@ func (s *selection) takenByDefault(path string) bool {
 
 // takeWord takes what one word of the command names, if anything.
 func (s *selection) takeWord(word string, isProgram bool) error {
-	path, bare := Resolve(s.source.Dir, word), filepath.Base(word) == word
+	path, bare := Resolve(s.source.Dir, expand(word)), filepath.Base(word) == word
 	if program, err := exec.LookPath(path); isProgram && err == nil {
 		// On Windows, ./bot is bot.exe.
 		path = program
 	}
 	info, err := os.Stat(path)
 	if err != nil || isProgram && bare {
-		if program, err := exec.LookPath(word); bare && err == nil {
-			s.outside[word] = program
+		if bare && locate(s.source.Dir, word) != "" {
+			s.outside[word] = true
 		}
 		return nil
 	}
-	if filepath.IsAbs(word) {
-		// A folder such as /tmp is a place to work in, and no part of the program.
-		shared := info.IsDir() && (within(path, s.source.Dir) && path != s.source.Dir || info.Mode()&fs.ModeSticky != 0)
-		if !shared && !within("/dev", path) && !within("/proc", path) && !s.isOurs(path, info) {
-			s.outside[word] = path
+	// A program may read what is beside it, unless the user has said what its files are.
+	withNeighbours := s.program == "" && info.Mode().IsRegular() && !s.source.Chosen && !s.source.OnlyNamed
+	if filepath.IsAbs(expand(word)) {
+		if s.isShared(path) || within("/dev", path) || within("/proc", path) || s.isOurs(path, info) {
+			return nil
 		}
+		if withNeighbours && filepath.Ext(path) != "" {
+			s.hashAlike(filepath.Dir(path), filepath.Ext(path), false)
+			delete(s.outside, path)
+		}
+		s.outside[word] = false
 		return nil
 	}
 	s.runsCopy = true
-	if target, _ := os.Readlink(path); target != "" && s.environmentOf(path) != "" {
+	environment := s.environmentOf(path)
+	if target, _ := os.Readlink(path); target != "" && environment != "" {
 		// An environment's interpreter finds its libraries from where it really is.
-		s.outside[word], s.links = path, append(s.links, s.environmentOf(path))
+		s.outside[word], s.links = true, append(s.links, environment)
 		return nil
 	}
+	if s.program == "" && info.Mode().IsRegular() {
+		s.program = path
+	}
+	if home := filepath.Dir(path); withNeighbours && environment == "" && !within(s.source.Dir, home) && !s.isShared(home) {
+		return errors.Join(s.take(path, false), s.take(home, false))
+	}
 	return s.take(path, false)
+}
+
+// isShared says whether a path is a folder such as /tmp, or one above the source's: a place to work
+// in, and no part of the program.
+func (s *selection) isShared(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir() && (within(path, s.source.Dir) && path != s.source.Dir || info.Mode()&fs.ModeSticky != 0)
 }
 
 // take selects a file, or a folder with what is under it. A listed folder counts whole.
@@ -167,7 +195,7 @@ func (s *selection) visit(e entry, root string, listed bool, parents []fs.FileIn
 		case child.info.IsDir() && isEnvironment(child.path):
 			s.links = append(s.links, child.path)
 			continue
-		case isHidden(child.path), s.claimed[child.path] && !s.mine[child.path]:
+		case isHidden(child.path), s.isOthers(child.path):
 			s.leftOut = append(s.leftOut, child.path)
 			continue
 		}
@@ -214,9 +242,9 @@ func (f *Freezer) list(dir string) ([]entry, error) {
 	return children, nil
 }
 
-// environmentOf returns the outermost environment in the source's folder that holds a path, or "".
+// environmentOf returns the outermost environment that holds a path but not the source's folder, or "".
 func (s *selection) environmentOf(path string) (environment string) {
-	for dir := filepath.Dir(path); dir != s.source.Dir && within(s.source.Dir, dir); dir = filepath.Dir(dir) {
+	for dir := filepath.Dir(path); !within(dir, s.source.Dir) && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
 		if isEnvironment(dir) {
 			environment = dir
 		}

@@ -41,9 +41,18 @@ func (s *Snapshot) Blob(ctx context.Context, hash string) ([]byte, error) {
 }
 
 // Load reads the listing of a snapshot that has come as JSON.
-func (s *Snapshot) Load(ctx context.Context, fetch store.Fetch) error {
+func (s *Snapshot) Load(ctx context.Context, fetch store.Fetch) (err error) {
 	s.fetch = fetch
-	return fetch.ReadJSON(ctx, s.Listing, &s.tree)
+	s.tree, err = fetch.ReadTree(ctx, s.Listing)
+	return err
+}
+
+// Portable returns the snapshot without the places on this machine that another has no need of.
+func (s *Snapshot) Portable() *Snapshot {
+	sent := *s
+	sent.Origin, sent.Links = "", nil
+	sent.Outside = slices.DeleteFunc(slices.Clone(s.Outside), func(o Outside) bool { return o.Tool && filepath.IsAbs(o.Word) })
+	return &sent
 }
 
 // ErrPruned is the error for a snapshot whose files have been removed from the store.
@@ -71,28 +80,37 @@ func (f *Freezer) Revive(ctx context.Context, old, now *Snapshot) bool {
 
 // Changes says what differs from an older snapshot, a phrase for each file.
 func (s *Snapshot) Changes(old *Snapshot) (changes []string) {
-	for _, change := range s.tree.Changes(old.tree) {
+	for _, change := range slices.Concat(s.tree.Changes(old.tree), s.outsideTree().Changes(old.outsideTree())) {
 		changes = append(changes, change.String())
-	}
-	for _, outside := range s.Outside {
-		if slices.ContainsFunc(old.Outside, func(o Outside) bool { return o.Word == outside.Word && o.Digest != outside.Digest }) {
-			changes = append(changes, store.Quote(outside.Word)+" changed")
-		}
 	}
 	return changes
 }
 
-// OnlyOthersChanged says whether a source's snapshot differs from an older one only in files that
-// other programs name.
-func (f *Freezer) OnlyOthersChanged(source Source, now, old *Snapshot) bool {
-	mine := f.newSelection(source).mine
+func (s *Snapshot) outsideTree() store.Tree {
+	var files []store.File
+	for _, outside := range s.Outside {
+		files = append(files, store.File{Path: outside.Word, Blobs: []string{outside.Digest}})
+	}
+	return store.NewTree(files)
+}
+
+// OnlyOthersChanged says whether a source's snapshot differs from an older one only in that files
+// have come or gone which the other programs name.
+func OnlyOthersChanged(source Source, others []Source, now, old *Snapshot) bool {
+	var theirs []string
+	for _, other := range others {
+		theirs = append(theirs, other.names()...)
+	}
+	mine := source.names()
 	return slices.Equal(now.Outside, old.Outside) && !slices.ContainsFunc(now.tree.Changes(old.tree), func(change store.Change) bool {
-		for name := Resolve(source.Dir, change.Path); !mine[name] && name != filepath.Dir(name); name = filepath.Dir(name) {
-			if f.claimed[name] {
-				return false
-			}
+		name := Resolve(source.Dir, change.Path)
+		for !slices.Contains(mine, name) && !slices.Contains(theirs, name) && name != filepath.Dir(name) {
+			name = filepath.Dir(name)
 		}
-		return true
+		listed := slices.ContainsFunc(source.Files, func(item string) bool {
+			return Resolve(source.Dir, item) != source.Dir && within(Resolve(source.Dir, item), name)
+		})
+		return change.What == store.Changed || listed || slices.Contains(mine, name) || !slices.Contains(theirs, name)
 	})
 }
 
@@ -155,7 +173,7 @@ func (s *Snapshot) With(other *Snapshot) (*Snapshot, bool) {
 		merged.Links = append(merged.Links, path.Join(filepath.ToSlash(place), link))
 	}
 	merged.tree = store.NewTree(merged.tree)
-	merged.Digest, merged.Nest = merged.tree.Digest(), nest(s.Origin, merged.tree)
+	merged.Digest, merged.Nest = merged.tree.Digest(), merged.nest()
 	return &merged, true
 }
 

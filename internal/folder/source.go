@@ -34,14 +34,26 @@ var (
 	// redirection is where a shell sends output, which is no part of a program.
 	redirection = regexp.MustCompile(`>+\s*\S+`)
 	separators  = regexp.MustCompile(`[\s=,'"&|;()<]+`)
+	quoted      = regexp.MustCompile(`'[^']+'|"[^"]+"`)
+	// variable starts a path that a shell completes.
+	variable = regexp.MustCompile(`^(~|\$\w+|\$\{\w+\})/`)
 )
 
 // words returns each part of the command that could be a path, as in --net=a.bin or sh -c './bot'.
 func (s Source) words() (words []string) {
 	for _, word := range s.Command {
 		words = append(words, word)
-		for _, part := range separators.Split(redirection.ReplaceAllString(word, ""), -1) {
-			words = append(append(words, part), filepath.SplitList(part)...)
+		word = redirection.ReplaceAllString(word, "")
+		for _, part := range slices.Concat(quoted.FindAllString(word, -1), separators.Split(word, -1)) {
+			part = strings.Trim(part, `'"`)
+			words = append(words, part)
+			for _, item := range filepath.SplitList(part) {
+				// Such a folder is read in place, so nothing else would show that it is needed.
+				if filepath.IsAbs(expand(item)) && len(item) > len("~/*") {
+					item = strings.TrimSuffix(item, "/*")
+				}
+				words = append(words, item)
+			}
 		}
 	}
 	seen := map[string]bool{"": true}
@@ -52,12 +64,23 @@ func (s Source) words() (words []string) {
 	})
 }
 
+// expand returns the absolute path that a shell would make of ~/bot or $HOME/bot, or else the word.
+func expand(word string) string {
+	start := variable.FindString(word)
+	value := os.ExpandEnv(strings.Replace(strings.TrimSuffix(start, "/"), "~", "$HOME", 1))
+	// A shell has its own PWD, which is in the copy.
+	if !filepath.IsAbs(value) || strings.Trim(start, "${}/") == "PWD" {
+		return word
+	}
+	return filepath.Join(value, word[len(start):])
+}
+
 // names returns the paths that a program claims as its own, whether they exist or not: its folder,
 // all that it names, and the folders that lead to the first file of its command.
 func (s Source) names() []string {
 	names, placed := []string{s.Dir}, false
 	for _, word := range s.words() {
-		path := Resolve(s.Dir, word)
+		path := Resolve(s.Dir, expand(word))
 		names = append(names, path)
 		if !placed && isFile(path) && within(s.Dir, path) {
 			placed = true

@@ -89,7 +89,7 @@ func (c *Cache) Sweep(unused bool) {
 		}
 		age := time.Since(info.ModTime())
 		if strings.HasPrefix(entry.Name(), stagingPrefix) && age > stagingLife || unused && age > unusedLife && !c.locked(entry.Name()) {
-			_ = os.RemoveAll(c.Path(entry.Name()))
+			_ = removeAll(c.Path(entry.Name()))
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"encoding/gob"
 	"errors"
@@ -80,10 +81,13 @@ func (t Tree) removeOthers(dir string, last Tree) (missing Tree, err error) {
 			folders[name] = true
 		}
 	}
-	err = fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() && folders[name] {
-			kept[name+"/"] = true
+	err = filepath.WalkDir(dir, func(full string, entry fs.DirEntry, err error) error {
+		name := cmp.Or(strings.TrimPrefix(filepath.ToSlash(full[len(dir):]), "/"), ".")
+		if err != nil {
 			return err
+		} else if entry.IsDir() && folders[name] {
+			kept[name+"/"] = true
+			return os.Chmod(full, 0o700)
 		}
 		wanted, isWanted := t.Find(name)
 		written, wasWritten := last.Find(name)
@@ -91,7 +95,7 @@ func (t Tree) removeOthers(dir string, last Tree) (missing Tree, err error) {
 			kept[name] = true
 			return nil
 		}
-		if err := os.RemoveAll(filepath.Join(dir, name)); err != nil || !entry.IsDir() {
+		if err := removeAll(full); err != nil || !entry.IsDir() {
 			return err
 		}
 		return fs.SkipDir
@@ -102,6 +106,20 @@ func (t Tree) removeOthers(dir string, last Tree) (missing Tree, err error) {
 		}
 	}
 	return missing, err
+}
+
+// removeAll also removes folders that a program has made read-only, as Go does its module cache.
+func removeAll(name string) error {
+	if os.RemoveAll(name) == nil {
+		return nil
+	}
+	_ = filepath.WalkDir(name, func(name string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.IsDir() {
+			_ = os.Chmod(name, 0o700)
+		}
+		return nil
+	})
+	return os.RemoveAll(name)
 }
 
 // untouched relies on a copy having its original's time, which any write would change.

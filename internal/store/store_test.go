@@ -112,3 +112,31 @@ func TestASweepTakesOnlyWhatIsLongUnused(t *testing.T) {
 		t.Errorf("of a new copy, an old one and an old one in use, these are left: %v", left)
 	}
 }
+
+func TestAListingKeepsANameThatIsNotUTF8(t *testing.T) {
+	b := &blobs{data: map[string][]byte{}}
+	listing := b.tree(map[string]string{"caf\xe9": "1"}).Listing()
+	b.data[Hash(listing)] = listing
+	if tree, err := Fetch(b.fetch).ReadTree(t.Context(), Hash(listing)); err != nil || tree[0].Path != "caf\xe9" {
+		t.Errorf("got %+v: %v", tree, err)
+	}
+}
+
+func TestFoldersThatAProgramMadeReadOnlyAreClearedFromItsCopy(t *testing.T) {
+	cache, _ := OpenCache(t.TempDir())
+	b := &blobs{data: map[string][]byte{}}
+	for _, texts := range []map[string]string{{"kept/a": "1", "gone/b": "2"}, {"kept/a": "3"}} {
+		scratch, err := cache.Checkout(t.Context(), "key", b.tree(texts), b.fetch)
+		if err != nil {
+			t.Fatal(err)
+		}
+		scratch.Close()
+		if info, _ := os.Stat(filepath.Join(scratch.Dir, "kept")); !maps.Equal(contents(scratch.Dir), texts) || info.Mode()&0o200 == 0 {
+			t.Errorf("got %v, in a folder of mode %v", contents(scratch.Dir), info.Mode())
+		}
+		if len(texts) == 2 {
+			_ = os.Chmod(filepath.Join(scratch.Dir, "kept"), 0o500)
+			_ = os.Chmod(filepath.Join(scratch.Dir, "gone"), 0o500)
+		}
+	}
+}

@@ -3,6 +3,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
@@ -11,6 +12,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 )
 
 // BlobSize is the most bytes of a file that go into one blob.
@@ -53,6 +55,8 @@ type File struct {
 	Link       string   `json:"link,omitempty"`
 	// Modified is in Unix nanoseconds. Copies keep it, since tools such as make go by it.
 	Modified int64 `json:"modified,omitempty"`
+	// RawPath is set in a listing, for a Path that is not UTF-8 and so cannot be JSON text.
+	RawPath []byte `json:"raw_path,omitempty"`
 }
 
 // Same says whether two files hold the same, whatever their times.
@@ -67,6 +71,27 @@ type Tree []File
 func NewTree(files []File) Tree {
 	slices.SortStableFunc(files, func(a, b File) int { return strings.Compare(a.Path, b.Path) })
 	return slices.CompactFunc(files, func(a, b File) bool { return a.Path == b.Path })
+}
+
+// Listing returns the tree as JSON, which is kept as a blob.
+func (t Tree) Listing() []byte {
+	files := slices.Clone(t)
+	for i, f := range files {
+		if !utf8.ValidString(f.Path) {
+			files[i].RawPath = []byte(f.Path)
+		}
+	}
+	listing, _ := json.Marshal(files) // cannot fail for strings and numbers
+	return listing
+}
+
+// ReadTree decodes the blob of a [Tree.Listing].
+func (fetch Fetch) ReadTree(ctx context.Context, hash string) (tree Tree, err error) {
+	err = fetch.ReadJSON(ctx, hash, &tree)
+	for i, f := range tree {
+		tree[i].Path = cmp.Or(string(f.RawPath), f.Path)
+	}
+	return tree, err
 }
 
 // Find returns the file at a path.
@@ -99,9 +124,15 @@ func (t Tree) Blobs() (hashes []string) {
 // Change is a path at which two trees differ.
 type Change struct {
 	Path string
-	// What is "was added", "changed" or "was removed".
 	What string
 }
+
+// These are the values of [Change].What.
+const (
+	Added   = "was added"
+	Changed = "changed"
+	Removed = "was removed"
+)
 
 func (c Change) String() string { return Quote(c.Path) + " " + c.What }
 
@@ -110,14 +141,14 @@ func (t Tree) Changes(old Tree) (changes []Change) {
 	for _, f := range t {
 		before, existed := old.Find(f.Path)
 		if !existed {
-			changes = append(changes, Change{f.Path, "was added"})
+			changes = append(changes, Change{f.Path, Added})
 		} else if !f.Same(before) {
-			changes = append(changes, Change{f.Path, "changed"})
+			changes = append(changes, Change{f.Path, Changed})
 		}
 	}
 	for _, f := range old {
 		if _, exists := t.Find(f.Path); !exists {
-			changes = append(changes, Change{f.Path, "was removed"})
+			changes = append(changes, Change{f.Path, Removed})
 		}
 	}
 	return changes

@@ -30,6 +30,8 @@ type Freezer struct {
 
 	// present holds the versions that have just been frozen, by name.
 	present map[string]*Frozen
+	// sources holds each bot's source, and those that it has had on the ladder.
+	sources map[string][]folder.Source
 }
 
 // Error is a problem with one bot's build or files. It is the user's to mend.
@@ -44,12 +46,13 @@ func (e *Error) Unwrap() error { return e.Err }
 // Freeze builds the bots, and returns their versions in the same order.
 func (f *Freezer) Freeze(ctx context.Context, specs []Spec) ([]*Frozen, error) {
 	sources, versions := make([]*folder.Source, len(specs)), make([]*Frozen, len(specs))
-	f.present = map[string]*Frozen{}
+	f.present, f.sources = map[string]*Frozen{}, map[string][]folder.Source{}
 	steps := []func(i int) error{
 		func(i int) error {
 			if sources[i] = f.source(&specs[i]); sources[i] == nil {
 				return nil
 			}
+			f.sources[specs[i].Name] = append(f.sources[specs[i].Name], *sources[i])
 			err := f.Folders.Build(ctx, *sources[i])
 			for _, neighbour := range specs[i].Neighbours {
 				f.claim(f.source(&neighbour))
@@ -80,7 +83,7 @@ func (f *Freezer) Freeze(ctx context.Context, specs []Spec) ([]*Frozen, error) {
 			return err
 		},
 	}
-	f.claimLadder()
+	f.readLadder(specs)
 	for _, step := range steps {
 		for i := range specs {
 			if err := step(i); err != nil {
@@ -117,21 +120,37 @@ func (f *Freezer) source(spec *Spec) *folder.Source {
 	return source
 }
 
-// claimLadder keeps the files of the bots that a ladder has had out of the copies of those that enter now.
-func (f *Freezer) claimLadder() {
+// readLadder finds the sources of all that a ladder has had. A bot that stays entered, and is not
+// among specs, keeps its files out of their copies.
+func (f *Freezer) readLadder(specs []Spec) {
 	if !f.Ladder || f.Last == nil {
 		return
 	}
 	for _, entrant := range f.Last.Entrants {
 		var old Frozen
-		if entrant.State == leaderboard.Replaced || json.Unmarshal(entrant.Manifest, &old) != nil {
+		if json.Unmarshal(entrant.Manifest, &old) != nil || kindNamed(old.Kind).source == nil {
 			continue
 		}
-		if k := kindNamed(old.Kind); k.source != nil {
-			old.Command = old.Line(nil)
-			f.claim(k.source(&old.Spec, f.Dir))
+		old.Command = old.Line(nil)
+		source := kindNamed(old.Kind).source(&old.Spec, f.Dir)
+		if source == nil {
+			continue
+		}
+		f.sources[entrant.Name] = append(f.sources[entrant.Name], *source)
+		if entrant.State != leaderboard.Replaced && !slices.ContainsFunc(specs, func(s Spec) bool { return s.Name == entrant.Name }) {
+			f.Folders.Claim(*source)
 		}
 	}
+}
+
+// others returns the sources that all but one bot have, or have had.
+func (f *Freezer) others(name string) (others []folder.Source) {
+	for other, sources := range f.sources {
+		if other != name {
+			others = append(others, sources...)
+		}
+	}
+	return others
 }
 
 func (f *Freezer) freeze(ctx context.Context, spec Spec, source *folder.Source) (now *Frozen, err error) {
@@ -172,7 +191,7 @@ func (f *Freezer) carryOver(ctx context.Context, now *Frozen, source *folder.Sou
 		if len(old.recordedChanges(f.Dir)) == 0 {
 			now.ID = old.ID
 		}
-	case f.Resume && f.Last.Played > f.Last.Void || f.Ladder && source != nil && f.Folders.OnlyOthersChanged(*source, now.Folder, old.Folder):
+	case f.Resume && f.Last.Played > f.Last.Void || f.Ladder && source != nil && folder.OnlyOthersChanged(*source, f.others(now.Name), now.Folder, old.Folder):
 		// The stored copy plays, so that one version is always the same files.
 		if f.Folders.Revive(ctx, old.Folder, now.Folder) {
 			now.ID, now.Folder = old.ID, old.Folder

@@ -186,8 +186,7 @@ func (f *Frozen) Export() (manifest []byte, blobs []string, fetch store.Fetch) {
 		sent.Sandbox = new(f.Upload.Config())
 		blobs, fetch = []string{f.Artifact}, func(context.Context, string) ([]byte, error) { return f.Upload.Export() }
 	case f.Folder != nil:
-		sent.Folder = new(*f.Folder)
-		sent.Folder.Origin, sent.Folder.Links = "", nil
+		sent.Folder = f.Folder.Portable()
 		blobs, fetch = append(f.Folder.Tree().Blobs(), f.Folder.Listing), f.Folder.Blob
 	}
 	return sent.Manifest(), blobs, fetch
