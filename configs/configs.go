@@ -1,4 +1,4 @@
-// Package configs holds the example tournaments, and the maps that they name.
+// Package configs holds the example tournaments, and the maps and bots that they name.
 package configs
 
 import (
@@ -8,7 +8,7 @@ import (
 	"strings"
 )
 
-//go:embed *.toml maps
+//go:embed *.toml *.py maps
 var files embed.FS
 
 // Names returns the names of the examples.

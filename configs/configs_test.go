@@ -17,7 +17,7 @@ func TestEveryFormatHasAnExampleThatLoads(t *testing.T) {
 		}
 		shown[tournament.Format.WithDefaults(2, 2).Kind] = true
 	}
-	for _, kind := range []string{"round-robin", "gauntlet", "swiss", "knockout", "stages", "sprt", "adaptive", "ladder"} {
+	for _, kind := range []string{"round-robin", "gauntlet", "swiss", "knockout", "stages", "sprt", "adaptive", "ladder", "tune"} {
 		if !shown[kind] {
 			t.Errorf("no example of %s", kind)
 		}

@@ -45,7 +45,7 @@ type PoolSummary struct {
 func (l *Ledger) Pools(ctx context.Context) ([]PoolSummary, error) {
 	return list(ctx, l, "pools", func(rows *sql.Rows, p *PoolSummary) error {
 		return rows.Scan(append(p.fields(), &p.ID, &p.Tournaments, &p.Unfinished, &p.Matches)...)
-	}, `SELECT `+poolColumns+`, p.id, count(*), sum(t.finished IS NULL), sum(t.played)
+	}, `SELECT `+poolColumns+`, p.id, count(*), sum(t.finished IS NULL), sum(iif(`+isTuning+`, 0, t.played))
 		FROM pools p JOIN tournaments t ON t.pool = p.id GROUP BY p.id ORDER BY max(t.recency) DESC`)
 }
 
@@ -72,5 +72,5 @@ func (l *Ledger) Appearances(ctx context.Context, pool int64) ([]Appearance, err
 		a.Ref = t.Ref()
 		return err
 	}, `SELECT DISTINCT b.name, b.version, t.name, t.run FROM tournaments t CROSS JOIN entrants e ON e.tournament = t.id
-		`+joinOrigin+` WHERE t.pool = ? ORDER BY t.id DESC`, pool)
+		`+joinOrigin+` WHERE t.pool = ? AND NOT `+isTuning+` ORDER BY t.id DESC`, pool)
 }

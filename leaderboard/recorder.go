@@ -219,11 +219,11 @@ func (r *Recorder) rate(ctx context.Context, finish bool) error {
 
 // poolStandings spares a second fit where the tournament's own entrants are the whole pool.
 func (r *Recorder) poolStandings(ctx context.Context, own *Standings) (*Standings, error) {
-	var entrants int
-	err := r.ledger.reader.QueryRowContext(ctx, `SELECT count(*) FROM tournaments t JOIN entrants e ON e.tournament = t.id
-		WHERE t.pool = (SELECT pool FROM tournaments WHERE id = ?) AND e.state != ?`, r.tournament.ID, int(Disqualified)).Scan(&entrants)
+	var entrants, tuning int
+	err := r.ledger.reader.QueryRowContext(ctx, `SELECT count(*), count(*) FILTER (WHERE `+isTuning+`) FROM tournaments t JOIN entrants e ON e.tournament = t.id
+		WHERE t.pool = (SELECT pool FROM tournaments WHERE id = ?) AND e.state != ?`, r.tournament.ID, int(Disqualified)).Scan(&entrants, &tuning)
 	renamed := slices.ContainsFunc(r.tournament.Entrants, func(e Entrant) bool { return e.Origin != "" })
-	if err != nil || entrants == len(own.Rows) && entrants <= MaxPoolBots && !renamed {
+	if err != nil || entrants == len(own.Rows) && entrants <= MaxPoolBots && !renamed && tuning == 0 {
 		return own, err
 	}
 	return r.ledger.PoolStandings(ctx, r.tournament.Pool)

@@ -39,12 +39,17 @@ func loadRepeatFinder(ctx context.Context, tx *sql.Tx, t *Tournament) (*repeatFi
 	}
 	f := &repeatFinder{tournament: t.ID, watches: map[pairKey]watch{}}
 	f.enough = min(max(watchBudget/max(entrants*(entrants-1), 1), minWatch), maxWatch)
+	var tuning bool
 	err := eachRow(ctx, tx, func(rows *sql.Rows) error {
 		f.bots = append(f.bots, 0)
-		return rows.Scan(&f.pool, &f.bots[len(f.bots)-1])
-	}, `SELECT t.pool, b.id FROM tournaments t JOIN entrants e ON e.tournament = t.id `+joinOrigin+` WHERE t.id = ? ORDER BY e.entrant`, t.ID)
+		return rows.Scan(&f.pool, &f.bots[len(f.bots)-1], &tuning)
+	}, `SELECT t.pool, b.id, `+isTuning+` FROM tournaments t JOIN entrants e ON e.tournament = t.id `+joinOrigin+` WHERE t.id = ? ORDER BY e.entrant`, t.ID)
 	if err != nil {
 		return nil, err
+	}
+	if tuning {
+		// A candidate's match must not make a real one pass for a repeat.
+		f.enough = 0
 	}
 	// Replaced versions play no more, and their pairs would pile up for as long as a ladder lives.
 	// The plus keeps SQLite from seeking each pair that could exist.

@@ -30,6 +30,10 @@ type Summary struct {
 // isEndless is the SQL condition that the tournament t is a ladder.
 const isEndless = `iif(json_valid(t.settings), t.settings ->> '$.format.kind' IS 'ladder', 0)`
 
+// isTuning is the SQL condition that the tournament t searches for a bot's parameters. Its
+// matches are played by candidates, not by the versions that entered, so its pool leaves them out.
+const isTuning = `iif(json_valid(t.settings), t.settings ->> '$.format.kind' IS 'tune', 0)`
+
 // Summary describes the run that ref names, as "name@2" or as "name" for its latest.
 func (l *Ledger) Summary(ctx context.Context, ref string) (Summary, error) {
 	// The first condition lets the index of names do the search.

@@ -57,7 +57,7 @@ func tallyTournament(ctx context.Context, tx *sql.Tx, t *Tournament) (*tally, er
 // tallyPool limits bots and people apart, so that no person pushes a bot out.
 func tallyPool(ctx context.Context, tx *sql.Tx, id int64, players int) (*tally, error) {
 	return readTally(ctx, tx, players, tallyScope{
-		tournaments: "t.pool = ?", id: id, entrants: fmt.Sprintf("state != %d", Disqualified), bots: joinOrigin,
+		tournaments: "t.pool = ? AND NOT " + isTuning, id: id, entrants: fmt.Sprintf("state != %d", Disqualified), bots: joinOrigin,
 		hasRoom: func(bots, people int, next *Row) bool {
 			if next.Person {
 				return people < MaxPoolBots

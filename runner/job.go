@@ -28,7 +28,11 @@ func (j Job) Game() (bot.Game, bool) { return j.field.game, j.field.referee == n
 // Setup returns the job's seeds and bots.
 func (j Job) Setup() bot.Setup {
 	t := j.field.tournament
-	return j.field.setup(matchID(t, j.Number), matchSeed(t.Seed, j.First), t.Seed, j.Number, j.Seats)
+	setup := j.field.setup(matchID(t, j.Number), matchSeed(t.Seed, j.First), t.Seed, j.Number, j.Seats)
+	for seat := 0; j.Params != nil && seat < len(setup.Seats); seat++ {
+		setup.Seats[seat].Params = j.Params(seat % len(j.Seats))
+	}
+	return setup
 }
 
 // play plays the job on this machine.

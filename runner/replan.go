@@ -94,11 +94,11 @@ func outcomeOf(match *leaderboard.Match) format.Outcome {
 	if match.Void != "" {
 		return format.Outcome{}
 	}
-	outcome := format.Outcome{Ranks: bySeat(match, func(seat leaderboard.Seat) int { return seat.Rank }), Repeat: match.Repeat}
+	outcome := format.Outcome{Ranks: bySeat(match, func(seat leaderboard.Seat) int { return seat.Rank }), Repeat: match.Repeat, Fingerprint: match.Fingerprint}
 	if slices.ContainsFunc(match.Seats, func(seat leaderboard.Seat) bool { return seat.Fault != "" }) {
 		outcome.Faults = bySeat(match, func(seat leaderboard.Seat) string { return seat.Fault })
 	}
-	if match.Fingerprint == 0 {
+	if match.Fingerprint == 0 || len(match.Seats) == 1 {
 		outcome.Scores = bySeat(match, func(seat leaderboard.Seat) int64 { return seat.Score })
 	}
 	return outcome

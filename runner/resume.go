@@ -46,6 +46,7 @@ type settings struct {
 		Strikes   any    `json:"strikes"`
 		Bank      string `json:"bank,omitempty"`
 	} `json:"limits"`
+	Tuning tuningSettings `json:"tuning,omitzero"`
 }
 
 // Format returns the format that a stored tournament is played by.
@@ -66,6 +67,7 @@ func describe(plan *frozenPlan) *leaderboard.Tournament {
 	if limits.Bank > 0 {
 		stored.Limits.Bank = limits.Bank.String()
 	}
+	stored.Tuning = tuningOf(plan.Plan)
 	t := &leaderboard.Tournament{
 		Name: plan.Name, Seed: seedOrDrawn(plan.Seed), Planned: plan.Schedule.Matches(), Settings: rules.JSON.Append(nil, &stored),
 		Pool: leaderboard.Pool{Game: variant.Game, Version: variant.Version, Config: variant.Config, Players: variant.Players, Limits: rules.JSON.Append(nil, &stored.Limits)},
@@ -113,14 +115,22 @@ func (s *session) begin(ctx context.Context, plan *config.Plan) (*frozenPlan, Be
 	switch {
 	case err != nil:
 		return nil, Began{}, fmt.Errorf("reading %s: %w", last.Ref(), err)
-	case len(changes) == 0 && Format(last).Budget != plan.Format.Budget:
-		return frozen, Began{Tournament: last}, s.ledger.Extend(ctx, last, wanted.Settings, wanted.Planned)
 	case len(changes) == 0:
-		return frozen, Began{Tournament: last}, nil
+		return frozen, Began{Tournament: last}, s.goOn(ctx, frozen, last)
 	case last.Played > last.Void && last.Finished.IsZero():
 		return nil, Began{}, &ChangedError{Tournament: last, Changes: changes, Resumable: resumable && !s.options.Resume}
 	}
 	return frozen, Began{Tournament: wanted, Changes: changes}, nil
+}
+
+// goOn fits a plan and a stored run to each other. They may differ only in their budgets.
+func (s *session) goOn(ctx context.Context, plan *frozenPlan, last *leaderboard.Tournament) error {
+	plan.EarlierBudgets = earlierBudgets(plan.Plan, last)
+	if Format(last).Budget == plan.Format.Budget {
+		return nil
+	}
+	wanted := describe(plan)
+	return s.ledger.Extend(ctx, last, wanted.Settings, wanted.Planned)
 }
 
 func settingChanges(plan *frozenPlan, wanted, old *leaderboard.Tournament) ([]string, error) {
@@ -135,10 +145,12 @@ func settingChanges(plan *frozenPlan, wanted, old *leaderboard.Tournament) ([]st
 	if plan.Seed == nil {
 		now["seed"] = before["seed"]
 	}
-	// A budget only says when to stop, so a run goes on under any that it has not passed.
-	if budget := plan.Format.Budget; plan.IsLadder() || budget > Format(old).Budget || int64(budget) >= old.Played {
+	// A budget only says when to stop, so a run goes on under any that it has not passed. Only a search
+	// cannot take a lower one, since its final test may not fall on matches that were trials.
+	if budget := plan.Format.Budget; plan.IsLadder() || budget > Format(old).Budget || int64(budget) >= old.Played && !plan.IsTuning() {
 		now["format.budget"] = before["format.budget"]
 	}
+	delete(before, "tuning.earlier_budgets")
 	if len(plan.refereeChanges) > 0 {
 		now["game.referee"] = before["game.referee"]
 	}

@@ -33,7 +33,10 @@ func main() {
 	for _, part := range []struct {
 		name string
 		run  func()
-	}{{"formats", s.formats}, {"coverage", s.coverage}, {"stopping", s.stopping}, {"sprt", s.errorRates}, {"ranking", s.ranking}, {"champion", s.champion}} {
+	}{
+		{"formats", s.formats}, {"coverage", s.coverage}, {"stopping", s.stopping}, {"sprt", s.errorRates}, {"ranking", s.ranking}, {"champion", s.champion},
+		{"tuning", func() { s.tuning(designTerrains) }}, {"tuning, held out", func() { s.tuning(heldOutTerrains) }},
+	} {
 		if wanted.MatchString(part.name) {
 			fmt.Printf("\n%s\n", part.name)
 			part.run()

@@ -50,8 +50,8 @@ func (games gameList) optionsHelp() string {
 }
 
 // loadConfig reads a tournament of one of the games, in which WASI modules can play.
-func (games gameList) loadConfig(path string) (config.Tournament, error) {
-	tournament, err := config.Load(path, games)
+func (games gameList) loadConfig(path string, edits ...func(*config.Tournament)) (config.Tournament, error) {
+	tournament, err := config.Load(path, games, edits...)
 	tournament.Engine = wasi.Main()
 	return tournament, err
 }

@@ -69,7 +69,7 @@ func rootCommand(games gameList) *cobra.Command {
 		}
 	}
 	section("Playing:", initCommand(), runCommand(games), playCommand(games), joinCommand(games))
-	section("Writing bots:", botCommand(games), compareCommand(games))
+	section("Writing bots:", botCommand(games), compareCommand(games), tuneCommand(games))
 	section("Reading results:", standingsCommand(), matchesCommand(), replayCommand(games), exportCommand(games), rateCommand())
 	section("Hosting:", serveCommand(games), adminCommand(), workerCommand(games))
 	root.AddCommand(versionCommand())

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/botarena/botarena/leaderboard"
 	"github.com/botarena/botarena/runner"
 	"github.com/botarena/botarena/runner/config"
 	"github.com/botarena/botarena/runner/progress"
@@ -41,6 +42,11 @@ With --listen, or if a person or a connecting bot is entered, the site is open w
 		ValidArgsFunction: cobra.FixedCompletions([]string{"toml"}, cobra.ShellCompDirectiveFilterFileExt),
 		RunE:              r.run,
 	}
+	r.register(cmd, "print the standings as JSON")
+	return cmd
+}
+
+func (r *tournamentRun) register(cmd *cobra.Command, jsonUsage string) {
 	flags := cmd.Flags()
 	flags.SortFlags = false
 	databaseFlag(cmd, &r.options.Database)
@@ -48,32 +54,17 @@ With --listen, or if a person or a connecting bot is entered, the site is open w
 	flags.BoolVar(&r.options.Resume, "resume", false, "finish an unfinished run with the files that its bots began with")
 	cmd.MarkFlagsMutuallyExclusive("fresh", "resume")
 	seedFlag(cmd, &r.seed, "the `number` from which all chance follows, in place of the config's")
-	flags.BoolVar(&r.asJSON, "json", false, "print the standings as JSON")
+	flags.BoolVar(&r.asJSON, "json", false, jsonUsage)
 	flags.IntVar(&r.options.Cores, "cores", 0, "local bots that may think at once (default: this machine's cores)")
 	r.site.register(cmd)
-	return cmd
 }
 
 func (r *tournamentRun) run(cmd *cobra.Command, args []string) error {
-	if err := checkCounts(cmd, 1, "cores"); err != nil {
-		return err
-	}
 	tournament, err := gameList(r.site.Games).loadConfig(args[0])
 	if err != nil {
 		return err
 	}
-	tournament.Seed = cmp.Or(r.seed, tournament.Seed)
-	// The printer is made last, since --log changes where the command writes.
-	var printer *progress.Printer
-	r.options.Notify = func(event runner.Event) { printer.Notify(event) }
-	options, stop, err := r.site.openFor(cmd, tournament, r.options)
-	if err != nil {
-		return err
-	}
-	defer stop()
-	printer = progress.New(cmd.ErrOrStderr(), options.Database)
-	standings, err := runner.Run(cmd.Context(), tournament, options)
-	printer.Close(standings != nil)
+	standings, err := r.play(cmd, tournament)
 	if standings == nil {
 		return err
 	}
@@ -82,6 +73,26 @@ func (r *tournamentRun) run(cmd *cobra.Command, args []string) error {
 		format = report.JSON
 	}
 	return errors.Join(report.Standings(cmd.OutOrStdout(), standings, format), err)
+}
+
+// play runs a tournament as the flags say, and shows its progress.
+func (r *tournamentRun) play(cmd *cobra.Command, tournament config.Tournament) (*leaderboard.Standings, error) {
+	if err := checkCounts(cmd, 1, "cores"); err != nil {
+		return nil, err
+	}
+	tournament.Seed = cmp.Or(r.seed, tournament.Seed)
+	// The printer is made last, since --log changes where the command writes.
+	var printer *progress.Printer
+	r.options.Notify = func(event runner.Event) { printer.Notify(event) }
+	options, stop, err := r.site.openFor(cmd, tournament, r.options)
+	if err != nil {
+		return nil, err
+	}
+	defer stop()
+	printer = progress.New(cmd.ErrOrStderr(), options.Database)
+	standings, err := runner.Run(cmd.Context(), tournament, options)
+	printer.Close(standings != nil)
+	return standings, err
 }
 
 // openFor opens what one run needs, which is the site only if it was asked for or has guests to let in.

@@ -70,13 +70,24 @@ func openURL(ctx context.Context, r *Runtime, b *Bot) (err error) {
 		if m.Players[seat] == nil {
 			names, servers := make([]string, len(m.seats)), make([]*battlesnake.Bot, len(m.seats))
 			for i, seat := range m.seats {
-				names[i], servers[i] = seat.Bot.Name, seat.Bot.server
+				names[i], servers[i] = seat.Bot.Name, seat.Bot.serverFor(seat)
 			}
 			r.servers.Seat(&m.Match, names, servers)
 		}
 		return nil
 	}
 	return err
+}
+
+// serverFor returns the bot's own server, if it has one, unless the seat's parameters change its command.
+func (b *Bot) serverFor(seat Seat) *battlesnake.Bot {
+	if b.server == nil || b.Program == nil {
+		return b.server
+	}
+	if program := b.programFor(seat); program != b.Program {
+		return &battlesnake.Bot{URL: b.URL, Program: program}
+	}
+	return b.server
 }
 
 func isLoopback(address string) bool {

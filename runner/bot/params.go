@@ -9,16 +9,37 @@ import (
 	"strings"
 
 	"github.com/botarena/botarena/internal/battlesnake"
+	"github.com/botarena/botarena/internal/tuner"
 )
 
 // Params are a bot's parameters by name. They fill {name} in its command, and come in its start message.
 type Params map[string]any
 
-// Range is a parameter whose best value is not yet known. It plays at Start.
-type Range struct {
-	Min, Max, Start float64
-	// Whole allows only whole numbers.
-	Whole bool
+// Range is a parameter whose best value lies from Min to Max, and is a whole number if Whole is set.
+// Unless it is being tuned, it plays at Start.
+type Range = tuner.Range
+
+// Ranges returns the parameters that are a [Range].
+func (p Params) Ranges() map[string]Range {
+	ranges := map[string]Range{}
+	for name, value := range p {
+		if r, isRange := value.(Range); isRange {
+			ranges[name] = r
+		}
+	}
+	return ranges
+}
+
+// WithRanges returns a version's parameters as its config gave them, if these were its ranges.
+func (f *Frozen) WithRanges(ranges map[string]Range) Params {
+	params := Params{}
+	for name, value := range decodeParams(f.Values) {
+		params[name] = value
+	}
+	for name, r := range ranges {
+		params[name] = r
+	}
+	return params
 }
 
 var (
@@ -81,7 +102,7 @@ func decodeParams(params json.RawMessage) (values map[string]json.RawMessage) {
 
 // fill returns a command with the values of params in place of their names.
 func fill(command []string, params json.RawMessage) []string {
-	if len(params) == 0 {
+	if len(params) == 0 || !slices.ContainsFunc(command, placeholder.MatchString) {
 		return command
 	}
 	values, filled := decodeParams(params), slices.Clone(command)

@@ -96,6 +96,9 @@ func (c *checker) checkBots() {
 		// A contest's folder holds rosters and tokens.
 		spec.OnlyNamed = spec.OnlyNamed || c.Contest != nil
 		checker.Check(spec)
+		if c.IsTuning() {
+			c.checkTuned(path, *spec)
+		}
 		if spec.Version != "" {
 			c.add(child(path, "version"), CheckName(spec.Version))
 		}

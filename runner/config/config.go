@@ -90,6 +90,8 @@ type Plan struct {
 	Variant *rules.Variant
 	// Schedule refers to entrants by their index in Bots.
 	Schedule format.Format
+	// EarlierBudgets is as in [format.Field]. The runner sets it when it goes on with a stored run.
+	EarlierBudgets []int
 }
 
 // Info says what the game offers. A referee's offers nothing.

@@ -73,7 +73,7 @@ func (c *checker) checkFormat() {
 	if ladder {
 		c.checkLadder()
 	}
-	if c.Variant == nil || !c.sound("bot") || !ladder && !c.enoughBots() {
+	if c.Variant == nil || !c.sound("bot") || !ladder && !c.IsTuning() && !c.enoughBots() {
 		c.addOptions("format", c.Format.WithDefaults(1, 1).CheckKeys())
 		return
 	}
@@ -119,9 +119,9 @@ func (c *checker) checkLadder() {
 
 // NewFormat returns the plan's format with nothing played. The seed decides its lots.
 func (p *Plan) NewFormat(seed uint64) (format.Format, error) {
-	field := format.Field{Seats: p.Variant.Players, Seed: seed}
+	field := format.Field{Seats: p.Variant.Players, Seed: seed, EarlierBudgets: p.EarlierBudgets}
 	for _, bot := range p.Bots {
-		field.Names = append(field.Names, bot.Name)
+		field.Names, field.Params = append(field.Names, bot.Name), append(field.Params, bot.Params)
 	}
 	return format.New(p.Format, field)
 }

@@ -13,8 +13,8 @@ import (
 )
 
 // Load reads a tournament of one of the given games from a TOML file, and checks it
-// whole. What is wrong with the file is returned as an [*Error].
-func Load(path string, games []rules.Ruleset) (Tournament, error) {
+// whole. What is wrong with the file is returned as an [*Error]. Any edits are made before the check.
+func Load(path string, games []rules.Ruleset, edits ...func(*Tournament)) (Tournament, error) {
 	absolute, err := filepath.Abs(path)
 	if err != nil {
 		return Tournament{}, err
@@ -31,6 +31,9 @@ func Load(path string, games []rules.Ruleset) (Tournament, error) {
 		if checkTournamentName(t.Name) != nil {
 			report.addf("name", `the file's name cannot be the tournament's; add a line such as name = "cup" at the top`)
 		}
+	}
+	for _, edit := range edits {
+		edit(&t)
 	}
 	t.check(report)
 	if err := report.err(path, lines); err != nil {

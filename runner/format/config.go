@@ -72,6 +72,7 @@ func kinds() []kind {
 		{"swiss", []string{"rounds", "games", "seeding"}, swissDefaults, newSwiss},
 		{"knockout", []string{"elimination", "best_of", "tie_breaks", "third_place", "seeding"}, knockoutDefaults, newKnockout},
 		{"stages", []string{"stage", "seeding"}, stageDefaults, newStages},
+		{KindTune, []string{"candidate", "budget"}, func(c *Config, _, _ int) { c.Budget = cmp.Or(c.Budget, defaultTuneBudget) }, newTuning},
 		{KindLadder, []string{"margin", "budget"}, ladderDefaults, newLadder},
 		{
 			"sprt", []string{"candidate", "baseline", "model", "elo0", "elo1", "alpha", "beta", "one_sided", "budget"},
@@ -128,7 +129,7 @@ func (c Config) Shrunk(entrants, seats int) Config {
 
 // MayStop reports whether a config with its defaults can end well short of its expected matches.
 func (c Config) MayStop() bool {
-	return c.Budget > 0 || c.BestOf > 0 || slices.ContainsFunc(c.Stages, Config.MayStop)
+	return c.Budget > 0 && c.Kind != KindTune || c.BestOf > 0 || slices.ContainsFunc(c.Stages, Config.MayStop)
 }
 
 // Key is one key of the [format] table.

@@ -2,7 +2,11 @@
 // games, clocks or storage, so starting and resuming a tournament are the same thing.
 package format
 
-import "github.com/botarena/botarena/internal/repeats"
+import (
+	"encoding/json"
+
+	"github.com/botarena/botarena/internal/repeats"
+)
 
 // MaxMatches is the most matches that a tournament can plan.
 const MaxMatches = 1_000_000_000
@@ -14,6 +18,10 @@ type Field struct {
 	Seats int
 	// Seed is a format's only source of chance.
 	Seed uint64
+	// Params holds each entrant's parameters, and EarlierBudgets those whose final tests have
+	// begun. Only kind "tune" reads them.
+	Params         []map[string]any
+	EarlierBudgets []int
 
 	// seeds holds those who play in this stage, the top seed first.
 	seeds []int
@@ -27,6 +35,9 @@ type Field struct {
 type Pairing struct {
 	// Seats holds an entrant's index for each seat.
 	Seats []int
+	// Params, if set, returns the JSON object that replaces the parameters of a seat's bot, or nil.
+	// It may be called at any time, from any goroutine.
+	Params func(seat int) json.RawMessage
 	// The matches from First to Last only rotate the seats, and share a seed.
 	First, Last int64
 	// Certain promises that the format will not be done before this match, which can
@@ -46,7 +57,10 @@ type Outcome struct {
 	// Repeat says that an earlier match had the same bots in the same seats, the same
 	// start and the same moves, so this one is no new evidence.
 	Repeat bool
-	// Scores are given only if the moves are unknown, as under a referee, so that Repeat says nothing.
+	// Fingerprint stands for the start and the moves. It is 0 if they are unknown, as under a
+	// referee, and Repeat then says nothing.
+	Fingerprint uint64
+	// Scores are given only if the moves are unknown, or the match has one seat.
 	Scores []int64
 }
 
@@ -85,7 +99,7 @@ type Format interface {
 
 // isRepeat gives the guesser a result whose moves are unknown, and reports whether it counts as a repeat.
 func (r Result) isRepeat(guesser *repeats.Guesser) bool {
-	if r.Scores == nil {
+	if r.Scores == nil || r.Fingerprint != 0 {
 		return r.Repeat
 	}
 	return guesser.Add(r.Seats, r.Ranks, r.Scores)

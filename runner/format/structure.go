@@ -1,6 +1,10 @@
 package format
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/botarena/botarena/internal/tuner"
+)
 
 // Structure is how a tournament stands in its format's own terms. Bots are given by name.
 type Structure struct {
@@ -32,6 +36,8 @@ type Stage struct {
 	Rounds []Round `json:"rounds,omitempty"`
 	// Test is set by a sequential test.
 	Test *Test `json:"test,omitempty"`
+	// Tuning is set by kind "tune".
+	Tuning *Tuning `json:"tuning,omitempty"`
 }
 
 // Place is one bot's line in a format's own ranking.
@@ -121,6 +127,43 @@ type TestPoint struct {
 	EloLow  float64 `json:"elo_low"`
 	EloHigh float64 `json:"elo_high"`
 }
+
+// Tuning is the course of a search for the best values of a bot's parameters.
+type Tuning struct {
+	Bot string `json:"bot"`
+	// Field is empty in self-play.
+	Field  []string     `json:"field,omitempty"`
+	Params []TunedParam `json:"params"`
+	// PathMatches holds the number of matches played at each point of the parameters' paths.
+	PathMatches []int64 `json:"path_matches"`
+	// Test is set once the final test has a result.
+	Test *TuningTest `json:"test,omitempty"`
+}
+
+// TunedParam is a parameter that has a range. Value is the best so far, and the end of its Path.
+type TunedParam struct {
+	Name string `json:"name"`
+	tuner.Range
+	Value float64   `json:"value"`
+	Path  []float64 `json:"path"`
+}
+
+// TuningTest is the lead of the values found over the start, with its 95% interval.
+type TuningTest struct {
+	Matches Span    `json:"matches"`
+	Elo     float64 `json:"elo"`
+	EloLow  float64 `json:"elo_low"`
+	EloHigh float64 `json:"elo_high"`
+	// Verdict is empty while the test runs.
+	Verdict string `json:"verdict,omitempty"`
+}
+
+// The verdicts of a [TuningTest].
+const (
+	TunedStronger = "stronger"
+	TunedWeaker   = "weaker"
+	TunedUnclear  = "unclear"
+)
 
 // Structure returns how the tournament stands. The kind is its config's.
 func (p *Planner) Structure(kind string) *Structure {

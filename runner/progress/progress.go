@@ -13,6 +13,7 @@ import (
 	"github.com/botarena/botarena/internal/display"
 	"github.com/botarena/botarena/leaderboard"
 	"github.com/botarena/botarena/runner"
+	"github.com/botarena/botarena/runner/format"
 )
 
 // plainEvery is the least time between two lines of progress in a pipe.
@@ -92,6 +93,8 @@ func (p *Printer) begin(e runner.Began) {
 	}
 	if t.Played > 0 {
 		p.Say("Resuming %s: %d of %s%d matches are played.", t.Ref(), t.Played, upTo, t.Planned)
+	} else if runner.Format(t).Kind == format.KindTune {
+		p.Say("Tuning in %s: %s of %s.", t.Ref(), display.Count(t.Planned, "match", "matches"), t.Pool.Game)
 	} else {
 		p.Say("Playing %s: %s%s of %s between %s.", t.Ref(), upTo, display.Count(t.Planned, "match", "matches"),
 			t.Pool.Game, display.Count(len(t.Entrants), "bot", "bots"))

@@ -50,11 +50,16 @@ type level struct {
 
 // newChart draws points, which are in order of x, a count. It returns nil for fewer than two.
 func newChart(title string, points []point, levels ...level) *chart {
+	return newChartWithin(title, verticalScale(points, levels), points, levels...)
+}
+
+// newChartWithin is [newChart] with a given vertical scale.
+func newChartWithin(title string, y scale, points []point, levels ...level) *chart {
 	if len(points) < 2 {
 		return nil
 	}
 	last := points[len(points)-1]
-	x, y := scale{0, max(last.x, 1)}, verticalScale(points, levels)
+	x := scale{0, max(last.x, 1)}
 	c := &chart{Title: title, EndX: x.position(last.x), EndY: 100 - y.position(last.y)}
 	var line strings.Builder
 	for _, p := range points {

@@ -23,6 +23,7 @@ type stageView struct {
 	Brackets []bracketView
 	// Lead charts who is ahead in a sequential test, and Evidence how near its verdict is.
 	Lead, Evidence *chart
+	Search         *tuningView
 }
 
 // groupView is a table of places. Its Number is 0 if the stage has no groups.
@@ -67,7 +68,7 @@ type sideView struct {
 func (v pageRequest) stages(pages []pageLink) (views []stageView) {
 	structure := v.Tournament.Structure
 	for i, stage := range slices.Backward(structure.Stages) {
-		if len(stage.Places) == 0 && stage.Test == nil {
+		if len(stage.Places) == 0 && stage.Test == nil && stage.Tuning == nil {
 			continue
 		}
 		view := v.stage(stage)
@@ -86,6 +87,9 @@ func (v pageRequest) stage(stage format.Stage) stageView {
 	view := stageView{Stage: stage}
 	if stage.Test != nil {
 		view.Lead, view.Evidence = testCharts(stage.Test)
+	}
+	if stage.Tuning != nil {
+		view.Search = v.tuning(stage.Tuning)
 	}
 	first := 0
 	if len(stage.Places) > rowsPerPage {

@@ -1,0 +1,81 @@
+package runner
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	"github.com/botarena/botarena/leaderboard"
+	"github.com/botarena/botarena/runner/bot"
+	"github.com/botarena/botarena/runner/config"
+	"github.com/botarena/botarena/runner/format"
+)
+
+// tuningSettings are what a search for parameters stores beside its format.
+type tuningSettings struct {
+	Bot            string               `json:"bot"`
+	Ranges         map[string]bot.Range `json:"ranges"`
+	EarlierBudgets []int                `json:"earlier_budgets,omitempty"`
+}
+
+func tuningOf(plan *config.Plan) tuningSettings {
+	i := slices.IndexFunc(plan.Bots, plan.Tunes)
+	if i < 0 {
+		return tuningSettings{}
+	}
+	return tuningSettings{plan.Bots[i].Name, plan.Bots[i].Params.Ranges(), plan.EarlierBudgets}
+}
+
+// earlierBudgets returns those that a plan needs to go on with a stored run.
+func earlierBudgets(plan *config.Plan, last *leaderboard.Tournament) []int {
+	var stored settings
+	_ = json.Unmarshal(last.Settings, &stored) // comparing the two has reported settings that cannot be read
+	if !plan.IsTuning() || stored.Format.Budget == plan.Format.Budget {
+		return stored.Tuning.EarlierBudgets
+	}
+	return format.KeepFinalTest(stored.Tuning.EarlierBudgets, stored.Format.Budget, last.Settled)
+}
+
+// SeatParams returns the parameters that replaced a bot's own in each seat of a stored match, or nil
+// where none did. Only tuning replaces any. They are not stored, but follow from the matches before.
+func SeatParams(ctx context.Context, ledger *leaderboard.Ledger, t *leaderboard.Tournament, match *leaderboard.Match) ([]json.RawMessage, error) {
+	params := make([]json.RawMessage, t.Pool.Players)
+	var stored settings
+	if err := json.Unmarshal(t.Settings, &stored); err != nil || stored.Format.Kind != format.KindTune {
+		return params, err
+	}
+	field := format.Field{Seats: len(match.Seats), Seed: formatSeed(t.Seed), EarlierBudgets: stored.Tuning.EarlierBudgets}
+	for _, entrant := range t.Entrants {
+		var values map[string]any
+		if entrant.Name == stored.Tuning.Bot {
+			version, err := bot.LoadEntrant(ctx, ledger, entrant)
+			if err != nil {
+				return nil, err
+			}
+			values = version.WithRanges(stored.Tuning.Ranges)
+		}
+		field.Names, field.Params = append(field.Names, entrant.Name), append(field.Params, values)
+	}
+	unplayed, err := format.New(stored.Format, field)
+	if err != nil {
+		return nil, err
+	}
+	planner := format.NewPlanner(unplayed)
+	for earlier, err := range ledger.Matches(ctx, t, leaderboard.Filter{}) {
+		if err != nil {
+			return nil, err
+		} else if earlier.Number >= match.Number {
+			break
+		}
+		feed(planner, &earlier)
+	}
+	pairing, planned := planner.Pairing(match.Number)
+	if !planned {
+		return nil, fmt.Errorf("the parameters of %s cannot be worked out from the matches before it", matchID(t, match.Number))
+	}
+	for seat := range params {
+		params[seat] = pairing.Params(seat % len(pairing.Seats))
+	}
+	return params, nil
+}
