@@ -134,8 +134,10 @@ type Result struct {
 	// Vacant are the seats that started empty.
 	Vacant rules.Seats
 	// Inputs is the input log: with the variant, the seed and Vacant, it is the match.
-	Inputs   []byte
-	Checksum uint64
+	Inputs []byte
+	// Transcript is set for a game that is a program, whose replays must do without it.
+	Transcript []byte
+	Checksum   uint64
 	// Fingerprint is equal for matches with the same start, chance, inputs and standings.
 	Fingerprint uint64
 	// Records has an entry for each seat.

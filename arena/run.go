@@ -47,7 +47,18 @@ type PanicError struct {
 	Stack []byte
 }
 
+// Unwrap returns the cause if it is a *[rules.Failure].
+func (e *PanicError) Unwrap() error {
+	if failure, ok := e.Cause.(*rules.Failure); ok {
+		return failure
+	}
+	return nil
+}
+
 func (e *PanicError) Error() string {
+	if failure := e.Unwrap(); failure != nil {
+		return failure.Error()
+	}
 	return fmt.Sprintf("the rules of %s panicked: %v", e.Game, e.Cause)
 }
 
@@ -175,7 +186,7 @@ func (r *run) play(ctx context.Context) (Result, error) {
 	}
 	result := Result{
 		Ticks: r.sim.Tick(), Standings: r.sim.Outcome(), Checksum: r.sim.Checksum(),
-		Vacant: r.vacant, Inputs: slices.Clone(r.trace[logStart:]),
+		Vacant: r.vacant, Inputs: slices.Clone(r.trace[logStart:]), Transcript: rules.Transcript(r.sim),
 	}
 	result.Fingerprint = fingerprint(r.trace, result.Standings, r.sim.Chance())
 	return result, nil

@@ -147,6 +147,20 @@ func ParsePicture(encoded []byte) (*Picture, error) {
 	return picture, nil
 }
 
+// With returns a copy of the picture with more shapes on top, which it reads from a JSON list and checks.
+func (p *Picture) With(encoded []byte) (*Picture, error) {
+	more, err := ParsePicture(slices.Concat([]byte(`{"width":1,"height":1,"shapes":`), encoded, []byte("}")))
+	if err != nil {
+		return nil, err
+	}
+	sum := *p
+	sum.Shapes = slices.Concat(p.Shapes, more.Shapes)
+	if len(sum.Shapes) > maxShapes {
+		return nil, sum.check()
+	}
+	return &sum, nil
+}
+
 func (p *Picture) check() error {
 	if !(p.Width >= 1 && p.Width <= maxPictureSide && p.Height >= 1 && p.Height <= maxPictureSide) {
 		return fmt.Errorf("the picture's width and height must be from 1 to %d, not %v and %v", maxPictureSide, p.Width, p.Height)

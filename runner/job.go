@@ -10,6 +10,7 @@ import (
 	"github.com/botarena/botarena/internal/folder"
 	"github.com/botarena/botarena/internal/referee"
 	"github.com/botarena/botarena/leaderboard"
+	"github.com/botarena/botarena/rules"
 	"github.com/botarena/botarena/runner/bot"
 	"github.com/botarena/botarena/runner/format"
 )
@@ -22,8 +23,11 @@ type Job struct {
 	field *field
 }
 
-// Game returns what the job shares with the others of its tournament. It is false if a referee plays it.
-func (j Job) Game() (bot.Game, bool) { return j.field.game, j.field.referee == nil }
+// Game returns what the job shares with the others of its tournament. It is false if that can
+// be played only on this machine.
+func (j Job) Game() (bot.Game, bool) {
+	return j.field.game, j.field.referee == nil && !gameStays(j.field.plan)
+}
 
 // Setup returns the job's seeds and bots.
 func (j Job) Setup() bot.Setup {
@@ -66,7 +70,7 @@ func (j Job) Report(setup bot.Setup, result arena.Result, err error) (Report, er
 		return void(stored, err)
 	}
 	stored.Ticks, stored.Checksum, stored.Fingerprint = result.Ticks, result.Checksum, result.Fingerprint
-	stored.Replay, stored.Journal = replay.PackInputs(result.Inputs), replay.PackRecords(result.Records)
+	stored.Replay, stored.Journal = replay.PackResult(&result, setup.Opening.Ticks), replay.PackRecords(result.Records)
 	var news []Event
 	for i := range stored.Seats {
 		seat, record := &stored.Seats[i], &result.Records[i]
@@ -83,15 +87,25 @@ func (j Job) Report(setup bot.Setup, result arena.Result, err error) (Report, er
 
 func void(stored leaderboard.Match, err error) (Report, error) {
 	event := Voided{Match: stored.Number}
+	keepOutput := func(whose string, output []arena.LogEntry) {
+		records := make([]arena.Record, len(stored.Seats))
+		records[0].Log = output
+		stored.Journal, event.Detail = replay.PackRecords(records), ending(replay.Output(whose, output))
+	}
 	if errors.Is(err, folder.ErrChanged) {
 		return Report{}, fmt.Errorf("stopped, since versions must not mix: %w. Undo that to resume, or use --fresh to start a new run.\n"+
 			"A file that a bot writes belongs in its folder, or under $BOTARENA_DIR if it is to be kept", err)
+	} else if failure, ok := errors.AsType[*rules.Failure](err); ok {
+		// Its stderr may hold a hidden game's secrets, so it is kept apart from the reason, which pages show.
+		event.Cause = &rules.Failure{Reason: failure.Reason}
+		if failure.Stderr != "" {
+			keepOutput("game", []arena.LogEntry{{Source: arena.FromStderr, Text: failure.Stderr}})
+		}
 	} else if panicked, ok := errors.AsType[*arena.PanicError](err); ok {
 		event.Cause, event.Detail = panicked, string(panicked.Stack)
 	} else if failure, ok := errors.AsType[*referee.Failure](err); ok {
-		records := make([]arena.Record, len(stored.Seats))
-		records[0].Log = failure.Output
-		stored.Journal, event.Cause, event.Detail = replay.PackRecords(records), failure, ending(replay.RefereeOutput(failure.Output))
+		event.Cause = failure
+		keepOutput("referee", failure.Output)
 	} else if voided, ok := errors.AsType[*VoidError](err); ok {
 		event.Cause = voided
 	} else {

@@ -75,7 +75,7 @@ func (f *field) playOne(ctx context.Context, entrants []int, names []string) (*r
 	setup := f.setup(f.plan.Name, uint64(seed), seed, 1, entrants)
 	result, err := f.play(ctx, setup, entrants)
 	if failure, ok := errors.AsType[*referee.Failure](err); ok {
-		return nil, fmt.Errorf("%w\n%s", err, ending(replay.RefereeOutput(failure.Output)))
+		return nil, fmt.Errorf("%w\n%s", err, ending(replay.Output("referee", failure.Output)))
 	} else if err != nil {
 		return nil, err
 	}

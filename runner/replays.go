@@ -47,7 +47,11 @@ func (r *Replays) Of(match leaderboard.Match) (*replay.Replay, error) {
 	if match.Void != "" {
 		output := ""
 		if records, err := replay.UnpackRecords(match.Journal, r.variant); err == nil {
-			output = replay.RefereeOutput(records[0].Log)
+			whose := "game"
+			if replay.RefereeOf(r.variant.Config) != "" {
+				whose = "referee"
+			}
+			output = replay.Output(whose, records[0].Log)
 		}
 		return nil, &VoidError{Reason: strings.TrimSpace(fmt.Sprintf("%s is void, so it has no replay: %s\n%s", id, match.Void, output))}
 	}
@@ -58,7 +62,9 @@ func (r *Replays) Of(match leaderboard.Match) (*replay.Replay, error) {
 	if err := played.Unpack(match.Replay, match.Journal); err != nil {
 		return nil, fmt.Errorf("%s: %w", id, err)
 	}
-	played.Opening = min(drawOpening(r.variant, r.game, played.Seed, r.opening).Ticks, played.Ticks)
+	if played.Transcript == nil {
+		played.Opening = min(drawOpening(r.variant, r.game, played.Seed, r.opening).Ticks, played.Ticks)
+	}
 	for i, seat := range match.Seats {
 		played.Bots = append(played.Bots, seat.Bot)
 		played.Standings = append(played.Standings, rules.Standing{Rank: seat.Rank, Score: seat.Score})

@@ -93,7 +93,7 @@ func (s *session) begin(ctx context.Context, plan *config.Plan) (*frozenPlan, Be
 		return nil, Began{}, err
 	}
 	wanted := describe(frozen)
-	if frozen.referee == nil {
+	if frozen.program == nil {
 		if wanted.Pool.Edit, err = editOfRules(ctx, s.ledger, plan.Variant, wanted.Pool); err != nil {
 			return nil, Began{}, err
 		}
@@ -104,11 +104,11 @@ func (s *session) begin(ctx context.Context, plan *config.Plan) (*frozenPlan, Be
 	changes, settingsErr := settingChanges(frozen, wanted, last)
 	ofBots, onlyFiles, botsErr := s.botChanges(ctx, frozen, last)
 	resumable := onlyFiles && len(changes) == 0
-	if len(frozen.refereeChanges) > 0 {
-		changes = append(changes, "the referee: "+bot.Summary(frozen.refereeChanges))
+	if len(frozen.programChanges) > 0 {
+		changes = append(changes, frozen.programName()+": "+bot.Summary(frozen.programChanges))
 	}
 	changes, err = append(changes, ofBots...), errors.Join(settingsErr, botsErr)
-	if err == nil && len(changes) == 0 && frozen.referee == nil {
+	if err == nil && len(changes) == 0 && frozen.program == nil {
 		changes, err = ruleChanges(ctx, s.ledger, plan.Variant, last)
 		resumable = false
 	}
@@ -151,8 +151,8 @@ func settingChanges(plan *frozenPlan, wanted, old *leaderboard.Tournament) ([]st
 		now["format.budget"] = before["format.budget"]
 	}
 	delete(before, "tuning.earlier_budgets")
-	if len(plan.refereeChanges) > 0 {
-		now["game.referee"] = before["game.referee"]
+	if len(plan.programChanges) > 0 {
+		now["game.referee"], now["game.program"] = before["game.referee"], before["game.program"]
 	}
 	if now["game.name"] != before["game.name"] {
 		return []string{describeChange("game.name", before["game.name"], now["game.name"])}, nil

@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/botarena/botarena/internal/folder"
+	"github.com/botarena/botarena/internal/program/host"
 	"github.com/botarena/botarena/internal/referee"
 	"github.com/botarena/botarena/leaderboard"
 	"github.com/botarena/botarena/runner/bot"
@@ -25,6 +26,8 @@ type session struct {
 	referee *referee.Referee
 	// refereeCores is how many cores each of its matches holds.
 	refereeCores int
+	// game is nil unless the game is a program.
+	game *host.Game
 	// inPlace runs programs in their real folders, since nothing is stored.
 	inPlace bool
 }
@@ -50,9 +53,9 @@ func newSession(plan *config.Plan, ledger *leaderboard.Ledger, options Options) 
 type frozenPlan struct {
 	*config.Plan
 	bots []*bot.Frozen
-	// referee is nil unless the plan has one, and refereeChanges says how it differs from the last run's.
-	referee        *folder.Program
-	refereeChanges []string
+	// program is the referee or the game's program, if any. programChanges says how it differs from the last run's.
+	program        *folder.Program
+	programChanges []string
 }
 
 // freeze builds a plan's programs and stores their files. Last, if set, is the run that they may go on in.
@@ -69,6 +72,9 @@ func (s *session) freeze(ctx context.Context, plan *config.Plan, last *leaderboa
 		}
 		folders.Claim(plan.RefereeSource())
 	}
+	if plan.Game.Program != nil {
+		folders.Claim(plan.ProgramSource())
+	}
 	freezer := bot.Freezer{
 		Dir: plan.Dir, Variant: plan.Variant, Folders: folders, Ledger: s.ledger,
 		Last: last, Ladder: plan.IsLadder(), Resume: s.options.Resume && !plan.IsLadder(),
@@ -78,16 +84,19 @@ func (s *session) freeze(ctx context.Context, plan *config.Plan, last *leaderboa
 		return nil, err
 	}
 	if plan.Game.Referee != nil {
-		if err := s.freezeReferee(ctx, folders, frozen, last); err != nil {
-			return nil, fmt.Errorf("the referee: %w", err)
-		}
+		err = s.freezeReferee(ctx, folders, frozen, last)
+	} else if plan.Game.Program != nil {
+		err = s.freezeGame(ctx, folders, frozen, last)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", frozen.programName(), err)
 	}
 	return frozen, nil
 }
 
 // open makes a plan's programs ready to play.
 func (s *session) open(ctx context.Context, plan *frozenPlan) (*field, error) {
-	f := &field{session: s, plan: plan.Plan, game: bot.Game{Variant: plan.Variant, Limits: plan.Limits.ForMatch()}}
+	f := &field{session: s, plan: plan.Plan, game: bot.Game{Variant: plan.Variant, Limits: plan.Limits.ForMatch(), Program: s.game}}
 	for _, version := range plan.bots {
 		opened, err := s.runtime.Open(ctx, version, plan.Info())
 		if err != nil {
@@ -95,7 +104,7 @@ func (s *session) open(ctx context.Context, plan *frozenPlan) (*field, error) {
 		}
 		f.bots = append(f.bots, opened)
 	}
-	if plan.referee != nil {
+	if plan.Game.Referee != nil {
 		return f, s.openReferee(ctx, plan, f.bots)
 	}
 	return f, nil
@@ -123,8 +132,8 @@ func (s *session) admit(ctx context.Context, plan *frozenPlan, sayChanges bool) 
 			manifests[version.ID] = version.Manifest()
 		}
 	}
-	if plan.referee != nil {
-		manifests[plan.referee.ID] = plan.referee.Manifest()
+	if plan.program != nil {
+		manifests[plan.program.ID] = plan.program.Manifest()
 	}
 	return f, s.ledger.PutManifests(ctx, manifests)
 }
@@ -156,8 +165,10 @@ func (s *session) sayChanges(ctx context.Context, versions []*bot.Frozen) error 
 func (s *session) checkWorkers(plan *frozenPlan) error {
 	for _, version := range plan.bots {
 		why := version.Stays()
-		if plan.referee != nil {
+		if plan.Game.Referee != nil {
 			why = "a referee plays its matches, and they have no replay to verify"
+		} else if gameStays(plan.Plan) {
+			why = "the game's files may hold secrets, and are sent only if [game] has dir or files"
 		}
 		switch {
 		case why == "" || s.options.Workers == nil:

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/botarena/botarena/arena"
 	"github.com/botarena/botarena/rules"
 )
 
@@ -59,7 +60,8 @@ func (r *Replay) Header() Header {
 
 // Write saves the replay as one JSON object, which [Read] reads.
 func (r *Replay) Write(w io.Writer) error {
-	return json.NewEncoder(w).Encode(file{fileHeader{fileFormat, r.Header()}, r.Checksum, PackInputs(r.Inputs), PackRecords(r.Records), r.Vacant, uint32(r.Move.Milliseconds())})
+	inputs := PackResult(&arena.Result{Ticks: r.Ticks, Inputs: r.Inputs, Transcript: r.Transcript}, r.Opening)
+	return json.NewEncoder(w).Encode(file{fileHeader{fileFormat, r.Header()}, r.Checksum, inputs, PackRecords(r.Records), r.Vacant, uint32(r.Move.Milliseconds())})
 }
 
 // Read loads a replay of one of the given games.
@@ -99,6 +101,9 @@ func Read(source io.Reader, games []rules.Ruleset) (*Replay, error) {
 // Unpack sets the inputs and records from their stored forms.
 func (r *Replay) Unpack(inputs, journal []byte) (err error) {
 	r.Inputs, err = unpack("input log", inputs)
+	if err == nil {
+		err = r.splitTranscript()
+	}
 	if err == nil {
 		r.Records, err = UnpackRecords(journal, r.Variant)
 	}

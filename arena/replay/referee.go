@@ -36,11 +36,11 @@ func (r *Replay) Playable() error {
 	return nil
 }
 
-// RefereeOutput describes the command line and the output that are kept of a referee's match, in
-// the log of its first seat.
-func RefereeOutput(log []arena.LogEntry) (text string) {
+// Output describes what is kept of the output of a referee, or of a game's program that failed. That
+// is in the log of a match's first seat.
+func Output(whose string, log []arena.LogEntry) (text string) {
 	for _, entry := range log {
-		text += fmt.Sprintf("The referee's %s:\n  %s\n", entry.Source, strings.ReplaceAll(strings.TrimSpace(entry.Text), "\n", "\n  "))
+		text += fmt.Sprintf("The %s's %s:\n  %s\n", whose, entry.Source, strings.ReplaceAll(strings.TrimSpace(entry.Text), "\n", "\n  "))
 	}
 	return text
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/botarena/botarena/arena"
 	"github.com/botarena/botarena/internal/playback"
+	"github.com/botarena/botarena/internal/program"
 	"github.com/botarena/botarena/rules"
 )
 
@@ -27,6 +28,8 @@ type Replay struct {
 	Standings []rules.Standing
 	Checksum  uint64
 	Inputs    []byte
+	// Transcript holds the positions of a game that is a program, which playback never runs.
+	Transcript []byte
 	// Move is the time that the bots had for an answer, or 0 if that is not known.
 	Move time.Duration
 	// Records are by seat. They are empty where there was nothing to keep but counts.
@@ -40,7 +43,7 @@ func New(match arena.Match, bots []string, result arena.Result) *Replay {
 	return &Replay{
 		Match: match.ID, Variant: match.Variant, Seed: match.Seed, Bots: bots, Vacant: result.Vacant, Ticks: result.Ticks,
 		Standings: result.Standings, Checksum: result.Checksum, Inputs: result.Inputs, Records: result.Records,
-		Opening: min(match.Opening.Ticks, result.Ticks), Move: match.Limits.Move,
+		Opening: min(match.Opening.Ticks, result.Ticks), Move: match.Limits.Move, Transcript: result.Transcript,
 	}
 }
 
@@ -48,6 +51,9 @@ func New(match arena.Match, bots []string, result arena.Result) *Replay {
 func Variant(games []rules.Ruleset, game string, version int, config []byte, players int) (*rules.Variant, error) {
 	if referee := RefereeOf(config); referee != "" {
 		return Refereed(game, referee, players), nil
+	}
+	if program.VersionOf(config) != "" {
+		return program.Absent(game).Load(config, players)
 	}
 	for _, ruleset := range games {
 		if info := ruleset.Info(); info.Name == game {
@@ -63,7 +69,9 @@ func Variant(games []rules.Ruleset, game string, version int, config []byte, pla
 
 // Play returns a playback at tick 0.
 func (r *Replay) Play() *playback.Playback {
-	return &playback.Playback{Sim: r.Variant.New(r.Seed, rules.FirstSeats(r.Variant.Players)&^r.Vacant), Ticks: r.Ticks, Log: r.Inputs}
+	sim := r.Variant.New(r.Seed, rules.FirstSeats(r.Variant.Players)&^r.Vacant)
+	rules.Follow(sim, r.Transcript)
+	return &playback.Playback{Sim: sim, Ticks: r.Ticks, Log: r.Inputs}
 }
 
 // AtTickLimit reports whether the match lasted as long as its game allows.
@@ -74,7 +82,10 @@ func (r *Replay) Verify() error {
 	if err := r.Playable(); err != nil {
 		return err
 	}
-	p := r.Play()
+	return r.verify(r.Play())
+}
+
+func (r *Replay) verify(p *playback.Playback) error {
 	err := p.Seek(r.Ticks)
 	switch {
 	case err != nil:

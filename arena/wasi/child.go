@@ -80,7 +80,10 @@ func (j job) run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	cache, err := wazero.NewCompilationCacheWithDir(j.Cache)
+	cache := wazero.NewCompilationCache()
+	if j.Cache != "" {
+		cache, err = wazero.NewCompilationCacheWithDir(j.Cache)
+	}
 	if err != nil {
 		return errors.Join(errNoCache, err)
 	}

@@ -50,6 +50,11 @@ func (e Engine) Player(pool *process.Pool, module, cache string, limits monitor.
 	})
 }
 
+// Start runs a module that is no bot, such as a game. It is compiled as it starts.
+func (e Engine) Start(pool *process.Pool, module string, limits monitor.Resources, stderr func([]byte)) (*monitor.Process, error) {
+	return e.start(pool, job{Module: module, Memory: limits.Memory, Play: true}, limits, stderr)
+}
+
 func (e Engine) start(pool *process.Pool, work job, limits monitor.Resources, stderr func([]byte)) (*monitor.Process, error) {
 	if !e.entered {
 		return nil, errors.New("this program cannot run WASM bots: its main function must first call wasi.Main, and use the engine that it returns")

@@ -51,7 +51,5 @@ func (games gameList) optionsHelp() string {
 
 // loadConfig reads a tournament of one of the games, in which WASI modules can play.
 func (games gameList) loadConfig(path string, edits ...func(*config.Tournament)) (config.Tournament, error) {
-	tournament, err := config.Load(path, games, edits...)
-	tournament.Engine = wasi.Main()
-	return tournament, err
+	return config.Load(path, games, append(edits, func(t *config.Tournament) { t.Engine = wasi.Main() })...)
 }

@@ -11,7 +11,6 @@ import (
 
 	"github.com/botarena/botarena/arena/wasi"
 	"github.com/botarena/botarena/internal/words"
-	"github.com/botarena/botarena/rules"
 	"github.com/botarena/botarena/runner/bot"
 	"github.com/botarena/botarena/runner/config"
 )
@@ -35,13 +34,13 @@ func (l *lineup) register(cmd *cobra.Command) {
 // describe fills in the game and the bots.
 func (l *lineup) describe(game string, bots []string) (err error) {
 	t := &l.tournament
-	if t.Game.Rules, t.Game.Referee, err = l.games.describe(game); err != nil {
+	if err := l.games.describe(game, t); err != nil {
 		return err
 	}
 	if t.Game.Referee != nil && t.Limits.Move != 0 {
 		return errors.New("--move: the referee keeps the bots' clocks; leave it out")
 	}
-	t.Engine, t.Game.Options = wasi.Main(), map[string]any{}
+	t.Game.Options = map[string]any{}
 	for _, setting := range l.settings {
 		key, value, err := config.ParseOption(setting)
 		if err != nil {
@@ -66,18 +65,24 @@ func (l *lineup) describe(game string, bots []string) (err error) {
 	return nil
 }
 
-// describe reads a game's name, or "referee:COMMAND".
-func (games gameList) describe(word string) (rules.Ruleset, *config.Referee, error) {
-	line, refereed := strings.CutPrefix(word, "referee:")
-	if !refereed {
-		game, err := games.find(word)
-		return game, nil, err
+// describe sets a tournament's game from a game's name, "program:COMMAND" or "referee:COMMAND".
+func (games gameList) describe(word string, t *config.Tournament) (err error) {
+	t.Engine = wasi.Main()
+	kind, line, _ := strings.Cut(word, ":")
+	if kind != "program" && kind != "referee" {
+		t.Game.Rules, err = games.find(word)
+		return err
 	}
 	command, err := words.Split(line)
 	if err != nil {
-		return nil, nil, fmt.Errorf("%s: %w", word, err)
+		return fmt.Errorf("%s: %w", word, err)
 	}
-	return nil, &config.Referee{Command: command}, nil
+	if kind == "referee" {
+		t.Game.Referee = &config.Referee{Command: command}
+		return nil
+	}
+	t.Game.Program = &config.Program{Command: command}
+	return t.Describe()
 }
 
 func nameOr(name, fallback string) string {

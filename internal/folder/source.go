@@ -28,6 +28,8 @@ type Source struct {
 	OnlyNamed bool
 	// Also are more paths to take, as if the command named them.
 	Also []string
+	// Module says that Command is the path of a WASI module, which needs no right to be run.
+	Module bool
 }
 
 var (
@@ -126,6 +128,11 @@ func Glob(dir, pattern string) ([]string, error) {
 	return matches, nil
 }
 
+// IsModule says whether a command is only the path of a WASI module.
+func IsModule(command []string) bool {
+	return len(command) == 1 && strings.EqualFold(filepath.Ext(command[0]), ".wasm")
+}
+
 // CheckProgram says why the first word of a command could not be started in dir.
 func CheckProgram(dir, program string) error {
 	if program == "" {
@@ -175,7 +182,10 @@ func (s Source) Check(report func(key string, err error)) {
 		report("build", CheckProgram(s.Dir, s.Build[0]))
 		return
 	}
-	if len(s.Command) > 0 {
+	switch {
+	case s.Module && !isFile(Resolve(s.Dir, s.Command[0])):
+		report("command", fmt.Errorf("there is no file %s; build the module, or check the path", Resolve(s.Dir, s.Command[0])))
+	case len(s.Command) > 0 && !s.Module:
 		report("command", CheckProgram(s.Dir, s.Command[0]))
 	}
 	for i, pattern := range s.Files {

@@ -4,6 +4,7 @@ package process
 
 import (
 	"bufio"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -28,6 +29,8 @@ type Program struct {
 	Env []string
 	// Split, if set, cuts stdout into messages in place of lines.
 	Split bufio.SplitFunc
+	// MaxLine bounds a line of stdout. It defaults to the limit of a bot's reply.
+	MaxLine int
 	// LogStdout sends stdout where stderr goes, for a program that answers elsewhere.
 	LogStdout bool
 	// Once says that no later match will ask for it, so its process is not kept.
@@ -48,6 +51,7 @@ type Process struct {
 	outbox        *outbox.Outbox
 	line          []byte
 	lines         *bufio.Scanner
+	maxLine       int
 	stderr        *stderrReader
 	exited        chan struct{}
 }
@@ -84,7 +88,8 @@ func start(guard *guard, program *Program, stderr func([]byte)) (*Process, error
 		cmd: cmd, stdin: inWrite, stdout: outRead, outbox: outbox.New(inWrite), lines: bufio.NewScanner(nonblock.NewReader(outRead)),
 		stderr: newStderrReader(errRead, stderr), pauser: pauser{group: started}, exited: make(chan struct{}),
 	}
-	p.lines.Buffer(nil, protocol.MaxReply+len("\r\n"))
+	p.maxLine = cmp.Or(program.MaxLine, protocol.MaxReply)
+	p.lines.Buffer(nil, p.maxLine+len("\r\n"))
 	if program.Split != nil {
 		p.lines.Split(program.Split)
 	}
@@ -127,7 +132,7 @@ func (p *Process) Read() ([]byte, error) {
 	<-p.exited
 	p.stderr.catchUp()
 	if errors.Is(p.lines.Err(), bufio.ErrTooLong) {
-		return nil, arena.Faultf(arena.Invalid, "wrote a line of over %d KiB to stdout", protocol.MaxReply>>10)
+		return nil, arena.Faultf(arena.Invalid, "wrote a line of over %d KiB to stdout", p.maxLine>>10)
 	}
 	return nil, p.Ending()
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/botarena/botarena/arena"
+	"github.com/botarena/botarena/internal/program/host"
 	"github.com/botarena/botarena/rules"
 )
 
@@ -36,6 +37,8 @@ func Absent(name string) *Bot { return &Bot{Frozen: &Frozen{Spec: Spec{Name: nam
 type Game struct {
 	Variant *rules.Variant
 	Limits  arena.Limits
+	// Program is set if the variant is of a game that is a program.
+	Program *host.Game
 }
 
 // Match returns the match that a setup describes, with no players yet.

@@ -12,6 +12,7 @@ import (
 	"github.com/botarena/botarena/internal/battlesnake"
 	"github.com/botarena/botarena/internal/folder"
 	"github.com/botarena/botarena/internal/process"
+	"github.com/botarena/botarena/internal/program/host"
 	"github.com/botarena/botarena/rules"
 	"github.com/botarena/botarena/runner/upload"
 )
@@ -39,6 +40,7 @@ type Runtime struct {
 
 	mu        sync.Mutex
 	temporary string
+	games     []*host.Game
 	// sandboxes share one folder, and are by their config as JSON.
 	sandboxes map[string]*upload.Store
 }
@@ -54,6 +56,9 @@ func NewRuntime(options RuntimeOptions) *Runtime {
 
 // Close ends the bots' processes. Every match must have ended.
 func (r *Runtime) Close() {
+	for _, game := range r.games {
+		game.Close()
+	}
 	r.servers.Close()
 	r.Processes.Close()
 	r.Copies.Close()

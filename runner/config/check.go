@@ -41,13 +41,15 @@ type checker struct {
 func (t Tournament) check(report *report) *Plan {
 	c := checker{Plan: &Plan{Tournament: t}, report: report}
 	c.checkDir()
+	c.describeProgram()
+	defer c.restProgram()
 	if t.Game.Referee != nil {
 		c.checkReferee()
-	} else if c.Game.Rules == nil {
-		c.addf("game.name", "no game is given; set Game.Rules")
-	} else {
+	} else if c.Game.Rules != nil {
 		c.info = c.Game.Rules.Info()
 		c.checkGame()
+	} else if c.Game.Program == nil {
+		c.addf("game.name", "no game is given; set Game.Rules")
 	}
 	if c.Name = cmp.Or(c.Name, c.info.Name); c.Name != "" {
 		c.add("name", checkTournamentName(c.Name))
@@ -138,7 +140,7 @@ type timeLimit struct {
 func (l *Limits) durations() []timeLimit {
 	return []timeLimit{
 		{"move", &l.Move}, {"first_move", &l.FirstMove}, {"bank", &l.Bank}, {"start", &l.Start},
-		{"connect", &l.Connect}, {"reconnect", &l.Reconnect}, {"match", &l.Match},
+		{"connect", &l.Connect}, {"reconnect", &l.Reconnect}, {"match", &l.Match}, {"game", &l.Game},
 	}
 }
 
@@ -172,6 +174,9 @@ func (c *checker) checkLimits() {
 		c.Limits.Match = cmp.Or(c.Limits.Match, 10*time.Minute)
 	} else if c.Limits.Match != 0 {
 		c.addf("limits.match", "only a referee has a limit for the whole match; remove it, or set game.max_ticks")
+	}
+	if c.Game.Program == nil && c.Limits.Game != 0 {
+		c.addf("limits.game", "only a game that is a program has this limit; remove it")
 	}
 	var preset rules.Limits
 	if c.Variant != nil {

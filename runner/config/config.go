@@ -42,6 +42,8 @@ type Game struct {
 	Players int
 	// Options change the preset, by key.
 	Options map[string]any
+	// Program, if set, is the game. Rules is then left empty, and checking fills it in.
+	Program *Program
 	// Referee, if set, plays the matches in place of Rules.
 	Referee *Referee
 }
@@ -70,6 +72,8 @@ type Limits struct {
 	Reconnect time.Duration
 	// Match is the time that a referee has for one match.
 	Match time.Duration
+	// Game is the time that a game's program has for each reply.
+	Game time.Duration
 	// Strikes is how many misses in a row forfeit a match, or [rules.NeverForfeit].
 	Strikes int
 }

@@ -35,7 +35,7 @@ func Load(path string, games []rules.Ruleset, edits ...func(*Tournament)) (Tourn
 	for _, edit := range edits {
 		edit(&t)
 	}
-	t.check(report)
+	t.Game.Rules = t.check(report).Game.Rules
 	if err := report.err(path, lines); err != nil {
 		return Tournament{}, err
 	}
@@ -67,7 +67,7 @@ func readTournament(file *table, games []rules.Ruleset) Tournament {
 	}
 	t.Contest = readContest(file.table("contest"))
 	file.finish()
-	if t.Game.Rules == nil && t.Game.Referee == nil {
+	if t.Game.Rules == nil && t.Game.Referee == nil && t.Game.Program == nil {
 		reportMissingGame(file.report, t.Game, games)
 	}
 	return t
@@ -77,9 +77,13 @@ func readGame(t *table, games []rules.Ruleset) Game {
 	if t.values["referee"] != nil {
 		return readRefereed(t)
 	}
+	var program *Program
+	if t.values["program"] != nil {
+		program = readProgram(t)
+	}
 	name := t.text("name")
-	game := Game{Preset: t.text("preset"), Players: t.count("players", wholeNumber), Options: t.rest()}
-	if name == "" {
+	game := Game{Program: program, Preset: t.text("preset"), Players: t.count("players", wholeNumber), Options: t.rest()}
+	if name == "" || program != nil {
 		return game
 	}
 	names := gameNames(games)
@@ -101,7 +105,7 @@ func gameNames(games []rules.Ruleset) []string {
 
 func reportMissingGame(report *report, game Game, games []rules.Ruleset) {
 	for _, key := range slices.Sorted(maps.Keys(game.Options)) {
-		if known := []string{"name", "referee"}; choice.Nearest(key, known) != "" {
+		if known := []string{"name", "program", "referee"}; choice.Nearest(key, known) != "" {
 			report.addUnknown("game", key, known)
 		}
 	}

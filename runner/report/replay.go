@@ -27,7 +27,7 @@ func Replay(w io.Writer, match *replay.Replay) error {
 	}
 	out.WriteString("\n")
 	if match.Refereed() {
-		_, err := io.WriteString(w, display.Printable(out.String()+replay.RefereeOutput(match.Records[0].Log)))
+		_, err := io.WriteString(w, display.Printable(out.String()+replay.Output("referee", match.Records[0].Log)))
 		return err
 	}
 	playback := match.Play()

@@ -21,6 +21,7 @@ import (
 type Engine interface {
 	Compile(ctx context.Context, pool *process.Pool, module, cache string, limits monitor.Resources, log func([]byte)) error
 	Player(pool *process.Pool, module, cache string, limits monitor.Resources) arena.Local
+	Start(pool *process.Pool, module string, limits monitor.Resources, stderr func([]byte)) (*monitor.Process, error)
 }
 
 // A store's folder holds a folder for each artifact, named by its hash. That holds the

@@ -26,6 +26,9 @@ func Of(plan *config.Plan) ([]Manifest, error) {
 	if plan.Game.Referee != nil {
 		folders.Claim(plan.RefereeSource())
 	}
+	if plan.Game.Program != nil {
+		folders.Claim(plan.ProgramSource())
+	}
 	freezer := bot.Freezer{Dir: plan.Dir, Variant: plan.Variant, Folders: folders}
 	versions, err := freezer.Freeze(context.Background(), plan.Bots)
 	manifests := make([]Manifest, len(versions))

@@ -107,10 +107,14 @@ func (w *worker) loadGame(ctx context.Context, hash string, fetch store.Fetch) (
 	if err := fetch.ReadJSON(ctx, hash, &d); err != nil {
 		return game, err
 	}
+	game.Limits = d.Limits
+	if d.Program != nil {
+		err := w.loadProgram(ctx, &game, &d, fetch)
+		return game, err
+	}
 	if game.Variant, err = replay.Variant(w.options.Games, d.Game, d.Version, []byte(d.Config), d.Players); err != nil {
 		return game, err
 	}
-	game.Limits = d.Limits
 	if i := slices.IndexFunc(w.options.Games, func(g rules.Ruleset) bool { return g.Info().Name == d.Game }); i >= 0 {
 		game.info = w.options.Games[i].Info()
 	}
@@ -119,6 +123,23 @@ func (w *worker) loadGame(ctx context.Context, hash string, fetch store.Fetch) (
 		return game, fmt.Errorf("the coordinator has version %d of %s, and this program has version %d", d.Version, d.Game, game.info.Version)
 	}
 	return game, nil
+}
+
+// loadProgram starts the copy of a game that is a program.
+func (w *worker) loadProgram(ctx context.Context, game *loadedGame, d *gameDescription, fetch store.Fetch) error {
+	version, err := folder.LoadProgram(ctx, d.Program, fetch)
+	if err == nil {
+		err = folder.NewFreezer(folder.Options{}).Reopen(ctx, version.Folder)
+	}
+	if err == nil {
+		game.Program, err = w.runtime.OpenGame(ctx, version, d.Timeout)
+	}
+	if err != nil {
+		return fmt.Errorf("the game: %w", err)
+	}
+	game.info = game.Program.Info()
+	game.Variant, err = game.Program.Load([]byte(d.Config), d.Players)
+	return err
 }
 
 // loadBot also starts the bot once, so that what this machine lacks costs it no match.

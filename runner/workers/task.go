@@ -55,17 +55,30 @@ func (s *fileSet) add(data []byte) (hash string) {
 	return hash
 }
 
+func (s *fileSet) addGame(game bot.Game) (hash string) {
+	v := game.Variant
+	d := gameDescription{Game: v.Game, Version: v.Version, Config: string(v.Config), Players: v.Players, Limits: game.Limits}
+	if game.Program != nil {
+		sent := *game.Program.Options.Version
+		for _, hash := range append(sent.Folder.Tree().Blobs(), sent.Folder.Listing) {
+			s.sources.Store(hash, store.Fetch(sent.Folder.Blob))
+		}
+		sent.Folder = sent.Folder.Portable()
+		d.Program, d.Timeout = sent.Manifest(), game.Program.Options.Timeout
+	}
+	data, _ := json.Marshal(d) // cannot fail for strings and numbers
+	return s.add(data)
+}
+
 // order returns false for a job that only the coordinator can play.
 func (s *fileSet) order(next runner.Job) (order, bool) {
 	o := order{Setup: next.Setup()}
-	game, hasRules := next.Game()
-	if !hasRules || slices.ContainsFunc(o.Seats, func(seat bot.Seat) bool { return seat.Bot.Stays() != "" }) {
+	game, travels := next.Game()
+	if !travels || slices.ContainsFunc(o.Seats, func(seat bot.Seat) bool { return seat.Bot.Stays() != "" }) {
 		return o, false
 	}
 	if s.game == "" {
-		variant := game.Variant
-		data, _ := json.Marshal(gameDescription{variant.Game, variant.Version, string(variant.Config), variant.Players, game.Limits})
-		s.game = s.add(data)
+		s.game = s.addGame(game)
 	}
 	o.Game = s.game
 	for _, seat := range o.Seats {
@@ -99,7 +112,7 @@ func (t *task) verify(result *arena.Result) (err error) {
 			return fmt.Errorf("no match could have left the record of seat %d", seat)
 		}
 	}
-	if err := replay.New(match, nil, *result).Verify(); err != nil {
+	if err := replay.New(match, nil, *result).VerifyByRules(); err != nil {
 		return err
 	}
 	if result.Fingerprint != match.Fingerprint(result) {

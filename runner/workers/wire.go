@@ -9,6 +9,7 @@ package workers
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -77,6 +78,9 @@ type gameDescription struct {
 	Config  string       `json:"config"`
 	Players int          `json:"players"`
 	Limits  arena.Limits `json:"limits"`
+	// Program is the manifest of a game that is a program, and Timeout its time for a reply.
+	Program json.RawMessage `json:"program,omitempty"`
+	Timeout time.Duration   `json:"timeout,omitempty"`
 }
 
 // verdict is what a worker made of a job.

@@ -22,6 +22,8 @@ type Resources struct {
 	Output int64
 	// Processes counts threads too.
 	Processes int
+	// Line, if set, replaces the limit that bots have for a line of stdout.
+	Line int
 }
 
 // Process is a running process under watch. It is an [arena.Conn].
@@ -46,7 +48,7 @@ type Process struct {
 // Start runs a command, whose stderr goes to the function given. The caller goes on to call [Process.Watch].
 func Start(pool *process.Pool, command []string, limits Resources, stderr func([]byte)) (*Process, error) {
 	p := &Process{limits: limits}
-	started, err := pool.Start(&process.Program{Command: command}, func(text []byte) {
+	started, err := pool.Start(&process.Program{Command: command, MaxLine: limits.Line}, func(text []byte) {
 		p.output.Add(int64(len(text)))
 		stderr(text)
 	})

@@ -1,0 +1,101 @@
+package config
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/botarena/botarena/internal/folder"
+	"github.com/botarena/botarena/internal/process"
+	"github.com/botarena/botarena/internal/program/host"
+	"github.com/botarena/botarena/rules"
+	"github.com/botarena/botarena/rules/builtin"
+)
+
+// Program is a game's rules as a program of their own; see docs/own-game.md.
+type Program struct {
+	// Command starts it, or is the path of a WASI module.
+	Command []string
+	// Dir, Build and Files say what is frozen. Without Dir, that is only what Command and Files name.
+	Dir          string
+	Build, Files []string
+}
+
+// ProgramSource says which files the tournament's game is made of. The config's folder is not
+// taken whole, since each new version of a game starts its ratings afresh.
+func (t Tournament) ProgramSource() folder.Source {
+	p := t.Game.Program
+	return folder.Source{
+		Dir: t.Path(p.Dir), Build: p.Build, Command: p.Command, Files: p.Files,
+		Chosen: p.Dir != "" || p.Files != nil || folder.IsModule(p.Command), OnlyNamed: p.Dir == "", Module: folder.IsModule(p.Command),
+	}
+}
+
+// readProgram reads the keys of a [game] table that are about its program.
+func readProgram(t *table) *Program {
+	if t.get("name") != nil {
+		t.addf("name", "a program names its game itself; remove this line")
+	}
+	return &Program{Command: readCommand(t, "program"), Dir: t.text("dir"), Build: readCommand(t, "build"), Files: t.texts("files", fileList)}
+}
+
+// Describe sets Game.Rules for a game that is a program, which it builds and starts in its real
+// folder. [Load] and [Tournament.Check] do so by themselves. What is wrong is returned as an [*Error].
+func (t *Tournament) Describe() error {
+	c := checker{Plan: &Plan{Tournament: *t}, report: newReport()}
+	c.checkDir()
+	c.describeProgram()
+	c.restProgram()
+	t.Game.Rules = c.Game.Rules
+	return c.err(t.File, nil)
+}
+
+func (c *checker) describeProgram() {
+	const key = "game.program"
+	if c.Game.Program == nil || c.Game.Rules != nil {
+		return
+	}
+	source, before := c.ProgramSource(), len(c.problems)
+	if len(source.Command) == 0 {
+		c.addf(key, "the command is empty; name a program")
+		return
+	}
+	source.Check(func(key string, err error) { c.add("game."+strings.Replace(key, "command", "program", 1), err) })
+	if len(c.problems) > before {
+		return
+	}
+	builds := process.NewPool(0)
+	defer builds.Close()
+	if err := folder.NewFreezer(folder.Options{Processes: builds}).Build(context.Background(), source); err != nil {
+		c.add("game.build", err)
+		return
+	}
+	game, err := host.Open(host.Options{
+		Version: &folder.Program{ID: "unfrozen", Folder: &folder.Snapshot{}}, Engine: c.Engine, Timeout: max(0, c.Limits.Game),
+		Program: &process.Program{Command: source.Command, Dir: source.Dir},
+	})
+	if err != nil {
+		c.add(key, err)
+		return
+	}
+	// Pages and terminals would draw it as the built-in game.
+	if name := game.Info().Name; slices.Contains(gameNames(builtin.Games()), name) {
+		c.addf(key, "it calls its game %s, as a built-in game is called; give it another name", name)
+	}
+	c.Game.Rules = game
+}
+
+// restProgram leaves no process behind a check.
+func (c *checker) restProgram() {
+	if game, ok := c.Game.Rules.(*host.Game); ok {
+		game.Rest()
+	}
+}
+
+// UseRules replaces the plan's game with another copy of it, such as the frozen one.
+func (p *Plan) UseRules(game rules.Ruleset) error {
+	c := checker{Plan: p, report: newReport(), info: game.Info()}
+	c.Game.Rules = game
+	c.checkGame()
+	return c.err(p.File, nil)
+}

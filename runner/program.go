@@ -1,0 +1,71 @@
+package runner
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/botarena/botarena/arena/replay"
+	"github.com/botarena/botarena/internal/folder"
+	"github.com/botarena/botarena/internal/program"
+	"github.com/botarena/botarena/leaderboard"
+	"github.com/botarena/botarena/runner/bot"
+	"github.com/botarena/botarena/runner/config"
+)
+
+// freezeGame gives a plan the frozen copy of its game's program, whose version is part of its pool.
+// A ladder keeps the copy that it began with.
+func (s *session) freezeGame(ctx context.Context, folders *folder.Freezer, plan *frozenPlan, last *leaderboard.Tournament) (err error) {
+	if s.game == nil {
+		if err := s.freezeProgram(ctx, folders, plan, plan.ProgramSource(), last); err != nil {
+			return err
+		}
+		if s.game, err = s.runtime.OpenGame(ctx, plan.program, plan.Limits.Game); err != nil {
+			return err
+		}
+	}
+	return plan.UseRules(s.game)
+}
+
+// freezeProgram freezes a referee or a game. It keeps the version that it has in the last run, if it is still that program.
+func (s *session) freezeProgram(ctx context.Context, folders *folder.Freezer, plan *frozenPlan, source folder.Source, last *leaderboard.Tournament) (err error) {
+	if plan.program, err = folders.FreezeProgram(ctx, source); err != nil || last == nil {
+		return err
+	}
+	now, id := plan.program, cmp.Or(replay.RefereeOf(last.Pool.Config), program.VersionOf(last.Pool.Config))
+	if id == "" || id == now.ID {
+		return nil
+	}
+	unfinished := last.Finished.IsZero() && last.Played > last.Void
+	manifest, err := s.ledger.Manifest(ctx, id)
+	if manifest == nil {
+		if unfinished && (s.options.Resume || bot.HadVersion(now, id)) {
+			now.ID = id
+		}
+		return err
+	}
+	old, err := folder.LoadProgram(ctx, manifest, s.ledger.Blob)
+	switch {
+	case err != nil:
+	case old.ID == now.ID:
+		now.ID = id
+	case unfinished && s.options.Resume && slices.Equal(old.Command, now.Command) && folders.Revive(ctx, old.Folder, now.Folder):
+		now.ID, now.Folder = id, old.Folder
+	default:
+		plan.programChanges = now.Changes(old)
+	}
+	return err
+}
+
+// programName returns what messages call the plan's program.
+func (p *frozenPlan) programName() string {
+	if p.Game.Referee != nil {
+		return "the referee"
+	}
+	return "the game"
+}
+
+// gameStays says that the plan's game is a program whose files may not be sent to workers.
+func gameStays(plan *config.Plan) bool {
+	return plan.Game.Program != nil && !plan.ProgramSource().Chosen
+}
