@@ -53,7 +53,7 @@ func StartLadder(ctx context.Context, tournament config.Tournament, options Opti
 		return nil, &config.Error{File: plan.File, Problems: []config.Problem{problem}}
 	}
 	l := &Ladder{config: tournament, stopped: make(chan struct{})}
-	l.config.Bots = nil
+	l.config.Bots, l.config.Game.Rules = nil, plan.Game.Rules
 	ledger, closeLedger, err := claim(ctx, options.Database, plan.Name)
 	if err != nil {
 		return nil, err

@@ -8,11 +8,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/botarena/botarena/examples/newgame"
+	"github.com/botarena/botarena/internal/program/host"
+	"github.com/botarena/botarena/runner/config"
 )
 
 func gameCommand(games gameList) *cobra.Command {
 	return group("game", "Start a game of your own, in any language, and check it",
-		"  botarena game new mygame --lang python\n  botarena game check mygame.toml", gameNewCommand(games))
+		"  botarena game new mygame --lang python\n  botarena game check mygame.toml", gameNewCommand(games), gameCheckCommand(games))
 }
 
 func gameNewCommand(games gameList) *cobra.Command {
@@ -48,4 +50,19 @@ The game is tic-tac-toe until you change it. Nothing is overwritten.`,
 	}
 	choiceFlag(cmd, &language, "lang", "the game's language", newgame.Languages()...)
 	return cmd
+}
+
+// withPrograms adds the games of some tournaments that are programs, so that visitors can play them.
+func (games gameList) withPrograms(tournaments []config.Tournament) (all gameList, stop func()) {
+	all = slices.Clone(games)
+	for _, t := range tournaments {
+		if t.Game.Program != nil && !slices.Contains(all.names(), t.Info().Name) {
+			all = slices.Insert(all, len(all)-len(games), t.Game.Rules)
+		}
+	}
+	return all, func() {
+		for _, game := range all[:len(all)-len(games)] {
+			game.(*host.Game).Close()
+		}
+	}
 }

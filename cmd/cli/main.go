@@ -70,6 +70,7 @@ func rootCommand(games gameList) *cobra.Command {
 	}
 	section("Playing:", initCommand(), runCommand(games), playCommand(games), joinCommand(games))
 	section("Writing bots:", botCommand(games), compareCommand(games), tuneCommand(games))
+	section("Writing games:", gameCommand(games))
 	section("Reading results:", standingsCommand(), matchesCommand(), replayCommand(games), exportCommand(games), rateCommand())
 	section("Hosting:", serveCommand(games), adminCommand(), workerCommand(games))
 	root.AddCommand(versionCommand())

@@ -7,9 +7,12 @@ import (
 
 	"github.com/botarena/botarena/arena/replay"
 	"github.com/botarena/botarena/internal/display"
+	"github.com/botarena/botarena/internal/program"
 	"github.com/botarena/botarena/leaderboard"
 	"github.com/botarena/botarena/runner"
 )
+
+const onlyTranscript = "is of a game that is a program, which was not run: results were checked against the stored positions, and moves were not."
 
 func replayVerifyCommand(games gameList) *cobra.Command {
 	finder := matchFinder{games: games}
@@ -40,6 +43,9 @@ func verifyEach(cmd *cobra.Command, finder *matchFinder, names []string) error {
 			}
 		}
 		if err == nil {
+			if match.Transcript != nil {
+				fmt.Fprintln(cmd.OutOrStdout(), display.Printable(name), onlyTranscript)
+			}
 			continue
 		}
 		if len(names) == 1 || cmd.Context().Err() != nil {
@@ -76,6 +82,8 @@ func verifyAll(cmd *cobra.Command, ledger *leaderboard.Ledger, games gameList) e
 	for _, t := range tournaments {
 		if replay.RefereeOf(t.Pool.Config) != "" {
 			fmt.Fprintln(cmd.OutOrStdout(), display.Printable(t.Ref()), "was played by a referee, so it cannot be simulated again.")
+		} else if program.VersionOf(t.Pool.Config) != "" {
+			fmt.Fprintln(cmd.OutOrStdout(), display.Printable(t.Ref()), onlyTranscript)
 		}
 	}
 	return err

@@ -22,7 +22,6 @@ import (
 
 func serveCommand(games gameList) *cobra.Command {
 	var site siteFlags
-	site.Games = games
 	var database string
 	cmd := &cobra.Command{
 		Use:   "serve [CONFIG...]",
@@ -40,6 +39,9 @@ people with accounts; "botarena init contest" writes such a config.`,
 			if err != nil {
 				return err
 			}
+			offered, stop := games.withPrograms(tournaments)
+			defer stop()
+			site.Games = offered
 			site.WithContest = slices.ContainsFunc(tournaments, isContest)
 			served, err := site.open(cmd.Context(), database)
 			if err != nil {

@@ -116,7 +116,7 @@ func Start(ctx context.Context, tournament config.Tournament, options Options) (
 	}
 	options.URL = strings.TrimSuffix(options.URL, "/") + "/"
 	// The checked bots know to leave the rest of the folder out of their copies.
-	tournament.Contest, tournament.Bots = nil, plan.Bots
+	tournament.Contest, tournament.Bots, tournament.Game.Rules = nil, plan.Bots, plan.Game.Rules
 	c := &Contest{
 		Rules: *plan.Contest, Plan: plan, tournament: tournament, options: options,
 		checks: make(chan struct{}, maxChecks), wake: make(chan struct{}, 1), stopped: make(chan struct{}),

@@ -51,6 +51,8 @@ type description struct {
 	} `json:"presets"`
 	Actions []action `json:"actions"`
 	Manual  string   `json:"manual"`
+	// Secrets says who may know some keys of the state. Only [Game.CheckSecrets] reads it.
+	Secrets map[string]string `json:"secrets"`
 	// Error refuses the options that were sent.
 	Error string `json:"error"`
 }
@@ -74,6 +76,11 @@ func (d *description) read(reply []byte) error {
 	for _, key := range reserved {
 		if d.Options[key] != nil {
 			return fmt.Errorf("an option may not be called %q", key)
+		}
+	}
+	for key, who := range d.Secrets {
+		if err := rules.OneOf("secrets."+key, who, owner, nobody); err != nil {
+			return err
 		}
 	}
 	for _, preset := range d.Presets {

@@ -39,7 +39,7 @@ type state struct {
 	failure    error
 }
 
-func (g *Game) newState(c *config, seats int, _ rules.Seats, env *rules.Env) rules.State[view, action] {
+func (g *Game) newState(c *config, seats int, env *rules.Env) *state {
 	s := &state{game: g, config: c, seats: seats, seeds: rules.NewRand(env.Rand.Uint64())}
 	s.drawSeed()
 	return s
