@@ -117,6 +117,14 @@ func TestWhatIsHashedWhereItLies(t *testing.T) {
 	}
 }
 
+func TestAdviceForAContestsBotDoesNotBringInTheFolder(t *testing.T) {
+	source := Source{Dir: layout(t, "a.py nets/w roster.csv"), Command: []string{"./a.py"}, OnlyNamed: true}
+	snapshot, err := NewFreezer(Options{}).Freeze(t.Context(), source)
+	if advice := snapshot.Advice("cannot open nets/w"); err != nil || !strings.HasSuffix(advice, `files = ["nets"].`) {
+		t.Error(advice, err)
+	}
+}
+
 // memory is a store that counts what it is offered.
 type memory struct {
 	blobs   map[string][]byte

@@ -110,7 +110,7 @@ func (f *Freezer) freeze(ctx context.Context, source Source) (*Snapshot, error) 
 	if err := s.gather(); err != nil {
 		return nil, err
 	}
-	snapshot := &Snapshot{Origin: source.Dir, Links: s.relative(s.links...), leftOut: s.relative(s.leftOut...)}
+	snapshot := &Snapshot{Origin: source.Dir, Links: s.relative(s.links...), leftOut: s.relative(s.leftOut...), whole: s.whole}
 	if err := s.save(ctx, snapshot); err != nil {
 		return nil, err
 	}

@@ -3,6 +3,7 @@ package folder
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -50,7 +51,9 @@ func (f *Freezer) scan(path string) (digest string, stamps map[string]stamp, err
 	for _, e := range s.entries {
 		file := store.File{Path: s.relative(e.path)[0]}
 		if !e.info.IsDir() {
-			if file.Blobs, err = f.hash(e, nil); err != nil {
+			file.Blobs, err = f.hash(e, nil)
+			// What we may not read, the program may not either.
+			if err != nil && !errors.Is(err, fs.ErrPermission) {
 				return "", nil, err
 			}
 		}

@@ -36,6 +36,9 @@ type selection struct {
 	mine, claimed map[string]bool
 	limit         limit
 
+	// whole says that the folder is taken, and not only what is named in it.
+	whole bool
+
 	entries []entry
 	seen    map[string]bool
 	bytes   int64
@@ -82,7 +85,7 @@ func (s *selection) gather() error {
 		errs = append(errs, s.takeWord(word, i == 0))
 	}
 	if whole {
-		errs = append(errs, s.take(s.source.Dir, false))
+		errs = append(errs, s.take(s.source.Dir, false), s.takeBuiltPrograms())
 	}
 	for _, err := range errs {
 		if err != nil {
@@ -90,11 +93,7 @@ func (s *selection) gather() error {
 		}
 	}
 	s.hashSearchPaths()
-	if whole {
-		if err := s.takeBuiltPrograms(); err != nil {
-			return err
-		}
-	}
+	s.whole = whole
 	s.linkEnvironments()
 	return nil
 }
@@ -130,7 +129,7 @@ func (s *selection) takeWord(word string, isProgram bool) error {
 		if s.isShared(path) || within("/dev", path) || within("/proc", path) || s.isOurs(path, info) {
 			return nil
 		}
-		if withNeighbours && filepath.Ext(path) != "" {
+		if withNeighbours && filepath.Ext(path) != "" && script(path) != nil {
 			s.hashAlike(filepath.Dir(path), filepath.Ext(path), false)
 			delete(s.outside, path)
 		}
@@ -259,7 +258,7 @@ func (s *selection) linkEnvironments() {
 	for _, child := range children {
 		if child.info.IsDir() && isEnvironment(child.path) {
 			pending = append(pending, child.path)
-		} else if !s.seen[child.path] && !child.info.IsDir() {
+		} else if !s.seen[child.path] && !(s.whole && child.info.IsDir()) {
 			s.leftOut = append(s.leftOut, child.path)
 		}
 	}

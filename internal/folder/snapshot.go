@@ -8,6 +8,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/botarena/botarena/internal/store"
@@ -30,6 +31,7 @@ type Snapshot struct {
 	fetch   store.Fetch
 	watch   *watch
 	leftOut []string
+	whole   bool
 }
 
 // Tree returns the files of a snapshot that was frozen or loaded.
@@ -127,8 +129,12 @@ func (s *Snapshot) Advice(output string) string {
 			example = name
 		}
 	}
-	return fmt.Sprintf("It runs in a copy of %s that has %s. If it needs more, list that too, as in files = [\".\", %q].",
-		s.Origin, describe(s.tree), example)
+	// To list "." would bring in what was left out on purpose, such as a contest's tokens.
+	items := strconv.Quote(example)
+	if s.whole {
+		items = `".", ` + items
+	}
+	return fmt.Sprintf("It runs in a copy of %s that has %s. If it needs more, list that too, as in files = [%s].", s.Origin, describe(s.tree), items)
 }
 
 func describe(tree store.Tree) string {

@@ -72,6 +72,14 @@ func (s *selection) takeBuiltPrograms() error {
 	return nil
 }
 
+// script returns the start of a file, or nil if it is not text.
+func script(path string) []byte {
+	if text := head(path, 256<<10); bytes.IndexByte(text, 0) < 0 {
+		return text
+	}
+	return nil
+}
+
 var fileName = regexp.MustCompile(`[\w-]+(\.[\w-]+)+`)
 
 // isOthers says whether only other programs name a path. A script also names the files that its text does.
@@ -81,10 +89,8 @@ func (s *selection) isOthers(path string) bool {
 	}
 	if s.mentioned == nil {
 		s.mentioned = map[string]bool{}
-		if text := head(s.program, 256<<10); bytes.IndexByte(text, 0) < 0 {
-			for _, name := range fileName.FindAll(text, -1) {
-				s.mentioned[string(name)] = true
-			}
+		for _, name := range fileName.FindAll(script(s.program), -1) {
+			s.mentioned[string(name)] = true
 		}
 	}
 	// Only one beside it is surely the file that it means, since bots' files often have one name.
