@@ -10,7 +10,7 @@ import (
 
 func TestEveryFormatHasAnExampleThatLoads(t *testing.T) {
 	shown := map[string]bool{}
-	for _, name := range configs.Names() {
+	for _, name := range configs.Names(builtin.Games()) {
 		tournament, err := config.Load(name+".toml", builtin.Games())
 		if err != nil {
 			t.Fatal(err)

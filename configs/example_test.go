@@ -6,10 +6,11 @@ import (
 	"slices"
 
 	"github.com/botarena/botarena/configs"
+	"github.com/botarena/botarena/rules/builtin"
 )
 
 func ExampleFiles() {
-	files, _ := configs.Files("google2010")
+	files, _ := configs.Files("google2010", builtin.Games())
 	fmt.Println(slices.Sorted(maps.Keys(files)))
 	// Output:
 	// [google2010.toml maps/switchback.txt]

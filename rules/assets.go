@@ -10,7 +10,7 @@ import (
 // Assets are what a game brings for people. Each may be left out: botarena then makes do
 // with the game's types, and with matches that its built-in bots play.
 type Assets struct {
-	// Manual is the game's page, in Markdown. Its first line is its title.
+	// Manual is the game's page, in Markdown. A heading on its first line is its title.
 	Manual string
 	// Drawing is the text of a JavaScript module that draws a view; see docs/viewer.md.
 	Drawing string

@@ -2,8 +2,6 @@ package schema_test
 
 import (
 	"bytes"
-	"encoding"
-	"encoding/json"
 	"flag"
 	"fmt"
 	"os"
@@ -15,10 +13,9 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 
 	"github.com/botarena/botarena/arena/protocol"
-	"github.com/botarena/botarena/rules/brawl"
-	"github.com/botarena/botarena/rules/grid"
-	"github.com/botarena/botarena/rules/snake"
-	"github.com/botarena/botarena/rules/tron"
+	"github.com/botarena/botarena/internal/schema"
+	"github.com/botarena/botarena/rules"
+	"github.com/botarena/botarena/rules/builtin"
 	"github.com/botarena/botarena/runner/room/wire"
 )
 
@@ -30,10 +27,11 @@ type family struct {
 	messages    []any
 	// protoOnly are for reading a message before its type is known, and jsonOnly are of HTTP.
 	protoOnly, jsonOnly []any
+	game                *rules.Info
 }
 
 func families() []family {
-	return []family{
+	all := []family{
 		{
 			name: "bot", about: "The bot protocol; see docs/protocol.md. A view or an action is the game's own message, and a config is always JSON.",
 			messages:  []any{protocol.Start{}, protocol.Turn{}, protocol.Miss{}, protocol.End{}, protocol.Reply{}},
@@ -44,11 +42,20 @@ func families() []family {
 			messages:  []any{wire.Request{}, wire.Room{}, wire.Frame{}, wire.Pong{}, wire.Error{}},
 			protoOnly: []any{wire.Message{}}, jsonOnly: []any{wire.Lobby{}, wire.Create{}, wire.Problem{}},
 		},
-		{name: "tron", about: "See docs/games/tron.md.", messages: []any{tron.View{}, tron.Action{}}},
-		{name: "snake", about: "See docs/games/snake.md.", messages: []any{snake.View{}, snake.Action{}}},
-		{name: "brawl", about: "See docs/games/brawl.md. In protobuf, a number that may have a fraction is a count of thousandths.", messages: []any{brawl.View{}, brawl.Action{}}},
 	}
+	for _, game := range builtin.Games() {
+		info := game.Info()
+		f := family{name: info.Name, about: "See docs/games/" + info.Name + ".md.", game: &info}
+		f.messages = []any{reflect.Zero(info.View).Interface(), reflect.Zero(info.Action).Interface()}
+		if bytes.Contains(f.proto(), []byte(thousandths)) {
+			f.about += " In protobuf, a number that may have a fraction is a count of thousandths."
+		}
+		all = append(all, f)
+	}
+	return all
 }
+
+const thousandths = " // thousandths"
 
 func TestFilesFollowTheGoTypes(t *testing.T) {
 	for _, f := range families() {
@@ -64,46 +71,19 @@ func TestFilesFollowTheGoTypes(t *testing.T) {
 	}
 }
 
-func fieldsOf(t reflect.Type) []reflect.StructField {
-	return slices.DeleteFunc(reflect.VisibleFields(t), func(field reflect.StructField) bool { return !field.IsExported() })
-}
-
-func jsonName(field reflect.StructField) (name string, optional bool) {
-	name, _, optional = strings.Cut(field.Tag.Get("json"), ",")
-	return name, optional
-}
-
-func isList(t reflect.Type) bool {
-	return t.Kind() == reflect.Slice && t.Elem().Kind() != reflect.Uint8
-}
-
-// enumNames returns the JSON names of an enumeration's values, or nil for another type.
-func enumNames(t reflect.Type) (names []string) {
-	if t != reflect.TypeFor[grid.Dir]() && t != reflect.TypeFor[tron.Turn]() {
-		return nil
-	}
-	for value := reflect.New(t); ; value.Elem().SetInt(int64(len(names))) {
-		name, _ := value.Interface().(encoding.TextMarshaler).MarshalText()
-		if len(names) > 0 && len(name) == 0 {
-			return names
-		}
-		names = append(names, string(name))
-	}
-}
-
 // namedTypes lists the structs and enumerations that the messages use, each once.
 func namedTypes(messages []any) (found []reflect.Type) {
 	var visit func(t reflect.Type)
 	visit = func(t reflect.Type) {
 		switch {
 		case slices.Contains(found, t):
-		case isList(t):
+		case schema.IsList(t):
 			visit(t.Elem())
-		case enumNames(t) != nil:
+		case schema.EnumNames(t) != nil:
 			found = append(found, t)
 		case t.Kind() == reflect.Struct:
 			found = append(found, t)
-			for _, field := range fieldsOf(t) {
+			for _, field := range schema.Fields(t) {
 				visit(field.Type)
 			}
 		}
@@ -117,7 +97,7 @@ func namedTypes(messages []any) (found []reflect.Type) {
 func (f family) proto() []byte {
 	out := fmt.Appendf(nil, "// Made from the Go types by go generate.\n// %s\nsyntax = \"proto3\";\n\npackage botarena.v1.%s;\n", f.about, f.name)
 	for _, t := range namedTypes(slices.Concat(f.messages, f.protoOnly)) {
-		if names := enumNames(t); names != nil {
+		if names := schema.EnumNames(t); names != nil {
 			names[0] = "none"
 			out = fmt.Appendf(out, "\nenum %s {\n", t.Name())
 			for number, name := range names {
@@ -125,7 +105,7 @@ func (f family) proto() []byte {
 			}
 		} else {
 			out = fmt.Appendf(out, "\nmessage %s {\n", t.Name())
-			for _, field := range fieldsOf(t) {
+			for _, field := range schema.Fields(t) {
 				out = append(out, protoField(field)...)
 			}
 		}
@@ -134,11 +114,10 @@ func (f family) proto() []byte {
 	return out
 }
 
-func protoField(field reflect.StructField) string {
+func protoField(field schema.Field) string {
 	tag := strings.Split(field.Tag.Get("protobuf"), ",")
-	name, _ := jsonName(field)
 	t, label, options, comment := field.Type, "", "", ""
-	if isList(t) {
+	if schema.IsList(t) {
 		if t, label = t.Elem(), "repeated "; tag[0] != "bytes" {
 			options = " [packed = false]"
 		}
@@ -146,17 +125,17 @@ func protoField(field reflect.StructField) string {
 	if t.Kind() == reflect.Pointer {
 		t, label = t.Elem(), "optional "
 	}
-	if t == reflect.TypeFor[brawl.Fixed]() {
-		comment = " // thousandths"
+	if schema.IsFraction(t) {
+		comment = thousandths
 	}
-	return fmt.Sprintf("  %s%s %s = %s%s;%s\n", label, protoType(t, tag[0]), name, tag[1], options, comment)
+	return fmt.Sprintf("  %s%s %s = %s%s;%s\n", label, protoType(t, tag[0]), field.Key, tag[1], options, comment)
 }
 
 func protoType(t reflect.Type, wireType string) string {
 	switch {
-	case t.Kind() == reflect.Struct || enumNames(t) != nil:
+	case t.Kind() == reflect.Struct || schema.EnumNames(t) != nil:
 		return t.Name()
-	case t == reflect.TypeFor[tron.Text]():
+	case schema.IsText(t):
 		return "string"
 	case t.Kind() == reflect.Slice:
 		return "bytes"
@@ -171,62 +150,20 @@ func protoType(t reflect.Type, wireType string) string {
 }
 
 func (f family) jsonSchema() []byte {
-	root := &jsonschema.Schema{
-		Schema: "https://json-schema.org/draft/2020-12/schema", Title: "botarena.v1." + f.name,
-		Description: f.about + " Each message is under $defs.", Defs: map[string]*jsonschema.Schema{},
+	if f.game != nil {
+		return schema.OfTypes(*f.game).Marshal(f.name, f.about)
 	}
-	for _, t := range namedTypes(slices.Concat(f.messages, f.jsonOnly)) {
-		root.Defs[t.Name()] = jsonDefinition(t)
+	document := schema.New()
+	for _, message := range slices.Concat(f.messages, f.jsonOnly) {
+		document.Add(reflect.TypeOf(message))
 	}
-	out, err := json.MarshalIndent(root, "", "  ")
-	if err != nil {
-		panic(err)
-	}
-	return append(out, '\n')
-}
-
-func jsonDefinition(t reflect.Type) *jsonschema.Schema {
-	if names := enumNames(t); names != nil {
-		schema := &jsonschema.Schema{Type: "string"}
-		for _, name := range names {
-			schema.Enum = append(schema.Enum, name)
-		}
-		return schema
-	}
-	schema := &jsonschema.Schema{Type: "object", Properties: map[string]*jsonschema.Schema{}}
-	for _, field := range fieldsOf(t) {
-		name, optional := jsonName(field)
-		schema.Properties[name], schema.PropertyOrder = jsonType(field.Type), append(schema.PropertyOrder, name)
-		if !optional {
-			schema.Required = append(schema.Required, name)
+	for name, definition := range document.Defs {
+		switch name {
+		case "Reply":
+			definition.Required, definition.AnyOf = nil, []*jsonschema.Schema{{Required: []string{"type"}}, {Required: []string{"tick", "action"}}}
+		case "Start", "Turn", "Miss", "End", "Room", "Frame", "Pong", "Error":
+			definition.Properties["type"].Const = jsonschema.Ptr[any](strings.ToLower(name))
 		}
 	}
-	switch t.Name() {
-	case "Action":
-		// Any other object may gain fields.
-		schema.Required, schema.AdditionalProperties = nil, &jsonschema.Schema{Not: &jsonschema.Schema{}}
-	case "Reply":
-		schema.Required, schema.AnyOf = nil, []*jsonschema.Schema{{Required: []string{"type"}}, {Required: []string{"tick", "action"}}}
-	case "Start", "Turn", "Miss", "End", "Room", "Frame", "Pong", "Error":
-		schema.Properties["type"].Const = jsonschema.Ptr[any](strings.ToLower(t.Name()))
-	}
-	return schema
-}
-
-func jsonType(t reflect.Type) *jsonschema.Schema {
-	switch {
-	case t.Kind() == reflect.Struct || enumNames(t) != nil:
-		return &jsonschema.Schema{Ref: "#/$defs/" + t.Name()}
-	case isList(t):
-		return &jsonschema.Schema{Type: "array", Items: jsonType(t.Elem())}
-	case t == reflect.TypeFor[json.RawMessage]():
-		return &jsonschema.Schema{Type: "object"}
-	case t == reflect.TypeFor[brawl.Fixed]() || t.Kind() == reflect.Float64:
-		return &jsonschema.Schema{Type: "number"}
-	case t == reflect.TypeFor[tron.Text]() || t.Kind() == reflect.String:
-		return &jsonschema.Schema{Type: "string"}
-	case t.Kind() == reflect.Bool:
-		return &jsonschema.Schema{Type: "boolean"}
-	}
-	return &jsonschema.Schema{Type: "integer"}
+	return document.Marshal(f.name, f.about)
 }

@@ -13,6 +13,7 @@ import (
 	"google.golang.org/protobuf/reflect/protoreflect"
 	"google.golang.org/protobuf/types/dynamicpb"
 
+	"github.com/botarena/botarena/internal/schema"
 	"github.com/botarena/botarena/rules"
 )
 
@@ -109,8 +110,8 @@ func dropEmpty(message protoreflect.Message) {
 
 // assign copies a struct into a message by the names of its fields, with no encoding between.
 func assign(message protoreflect.Message, from reflect.Value) {
-	for _, field := range fieldsOf(from.Type()) {
-		name, _ := jsonName(field)
+	for _, field := range schema.Fields(from.Type()) {
+		name := field.Key
 		descriptor, value := message.Descriptor().Fields().ByName(protoreflect.Name(name)), from.FieldByIndex(field.Index)
 		if descriptor.IsList() {
 			list := message.Mutable(descriptor).List()

@@ -16,6 +16,7 @@ import (
 	"github.com/botarena/botarena/arena"
 	"github.com/botarena/botarena/arena/protocol"
 	"github.com/botarena/botarena/internal/socket"
+	"github.com/botarena/botarena/internal/schema"
 	"github.com/botarena/botarena/rules"
 	"github.com/botarena/botarena/rules/builtin"
 	"github.com/botarena/botarena/rules/tron"
@@ -93,10 +94,10 @@ func scramble(value reflect.Value, random *rand.Rand) {
 	switch t := value.Type(); {
 	case random.IntN(3) == 0:
 	case t.Kind() == reflect.Struct:
-		for _, field := range fieldsOf(t) {
+		for _, field := range schema.Fields(t) {
 			scramble(value.FieldByIndex(field.Index), random)
 		}
-	case isList(t):
+	case schema.IsList(t):
 		count := random.IntN(14)
 		value.Set(reflect.MakeSlice(t, count, count))
 		for i := range count {

@@ -4,6 +4,6 @@ import "github.com/spf13/cobra"
 
 func botCommand(games gameList) *cobra.Command {
 	return group("bot", "Start, check, connect and submit a bot, or see its versions",
-		"  botarena bot new tron\n  botarena bot check tron -- python3 bot.py",
+		"  botarena bot new {game}\n  botarena bot check {game} -- python3 bot.py",
 		botNewCommand(games), botCheckCommand(games), botConnectCommand(), botSubmitCommand(), botHistoryCommand(), botRestoreCommand())
 }

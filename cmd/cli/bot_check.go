@@ -22,15 +22,16 @@ func botCheckCommand(games gameList) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "check [GAME] -- COMMAND...",
 		Short: "Walk a bot through the protocol, and say what is wrong",
-		Long: `Play COMMAND in three matches of GAME, which is tron unless you name another, and report
-on each part of the protocol. The exit status is 1 if a check fails.
+		Long: `Play COMMAND in three matches of GAME, which is {game} unless you name another, and report
+on each part of the protocol. It plays the game's easiest built-in bot, or else itself.
+The exit status is 1 if a check fails.
 
 ` + games.presetsHelp(),
-		Example:   "  botarena bot check snake -- python3 bot.py",
+		Example:   "  botarena bot check {game} -- python3 bot.py",
 		Args:      argsAndCommand,
 		ValidArgs: games.names(),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			game, err := games.find(cmp.Or(optional(args[:cmd.ArgsLenAtDash()]), "tron"))
+			game, err := games.find(cmp.Or(optional(args[:cmd.ArgsLenAtDash()]), optional(games.names())))
 			if err == nil {
 				subject.Variant, err = game.Configure(settings)
 			}
@@ -43,7 +44,9 @@ on each part of the protocol. The exit status is 1 if a check fails.
 			if subject.Program.Command, err = commandWords(args[cmd.ArgsLenAtDash():]); err != nil {
 				return err
 			}
-			subject.Opponent = game.Info().Bots["random"]
+			if names := game.Info().BotNames(); len(names) > 0 {
+				subject.Opponent = new(game.Info().Bots[names[0]])
+			}
 			fmt.Fprintf(cmd.ErrOrStderr(), "Checking it as a %s bot.\n", subject.Variant.Game)
 			findings, stderr, err := inspect.Check(cmd.Context(), subject)
 			if err != nil {

@@ -15,8 +15,8 @@ func botNewCommand(games gameList) *cobra.Command {
 		Use:   "new GAME",
 		Short: "Write a bot to start from into this folder",
 		Long: `Write a small bot that works at once, and a config in which it plays the built-in bots,
-into this folder. Nothing is overwritten. GAME is tron, snake or brawl.`,
-		Example:   "  botarena bot new tron\n  botarena bot new snake --lang js",
+into this folder. Nothing is overwritten. GAME is {games}.`,
+		Example:   "  botarena bot new {game}\n  botarena bot new {game} --lang js",
 		Args:      namedArgs,
 		ValidArgs: games.names(),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -37,7 +37,7 @@ into this folder. Nothing is overwritten. GAME is tron, snake or brawl.`,
 				fmt.Fprintln(out, "Wrote", strings.Join(written, ", "))
 			}
 			fmt.Fprintf(out, "The strategy is in %s. Now, and after each edit:\n", starter.Strategy)
-			fmt.Fprintln(out, "  botarena run", starters.Config)
+			fmt.Fprintf(out, "  %s run %s\n", cmd.Root().Name(), starters.Config)
 			return nil
 		},
 	}

@@ -21,7 +21,7 @@ func (games gameList) names() (names []string) {
 }
 
 func (games gameList) find(name string) (rules.Ruleset, error) {
-	if i := slices.Index(games.names(), strings.ToLower(name)); i >= 0 {
+	if i := slices.IndexFunc(games.names(), func(known string) bool { return strings.EqualFold(known, name) }); i >= 0 {
 		return games[i], nil
 	}
 	return nil, fmt.Errorf("there is no game %q; use one of: %s", name, strings.Join(games.names(), ", "))

@@ -3,28 +3,42 @@ package cli
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/botarena/botarena/configs"
+	"github.com/botarena/botarena/rules"
 )
 
-func initCommand() *cobra.Command {
-	names := configs.Names()
-	return &cobra.Command{
+func initCommand(games gameList) *cobra.Command {
+	names := configs.Names(games)
+	var gameName string
+	cmd := &cobra.Command{
 		Use:   "init [EXAMPLE]",
 		Short: "Write an example tournament into this folder",
 		Long: "Write an example config, with the files that it needs, into this folder. Nothing is overwritten.\n\n" +
-			"EXAMPLE is one of: " + strings.Join(names, ", ") + ". The default is tron.",
-		Example:   "  botarena init\n  botarena init knockout",
+			"EXAMPLE is one of: " + strings.Join(names, ", ") + ". The default is {game}.",
+		Example:   "  botarena init\n  botarena init knockout\n  botarena init contest --game {game}",
 		Args:      cobra.MaximumNArgs(1),
 		ValidArgs: names,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			name := cmp.Or(strings.TrimSuffix(strings.ToLower(optional(args)), ".toml"), "tron")
-			files, ok := configs.Files(name)
-			if !ok {
-				return usagef("there is no example %q; use one of: %s", name, strings.Join(names, ", "))
+			name := strings.TrimSuffix(strings.ToLower(optional(args)), ".toml")
+			candidates := games
+			if name == "" || gameName != "" {
+				game, err := games.find(cmp.Or(gameName, optional(games.names())))
+				if err != nil {
+					return usageError{err}
+				}
+				name, candidates = cmp.Or(name, game.Info().Name), []rules.Ruleset{game}
+			}
+			if offered := configs.Names(candidates); !slices.Contains(offered, name) {
+				return usagef("there is no example %q; use one of: %s", name, strings.Join(offered, ", "))
+			}
+			files, err := configs.Files(name, candidates)
+			if err != nil {
+				return err
 			}
 			written, err := writeNewFiles(files)
 			for _, path := range written {
@@ -35,9 +49,11 @@ func initCommand() *cobra.Command {
 				if name == "contest" {
 					command = "serve"
 				}
-				fmt.Fprintf(cmd.OutOrStdout(), "Next: botarena %s %s.toml\n", command, name)
+				fmt.Fprintf(cmd.OutOrStdout(), "Next: %s %s %s.toml\n", cmd.Root().Name(), command, name)
 			}
 			return err
 		},
 	}
+	cmd.Flags().StringVar(&gameName, "game", "", "the `name` of the game that a format's example plays")
+	return cmd
 }

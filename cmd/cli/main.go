@@ -31,6 +31,7 @@ const (
 
 // Options say what the program can play.
 type Options struct {
+	// Games are all that it offers. The first is the default, and the one in examples.
 	Games []rules.Ruleset
 }
 
@@ -51,12 +52,15 @@ func Main(options Options) {
 
 func rootCommand(games gameList) *cobra.Command {
 	root := &cobra.Command{
-		Use:   "botarena",
-		Short: "Run tournaments between bots that play tron, snake and brawl",
-		Example: `  botarena init                       # write an example tournament
-  botarena run tron.toml              # play it, or resume it
-  botarena serve                      # see the results, and play, in a browser
-  botarena bot new tron               # start a bot of your own`,
+		Use:   programName(),
+		Short: "Run tournaments between bots that play {games}",
+		Example: `  # Write an example tournament, and play it or resume it.
+  botarena init
+  botarena run {game}.toml
+  # See the results, and play, in a browser.
+  botarena serve
+  # Start a bot of your own.
+  botarena bot new {game}`,
 		Version:       version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
@@ -68,12 +72,13 @@ func rootCommand(games gameList) *cobra.Command {
 			root.AddCommand(cmd)
 		}
 	}
-	section("Playing:", initCommand(), runCommand(games), playCommand(games), joinCommand(games))
+	section("Playing:", initCommand(games), runCommand(games), playCommand(games), joinCommand(games))
 	section("Writing bots:", botCommand(games), compareCommand(games), tuneCommand(games))
 	section("Writing games:", gameCommand(games))
 	section("Reading results:", standingsCommand(), matchesCommand(), replayCommand(games), exportCommand(games), rateCommand())
 	section("Hosting:", serveCommand(games), adminCommand(), workerCommand(games))
 	root.AddCommand(versionCommand())
+	fillHelp(root, games)
 	return root
 }
 

@@ -39,7 +39,7 @@ func TestScripts(t *testing.T) {
 
 func TestEveryExampleLoadsWhereInitWritesIt(t *testing.T) {
 	testenv.Program(t, "python3")
-	for _, name := range configs.Names() {
+	for _, name := range configs.Names(builtin.Games()) {
 		t.Chdir(t.TempDir())
 		if status := execute(t.Context(), builtin.Games(), []string{"init", name}, new(strings.Builder), os.Stderr); status != exitDone {
 			t.Errorf("init %s: exit status %d", name, status)

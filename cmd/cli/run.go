@@ -35,9 +35,9 @@ A run that was stopped in any way is resumed by the same command. A finished one
 only printed, unless the config or a bot has changed: then a new run starts.
 
 With --listen, or if a person or a connecting bot is entered, the site is open while it runs.`,
-		Example: `  botarena run tron.toml
-  botarena run tron.toml --fresh --seed 7 --json
-  botarena run tron.toml --listen 127.0.0.1:7070    # and watch it in a browser`,
+		Example: `  botarena run {game}.toml
+  botarena run {game}.toml --fresh --seed 7 --json
+  botarena run {game}.toml --listen 127.0.0.1:7070    # and watch it in a browser`,
 		Args:              namedArgs,
 		ValidArgsFunction: cobra.FixedCompletions([]string{"toml"}, cobra.ShellCompDirectiveFilterFileExt),
 		RunE:              r.run,

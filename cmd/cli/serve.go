@@ -32,7 +32,7 @@ Each CONFIG is a tournament to play, or resume, and show live. The site stays op
 they have finished, until it is interrupted. One that has a [contest] table takes bots from
 people with accounts; "botarena init contest" writes such a config.`,
 		Example: `  botarena serve
-  botarena serve tron.toml --listen :7070    # for others on the network too`,
+  botarena serve {game}.toml --listen :7070    # for others on the network too`,
 		ValidArgsFunction: cobra.FixedCompletions([]string{"toml"}, cobra.ShellCompDirectiveFilterFileExt),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			tournaments, err := games.loadAll(args)

@@ -1,6 +1,13 @@
 package main
 
-import "github.com/botarena/botarena/rules"
+import (
+	_ "embed"
+
+	"github.com/botarena/botarena/rules"
+)
+
+//go:embed nim.js
+var drawing string
 
 // View is what a player sees.
 type View struct {
@@ -21,7 +28,15 @@ var Nim = &rules.Game[struct{}, View, Action]{
 	New: func(_ *struct{}, _ int, _ rules.Seats, env *rules.Env) rules.State[View, Action] {
 		return &nim{pile: 10 + env.Rand.IntN(30)}
 	},
-	Bots: map[string]rules.Bot{"timid": rules.BotFunc(func(_ *View, a *Action) { a.Take = 1 })},
+	Bots: map[string]rules.Bot{
+		"random": rules.NewBot(func(seating rules.Seating[struct{}]) func(*View, *Action) {
+			var chance rules.Rand
+			chance.Seed(seating.Seed)
+			return func(_ *View, a *Action) { a.Take = 1 + chance.IntN(3) }
+		}),
+		"strong": rules.BotFunc(func(v *View, a *Action) { a.Take = max(1, v.Pile%4) }),
+	},
+	Assets: rules.Assets{Drawing: drawing},
 }
 
 type nim struct{ pile, mover int }

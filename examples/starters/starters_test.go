@@ -42,6 +42,9 @@ func run(t *testing.T, dir, command string) {
 	}
 }
 
+// strictly has the compilers refuse what they would warn of.
+var strictly = map[string]string{"c": " -std=c11 -Wall -Wextra -Werror", "cpp": " -O0 -Wall -Wextra -Werror", "rust": " -D warnings", "java": " -Xlint -Werror"}
+
 func TestEveryStarterBeatsRandomWithNoFault(t *testing.T) {
 	if testing.Short() {
 		t.Skip("compiles and runs other programs, in which the race detector sees nothing")
@@ -49,9 +52,10 @@ func TestEveryStarterBeatsRandomWithNoFault(t *testing.T) {
 	for _, game := range builtin.Games() {
 		for _, language := range starters.Languages() {
 			t.Run(game.Info().Name+"/"+language, func(t *testing.T) {
+				t.Parallel()
 				dir, starter := write(t, game, language)
 				if starter.Build != "" {
-					run(t, dir, starter.Build+map[string]string{"c": " -std=c11 -Wall -Wextra -Werror"}[language])
+					run(t, dir, starter.Build+strictly[language])
 				} else {
 					testenv.Program(t, strings.Fields(starter.Run)[0])
 				}
@@ -83,10 +87,11 @@ func wins(t *testing.T, game rules.Ruleset, program *process.Program, matches ui
 	if err != nil {
 		t.Fatal(err)
 	}
+	opponent := game.Info().Bots[game.Info().BotNames()[0]]
 	pool := process.NewPool(1)
 	defer pool.Close()
 	for seed := range matches {
-		players, seat := []arena.Player{arena.Inline(game.Info().Bots["random"]), arena.Inline(game.Info().Bots["random"])}, seed%2
+		players, seat := []arena.Player{arena.Inline(opponent), arena.Inline(opponent)}, seed%2
 		players[seat] = pool.Player(program)
 		result, err := arena.Run(t.Context(), arena.Match{
 			Variant: variant, Seed: seed, Players: players, BotSeeds: []uint64{seed, seed},

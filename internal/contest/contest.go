@@ -17,7 +17,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/botarena/botarena/examples/starters"
 	"github.com/botarena/botarena/internal/battlesnake"
 	"github.com/botarena/botarena/internal/refusal"
 	"github.com/botarena/botarena/internal/socket"
@@ -76,9 +75,9 @@ type Contest struct {
 	// that it has to settle after the deadline is counted from no earlier than that.
 	settlingSince atomic.Pointer[time.Time]
 	// Languages returns those that this machine can run.
-	Languages   func() []string
-	allStarters func() map[string]*starters.Starter
-	ratings     ratingsCache
+	Languages func() []string
+	guide
+	ratings ratingsCache
 	// practiceTurn lets one practice match be played at a time, so that the ladder keeps its cores.
 	practiceTurn chan struct{}
 
@@ -123,7 +122,7 @@ func Start(ctx context.Context, tournament config.Tournament, options Options) (
 		busy: map[int64]bool{}, remotes: map[int64]*remoteBot{}, ratedMatches: map[int64]ratedMatch{},
 		practices: map[int64]*Practice{}, practiceTurn: make(chan struct{}, 1), unused: map[string]time.Time{},
 	}
-	c.allStarters = sync.OnceValue(c.writeStarters)
+	c.guide = newGuide(plan)
 	c.Admin = Admin{Ledger: options.Ledger, changed: c.poke}
 	if err := c.checkPlayoff(); err != nil {
 		return nil, err

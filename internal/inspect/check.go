@@ -52,8 +52,8 @@ type Finding struct {
 type Subject struct {
 	Program process.Program
 	Variant *rules.Variant
-	// Opponent fills the other seats.
-	Opponent rules.Bot
+	// Opponent fills the other seats. Without one, copies of the program do.
+	Opponent *rules.Bot
 	Limits   arena.Limits
 }
 
@@ -62,7 +62,10 @@ const patience = 2
 
 type checker struct {
 	Subject
-	pool     *process.Pool
+	pool *process.Pool
+	// copies runs the program as its own opponent, as twin, whose launches are not counted.
+	copies *process.Pool
+	twin process.Program
 	findings []Finding
 	launches int
 }
@@ -70,7 +73,8 @@ type checker struct {
 // Check plays three matches, and returns a finding for each check, and what the
 // program wrote to stderr in the last match that it played.
 func Check(ctx context.Context, subject Subject) (findings []Finding, stderr string, err error) {
-	c := &checker{Subject: subject, pool: process.NewPool(1)}
+	c := &checker{Subject: subject, pool: process.NewPool(1), copies: process.NewPool(subject.Variant.Players), twin: subject.Program}
+	defer c.copies.Close()
 	defer c.pool.Close()
 	c.Program.Check = func() error { c.launches++; return nil }
 	for _, check := range []string{Ready, StartsInTime, KeepsRunning, AnswersInTime, CleanStdout, Readable, RightTick, ValidActions, SecondMatch, Unknown} {
@@ -110,8 +114,11 @@ func (t *timed) Start(ctx context.Context, seat *arena.Seat) error {
 }
 
 func (c *checker) play(ctx context.Context, seat int, player arena.Player) (arena.Record, error) {
-	players := slices.Repeat([]arena.Player{arena.Inline(c.Opponent)}, c.Variant.Players)
-	players[seat] = player
+	var players []arena.Player
+	for range c.Variant.Players - 1 {
+		players = append(players, c.opponent())
+	}
+	players = slices.Insert(players, seat, player)
 	limits := c.Limits
 	limits.Start, limits.Strikes = patience*limits.Start, 3
 	result, err := arena.Run(ctx, arena.Match{
@@ -120,7 +127,19 @@ func (c *checker) play(ctx context.Context, seat int, player arena.Player) (aren
 	if err != nil {
 		return arena.Record{}, err
 	}
+	// A copy's fault is the program's too, and may have ended the match before it showed here.
+	faulty := slices.IndexFunc(result.Records, func(record arena.Record) bool { return len(record.Faults) > 0 })
+	if c.Opponent == nil && faulty >= 0 && len(result.Records[seat].Faults) == 0 {
+		seat = faulty
+	}
 	return result.Records[seat], nil
+}
+
+func (c *checker) opponent() arena.Player {
+	if c.Opponent != nil {
+		return arena.Inline(*c.Opponent)
+	}
+	return c.copies.Player(&c.twin)
 }
 
 func (c *checker) firstMatch(ctx context.Context) (arena.Record, error) {

@@ -21,7 +21,7 @@ func ExampleCheck() {
 	}
 	findings, _, err := inspect.Check(context.Background(), inspect.Subject{
 		Program: process.Program{Command: []string{"sh", "-c", "exit 3"}},
-		Variant: variant, Opponent: tron.Game.Bots["random"], Limits: arena.Limits{Start: time.Minute, Move: time.Minute},
+		Variant: variant, Opponent: new(tron.Game.Bots["random"]), Limits: arena.Limits{Start: time.Minute, Move: time.Minute},
 	})
 	if err != nil {
 		panic(err)

@@ -60,7 +60,7 @@ func TestEachMistakeFailsItsCheck(t *testing.T) {
 			program := shellBot(t, c.from, c.to)
 			program.Dir = t.TempDir()
 			findings, _, err := inspect.Check(t.Context(), inspect.Subject{
-				Program: program, Variant: variant, Opponent: tron.Game.Bots["random"], Limits: arena.Limits{Start: c.start, Move: c.move},
+				Program: program, Variant: variant, Opponent: new(tron.Game.Bots["random"]), Limits: arena.Limits{Start: c.start, Move: c.move},
 			})
 			if err != nil {
 				t.Fatal(err)

@@ -28,14 +28,6 @@ var markdown = goldmark.New(
 	goldmark.WithExtensions(extension.Linkify, extension.NewTable(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute))),
 )
 
-// GamePage returns the path of a game's page, or "" if it has none.
-func GamePage(game string) string {
-	if name := "games/" + game + ".md"; exists(name) {
-		return name
-	}
-	return ""
-}
-
 func exists(name string) bool {
 	_, err := fs.Stat(docs.Pages, name)
 	return err == nil
@@ -47,14 +39,23 @@ type Page struct {
 	Body  template.HTML
 }
 
-// Open renders the page at a path such as "games/tron.md". Its links are relative, so they
+// Open renders the page at a path such as "from/referees.md". Its links are relative, so they
 // work wherever all pages are served by their paths. An error means that there is no such page.
 func Open(name string) (Page, error) {
 	source, err := docs.Pages.ReadFile(name)
 	if err != nil {
 		return Page{}, err
 	}
-	title, body, _ := bytes.Cut(source, []byte("\n"))
+	return parse(name, source), nil
+}
+
+// parse renders a page, and takes its title from a heading on the first line.
+func parse(name string, body []byte) Page {
+	var title []byte
+	body = bytes.TrimPrefix(body, []byte("\ufeff"))
+	if bytes.HasPrefix(body, []byte("# ")) {
+		title, body, _ = bytes.Cut(body, []byte("\n"))
+	}
 	tree := markdown.Parser().Parse(text.NewReader(body))
 	for _, link := range linksOutside(tree, name) {
 		for link.HasChildren() {
@@ -62,7 +63,7 @@ func Open(name string) (Page, error) {
 		}
 		link.Parent().RemoveChild(link.Parent(), link)
 	}
-	return Page{strings.Trim(string(title), "# \r"), render(tree, body)}, nil
+	return Page{strings.Trim(string(title), "# \r"), render(tree, body)}
 }
 
 // linksOutside returns a page's links to files of the repository that are not served.

@@ -39,14 +39,12 @@ func TestEveryLinkOfEveryPageLeadsToAPageAndAHeading(t *testing.T) {
 	}
 }
 
-func TestEachBuiltInGameHasAPage(t *testing.T) {
+func TestEachBuiltInGameBringsItsPageOfTheManual(t *testing.T) {
 	for _, game := range builtin.Games() {
-		if manual.GamePage(game.Info().Name) == "" {
-			t.Errorf("%s has no page", game.Info().Name)
+		own, err := manual.OpenGame(game.Info(), nil)
+		if published, _ := manual.Open(manual.GamePage(game.Info().Name)); err != nil || own != published {
+			t.Errorf("%s has the page %q, %v", game.Info().Name, own.Title, err)
 		}
-	}
-	if page := manual.GamePage("../protocol"); page != "" {
-		t.Errorf("got %s", page)
 	}
 }
 

@@ -62,8 +62,10 @@ func (s *Sample) play(sim rules.Sim, game rules.Info, candidates []json.RawMessa
 				acts[seat] = sim.Bind(seat, game.Bots[game.BotNames()[0]], seed*rules.MaxSeats+uint64(seat))
 			}
 			acts[seat]()
-			_, action := sim.Input(seat)
-			s.keep(action)
+			if sim.Validate(seat) == nil {
+				_, action := sim.Input(seat)
+				s.keep(action)
+			}
 		}
 	}
 }

@@ -68,6 +68,7 @@ func routeRows() []routeRow {
 		{"GET contest/admin", admins(200), ""}, {"GET api/contest/admin", admins(200), ""},
 
 		{"GET contest/manual/protocol.md", all(200), ""}, {"GET contest/manual/embed.go", all(404), ""}, {"GET contest/starters/c.zip", all(404), ""},
+		{"GET contest/schema.json", all(200), ""}, {"GET contest/manual/games/sums.md", all(200), ""},
 		{"GET contest/playoff", all(200), ""}, {"GET api/contest/playoff", all(200), ""}, {"GET contest/playoff/1/1", all(404), ""},
 		{"GET contest/practice", entrants(404), ""}, {"GET contest/practice/replay", entrants(404), ""}, {"POST contest/practice", entrants(404), ""},
 		{"POST contest/playoff/reveal", admins(409), ""}, {"POST api/contest/admin/playoff", admins(409), ""},

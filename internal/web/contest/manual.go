@@ -2,6 +2,7 @@ package contest
 
 import (
 	"encoding/json"
+	"errors"
 	"maps"
 	"net/http"
 	"slices"
@@ -15,22 +16,30 @@ import (
 // protocol's begin with this contest's own figures.
 func (v *visit) manualPage() error {
 	name, variant := v.r.PathValue("page"), v.contest.Plan.Variant
-	page, err := manual.Open(name)
-	if err != nil {
-		return refusal.New(http.StatusNotFound, "The contest's page links to the rules.", "The manual has no such page")
-	}
 	var options map[string]json.RawMessage
+	page, err := manual.Open(name)
 	if name == manual.GamePage(variant.Game) {
-		err = json.Unmarshal(variant.Config, &options)
-	}
-	if err != nil {
-		return err
+		page, err = v.contest.RulesPage()
+		if err := errors.Join(err, json.Unmarshal(variant.Config, &options)); err != nil {
+			return err
+		}
+	} else if err != nil {
+		return refusal.New(http.StatusNotFound, "The contest's page links to the rules.", "The manual has no such page")
 	}
 	return v.show("manual", page.Title, struct {
 		manual.Page
 		Options    map[string]json.RawMessage
 		WithLimits bool
 	}{page, options, options != nil || name == manual.ProtocolPage})
+}
+
+// schema sends the JSON Schema of the game's view and action.
+func (v *visit) schema() error {
+	text, err := v.contest.Schema()
+	if err != nil {
+		return err
+	}
+	return v.download(v.contest.Plan.Variant.Game+".schema.json", text)
 }
 
 // starter sends a starter bot as a zip that can be uploaded as it is.
@@ -40,6 +49,12 @@ func (v *visit) starter() error {
 	if !isZip || starter == nil {
 		return refusal.New(http.StatusNotFound, "The contest's page lists those that this server can run.", "There is no such starter")
 	}
+	// Its commands are for the visitor's machine.
+	system := "linux"
+	if strings.Contains(v.r.UserAgent(), "Windows") {
+		system = "windows"
+	}
+	starter = starter.On(system)
 	folder := v.contest.Plan.Variant.Game + "-" + language
 	var files []sentFile
 	for _, name := range slices.Sorted(maps.Keys(starter.Files)) {

@@ -44,7 +44,7 @@ var templates = template.Must(template.New("").Funcs(template.FuncMap{
 type Pages struct {
 	opened atomic.Pointer[contest.Contest]
 	site   *layout.Site
-	// drawings holds, by game, the module that draws a game that is not built in.
+	// drawings holds, by game, the modules that replace the games' own drawings.
 	drawings map[string]string
 	signUps  allowance
 	sent     sentForms
@@ -64,6 +64,7 @@ func Register(routes *http.ServeMux, site *layout.Site, drawings map[string]stri
 	for _, route := range []route{
 		{"GET /contest", anyone, home, nil, alsoAPI},
 		{"GET /contest/manual/{page...}", anyone, (*visit).manualPage, nil, 0},
+		{"GET /contest/schema.json", anyone, (*visit).schema, nil, 0},
 		{"GET /contest/starters/{file}", anyone, (*visit).starter, nil, 0},
 		{"GET /" + contest.JoinPath + "{link}", anyone, (*visit).showLink, home, 0},
 		{"POST /" + contest.JoinPath + "{link}", anyone, (*visit).join, (*visit).showLink, alsoAPI},

@@ -1,0 +1,82 @@
+package cli
+
+import (
+	"encoding/base64"
+	"os"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/spf13/cobra"
+
+	"github.com/botarena/botarena/configs"
+	"github.com/botarena/botarena/internal/testenv"
+	"github.com/botarena/botarena/internal/testgame"
+	"github.com/botarena/botarena/rules"
+	"github.com/botarena/botarena/rules/builtin"
+)
+
+var builtInName = regexp.MustCompile(`(?i)\b(tron|snake|brawl)\b`)
+
+func TestTheHelpIsAboutTheProgramsOwnGames(t *testing.T) {
+	// The protocols of other contests are for their own games.
+	foreign := regexp.MustCompile(`.*(CodinGame|battlesnake).*`)
+	for commands := []*cobra.Command{rootCommand(gameList{testgame.Claim})}; len(commands) > 0; commands = append(commands[1:], commands[0].Commands()...) {
+		cmd := commands[0]
+		help := foreign.ReplaceAllString(cmd.Short+"\n"+cmd.Long+"\n"+cmd.UsageString(), "")
+		if builtInName.MatchString(help) || strings.Contains(help, "{game") || strings.Contains(help, "{bot") {
+			t.Errorf("%s:\n%s", cmd.CommandPath(), help)
+		}
+	}
+}
+
+func TestEveryExampleLoadsForAnyGame(t *testing.T) {
+	testenv.Program(t, "python3")
+	withBot := *testgame.Claim
+	withBot.Bots = map[string]rules.Bot{"first": rules.BotFunc(func(v *testgame.ClaimView, a *testgame.ClaimAction) { *a = v.Legal[0] })}
+	for _, games := range []gameList{{testgame.Claim}, {&withBot}, builtin.Games()[2:]} {
+		for _, name := range configs.Names(games) {
+			t.Chdir(t.TempDir())
+			if execute(t.Context(), games, []string{"init", name}, new(strings.Builder), t.Output()) != exitDone {
+				t.Fatal("init", name)
+			}
+			tournament, err := games.loadConfig(name + ".toml")
+			if text, _ := os.ReadFile(name + ".toml"); err != nil || tournament.Game.Rules != games[0] || strings.Contains(string(text), `"Tron`) {
+				t.Errorf("%v\n%s", err, text)
+			}
+		}
+	}
+}
+
+func TestAGameWithOnlyRulesAndADrawingGetsEveryCommand(t *testing.T) {
+	testenv.Program(t, "python3")
+	t.Chdir(t.TempDir())
+	game := *testgame.Claim
+	game.Assets.Drawing = "export default { bounds() {}, draw() {} };"
+	step := func(status int, line, want string) {
+		t.Helper()
+		var out strings.Builder
+		if got := execute(t.Context(), gameList{&game}, strings.Fields(line), &out, &out); got != status || !strings.Contains(out.String(), want) {
+			t.Fatalf("%s: status %d:\n%s", line, got, &out)
+		}
+	}
+	step(exitDone, "init", "Next: botarena run claim.toml")
+	step(exitDone, "bot new claim", "The strategy is in bot.py")
+	step(exitDone, "bot check --move 1m --start 1m -- python3 bot.py", "ok    sends valid actions")
+
+	config, _ := os.ReadFile("spar.toml")
+	patient := strings.NewReplacer(`"100ms"`, `"1m"`, `"5s"`, `"1m"`).Replace(string(config))
+	const stubborn = "from arena import play\nplay(lambda view, match: {'cell': 1})"
+	if os.WriteFile("spar.toml", []byte(patient), 0o666) != nil || os.WriteFile("stubborn.py", []byte(stubborn), 0o666) != nil {
+		t.Fatal("cannot write")
+	}
+	step(exitFailed, "bot check --move 1m --start 1m -- python3 stubborn.py", "that cell is not free")
+	step(exitDone, "run spar.toml", "20 matches")
+	step(exitDone, "replay export --format html -o match.html", "")
+	step(exitDone, "export --to site", "Exported")
+	for _, name := range []string{"match.html", "site/replay.html"} {
+		if page, _ := os.ReadFile(name); !strings.Contains(string(page), base64.StdEncoding.EncodeToString([]byte(game.Assets.Drawing))[:40]) {
+			t.Errorf("%s lacks the drawing", name)
+		}
+	}
+}
