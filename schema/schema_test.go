@@ -15,8 +15,8 @@ import (
 
 	"github.com/botarena/botarena/arena"
 	"github.com/botarena/botarena/arena/protocol"
-	"github.com/botarena/botarena/internal/socket"
 	"github.com/botarena/botarena/internal/schema"
+	"github.com/botarena/botarena/internal/socket"
 	"github.com/botarena/botarena/rules"
 	"github.com/botarena/botarena/rules/builtin"
 	"github.com/botarena/botarena/rules/tron"

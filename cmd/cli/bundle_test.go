@@ -36,6 +36,9 @@ func TestEveryExampleLoadsForAnyGame(t *testing.T) {
 	withBot.Bots = map[string]rules.Bot{"first": rules.BotFunc(func(v *testgame.ClaimView, a *testgame.ClaimAction) { *a = v.Legal[0] })}
 	for _, games := range []gameList{{testgame.Claim}, {&withBot}, builtin.Games()[2:]} {
 		for _, name := range configs.Names(games) {
+			if name == "contest" && len(games[0].Info().Bots) == 0 {
+				continue // its trial match needs a built-in bot, as its error says
+			}
 			t.Chdir(t.TempDir())
 			if execute(t.Context(), games, []string{"init", name}, new(strings.Builder), t.Output()) != exitDone {
 				t.Fatal("init", name)

@@ -69,9 +69,9 @@ func compareCommand(games gameList) *cobra.Command {
 		Use:   "compare GAME NEW OLD",
 		Short: "Find out whether a new bot is stronger than an old one",
 		Long:  compareHelp,
-		Example: `  botarena compare tron "python3 new.py" "python3 old.py"
-  botarena compare snake ./new ./old --field greedy --field strong
-  botarena compare tron ./tidied ./old --elo0 -20 --elo1 0`,
+		Example: `  botarena compare {game} "python3 new.py" "python3 old.py"
+  botarena compare {game} ./new ./old --field {bot}
+  botarena compare {game} ./tidied ./old --elo0 -20 --elo1 0`,
 		Args: namedArgs,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if err := c.seat(cmd, args[0], args[1:]); err != nil {

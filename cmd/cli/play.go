@@ -18,10 +18,10 @@ import (
 
 const playHelp = `Play one match and print its result. Nothing is stored or rated.
 
-GAME is tron, snake or brawl, or referee:COMMAND for a game that a program of yours runs.
+GAME is {games}, or referee:COMMAND for a game that a program of yours runs.
 Each BOT takes a seat, and is one of:
 
-  random, greedy, strong  a built-in bot
+  NAME                    a built-in bot, such as {bots}
   "python3 bot.py"        a command
   mine@3, mine@prev       a stored version
   bot.wasm                a WASI module
@@ -47,9 +47,9 @@ func playCommand(games gameList) *cobra.Command {
 		Use:   "play GAME BOT...",
 		Short: "Play one match, with no config",
 		Long:  playHelp + games.presetsHelp() + "\n\n" + games.optionsHelp(),
-		Example: `  botarena play tron "python3 bot.py" strong
-  botarena play brawl human greedy greedy
-  botarena play snake random greedy strong --set width=11 --set height=11 --save match.replay`,
+		Example: `  botarena play {game} "python3 bot.py" {bot}
+  botarena play {game} human {bot}
+  botarena play {game} ./new ./old --seed 7 --save match.replay`,
 		Args: namedArgs,
 		RunE: m.run,
 	}

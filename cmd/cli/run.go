@@ -90,6 +90,7 @@ func (r *tournamentRun) play(cmd *cobra.Command, tournament config.Tournament) (
 	}
 	defer stop()
 	printer = progress.New(cmd.ErrOrStderr(), options.Database)
+	printer.Program = programName()
 	standings, err := runner.Run(cmd.Context(), tournament, options)
 	printer.Close(standings != nil)
 	return standings, err

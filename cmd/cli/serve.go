@@ -89,6 +89,7 @@ func (s *servedSite) host(ctx context.Context, tournaments []config.Tournament, 
 	for i, tournament := range tournaments {
 		running.Go(func() {
 			printer := progress.New(log, database)
+			printer.Program = programName()
 			// The site shows how far each has got.
 			printer.HideCount = true
 			finished, err := s.play(ctx, tournament, log, s.hosting(runner.Options{

@@ -53,7 +53,7 @@ func tuneCommand(games gameList) *cobra.Command {
 		Short: "Find the best values for a bot's parameters",
 		Long:  tuneHelp,
 		Example: `  botarena tune tune.toml --budget 4000
-  botarena tune tron.toml --self-play --json
+  botarena tune {game}.toml --self-play --json
   botarena tune tune.toml --listen 127.0.0.1:7070    # and watch each parameter's path`,
 		Args:              namedArgs,
 		ValidArgsFunction: cobra.FixedCompletions([]string{"toml"}, cobra.ShellCompDirectiveFilterFileExt),

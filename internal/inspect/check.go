@@ -64,8 +64,8 @@ type checker struct {
 	Subject
 	pool *process.Pool
 	// copies runs the program as its own opponent, as twin, whose launches are not counted.
-	copies *process.Pool
-	twin process.Program
+	copies   *process.Pool
+	twin     process.Program
 	findings []Finding
 	launches int
 }

@@ -23,6 +23,8 @@ const plainEvery = time.Second
 type Printer struct {
 	// HideCount leaves out the bar and the running count of matches.
 	HideCount bool
+	// Program begins the commands that it suggests.
+	Program string
 
 	out      io.Writer
 	database string
@@ -42,7 +44,7 @@ type Printer struct {
 
 // New returns a printer. The commands that it suggests name the database.
 func New(out io.Writer, database string) *Printer {
-	return &Printer{out: out, database: database}
+	return &Printer{Program: "botarena", out: out, database: database}
 }
 
 // Notify is for [runner.Options].
@@ -144,7 +146,7 @@ func (p *Printer) Say(format string, args ...any) {
 }
 
 func (p *Printer) showCommand(match int64) string {
-	command := "botarena replay show " + shellWord(fmt.Sprintf("%s/%d", p.ref, match))
+	command := p.Program + " replay show " + shellWord(fmt.Sprintf("%s/%d", p.ref, match))
 	if p.database != runner.DefaultDatabase {
 		command += " --db " + shellWord(p.database)
 	}
