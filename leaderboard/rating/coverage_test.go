@@ -32,6 +32,8 @@ func TestIntervalsCoverTheTruth(t *testing.T) {
 		{"a chain of 12 versions", 12, 2, 0, func(w *world) { w.chain(50, 100) }},
 		{"a chain of 40 versions, with few games", 40, 2, 0, func(w *world) { w.chain(30, 20) }},
 		{"a chain of 40 versions, with ten games a link", 40, 2, 0, func(w *world) { w.chain(30, 10) }},
+		{"a chain of 40 versions, with four games a link", 40, 2, 0, func(w *world) { w.chain(30, 4) }},
+		{"a steep chain of 12 versions, with four games a link", 12, 2, 0, func(w *world) { w.chain(100, 4) }},
 		{"a chain of level versions", 20, 2, 0, func(w *world) { w.chain(0, 40) }},
 		{"gauntlet", 10, 2, 200, func(w *world) {
 			for b := 1; b < 10; b++ {
@@ -53,12 +55,16 @@ func TestIntervalsCoverTheTruth(t *testing.T) {
 			}
 			t.Logf("covered %.1f%%", 100*covered/all)
 			// Cycles draw every score towards a half, and so the ratings a little towards the mean.
-			least := 0.93
+			least, most := 0.93, 0.98
 			if strings.HasPrefix(c.name, "cycles") {
 				least = 0.91
 			}
-			if share := covered / all; share < least || share > 0.98 {
-				t.Errorf("want %.0f to 98%%", 100*least)
+			// After so few games, intervals err on the wide side.
+			if strings.HasSuffix(c.name, "four games a link") {
+				most = 0.995
+			}
+			if share := covered / all; share < least || share > most {
+				t.Errorf("want %.0f to %.1f%%", 100*least, 100*most)
 			}
 		})
 	}

@@ -20,6 +20,9 @@ const (
 	// The pull towards the mean is whole up to a depth that any well-connected pool stays within.
 	// Beyond it, each fadingDepth costs as much as one link does.
 	freeDepth, fadingDepth = 3, 2.5
+	// fadingLength is the excess depth of a chain at which that pull has faded to 1/e, however few
+	// games its links have. A knockout is shallow for its number of bots, and hardly feels it.
+	fadingLength = 6
 	// maxSkewGain bounds what skew adds to the prior's variance. After clean sweeps it would add without end.
 	maxSkewGain = 1.4
 )
@@ -42,7 +45,10 @@ func (m *model) weighPrior() {
 		for _, bot := range group {
 			mean += unsettled[bot] / max(opponents[bot], 1) / float64(len(group))
 		}
-		weight := math.Pow(min(mean, 1), max(depth(group, opponents)-freeDepth, 0)/fadingDepth)
+		links := depth(group, opponents)
+		excess := max(links-freeDepth, 0)
+		length := excess * links / float64(len(group)) / fadingLength
+		weight := math.Pow(min(mean, 1), excess/fadingDepth) * math.Exp(-length*length)
 		for _, bot := range group {
 			m.priorWeight[bot] = weight
 		}
