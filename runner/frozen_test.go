@@ -222,6 +222,35 @@ func TestEveryVersionPlaysAgainUntilItIsPruned(t *testing.T) {
 	}
 }
 
+func TestAStoredVersionFindsItsEnvironmentInAMovedFolder(t *testing.T) {
+	tournament, options := cup(t, 2, command("mine", "sh bot.sh"), builtin("one", "one")), scratch(t)
+	top := tournament.Dir
+	tournament.Dir = filepath.Join(top, "before")
+	put(t, tournament.Dir, "bot.sh", shellBot("cat node_modules/n"), "node_modules/n", "3")
+	run(t, tournament, options)
+	tournament.Dir, tournament.Bots[0] = filepath.Join(top, "after"), config.Bot{Name: "old", Stored: "mine@1"}
+	if err := os.Rename(filepath.Join(top, "before"), tournament.Dir); err != nil {
+		t.Fatal(err)
+	}
+	run(t, tournament, options)
+	if got := named(t, options, "cup@2", "old"); got != "[3]" {
+		t.Error(got)
+	}
+}
+
+func TestAFolderThatIsReachedByALinkHasItsRealNeighbours(t *testing.T) {
+	tournament, options := cup(t, 2, command("mine", "sh bot.sh ../n"), builtin("one", "one")), scratch(t)
+	put(t, tournament.Dir, "far/cup/bot.sh", shellBot("cat $1 || echo 1"), "far/n", "3")
+	tournament.Dir = filepath.Join(tournament.Dir, "link")
+	if err := os.Symlink("far/cup", tournament.Dir); err != nil {
+		t.Fatal(err)
+	}
+	run(t, tournament, options)
+	if got := named(t, options, "", "mine"); got != "[3]" {
+		t.Error(got)
+	}
+}
+
 func TestAFailedBuildShowsItsOutputAndPlaysNothing(t *testing.T) {
 	broken := config.Bot{Name: "mine", Build: []string{"sh", "-c", "echo bot.c:3: oops >&2; exit 2"}, Command: []string{"./bot"}}
 	tournament, options := cup(t, 2, broken, builtin("one", "one")), scratch(t)

@@ -22,6 +22,7 @@ func layout(t *testing.T, names string) (dir string) {
 		path := filepath.Join(dir, name)
 		err := os.MkdirAll(filepath.Dir(path), 0o700)
 		switch {
+		case err != nil:
 		case isLink:
 			err = os.Symlink(target, path)
 		case strings.HasSuffix(name, "/"):

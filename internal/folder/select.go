@@ -258,7 +258,7 @@ func (s *selection) linkEnvironments() {
 	for _, child := range children {
 		if child.info.IsDir() && isEnvironment(child.path) {
 			pending = append(pending, child.path)
-		} else if !s.seen[child.path] && !(s.whole && child.info.IsDir()) {
+		} else if !s.seen[child.path] && (!s.whole || !child.info.IsDir()) {
 			s.leftOut = append(s.leftOut, child.path)
 		}
 	}

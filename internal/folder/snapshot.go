@@ -73,6 +73,13 @@ func (f *Freezer) Reopen(ctx context.Context, s *Snapshot) error {
 	return f.rehashOutside(s)
 }
 
+// Follow takes dir for the real folder, if the one that was frozen has been moved away.
+func (s *Snapshot) Follow(dir string) {
+	if !isDir(s.Origin) {
+		s.Origin = dir
+	}
+}
+
 // Revive reopens a loaded snapshot in the place of a newer one, and says whether it is still all that it was.
 func (f *Freezer) Revive(ctx context.Context, old, now *Snapshot) bool {
 	outside := old.Outside

@@ -12,6 +12,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/botarena/botarena/internal/folder"
 	"github.com/botarena/botarena/leaderboard"
 	"github.com/botarena/botarena/rules"
 )
@@ -51,6 +52,7 @@ var _ = register(kind{
 		version.Origin = stored.Name
 		version.Name, version.Params, version.Values = asked.Name, asked.Params, asked.Params.over(stored.Values)
 		version.Version = cmp.Or(asked.Version, stored.Version)
+		version.Folder.Follow(folder.Resolve(f.Dir, version.Dir))
 		if err := f.Folders.Reopen(ctx, version.Folder); err != nil {
 			return fmt.Errorf("%s cannot play: %w", asked.Stored, err)
 		}

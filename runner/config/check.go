@@ -76,7 +76,9 @@ func (c *checker) checkDir() {
 	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
 		c.addf("dir", "%q is not a folder; name the one that the bots run in", c.Dir)
 	}
-	c.Dir = dir
+	// To a program, "../common" is beside the real folder, and not beside a link to it.
+	target, _ := filepath.EvalSymlinks(dir)
+	c.Dir = cmp.Or(target, dir)
 }
 
 // gameKeys are the keys of [game] that are not options.
