@@ -50,3 +50,8 @@ func (g *group) usage() arena.Usage {
 	g.tree.update()
 	return g.tree.usage()
 }
+
+func (g *group) size() int {
+	g.tree.update()
+	return g.tree.size()
+}

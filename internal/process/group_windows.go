@@ -55,3 +55,5 @@ func (g *group) kill() {
 
 // usage is zero, since Windows does not tell how long a thread has waited for a processor.
 func (*group) usage() arena.Usage { return arena.Usage{} }
+
+func (*group) size() int { return 0 }

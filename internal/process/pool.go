@@ -41,6 +41,8 @@ type instance struct {
 	program   *Program
 	stream    *arena.Stream
 	idleSince time.Time
+	// matches counts those that it has played, and firstSize is its processes when they were first counted.
+	matches, firstSize int
 }
 
 // NewPool returns a pool that keeps few processes between matches when memory is short, and with 0
@@ -106,8 +108,9 @@ func (p *Pool) take(program *Program) *instance {
 // put keeps a process for a later match. The caller waits for those that this pushes out, which
 // bounds how many are alive.
 func (p *Pool) put(used *instance) {
+	leaks := used.leaks()
 	p.mu.Lock()
-	keep := !p.oneShot[used.program] && !used.program.Once
+	keep := !p.oneShot[used.program] && !used.program.Once && !leaks
 	if keep {
 		used.idleSince, p.idle = time.Now(), append(p.idle, used)
 	}
@@ -157,6 +160,21 @@ func (p *Pool) markOneShot(program *Program) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.oneShot[program] = true
+}
+
+// leaks notes a match, and says whether the program's processes pile up from one match to the next.
+func (i *instance) leaks() bool {
+	// Counting reads /proc, which would be felt after each quick match.
+	const countEvery, mostGrowth = 16, 8
+	i.matches++
+	if i.matches%countEvery != 0 {
+		return false
+	}
+	size := i.group.size()
+	if i.matches == countEvery {
+		i.firstSize = size
+	}
+	return size > i.firstSize+mostGrowth
 }
 
 func (i *instance) stop(grace time.Duration) {

@@ -5,6 +5,7 @@ package process
 import (
 	"bytes"
 	"fmt"
+	"maps"
 	"os"
 	"runtime"
 	"strconv"
@@ -122,6 +123,14 @@ func (t *tree) signalStrays(signal syscall.Signal) {
 			delete(t.members, pid)
 		}
 	}
+}
+
+// size counts the members that have not gone.
+func (t *tree) size() int {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	maps.DeleteFunc(t.members, func(pid, _ int) bool { return !t.isMember(pid) })
+	return len(t.members)
 }
 
 // usage adds what the members' threads have used since the last call to the total, and returns that.
