@@ -14,8 +14,8 @@ import (
 
 // tuningSettings are what a search for parameters stores beside its format.
 type tuningSettings struct {
-	Bot            string               `json:"bot"`
-	Ranges         map[string]bot.Range `json:"ranges"`
+	Bot            string               `json:"bot,omitempty"`
+	Ranges         map[string]bot.Range `json:"ranges,omitempty"`
 	EarlierBudgets []int                `json:"earlier_budgets,omitempty"`
 }
 
