@@ -18,7 +18,7 @@ func codinGame() Dialect {
 func codinGameNeeds(c *tron.Config, players int) []need {
 	return []need{
 		{c.Width == 30 && c.Height == 20, "width = 30 and height = 20", "it never sends the size"},
-		{c.Map == "" && !c.Border, "no map or border", "it never sends walls"},
+		{c.Map == "" && !c.Border && c.Obstacles == 0, "no obstacles and no map or border", "it never sends walls"},
 		{c.Moves == tron.InTurn, `moves = "in-turn"`, "its bots expect no head-on crash"},
 		{c.Trails == tron.Vanish, `trails = "vanish"`, "its bots free a fallen bike's cells"},
 		{players >= 2 && players <= 4, "2 to 4 players", "its bots know no other number"},

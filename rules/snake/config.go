@@ -30,6 +30,8 @@ type Config struct {
 	FoodSpawnChance *int    `json:"food_spawn_chance,omitzero"`
 	HazardDamage    *int    `json:"hazard_damage,omitzero"`
 	ShrinkEvery     *int    `json:"shrink_every,omitzero"`
+	// Obstacles is the percentage of cells that are hazards, on a symmetric map that the seed draws.
+	Obstacles int `json:"obstacles,omitzero"`
 }
 
 // The names of rulesets and maps.
@@ -124,16 +126,21 @@ func (c *Config) resolveBattlesnake() error {
 	}
 	fed := condition{official && *c.Map != empty, preset + ` and a map other than "empty"`}
 	shrinking := condition{official && c.shrinks(), preset + ` and "royale" as the ruleset or the map`}
+	hazardous := condition{shrinking.met || official && c.Obstacles > 0, shrinking.text + ", or obstacles"}
+	obstacleProblem := rules.InRange("obstacles", c.Obstacles, 0, grid.MaxObstacles)
+	if c.Obstacles != 0 && (!official || shrinking.met) {
+		obstacleProblem = rules.Invalid("obstacles", `has no effect under these rules; it needs %s and no "royale"`, preset)
+	}
 	minimumFood, spawnChance := 1, 15
 	// Battlesnake's documentation gives constrictor no food, though its command line spawns some.
 	if c.constricts() {
 		minimumFood, spawnChance = 0, 0
 	}
 	return errors.Join(
-		mapProblem,
+		mapProblem, obstacleProblem,
 		settleNumber("minimum_food", &c.MinimumFood, minimumFood, 0, maxFood, fed),
 		settleNumber("food_spawn_chance", &c.FoodSpawnChance, spawnChance, 0, 100, fed),
-		settleNumber("hazard_damage", &c.HazardDamage, 14, -fullHealth, fullHealth, shrinking),
+		settleNumber("hazard_damage", &c.HazardDamage, 14, -fullHealth, fullHealth, hazardous),
 		settleNumber("shrink_every", &c.ShrinkEvery, 25, 1, maxTicks, shrinking),
 	)
 }

@@ -64,6 +64,7 @@ func TestConformance(t *testing.T) {
 		official("royale", options{"ruleset": royale, "shrink_every": 4}),
 		official("wrapped_constrictor", options{"ruleset": wrappedConstrictor, "minimum_food": 1, "food_spawn_chance": 15}),
 		official("solo", options{"ruleset": solo, "map": empty, "width": 7}),
+		official("obstacles", options{"obstacles": 15, "hazard_damage": 40}),
 	)
 }
 

@@ -18,10 +18,20 @@ func (s *state) setUp(seated rules.Seats, rand *rules.Rand) {
 	s.seated = seated
 	if !s.config.isClassic() {
 		s.startOfficially(rand)
+		s.layObstacles(rand)
 		return
 	}
 	s.startInLanes(rand)
 	s.scatterFood(*s.config.Food, rand)
+}
+
+func (s *state) layObstacles(rand *rules.Rand) {
+	if s.config.Obstacles == 0 {
+		return
+	}
+	for _, p := range s.board.Obstacles(s.config.Obstacles, s.segments, func(p grid.Point) bool { return !s.at(p).food }, rand.IntN) {
+		s.addHazard(p)
+	}
 }
 
 // shuffledSeats returns every seat, in a random order.

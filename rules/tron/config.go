@@ -28,6 +28,8 @@ type Config struct {
 	Border bool `json:"border"`
 	// Map holds walls and starts. It replaces Width, Height and Slots.
 	Map rules.File `json:"map"`
+	// Obstacles is the percentage of cells that become walls, on a symmetric map that the seed draws.
+	Obstacles int `json:"obstacles,omitzero"`
 	// Starts is "seeded", "fixed" or "scattered".
 	Starts string `json:"starts"`
 	// Slots are the places to start from. Without any, they follow from the board's shape.
@@ -94,6 +96,7 @@ func resolve(c *Config) (rules.Spec, error) {
 		rules.OneOf("starts", c.Starts, startsSeeded, startsFixed, startsScattered),
 		rules.OneOf("trails", c.Trails, Stay, Vanish),
 		rules.OneOf("moves", c.Moves, Simultaneous, InTurn),
+		rules.InRange("obstacles", c.Obstacles, 0, grid.MaxObstacles),
 		rules.InRange("max_players", c.MaxPlayers, 2, maxBikes),
 		rules.InRange("tick_ms", c.TickMS, 1, maxTickMS),
 		rules.InRange("max_ticks", c.MaxTicks, 0, maxTickLimit),

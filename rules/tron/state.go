@@ -40,11 +40,24 @@ func start(config *Config, seats int, _ rules.Seats, env *rules.Env) rules.State
 		s.poses[seat].heading = slot.Heading
 		s.records[seat] = record{start: slot.cell(), trail: make(Text, 0, len(s.cells)), fell: riding}
 	}
+	if config.Obstacles > 0 {
+		s.buildObstacles(&env.Rand)
+	}
 	s.alive = rules.FirstSeats(seats)
 	if config.Moves == InTurn {
 		s.mover = 0
 	}
 	return s
+}
+
+func (s *state) buildObstacles(random *rules.Rand) {
+	var starts []grid.Point
+	for _, record := range s.records {
+		starts = append(starts, record.start)
+	}
+	for _, p := range s.board.Obstacles(s.config.Obstacles, starts, func(p grid.Point) bool { return s.at(p) != Wall }, random.IntN) {
+		s.cells[s.board.Index(p)] = Wall
+	}
 }
 
 func (s *state) Acting() rules.Seats {

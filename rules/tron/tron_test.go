@@ -40,6 +40,7 @@ func TestConformance(t *testing.T) {
 	rulestest.Run(t, Game, rulestest.NoAllocs(),
 		rulestest.Variant("wrap", rules.Settings{Options: options{"wrap": true, "width": 11, "height": 8, "trails": Vanish}}),
 		rulestest.Variant("smallest", rules.Settings{Options: options{"width": 4, "height": 4, "moves": InTurn, "play_out": true}}),
+		rulestest.Variant("obstacles", rules.Settings{Options: options{"width": 11, "height": 11, "obstacles": 15}}),
 		rulestest.Variant("map", rules.Settings{Options: options{"map": "7 4\n###  ##\n1   # 3\n4 #   2\n##  ###\n"}}),
 	)
 }
