@@ -33,7 +33,11 @@ type chart struct {
 	EndX, EndY percent
 	X, Y       []mark
 	Levels     []mark
+	Spans      []span
 }
+
+// span is the interval around one point.
+type span struct{ X, Low, High percent }
 
 type mark struct {
 	At   percent
