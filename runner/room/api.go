@@ -2,6 +2,7 @@ package room
 
 import (
 	"cmp"
+	"context"
 	"crypto/rand"
 	"encoding/json"
 	"errors"
@@ -83,7 +84,7 @@ func (h *Hub) serveCreate(w http.ResponseWriter, r *http.Request) error {
 	if err := decoder.Decode(&create); err != nil {
 		return fmt.Errorf(`send a JSON object of up to %d KiB, such as {"game":"tron"}: %w`, wire.MaxRequest>>10, err)
 	}
-	o, err := h.prepareRoom(create)
+	o, err := h.prepareRoom(r.Context(), create)
 	if err != nil {
 		return err
 	}
@@ -101,7 +102,10 @@ func (h *Hub) serveCreate(w http.ResponseWriter, r *http.Request) error {
 }
 
 // prepareRoom checks a request for a room, and returns the room, not yet open.
-func (h *Hub) prepareRoom(create wire.Create) (*openRoom, error) {
+func (h *Hub) prepareRoom(ctx context.Context, create wire.Create) (*openRoom, error) {
+	if create.From != nil {
+		return h.preparePosition(ctx, create)
+	}
 	var names []string
 	for _, game := range h.games {
 		names = append(names, game.Name)
@@ -118,24 +122,31 @@ func (h *Hub) prepareRoom(create wire.Create) (*openRoom, error) {
 	if create.Preset == "" && len(offer.Presets) > 0 {
 		create.Preset = offer.Presets[0]
 	}
-	info := describe(strings.ToLower(rand.Text()[:idLength]), wire.KindOpen, variant)
+	info := describe(newRoomID(), wire.KindOpen, variant)
 	info.Title = cmp.Or(oneLine(create.Title, maxTitle), strings.TrimSpace(create.Game+" "+create.Preset))
 	info.Preset, info.Private, info.Bots = create.Preset, create.Private, offer.BotNames()
 	o := newOpenRoom(h, game, variant, info)
 	if !create.Quick {
 		return o, nil
 	}
-	if create.Bot == "" && len(info.Bots) > 0 {
-		create.Bot = info.Bots[max(0, slices.Index(info.Bots, quickBot))]
-	}
 	// The first seat is left for the person.
 	for seat := 1; seat < variant.Players; seat++ {
-		o.seats[seat], err = o.builtin(create.Bot)
+		o.seats[seat], err = o.builtin(fillerBot(create, info))
 		if err != nil {
 			return nil, err
 		}
 	}
 	return o, nil
+}
+
+func newRoomID() string { return strings.ToLower(rand.Text()[:idLength]) }
+
+// fillerBot returns the built-in bot for a quick room's other seats.
+func fillerBot(create wire.Create, info wire.Info) string {
+	if create.Bot != "" || len(info.Bots) == 0 {
+		return create.Bot
+	}
+	return info.Bots[max(0, slices.Index(info.Bots, quickBot))]
 }
 
 // accept upgrades a request and serves the connection on a goroutine of its own, which

@@ -27,6 +27,9 @@ type openRoom struct {
 	hub  *Hub
 	room *room
 	game rules.Ruleset
+	// position, if set, is the variant of every round, which begins at firstTick of a stored match.
+	position  *rules.Variant
+	firstTick int
 	// release gives the room back to its maker's quota.
 	release func()
 

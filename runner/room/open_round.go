@@ -48,6 +48,9 @@ func (o *openRoom) startRound() {
 		o.seats = slices.DeleteFunc(o.seats, func(m *member) bool { return m == nil })[:len(o.seats)]
 	}
 	variant, err := o.game.Configure(rules.Settings{Preset: o.info.Preset, Players: size})
+	if o.position != nil {
+		variant, err = o.position, nil
+	}
 	if err != nil {
 		o.stall(err)
 		return
@@ -98,8 +101,8 @@ func (o *openRoom) showClock(seat int, until time.Time) {
 }
 
 func (o *openRoom) watch(sim rules.Sim, events []rules.Event) {
-	if sim.Tick() <= 1 {
-		o.change(func() { o.advance(sim.Tick(), o.hub.options.Timing.Countdown) })
+	if played := sim.Tick() - o.firstTick; played <= 1 {
+		o.change(func() { o.advance(played, o.hub.options.Timing.Countdown) })
 	}
 	o.room.showFrame(sim, events)
 }

@@ -151,6 +151,15 @@ type Create struct {
 	// as one person arrives. Bot names them, and defaults to "greedy".
 	Quick bool   `json:"quick,omitempty"`
 	Bot   string `json:"bot,omitempty"`
+	// From, in place of all but Bot, makes a private quick room whose rounds go on from a stored match.
+	From *Position `json:"from,omitempty"`
+}
+
+// Position is a tick of a stored match, such as "cup@1/17", and the seat that is left for a person.
+type Position struct {
+	Match string `json:"match"`
+	Tick  int    `json:"tick"`
+	Seat  int    `json:"seat"`
 }
 
 // Problem is the body of a refusal from /api/rooms.

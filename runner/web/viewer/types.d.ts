@@ -160,6 +160,7 @@ type SeatRecord = { micros?: number[]; pruned?: boolean; faults?: Fault[]; log?:
 
 /** See replay_data.go. */
 interface ReplayData {
+  match: string;
   game: string;
   config: any;
   tick_ms: number;

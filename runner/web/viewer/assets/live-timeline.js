@@ -58,8 +58,8 @@ export class LiveTimeline {
     this.last = tick;
     this.first += this.#frames.splice(0, this.#frames.length - keptTicks).length;
     this.events.push(...(events ?? []).map((event) => ({ tick, ...event })));
-    // Tick 0 is sent before the countdown, so it says nothing of the beat.
-    if (tick > 0) this.#beat(tick);
+    // The first frame may be sent before a countdown, so it says nothing of the beat.
+    if (this.#frames.length > 1) this.#beat(tick);
   }
 
   /** @param {ClockMessage} clock */

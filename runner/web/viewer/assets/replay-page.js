@@ -1,6 +1,6 @@
 import { loadDrawing } from "./drawing.js";
 import { loggedMarks } from "./marks.js";
-import { call, copyOnClick, fill, find, findAs, make, reasonOf, setup, showProblem } from "./page.js";
+import { address, call, copyOnClick, fill, find, findAs, make, reasonOf, setup, showProblem, showRefusal } from "./page.js";
 import { Player } from "./player.js";
 import { recordedTimeline } from "./recorded-timeline.js";
 import { loadRules } from "./rules.js";
@@ -61,6 +61,28 @@ function linkTicks(player) {
   follow();
 }
 
+/**
+ * Lets the visitor go on from the tick on show, in a room or from the command line.
+ * @param {Player} player
+ * @param {ReplayData} replay
+ */
+function offerPosition(player, { match, bots, ticks }) {
+  const seats = findAs(HTMLSelectElement, "#play-as");
+  fill(seats, ...bots.map((name, seat) => new Option(name, String(seat))));
+  // At the end there is nothing left to play, so that stands for the last turn.
+  const tick = () => Math.min(player.tick, ticks - 1);
+  find("#play-on").addEventListener("click", async () => {
+    try {
+      const room = await call("api/rooms", { from: { match, tick: tick(), seat: seats.selectedIndex } });
+      location.assign(address(`rooms/${room.id}`));
+    } catch (error) {
+      showRefusal(reasonOf(error));
+    }
+  });
+  const quoted = /^[\w@/.-]+$/.test(match) ? match : `'${match.replaceAll("'", "'\\''")}'`;
+  copyOnClick(find("#copy-command"), () => `botarena play --from ${quoted} --tick ${tick()}`);
+}
+
 async function open() {
   // A failure shows when they are asked for again.
   if (setup.game) Promise.all([loadRules(), loadDrawing(setup.game)]).catch(() => {});
@@ -97,6 +119,7 @@ async function open() {
   });
   player.load(timeline, drawing);
   linkTicks(player);
+  if (setup.replay_url) offerPosition(player, replay);
 }
 
 open().catch((error) => showProblem("This replay cannot be shown", reasonOf(error)));
