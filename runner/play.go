@@ -7,18 +7,31 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/botarena/botarena/arena"
 	"github.com/botarena/botarena/arena/replay"
 	"github.com/botarena/botarena/internal/referee"
 	"github.com/botarena/botarena/leaderboard"
 	"github.com/botarena/botarena/runner/bot"
 	"github.com/botarena/botarena/runner/config"
+	"github.com/botarena/botarena/runner/format"
 )
 
 // Play plays one match between the tournament's bots, seated in the order given. It stores nothing,
 // so programs run in their real folders. The tournament's seed is the match's own, so a stored
 // match's seed gives its starting position again.
 func Play(ctx context.Context, tournament config.Tournament, options Options) (*replay.Replay, error) {
-	options = options.withDefaults()
+	return PlayFrom(ctx, tournament, Start{}, options)
+}
+
+// Start is what a single match takes from a stored one, beside its seed.
+type Start struct {
+	Opening arena.Opening
+	// BotSeeds, if set, are by seat.
+	BotSeeds []uint64
+}
+
+// PlayFrom is [Play] with a given start.
+func PlayFrom(ctx context.Context, tournament config.Tournament, start Start, options Options) (*replay.Replay, error) {
 	tournament.Game.Players = len(tournament.Bots)
 	plan, err := tournament.Check()
 	if err != nil {
@@ -33,28 +46,72 @@ func Play(ctx context.Context, tournament config.Tournament, options Options) (*
 		}
 		entrants, names = append(entrants, index), append(names, entered.Name)
 	}
-	var ledger *leaderboard.Ledger
-	if slices.ContainsFunc(plan.Bots, func(b config.Bot) bool { return b.Stored != "" }) {
-		if ledger, err = leaderboard.OpenExisting(ctx, options.Database); err != nil {
-			return nil, err
-		}
-		defer ledger.Close()
-	}
-	s := newSession(plan, ledger, options)
-	defer s.runtime.Close()
-	s.inPlace = true
-	frozen, err := s.freeze(ctx, plan, nil)
+	f, release, err := openInPlace(ctx, plan, options)
 	if err != nil {
 		return nil, err
 	}
-	f, err := s.open(ctx, frozen)
-	if err != nil {
-		return nil, err
-	}
-	return f.playOne(ctx, entrants, names)
+	defer release()
+	return f.playOne(ctx, start, entrants, names)
 }
 
-func (f *field) playOne(ctx context.Context, entrants []int, names []string) (*replay.Replay, error) {
+// openInPlace makes a plan's programs ready in their real folders. It reads the database only for a stored bot.
+func openInPlace(ctx context.Context, plan *config.Plan, options Options) (f *field, release func(), err error) {
+	options = options.withDefaults()
+	var ledger *leaderboard.Ledger
+	if slices.ContainsFunc(plan.Bots, isStored) {
+		if ledger, err = leaderboard.OpenExisting(ctx, options.Database); err != nil {
+			return nil, nil, err
+		}
+	}
+	s := newSession(plan, ledger, options)
+	s.inPlace = true
+	release = func() {
+		s.runtime.Close()
+		if ledger != nil {
+			ledger.Close()
+		}
+	}
+	frozen, err := s.freeze(ctx, plan, nil)
+	if err == nil {
+		f, err = s.open(ctx, frozen)
+	}
+	if err != nil {
+		release()
+		return nil, nil, err
+	}
+	return f, release, nil
+}
+
+func isStored(spec config.Bot) bool { return spec.Stored != "" }
+
+// Solo is a game, and at most one bot, that are ready to be asked about positions. It must be closed.
+type Solo struct {
+	Runtime *bot.Runtime
+	Game    bot.Game
+	Bot     *bot.Bot
+	Close   func()
+}
+
+// OpenSolo opens the game and the bot of a tournament, as [Play] would.
+func OpenSolo(ctx context.Context, tournament config.Tournament, options Options) (*Solo, error) {
+	// Only a ladder may have too few bots for a match.
+	tournament.Format = format.Config{Kind: format.KindLadder}
+	plan, err := tournament.Check()
+	if err != nil {
+		return nil, err
+	}
+	f, release, err := openInPlace(ctx, plan, options)
+	if err != nil {
+		return nil, err
+	}
+	solo := &Solo{Runtime: f.runtime, Game: f.game, Close: release}
+	if len(f.bots) > 0 {
+		solo.Bot = f.bots[0]
+	}
+	return solo, nil
+}
+
+func (f *field) playOne(ctx context.Context, start Start, entrants []int, names []string) (*replay.Replay, error) {
 	// Servers introduce themselves first, so that each is told how the others look.
 	servers := slices.DeleteFunc(slices.Clone(f.bots), func(b *bot.Bot) bool { return b.URL == "" })
 	if err := f.runtime.Try(ctx, f.game, servers...); err != nil {
@@ -73,6 +130,12 @@ func (f *field) playOne(ctx context.Context, entrants []int, names []string) (*r
 		seed = int64(matchSeed(seed, 1))
 	}
 	setup := f.setup(f.plan.Name, uint64(seed), seed, 1, entrants)
+	if start.Opening.Ticks > 0 {
+		setup.Opening = start.Opening
+	}
+	for seat, seed := range start.BotSeeds {
+		setup.Seats[seat].Seed = seed
+	}
 	result, err := f.play(ctx, setup, entrants)
 	if failure, ok := errors.AsType[*referee.Failure](err); ok {
 		return nil, fmt.Errorf("%w\n%s", err, ending(replay.Output("referee", failure.Output)))

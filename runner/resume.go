@@ -240,6 +240,10 @@ func Seating(tournament *leaderboard.Tournament, match int64) (seeds []uint64, l
 	if err := errors.Join(problems[:]...); err != nil {
 		return nil, limits, fmt.Errorf("reading the limits of %s: %w", tournament.Ref(), err)
 	}
+	limits.Strikes = rules.NeverForfeit
+	if strikes, counted := stored.Limits.Strikes.(float64); counted {
+		limits.Strikes = int(strikes)
+	}
 	for seat := range tournament.Pool.Players {
 		seeds = append(seeds, botSeed(tournament.Seed, match, seat))
 	}

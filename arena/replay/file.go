@@ -64,6 +64,9 @@ func (r *Replay) Write(w io.Writer) error {
 	return json.NewEncoder(w).Encode(file{fileHeader{fileFormat, r.Header()}, r.Checksum, inputs, PackRecords(r.Records), r.Vacant, uint32(r.Move.Milliseconds())})
 }
 
+// ErrNotReplay is wrapped by the error for a file of another kind.
+var ErrNotReplay = errors.New("not a botarena replay")
+
 // Read loads a replay of one of the given games.
 func Read(source io.Reader, games []rules.Ruleset) (*Replay, error) {
 	var f file
@@ -73,9 +76,9 @@ func Read(source io.Reader, games []rules.Ruleset) (*Replay, error) {
 	case err != nil && limited.N == 0:
 		return nil, fmt.Errorf("a replay file may have at most %d MiB", maxFile>>20)
 	case err != nil:
-		return nil, fmt.Errorf("not a botarena replay: %w", err)
+		return nil, fmt.Errorf("%w: %w", ErrNotReplay, err)
 	case f.Format == 0:
-		return nil, errors.New("not a botarena replay")
+		return nil, ErrNotReplay
 	case f.Format > fileFormat:
 		return nil, fmt.Errorf("the replay has format %d, and this program reads up to %d; upgrade it", f.Format, fileFormat)
 	case f.Inputs == nil:

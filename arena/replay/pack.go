@@ -32,6 +32,9 @@ func PackInputs(inputs []byte) []byte {
 	return packer().EncodeAll(inputs, make([]byte, 0, 64+len(inputs)/4))
 }
 
+// UnpackInputs is the reverse of [PackInputs].
+func UnpackInputs(packed []byte) ([]byte, error) { return unpack("input log", packed) }
+
 func unpack(what string, packed []byte) ([]byte, error) {
 	data, err := unpacker().DecodeAll(packed, nil)
 	if errors.Is(err, zstd.ErrDecoderSizeExceeded) {

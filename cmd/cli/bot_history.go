@@ -18,8 +18,9 @@ func botHistoryCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "history [NAME]",
 		Short: "List a bot's versions, with their Elo and what changed",
-		Long: `List the versions of a bot, or of every bot that has files, oldest first. Elo is that in
-the pool of the version's last run.
+		Long: `List the versions of a bot, or of every bot that has files, oldest first. Elo is fitted to
+all the matches on one leaderboard, which is the one that links the most of them. Versions
+with the same Scale can be compared; "botarena serve" draws them on the game's page.
 
 Any of them can play again as NAME@3, and "botarena bot restore" gives its files back.`,
 		Example: "  botarena bot history mine",
@@ -44,49 +45,29 @@ func historyTable(ctx context.Context, ledger *leaderboard.Ledger, name string) 
 	if err != nil {
 		return nil, err
 	}
-	history, pools := table.New("Version", "Hash", "Date", "Played", "Elo", "95% interval", "Last run", "Changes"), map[string]*leaderboard.Standings{}
+	rated, err := ledger.RateVersions(ctx, versions)
+	if err != nil {
+		return nil, err
+	}
+	history := table.New("Version", "Hash", "Date", "Played", "Elo", "95% interval", "Scale", "Last run", "Changes")
 	var before *bot.Frozen
-	for _, version := range versions {
+	for _, version := range rated {
 		frozen, err := bot.LoadEntrant(ctx, ledger, version.Entrant)
 		if err != nil {
 			return nil, err
 		} else if name == "" && frozen.Folder == nil && frozen.Recorded == nil {
 			continue
 		}
-		row, err := poolRow(ctx, ledger, pools, version)
-		if err != nil {
-			return nil, err
-		}
-		changes, elo := "", ""
+		changes, elo, interval, scale := "", "", "", ""
 		if version.Number > 1 && before != nil && before.Name == version.Name {
 			changes = bot.Summary(frozen.Changes(before))
 		}
-		if row.Played > 0 {
-			elo = fmt.Sprintf("%.0f", row.Elo)
+		if row := &version.Row; row.Rated() {
+			elo, interval, scale = fmt.Sprintf("%.0f", row.Elo), scoreboard.Interval(row), fmt.Sprintf("%d.%d", version.Pool, row.Group)
 		}
-		history.Add(fmt.Sprintf("%s@%d", version.Name, version.Number), version.Version, version.Created.Format("2006-01-02 15:04"),
-			row.Played, table.Figure(elo), table.Figure(scoreboard.Interval(&row)), version.Run, changes)
+		history.Add(fmt.Sprintf("%s@%d", version.Name, version.Number), version.Entrant.Version, version.Created.Format("2006-01-02 15:04"),
+			version.Row.Played, table.Figure(elo), table.Figure(interval), scale, version.Run, changes)
 		before = frozen
 	}
 	return history, nil
-}
-
-// poolRow returns a version's line in the pool of its last run. Pools remembers the tables.
-func poolRow(ctx context.Context, ledger *leaderboard.Ledger, pools map[string]*leaderboard.Standings, version leaderboard.Version) (leaderboard.Row, error) {
-	run, err := ledger.Tournament(ctx, version.Run)
-	if err != nil {
-		return leaderboard.Row{}, err
-	}
-	key := fmt.Sprint(run.Pool)
-	if pools[key] == nil {
-		if pools[key], err = ledger.PoolStandings(ctx, run.Pool); err != nil {
-			return leaderboard.Row{}, err
-		}
-	}
-	for _, row := range pools[key].Rows {
-		if row.Name == version.Name && row.Version == version.Version {
-			return row, nil
-		}
-	}
-	return leaderboard.Row{}, nil
 }

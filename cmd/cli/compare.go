@@ -8,7 +8,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -18,9 +20,9 @@ import (
 	"github.com/botarena/botarena/leaderboard"
 	"github.com/botarena/botarena/leaderboard/sprt"
 	"github.com/botarena/botarena/runner"
+	"github.com/botarena/botarena/runner/bot"
 	"github.com/botarena/botarena/runner/config"
 	"github.com/botarena/botarena/runner/format"
-	"github.com/botarena/botarena/runner/progress"
 )
 
 // The exit statuses of a comparison that did not find for the new bot.
@@ -30,14 +32,19 @@ const (
 	exitCannotTell  = 5
 )
 
+// defaultOpening gives two deterministic bots on a small board many more different matches than a test needs.
+const defaultOpening = 4
+
 // maxComparePlayers keeps a mistyped --players from making millions of bots. Each game has its own limit.
 const maxComparePlayers = 256
 
 const compareHelp = `Play NEW against OLD, in pairs of matches with the seats swapped, until it is known
-whether either is stronger. The same command resumes a comparison that was stopped, and
-starts a new one once a bot has changed.
+whether either is stronger. Without OLD, it is the previous version of NEW. The same command
+resumes a comparison that was stopped, goes on with one if --budget is raised, and starts a new
+one once a bot has changed.
 
-NEW and OLD are each a command in quotes, a built-in bot, or a stored version such as mine@3.
+NEW and OLD are each a bot of a config in this folder, a command in quotes, a built-in bot, or a
+stored version such as mine@3. A config's bot brings that config's options and limits.
 "botarena play --help" lists the other kinds, and the games with their presets and options.
 
 While it plays it shows who leads and how sure that is, and the evidence (LLR) with the
@@ -55,21 +62,22 @@ Exit status:
 // comparison is the command line of compare.
 type comparison struct {
 	lineup
-	options runner.Options
+	running tournamentRun
 	field   []string
 	// dir, build and files are for NEW and OLD, where they are commands.
 	dir, build string
 	files      []string
-	asJSON     bool
 }
 
 func compareCommand(games gameList) *cobra.Command {
 	c := &comparison{lineup: lineup{games: games}}
+	c.running.site.Games = games
 	cmd := &cobra.Command{
-		Use:   "compare GAME NEW OLD",
+		Use:   "compare GAME NEW [OLD]",
 		Short: "Find out whether a new bot is stronger than an old one",
 		Long:  compareHelp,
-		Example: `  botarena compare {game} "python3 new.py" "python3 old.py"
+		Example: `  botarena compare {game} mine
+  botarena compare {game} "python3 new.py" "python3 old.py"
   botarena compare {game} ./new ./old --field {bot}
   botarena compare {game} ./tidied ./old --elo0 -20 --elo1 0`,
 		Args: namedArgs,
@@ -102,22 +110,26 @@ func (c *comparison) register(cmd *cobra.Command) {
 	flags.Float64Var(&test.Beta, "beta", test.Beta, "the chance of missing a gain of --elo1")
 	flags.BoolVar(&test.OneSided, "one-sided", false, "ask only about NEW's lead, which takes fewer matches")
 	flags.IntVar(&test.Budget, "budget", test.Budget, "the most `matches` to play")
+	flags.IntVar(&test.Opening, "opening", defaultOpening, "random `moves` that each seat begins with, the same in both matches of a pair")
 	flags.StringVar(&c.dir, "dir", "", "the `folder` that NEW and OLD run in a copy of (default: this one)")
 	flags.StringArrayVar(&c.files, "files", nil, "a `path` or glob that narrows their copy or adds to it; may be repeated")
 	flags.StringVar(&c.build, "build", "", "a `command` that builds them first")
-	databaseFlag(cmd, &c.options.Database)
-	flags.IntVar(&c.options.Concurrency, "concurrency", 0, "matches played at once (default: this machine's cores; under a referee, a core for each bot)")
-	flags.BoolVar(&c.options.Fresh, "fresh", false, "start a new comparison; the old ones are kept")
-	flags.BoolVar(&c.asJSON, "json", false, "print the sentence, the verdict, the faults and the LLR's path as JSON")
+	c.running.register(cmd, "print the sentence, the verdict, the faults and the LLR's path as JSON")
 }
 
 // checkNumbers refuses what a config would take for a wish for the default.
 func (c *comparison) checkNumbers() error {
-	switch test, players := c.tournament.Format, c.tournament.Game.Players; {
+	switch test := c.tournament.Format; {
 	case test.Alpha == 0 || test.Beta == 0 || test.Budget == 0:
 		return errors.New("--alpha, --beta and --budget must be above 0")
 	case test.Elo0 == test.Elo1:
 		return errors.New("--elo1 must be above --elo0")
+	}
+	return nil
+}
+
+func (c *comparison) checkPlayers() error {
+	switch players := c.tournament.Game.Players; {
 	case players < 2 || players > maxComparePlayers:
 		return fmt.Errorf("--players must be from 2 to the game's limit, not %d", players)
 	case players == 2 && len(c.field) > 0:
@@ -129,33 +141,110 @@ func (c *comparison) checkNumbers() error {
 // seat fills in the tournament: the two rivals, and the field in the other seats.
 func (c *comparison) seat(cmd *cobra.Command, game string, rivals []string) error {
 	t := &c.tournament
-	if !cmd.Flags().Changed("players") {
-		t.Game.Players = 2 + len(c.field)
+	if len(c.field) > 0 || cmd.Flags().Changed("players") {
+		if !cmd.Flags().Changed("players") {
+			t.Game.Players = 2 + len(c.field)
+		}
+		if err := c.checkPlayers(); err != nil {
+			return err
+		}
 	}
-	if err := cmp.Or(c.checkNumbers(), checkCounts(cmd, 1, "concurrency")); err != nil {
+	if err := c.checkNumbers(); err != nil {
 		return err
 	}
-	words, filler := slices.Concat(rivals, c.field), c.field
-	if len(filler) == 0 {
-		filler = []string{"greedy"}
+	// Each comparison has its own name, so that several can be left and resumed.
+	t.Name = fmt.Sprintf("compare-%.3x", sha256.Sum256(fmt.Appendf(nil, "%q %q", strings.ToLower(game), c.fill(rivals, t.Game.Players))))
+	last := c.lastRun(cmd.Context())
+	// A run from a schema 2 database knew no configs, and goes on under its own names.
+	older := last != nil && last.Finished.IsZero() && slices.ContainsFunc(last.Entrants, bot.IsRecorded)
+	c.bots.commands = !older
+	if err := c.describeGame(game, rivals); err != nil {
+		return err
 	}
-	for i := 0; len(words) < t.Game.Players; i++ {
-		words = append(words, filler[i%len(filler)])
+	if err := c.enterRivals(rivals); err != nil {
+		return err
 	}
-	if err := c.describe(game, words); err != nil {
+	if err := c.bots.add(t, c.fill(rivals, t.Game.Players)[len(rivals):]...); err != nil {
 		return err
 	}
 	if hasGuests(*t) {
 		return errors.New("a comparison takes hundreds of matches, so it is for bots; use 'play' to meet one yourself")
 	}
-	if err := c.setFolders(t.Bots[:2]); err != nil {
+	if older {
+		t.Bots[0].Name, t.Bots[1].Name = runner.Format(last).Candidate, runner.Format(last).Baseline
+	}
+	t.Format.Candidate, t.Format.Baseline = t.Bots[0].Name, t.Bots[1].Name
+	c.keepSettings(cmd, last)
+	if c.bots.config != nil {
+		fmt.Fprintln(cmd.ErrOrStderr(), display.Printable("Using "+filepath.Base(c.bots.config.File)+"."))
+	}
+	return nil
+}
+
+// fill returns the rivals, the field, and more of the field until so many seats are taken.
+func (c *comparison) fill(rivals []string, seats int) []string {
+	words, filler := slices.Concat(rivals, c.field), c.field
+	if len(filler) == 0 {
+		filler = []string{"greedy"}
+	}
+	for i := 0; 2+len(c.field)+i < seats; i++ {
+		words = append(words, filler[i%len(filler)])
+	}
+	return words
+}
+
+// enterRivals enters NEW and OLD, which defaults to the version before NEW.
+func (c *comparison) enterRivals(words []string) error {
+	t := &c.tournament
+	if err := c.bots.add(t, words...); err != nil {
 		return err
 	}
-	nameRivals(t.Bots[:2], rivals)
-	t.Format.Candidate, t.Format.Baseline = t.Bots[0].Name, t.Bots[1].Name
-	// Each comparison has its own name, so that several can be left and resumed.
-	t.Name = fmt.Sprintf("compare-%.3x", sha256.Sum256(fmt.Appendf(nil, "%q %q", strings.ToLower(game), words)))
-	return nil
+	if len(words) == 2 {
+		nameRivals(t.Bots, words)
+		return c.setFolders(t.Bots)
+	}
+	name, version := bot.StoredName(cmp.Or(t.Bots[0].Stored, t.Bots[0].Name)), "prev"
+	if stored := t.Bots[0].Stored; stored != "" {
+		number, _ := strconv.Atoi(stored[len(name)+1:])
+		if number < 2 {
+			return fmt.Errorf("say what to compare %s with, as in %s@1", stored, name)
+		}
+		version = strconv.Itoa(number - 1)
+	} else if len(t.Bots[0].Command) == 0 && t.Bots[0].Wasm == "" {
+		return fmt.Errorf("%s has no stored versions, so name a second bot to compare it with", name)
+	}
+	enter(t, config.Bot{Name: name + "@" + version, Stored: name + "@" + version})
+	return c.setFolders(t.Bots)
+}
+
+// lastRun returns the comparison's latest run, or nil. Running it reports a database that cannot be read.
+func (c *comparison) lastRun(ctx context.Context) (last *leaderboard.Tournament) {
+	if c.running.options.Fresh {
+		return nil
+	}
+	_ = withTournament(ctx, c.running.options.Database, c.tournament.Name, func(_ *leaderboard.Ledger, t *leaderboard.Tournament) error {
+		last = t
+		return nil
+	})
+	return last
+}
+
+// keepSettings keeps a default from throwing away the matches of the last run.
+func (c *comparison) keepSettings(cmd *cobra.Command, last *leaderboard.Tournament) {
+	test, given := &c.tournament.Format, cmd.Flags().Changed
+	if !given("opening") && !c.tournament.HasOpenings() {
+		test.Opening = 0
+	}
+	if last == nil {
+		return
+	}
+	before := runner.Format(last)
+	if !given("opening") && (last.Finished.IsZero() || given("budget") && test.Budget > before.Budget) {
+		test.Opening = before.Opening
+	}
+	if !given("budget") {
+		test.Budget = max(test.Budget, before.Budget)
+	}
 }
 
 func (c *comparison) setFolders(rivals []config.Bot) (err error) {
@@ -166,8 +255,15 @@ func (c *comparison) setFolders(rivals []config.Bot) (err error) {
 		}
 	}
 	for i, rival := range rivals {
-		if len(rival.Command) > 0 {
-			rivals[i].Dir, rivals[i].Build, rivals[i].Files = c.dir, build, c.files
+		if len(rival.Command) == 0 {
+			continue
+		}
+		rivals[i].Dir = cmp.Or(c.dir, rival.Dir)
+		if build != nil {
+			rivals[i].Build = build
+		}
+		if c.files != nil {
+			rivals[i].Files = c.files
 		}
 	}
 	return nil
@@ -185,15 +281,15 @@ func nameRivals(bots []config.Bot, words []string) {
 }
 
 func (c *comparison) run(cmd *cobra.Command) (status int, err error) {
-	printer := progress.New(cmd.ErrOrStderr(), c.options.Database)
-	c.options.Notify = printer.Notify
-	standings, err := runner.Run(cmd.Context(), c.tournament, c.options)
-	if changed, ok := errors.AsType[*runner.ChangedError](err); ok {
-		printer.Say("Starting again, since %s.", strings.Join(changed.Changes, "; "))
-		c.options.Fresh = true
-		standings, err = runner.Run(cmd.Context(), c.tournament, c.options)
+	standings, err := c.running.play(cmd, c.tournament)
+	if changed, ok := errors.AsType[*runner.ChangedError](err); ok && !c.running.options.Resume {
+		fmt.Fprintln(cmd.ErrOrStderr(), display.Printable("Starting again, since "+strings.Join(changed.Changes, "; ")+"."))
+		c.running.options.Fresh = true
+		standings, err = c.running.play(cmd, c.tournament)
 	}
-	printer.Close(standings != nil)
+	if old := c.tournament.Bots[1]; errors.Is(err, leaderboard.ErrNotFound) && old.Stored != "" {
+		err = fmt.Errorf("%w. A version is stored when it first plays, in a run or against a second bot here", err)
+	}
 	if bad, ok := errors.AsType[*config.Error](err); ok {
 		for i, problem := range bad.Problems {
 			bad.Problems[i].Key = strings.Replace(problem.Key, "format.", "--", 1)
@@ -209,7 +305,7 @@ func (c *comparison) run(cmd *cobra.Command) (status int, err error) {
 // print writes the stored verdict, and returns its exit status.
 func (c *comparison) print(ctx context.Context, out io.Writer, standings *leaderboard.Standings) (status int, err error) {
 	ref := fmt.Sprintf("%s@%d", standings.Name, standings.Run)
-	err = withTournament(ctx, c.options.Database, ref, func(ledger *leaderboard.Ledger, t *leaderboard.Tournament) error {
+	err = withTournament(ctx, c.running.options.Database, ref, func(ledger *leaderboard.Ledger, t *leaderboard.Tournament) error {
 		structure, err := runner.Structure(ctx, ledger, t)
 		if err != nil {
 			return err
@@ -219,7 +315,7 @@ func (c *comparison) print(ctx context.Context, out io.Writer, standings *leader
 		}
 		stage := structure.Stages[0]
 		status = verdictStatus(sprt.Verdict(stage.Test.Verdict))
-		if c.asJSON {
+		if c.running.asJSON {
 			return json.NewEncoder(out).Encode(stage)
 		}
 		_, err = fmt.Fprintln(out, display.Printable(stage.Status))

@@ -44,7 +44,7 @@ func (c choice[T]) Set(word string) error {
 func namedArgs(cmd *cobra.Command, args []string) error {
 	names := strings.Fields(cmd.Use)[1:]
 	switch {
-	case len(args) < len(names):
+	case len(args) < len(names) && !strings.HasPrefix(names[len(args)], "["):
 		return fmt.Errorf("missing %s", strings.Join(names[len(args):], " "))
 	case len(args) > len(names) && !strings.HasSuffix(cmd.Use, "..."):
 		return fmt.Errorf("too many arguments, from %q on; put quotes round one that has spaces", args[len(names)])

@@ -1,17 +1,17 @@
 package cli
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/botarena/botarena/arena/wasi"
 	"github.com/botarena/botarena/internal/words"
-	"github.com/botarena/botarena/runner/bot"
 	"github.com/botarena/botarena/runner/config"
 )
 
@@ -20,48 +20,73 @@ type lineup struct {
 	games      gameList
 	tournament config.Tournament
 	settings   []string
+	bots       botFinder
 }
 
 func (l *lineup) register(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.StringVar(&l.tournament.Game.Preset, "preset", "", "the `name` of one of the game's presets")
-	flags.StringArrayVar(&l.settings, "set", nil, "an option of the game, as `key=value`; may be repeated")
+	setFlag(cmd, &l.settings)
 	flags.DurationVar(&l.tournament.Limits.Move, "move", 0, "the time for each answer (default: the preset's, or 500ms)")
-	seedFlag(cmd, &l.tournament.Seed, "the `number` from which all chance follows (default: drawn)")
+	l.bots.games = l.games
+	configFlag(cmd, &l.bots.path)
 	cmd.ValidArgsFunction = l.games.completeLineup
 }
 
-// describe fills in the game and the bots.
-func (l *lineup) describe(game string, bots []string) (err error) {
-	t := &l.tournament
-	if err := l.games.describe(game, t); err != nil {
+func setFlag(cmd *cobra.Command, settings *[]string) {
+	cmd.Flags().StringArrayVar(settings, "set", nil, "an option of the game, as `key=value`; may be repeated")
+}
+
+func configFlag(cmd *cobra.Command, path *string) {
+	cmd.Flags().StringVar(path, "config", "", "the `file` whose bots may be named (default: the config in this folder that has one of them)")
+}
+
+// describeGame fills in the game. If one of the bots is a config's, the options and limits begin as that
+// config's, so that its results and these are on one leaderboard.
+func (l *lineup) describeGame(game string, bots []string) error {
+	t, flags, name := &l.tournament, l.tournament, game
+	if strings.Contains(game, ":") {
+		name = ""
+	}
+	if err := l.bots.findConfig(name, bots); err != nil {
 		return err
 	}
-	if t.Game.Referee != nil && t.Limits.Move != 0 {
-		return errors.New("--move: the referee keeps the bots' clocks; leave it out")
+	if own := l.bots.config; own != nil && strings.EqualFold(gameName(*own), name) {
+		t.Game, t.Limits, t.Engine = own.Game, own.Limits, own.Engine
+		t.Game.Players = cmp.Or(flags.Game.Players, own.Game.Players)
+		if flags.Game.Preset != "" {
+			t.Game.Preset, t.Game.Options = flags.Game.Preset, nil
+		}
+	} else if err := l.games.describe(game, t); err != nil {
+		return err
 	}
-	t.Game.Options = map[string]any{}
-	for _, setting := range l.settings {
+	return cmp.Or(overrideClock(t, flags.Limits.Move, flags.Limits.Bank), setOptions(t, l.settings))
+}
+
+// overrideClock applies --move and --bank, where they are given.
+func overrideClock(t *config.Tournament, move, bank time.Duration) error {
+	if t.Game.Referee != nil && (move != 0 || bank != 0) {
+		return usagef("--move and --bank: the referee keeps the bots' clocks; leave them out")
+	}
+	if move != 0 && (t.Limits.FirstMove == t.Limits.Move || t.Limits.FirstMove < move) {
+		t.Limits.FirstMove = 0
+	}
+	t.Limits.Move, t.Limits.Bank = cmp.Or(move, t.Limits.Move), cmp.Or(bank, t.Limits.Bank)
+	return nil
+}
+
+// setOptions applies --set.
+func setOptions(t *config.Tournament, settings []string) error {
+	options := map[string]any{}
+	maps.Copy(options, t.Game.Options)
+	for _, setting := range settings {
 		key, value, err := config.ParseOption(setting)
 		if err != nil {
-			return fmt.Errorf("--set: %w", err)
+			return usagef("--set: %w", err)
 		}
-		t.Game.Options[key] = value
+		options[key] = value
 	}
-	uses := map[string]int{}
-	for _, word := range bots {
-		spec, err := bot.Parse(word, t.Info())
-		if err != nil {
-			return fmt.Errorf("%s: %w", word, err)
-		}
-		spec.Name = nameOr(spec.Name, spec.Kind())
-		name := strings.ToLower(spec.Name)
-		uses[name]++
-		if uses[name] > 1 {
-			spec.Name = fmt.Sprintf("%s #%d", spec.Name, uses[name])
-		}
-		t.Bots = append(t.Bots, spec)
-	}
+	t.Game.Options = options
 	return nil
 }
 

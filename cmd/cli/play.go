@@ -1,7 +1,9 @@
 package cli
 
 import (
+	"encoding/json"
 	"fmt"
+	"io"
 	"os"
 	"slices"
 	"time"
@@ -10,6 +12,7 @@ import (
 
 	"github.com/botarena/botarena/arena"
 	"github.com/botarena/botarena/arena/replay"
+	"github.com/botarena/botarena/internal/display"
 	"github.com/botarena/botarena/runner"
 	"github.com/botarena/botarena/runner/config"
 	"github.com/botarena/botarena/runner/progress"
@@ -23,6 +26,7 @@ Each BOT takes a seat, and is one of:
 
   NAME                    a built-in bot, such as {bots}
   "python3 bot.py"        a command
+  mine                    a bot of a config in this folder, whose options and limits then apply
   mine@3, mine@prev       a stored version
   bot.wasm                a WASI module
   http://localhost:8000   a Battlesnake server
@@ -30,14 +34,18 @@ Each BOT takes a seat, and is one of:
   google2010:COMMAND      a program written for the 2010 Google AI Challenge
   human                   you, in a browser or a terminal
 
+With --from there is no GAME: a stored match is played again, with its own seeds, clocks and
+bots, or with a BOT for each seat. With --tick it goes on from there. MATCH is as in "replay show".
+
 `
 
 // singleMatch is the command line of play.
 type singleMatch struct {
 	lineup
+	rematch
 	site             siteFlags
 	saveTo, database string
-	debug            bool
+	debug, asJSON    bool
 }
 
 func playCommand(games gameList) *cobra.Command {
@@ -49,13 +57,18 @@ func playCommand(games gameList) *cobra.Command {
 		Long:  playHelp + games.presetsHelp() + "\n\n" + games.optionsHelp(),
 		Example: `  botarena play {game} "python3 bot.py" {bot}
   botarena play {game} human {bot}
-  botarena play {game} ./new ./old --seed 7 --save match.replay`,
-		Args: namedArgs,
+  botarena play {game} ./new ./old --seed 7 --save match.replay
+  botarena play --from 17
+  botarena play --from 17 --tick 40 --seat mine human`,
+		Args: m.checkArgs,
 		RunE: m.run,
 	}
-	m.register(cmd)
 	flags := cmd.Flags()
 	flags.SortFlags = false
+	m.lineup.register(cmd)
+	seedFlag(cmd, &m.tournament.Seed, "the `number` from which all chance follows (default: drawn)")
+	m.rematch.register(cmd)
+	flags.BoolVar(&m.asJSON, "json", false, "print the result as JSON")
 	flags.StringVar(&m.saveTo, "save", "", "save the replay to this new `file`")
 	flags.BoolVar(&m.debug, "debug", false, "stop the clock, for a debugger, and print what bots log as it comes")
 	flags.BoolVar(&m.site.Paced, "watch", false, "show the match in a browser: wait for a viewer, and play at the game's own speed")
@@ -65,9 +78,11 @@ func playCommand(games gameList) *cobra.Command {
 }
 
 func (m *singleMatch) run(cmd *cobra.Command, args []string) error {
-	m.tournament.Name = "play"
-	if err := m.describe(args[0], args[1:]); err != nil {
-		return usageError{err}
+	game := storedGame{games: m.games, database: m.database}
+	defer game.close()
+	start, err := m.describe(cmd, &game, args)
+	if err != nil {
+		return err
 	}
 	// A match that a person has played cannot be had again.
 	if _, err := os.Lstat(m.saveTo); err == nil {
@@ -78,14 +93,46 @@ func (m *singleMatch) run(cmd *cobra.Command, args []string) error {
 			return err
 		}
 	}
-	match, err := playMatch(cmd, m.tournament, &m.site, runner.Options{Database: m.database})
+	match, err := playMatch(cmd, m.tournament, start, &m.site, runner.Options{Database: m.database})
 	if err != nil {
 		return err
 	}
-	if err := report.Replay(cmd.OutOrStdout(), match); err != nil || m.saveTo == "" {
+	if err := m.print(cmd.OutOrStdout(), match); err != nil || m.saveTo == "" {
 		return err
 	}
 	return writeNewFile(m.saveTo, match.Write)
+}
+
+func (m *singleMatch) describe(cmd *cobra.Command, game *storedGame, args []string) (start runner.Start, err error) {
+	if cmd.Flags().Changed("from") {
+		return m.describeRematch(cmd, game, args)
+	}
+	m.tournament.Name = "play"
+	if err = m.describeGame(args[0], args[1:]); err == nil {
+		err = m.bots.add(&m.tournament, args[1:]...)
+	}
+	if err != nil {
+		return start, usageError{err}
+	}
+	return start, nil
+}
+
+func (m *singleMatch) print(out io.Writer, match *replay.Replay) error {
+	if !m.asJSON {
+		err := report.Replay(out, match)
+		if err == nil && m.original != nil {
+			_, err = fmt.Fprintln(out, "\n"+display.Printable(m.course(match)))
+		}
+		return err
+	}
+	result := struct {
+		replay.Header
+		Faults [][]arena.Fault `json:"faults"`
+	}{Header: match.Header()}
+	for _, record := range match.Records {
+		result.Faults = append(result.Faults, append([]arena.Fault{}, record.Faults...))
+	}
+	return json.NewEncoder(out).Encode(result)
 }
 
 // stopClock gives bots a day for everything, while they are told the usual time.
@@ -108,11 +155,11 @@ func stopClock(cmd *cobra.Command, tournament *config.Tournament) error {
 }
 
 // playMatch opens the site if somebody is to watch or play.
-func playMatch(cmd *cobra.Command, tournament config.Tournament, site *siteFlags, options runner.Options) (*replay.Replay, error) {
+func playMatch(cmd *cobra.Command, tournament config.Tournament, start runner.Start, site *siteFlags, options runner.Options) (*replay.Replay, error) {
 	// Naming an address is asking to watch.
 	site.Paced = site.Paced || site.listen != "" && !hasGuests(tournament)
 	if !site.Paced && !hasGuests(tournament) {
-		return runner.Play(cmd.Context(), tournament, options)
+		return runner.PlayFrom(cmd.Context(), tournament, start, options)
 	}
 	served, err := site.open(cmd.Context(), "")
 	if err != nil {
@@ -123,5 +170,5 @@ func playMatch(cmd *cobra.Command, tournament config.Tournament, site *siteFlags
 		fmt.Fprintln(cmd.ErrOrStderr(), "Watch at", served.live(tournament))
 	}
 	options.Host, options.Notify = served, progress.New(cmd.ErrOrStderr(), "").Notify
-	return runner.Play(cmd.Context(), tournament, options)
+	return runner.PlayFrom(cmd.Context(), tournament, start, options)
 }

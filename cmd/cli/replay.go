@@ -21,9 +21,9 @@ const matchHelp = `MATCH is a number in the tournament played last, as in 17; or
 spring-cup/17 or spring-cup@2/17; or a replay file.`
 
 func replayCommand(games gameList) *cobra.Command {
-	return group("replay", "Show, verify and export matches, or feed one to a bot",
+	return group("replay", "Show, verify and export matches; feed one to a bot, or pin a position",
 		"  botarena replay show 17 --tick 40\n  botarena replay verify",
-		replayShowCommand(games), replayVerifyCommand(games), replayExportCommand(games), replayFeedCommand(games))
+		replayShowCommand(games), replayVerifyCommand(games), replayExportCommand(games), replayFeedCommand(games), replayPinCommand(games))
 }
 
 // matchFinder finds the match that a command line names or describes.
@@ -34,16 +34,28 @@ type matchFinder struct {
 }
 
 func (f *matchFinder) find(ctx context.Context, name string) (*replay.Replay, error) {
+	match, err := f.findStored(ctx, name)
+	if err != nil {
+		return nil, err
+	}
+	return match.Replay, nil
+}
+
+func (f *matchFinder) findStored(ctx context.Context, name string) (*storedMatch, error) {
 	ref, digits := path.Split(name)
 	number, err := strconv.ParseInt(digits, 10, 64)
 	if name != "" && err != nil {
-		return f.readFile(name)
+		match, err := f.readFile(name)
+		if err != nil {
+			return nil, err
+		}
+		return storedFile(match), nil
 	}
 	filtered := f.filter != leaderboard.Filter{}
 	if name != "" && filtered {
 		return nil, usagef("name a match or describe it with flags, not both")
 	}
-	var found *replay.Replay
+	var found *storedMatch
 	err = withTournament(ctx, f.database, strings.TrimSuffix(ref, "/"), func(ledger *leaderboard.Ledger, t *leaderboard.Tournament) error {
 		if name == "" {
 			filter := f.filter
@@ -57,8 +69,12 @@ func (f *matchFinder) find(ctx context.Context, name string) (*replay.Replay, er
 			return err
 		}
 		replays, err := runner.NewReplays(t, f.games)
+		if err != nil {
+			return err
+		}
+		played, err := replays.Of(match)
 		if err == nil {
-			found, err = replays.Of(match)
+			found, err = storedIn(t, match, played)
 		}
 		return err
 	})

@@ -2,118 +2,150 @@ package cli
 
 import (
 	"cmp"
-	"context"
+	"errors"
 	"fmt"
 	"io"
-	"path"
+	"os/exec"
+	"path/filepath"
 	"slices"
-	"strconv"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/botarena/botarena/arena"
-	"github.com/botarena/botarena/arena/replay"
 	"github.com/botarena/botarena/internal/display"
 	"github.com/botarena/botarena/internal/inspect"
-	"github.com/botarena/botarena/internal/process"
-	"github.com/botarena/botarena/leaderboard"
 	"github.com/botarena/botarena/runner"
+	"github.com/botarena/botarena/runner/config"
 )
+
+// soloBot is the part of a command line that names one bot, which is asked for its moves.
+type soloBot struct {
+	botFinder
+	// words are a BOT, or a command and its arguments.
+	words []string
+	move  time.Duration
+}
+
+// open makes the bot ready for a tournament that has a game and no bots.
+func (s *soloBot) open(cmd *cobra.Command, t config.Tournament, database string) (*runner.Solo, error) {
+	if err := s.add(&t); err != nil {
+		return nil, usageError{err}
+	}
+	if hasGuests(t) {
+		return nil, usagef("this is for a bot that botarena can start; to try a position yourself, use 'play --from'")
+	}
+	if err := overrideClock(&t, s.move, 0); err != nil {
+		return nil, err
+	}
+	return runner.OpenSolo(cmd.Context(), t, runner.Options{Database: database})
+}
+
+func (s *soloBot) add(t *config.Tournament) error {
+	// A program whose path has a space is one word.
+	if _, missing := exec.LookPath(s.words[0]); len(s.words) > 1 || missing == nil && filepath.Base(s.words[0]) != s.words[0] {
+		t.Bots = []config.Bot{{Name: "bot", Command: s.words}}
+		return missing
+	}
+	if err := s.findConfig(gameName(*t), s.words); err != nil {
+		return err
+	}
+	if s.config != nil && t.Limits == (config.Limits{}) {
+		t.Limits = s.config.Limits
+	}
+	return s.botFinder.add(t, s.words[0])
+}
 
 // feeder is the command line of "replay feed".
 type feeder struct {
 	matchFinder
-	seat string
-	move time.Duration
+	bot    soloBot
+	seat   string
+	strict bool
 }
 
 func replayFeedCommand(games gameList) *cobra.Command {
-	f := feeder{matchFinder: matchFinder{games: games}}
+	f := feeder{matchFinder: matchFinder{games: games}, bot: soloBot{botFinder: botFinder{games: games}}}
 	cmd := &cobra.Command{
-		Use:   "feed [MATCH] --seat BOT -- COMMAND...",
+		Use:   "feed [MATCH] --seat NAME -- BOT",
 		Short: "Give a match's views to a bot, and show where its answers differ",
-		Long: `Give COMMAND each view that a seat had, and list the turns on which it answers otherwise
+		Long: `Give BOT each view that a seat had, and list the turns on which it answers otherwise
 than was recorded. The match keeps its recorded course. The bot gets the seat's own
-bot_seed and clock, except from a replay file, which does not hold them.
+bot_seed and clock, except from a replay file, which does not hold the seed.
+
+BOT is a command, which needs no quotes here, or any bot that "botarena play" takes.
 
 ` + matchHelp + " Without one, it is the last one played.",
-		Example: "  botarena replay feed 17 --seat mine -- python3 bot.py",
+		Example: "  botarena replay feed 17 --seat mine -- python3 bot.py\n  botarena replay feed 17 --seat mine -- strong",
 		Args:    argsAndCommand,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			command, err := commandWords(args[cmd.ArgsLenAtDash():])
-			if err != nil {
-				return err
-			}
-			return f.run(cmd, optional(args[:cmd.ArgsLenAtDash()]), &process.Program{Command: command})
+			f.bot.words = args[cmd.ArgsLenAtDash():]
+			return f.run(cmd, optional(args[:cmd.ArgsLenAtDash()]))
 		},
 	}
 	databaseFlag(cmd, &f.database)
+	configFlag(cmd, &f.bot.path)
 	cmd.Flags().StringVar(&f.seat, "seat", "", "whose views to give: a `bot`'s name, or a seat's number")
-	cmd.Flags().DurationVar(&f.move, "move", 0, "the time for each answer, in place of the match's")
+	cmd.Flags().DurationVar(&f.bot.move, "move", 0, "the time for each answer, in place of the match's")
+	cmd.Flags().BoolVar(&f.strict, "strict", false, "exit with 1 if an answer differs, or the bot has a fault")
 	return cmd
 }
 
-func (f *feeder) run(cmd *cobra.Command, name string, program *process.Program) error {
-	match, err := f.find(cmd.Context(), name)
+func (f *feeder) run(cmd *cobra.Command, name string) error {
+	match, err := f.findStored(cmd.Context(), name)
 	if err == nil {
 		err = match.Playable()
 	}
 	if err != nil {
 		return err
 	}
-	seat := slices.Index(match.Bots, f.seat)
-	if number, err := strconv.Atoi(f.seat); seat < 0 && err == nil && number < len(match.Bots) {
-		seat = number
-	}
-	if seat < 0 {
-		return usagef("say whose views to give with --seat: a number from 0 to %d, or one of: %s", len(match.Bots)-1, strings.Join(match.Bots, ", "))
-	}
-	seeds, limits, err := f.seating(cmd.Context(), name, match)
+	seat, err := match.seat(f.seat)
 	if err != nil {
 		return err
 	}
-	limits.Move = cmp.Or(max(f.move, 0), limits.Move)
-	pool := process.NewPool(1)
-	defer pool.Close()
-	answers, record, err := inspect.Feed(cmd.Context(), match, seat, pool.Player(program), seeds[seat], limits)
+	game := storedGame{games: f.games, database: f.database}
+	defer game.close()
+	t, err := game.describe(cmd.Context(), match.Variant.Game, match.Variant.Config, len(match.Bots))
+	if err != nil {
+		return err
+	}
+	t.Limits = match.limits
+	solo, err := f.bot.open(cmd, t, f.database)
+	if err != nil {
+		return err
+	}
+	defer solo.Close()
+	answers, record, err := inspect.Feed(cmd.Context(), solo, match.Replay, seat, match.botSeed(seat))
 	if err != nil {
 		return err
 	}
 	printDifferences(cmd.OutOrStdout(), answers, &record)
-	if fault := record.Verdict(); fault != nil && fault.Forfeit {
+	switch fault := record.Verdict(); {
+	case fault != nil && fault.Forfeit:
 		return fmt.Errorf("the bot did not see the match out: %s", fault.Reason)
+	case fault != nil && f.strict:
+		return fmt.Errorf("the bot had a fault on tick %d: %s", fault.Tick, fault.Reason)
+	case f.strict && slices.ContainsFunc(answers, inspect.Answer.Differs):
+		return errors.New("the bot answers otherwise than was recorded")
 	}
 	return nil
 }
 
-func (f *feeder) seating(ctx context.Context, name string, match *replay.Replay) (seeds []uint64, limits arena.Limits, err error) {
-	if _, notNumber := strconv.Atoi(path.Base(name)); name != "" && notNumber != nil {
-		return make([]uint64, len(match.Bots)), arena.Limits{Start: time.Minute, Move: cmp.Or(match.Move, time.Second)}, nil
-	}
-	number, _ := strconv.ParseInt(path.Base(match.Match), 10, 64)
-	err = withTournament(ctx, f.database, path.Dir(match.Match), func(_ *leaderboard.Ledger, t *leaderboard.Tournament) (err error) {
-		seeds, limits, err = runner.Seating(t, number)
-		return err
-	})
-	return seeds, limits, err
-}
-
 func printDifferences(w io.Writer, answers []inspect.Answer, record *arena.Record) {
-	differ := 0
+	differ, faults, logs := 0, map[int]string{}, map[int][]arena.LogEntry{}
+	for _, fault := range record.Faults {
+		faults[fault.Tick] = "nothing: " + fault.Reason
+	}
+	for _, entry := range record.Log {
+		logs[entry.Tick] = append(logs[entry.Tick], entry)
+	}
 	for _, answer := range answers {
-		if !answer.Differs() {
-			continue
+		if answer.Differs() {
+			differ++
+			now := cmp.Or(faults[answer.Tick], string(answer.Fed), "nothing")
+			fmt.Fprintln(w, display.Printable(fmt.Sprintf("tick %d: was %s, now %s", answer.Tick, cmp.Or(string(answer.Recorded), "nothing"), now)))
+			printIndented(w, arena.LogText(logs[answer.Tick]))
 		}
-		differ++
-		now := string(answer.Fed)
-		if i := slices.IndexFunc(record.Faults, func(fault arena.Fault) bool { return fault.Tick == answer.Tick }); i >= 0 {
-			now = "nothing: " + display.Printable(record.Faults[i].Reason)
-		}
-		fmt.Fprintf(w, "tick %d: was %s, now %s\n", answer.Tick, cmp.Or(string(answer.Recorded), "nothing"), now)
-		log := slices.DeleteFunc(slices.Clone(record.Log), func(entry arena.LogEntry) bool { return entry.Tick != answer.Tick })
-		printIndented(w, arena.LogText(log))
 	}
 	fmt.Fprintf(w, "%d of %s differ.\n", differ, display.Count(len(answers), "answer", "answers"))
 }

@@ -16,10 +16,12 @@ import (
 
 // tournamentRun is the command line of run.
 type tournamentRun struct {
-	options runner.Options
-	site    siteFlags
-	seed    *int64
-	asJSON  bool
+	options  runner.Options
+	site     siteFlags
+	seed     *int64
+	asJSON   bool
+	settings []string
+	strict   bool
 }
 
 func runCommand(games gameList) *cobra.Command {
@@ -37,12 +39,15 @@ only printed, unless the config or a bot has changed: then a new run starts.
 With --listen, or if a person or a connecting bot is entered, the site is open while it runs.`,
 		Example: `  botarena run {game}.toml
   botarena run {game}.toml --fresh --seed 7 --json
+  botarena run {game}.toml --strict
   botarena run {game}.toml --listen 127.0.0.1:7070    # and watch it in a browser`,
 		Args:              namedArgs,
 		ValidArgsFunction: cobra.FixedCompletions([]string{"toml"}, cobra.ShellCompDirectiveFilterFileExt),
 		RunE:              r.run,
 	}
 	r.register(cmd, "print the standings as JSON")
+	setFlag(cmd, &r.settings)
+	cmd.Flags().BoolVar(&r.strict, "strict", false, "exit with 1 if any bot has a fault in any match")
 	return cmd
 }
 
@@ -64,9 +69,17 @@ func (r *tournamentRun) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
+	if err := setOptions(&tournament, r.settings); err != nil {
+		return err
+	}
 	standings, err := r.play(cmd, tournament)
 	if standings == nil {
 		return err
+	}
+	for _, row := range standings.Rows {
+		if faults := row.Timeouts + row.Crashes + row.Invalid + row.NoShows; faults > 0 && r.strict {
+			err = errors.Join(err, fmt.Errorf(`%s had a fault in %d of its %d matches; "botarena matches --fault any" lists them`, row.Name, faults, row.Played))
+		}
 	}
 	format := report.Table
 	if r.asJSON {

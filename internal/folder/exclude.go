@@ -16,7 +16,8 @@ const OutputMark = ".botarena-output"
 var (
 	// besideDatabase matches what follows a database's name in the files that go with it.
 	besideDatabase = regexp.MustCompile(`-(wal|shm|journal|bots|queue|\w+\.lock)$`)
-	botTable       = regexp.MustCompile(`(?m)^\s*\[\[\s*bot\s*\]\]`)
+	// ourTOML matches a tournament's config, or a saved position.
+	ourTOML = regexp.MustCompile(`(?m)^\s*(\[\[\s*bot\s*\]\]|botarena_position\s*=)`)
 )
 
 // isOurs says whether a path is a tournament's config, or something that botarena wrote. No program
@@ -39,7 +40,7 @@ func (f *Freezer) isOurs(path string, info fs.FileInfo) bool {
 	extension, _, _ := strings.Cut(strings.ToLower(filepath.Ext(path)), "-")
 	switch extension {
 	case ".toml":
-		return botTable.Match(head(path, 1<<20))
+		return ourTOML.Match(head(path, 1<<20))
 	case ".replay", ".jsonl":
 		return bytes.HasPrefix(head(path, 32), []byte(`{"botarena_replay"`))
 	case ".db", ".sqlite", ".sqlite3":

@@ -8,11 +8,13 @@ import (
 
 	"github.com/botarena/botarena/arena"
 	"github.com/botarena/botarena/arena/replay"
-	"github.com/botarena/botarena/internal/playback"
+	"github.com/botarena/botarena/internal/position"
 	"github.com/botarena/botarena/rules"
+	"github.com/botarena/botarena/runner"
+	"github.com/botarena/botarena/runner/bot"
 )
 
-// Answer compares what a seat did on one turn of a recorded match with what a player does
+// Answer compares what a seat did on one turn of a recorded match with what a bot does
 // now. An action is in the game's own JSON, and nil if there was no valid one.
 type Answer struct {
 	Tick          int
@@ -22,73 +24,73 @@ type Answer struct {
 // Differs says whether the two actions differ.
 func (a Answer) Differs() bool { return !bytes.Equal(a.Recorded, a.Fed) }
 
-// Feed gives a player each view that a seat had in a match, which keeps its recorded course
-// whatever the player answers. It stops early if the player forfeits. The record holds the
-// player's faults, times and log.
-func Feed(ctx context.Context, match *replay.Replay, seat int, player arena.Player, botSeed uint64, limits arena.Limits) ([]Answer, arena.Record, error) {
-	seats := match.Variant.Players
-	state := &rerun{match: match, seat: seat, playback: match.Play(), reader: match.Variant.New(match.Seed, rules.FirstSeats(seats))}
-	// The recording is wrapped as a game, so that the arena's loop and clocks can be reused.
-	game := &rules.Game[json.RawMessage, json.RawMessage, json.RawMessage]{
-		Name:    match.Variant.Game,
-		Resolve: func(*json.RawMessage) (rules.Spec, error) { return match.Variant.Spec, nil },
-		New: func(*json.RawMessage, int, rules.Seats, *rules.Env) rules.State[json.RawMessage, json.RawMessage] {
-			return state
-		},
-	}
-	variant, err := game.Load(match.Variant.Config, seats)
-	if err != nil {
-		return nil, arena.Record{}, err
-	}
-	players := slices.Repeat([]arena.Player{arena.Inline(rules.BotFunc(func(_, _ *json.RawMessage) {}))}, seats)
-	players[seat] = player
-	result, err := arena.Run(ctx, arena.Match{
-		ID: match.Match, Variant: variant, Players: players, BotSeeds: slices.Repeat([]uint64{botSeed}, seats), Limits: limits,
-	})
-	if err != nil {
-		return nil, arena.Record{}, err
-	}
-	record := result.Records[seat]
-	record.Faults = append(record.Faults, state.refused...)
-	return state.answers, record, state.err
-}
-
-// rerun is a [rules.State] that follows a recording, and only takes note of one seat's actions.
-type rerun struct {
-	match    *replay.Replay
-	seat     int
-	playback *playback.Playback
-	// reader is never stepped. It puts an action in the form in which it would be recorded.
-	reader  rules.Sim
-	answers []Answer
-	refused []arena.Fault
-	left    bool
-	err     error
-}
-
-func (r *rerun) Acting() rules.Seats { return r.playback.Sim.Acting() & rules.Seats(0).With(r.seat) }
-func (r *rerun) Over() bool          { return r.left || r.err != nil || r.playback.Ended() }
-
-func (r *rerun) Outcome(standings []rules.Standing) { copy(standings, r.match.Standings) }
-
-func (r *rerun) Observe(seat int, view *json.RawMessage) {
-	*view = r.playback.Sim.AppendView((*view)[:0], seat, rules.JSON)
-}
-
-func (r *rerun) Step(inputs []rules.Input[json.RawMessage], env *rules.Env) {
-	input := inputs[r.seat]
-	r.left = input.Status == rules.Left
-	if input.Status != rules.Idle {
-		// Step reports the same error below.
-		frame, _ := r.playback.Frame(len(inputs))
-		answer := Answer{Tick: env.Tick, Recorded: frame.Actions[r.seat]}
-		if input.Status == rules.Acted {
-			if err := r.reader.SetAction(r.seat, input.Action, rules.JSON); err != nil {
-				r.refused = append(r.refused, arena.Fault{Tick: env.Tick, Kind: arena.Invalid, Reason: "bad action: " + err.Error()})
-			}
-			_, answer.Fed = r.reader.Input(r.seat)
+// Feed gives a bot each view that a seat had in a match, which keeps its recorded course whatever
+// the bot answers. It stops early if the bot forfeits. The answers leave out the match's opening.
+func Feed(ctx context.Context, solo *runner.Solo, match *replay.Replay, seat int, botSeed uint64) ([]Answer, arena.Record, error) {
+	setup := bot.Setup{ID: match.Match, Seed: match.Seed, Opening: arena.Opening{Ticks: match.Ticks, Inputs: match.Inputs}}
+	answers, record, err := ask(ctx, solo, solo.Game.Variant, setup, match.Bots, seat, botSeed)
+	answers = slices.DeleteFunc(answers, func(answer Answer) bool { return answer.Tick < match.Opening })
+	recorded := match.Play()
+	for i := 0; i < len(answers) && err == nil; i++ {
+		if err = recorded.Seek(answers[i].Tick); err == nil {
+			// The arena has just read the same inputs.
+			frame, _ := recorded.Frame(len(match.Bots))
+			answers[i].Recorded = frame.Actions[seat]
 		}
-		r.answers = append(r.answers, answer)
 	}
-	_, r.err = r.playback.Step()
+	return answers, record, err
+}
+
+// Test asks a bot for its move in a position, and returns whether that passes. The move is nil if it made
+// none. With history, the bot is first shown each earlier turn.
+func Test(ctx context.Context, solo *runner.Solo, p *position.Position, history bool) (passed bool, move json.RawMessage, record arena.Record, err error) {
+	variant := solo.Game.Variant
+	sim, err := p.Start(variant)
+	if err != nil {
+		return false, nil, record, err
+	}
+	for seat := range sim.Acting().All() {
+		sim.SetStatus(seat, rules.Missed)
+	}
+	setup := bot.Setup{ID: "position", Seed: uint64(p.Seed), Opening: arena.Opening{Ticks: 1, Inputs: sim.AppendInputs(nil)}}
+	judge, err := p.NewJudge(sim)
+	if err != nil {
+		return false, nil, record, err
+	}
+	if history && p.Tick > 0 {
+		setup.Opening = arena.Opening{Ticks: p.Tick + 1, Inputs: slices.Concat(p.History(), setup.Opening.Inputs)}
+	} else {
+		variant = variant.From(func() rules.Sim {
+			start, _ := p.Start(solo.Game.Variant) // it has just worked
+			return start
+		})
+	}
+	answers, record, err := ask(ctx, solo, variant, setup, slices.Repeat([]string{"opponent"}, p.Players), p.Seat, uint64(p.BotSeed))
+	if last := len(answers) - 1; last >= 0 && answers[last].Tick == p.Tick {
+		move = answers[last].Fed
+	}
+	return move != nil && judge.Passes(move), move, record, err
+}
+
+// ask seats the bot alone, and returns its answers to the turns of the setup's opening.
+func ask(ctx context.Context, solo *runner.Solo, variant *rules.Variant, setup bot.Setup, names []string, seat int, botSeed uint64) (answers []Answer, record arena.Record, err error) {
+	for _, name := range names {
+		setup.Seats = append(setup.Seats, bot.Seat{Bot: bot.Absent(name)})
+	}
+	setup.Seats[seat] = bot.Seat{Bot: solo.Bot, Seed: botSeed}
+	game := bot.Game{Variant: variant, Limits: solo.Game.Limits}
+	// A miss is listed, and ends nothing.
+	game.Limits.Strikes = 0
+	_, err = solo.Runtime.Play(ctx, game, setup, func(ctx context.Context, match arena.Match) (arena.Result, error) {
+		records, err := arena.Feed(ctx, match, func(sim rules.Sim) {
+			if status, action := sim.Input(seat); status != rules.Idle {
+				answers = append(answers, Answer{Tick: sim.Tick(), Fed: action})
+			}
+		})
+		if err == nil {
+			record = records[seat]
+		}
+		return arena.Result{}, err
+	})
+	return answers, record, err
 }

@@ -13,6 +13,8 @@ import (
 	"github.com/botarena/botarena/internal/testenv"
 	"github.com/botarena/botarena/rules"
 	"github.com/botarena/botarena/rules/tron"
+	"github.com/botarena/botarena/runner"
+	"github.com/botarena/botarena/runner/config"
 )
 
 // soundBot is a tron bot for sh, which each case spoils in one way.
@@ -102,7 +104,15 @@ func TestFeedFindsTheTurnsThatDiffer(t *testing.T) {
 		{`exit`, []int{3}, 2, 1},
 	} {
 		program := shellBot(t, "t=${t%%,*};", "t=${t%%,*}; [ $t = 3 ] && { "+c.onTick3+"; continue; };")
-		answers, record, err := inspect.Feed(t.Context(), replay.New(match, nil, result), 1, pool.Player(&program), 2, match.Limits)
+		solo, err := runner.OpenSolo(t.Context(), config.Tournament{
+			Game: config.Game{Rules: tron.Game, Resolved: variant.Config, Players: 2}, Limits: config.Limits{Start: time.Minute, Move: time.Minute},
+			Bots: []config.Bot{{Name: "mine", Command: program.Command}},
+		}, runner.Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		answers, record, err := inspect.Feed(t.Context(), solo, replay.New(match, []string{"a", "b"}, result), 1, 2)
+		solo.Close()
 		var differ []int
 		for _, answer := range answers {
 			if answer.Differs() {

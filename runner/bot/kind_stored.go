@@ -72,20 +72,24 @@ func StoredName(word string) string {
 	return word
 }
 
-// OfEntrant returns a spec that plays as an entrant did. It fails for a bot that the database does not hold.
-func OfEntrant(entrant leaderboard.Entrant) (Spec, error) {
+// OfEntrant returns a spec that plays as an entrant did in the nth seat of its side. It fails for a
+// bot that the database does not hold.
+func OfEntrant(entrant leaderboard.Entrant, n int) (Spec, error) {
 	var old Frozen
 	if err := json.Unmarshal(entrant.Manifest, &old); err != nil {
 		return Spec{}, fmt.Errorf("reading the manifest of %s: %w", entrant.Name, err)
 	}
-	spec := Spec{Name: entrant.Name, Builtin: old.Builtin, Human: entrant.Kind == KindHuman}
-	if old.Folder != nil {
-		spec.Stored = cmp.Or(entrant.Origin, entrant.Name) + "@" + entrant.Version
+	old.Name = entrant.Name
+	hasFiles, version := old.Folder != nil, entrant.Version
+	// TEAMS
+	spec := Spec{Name: old.Name, Builtin: old.Builtin, Human: old.Human || entrant.Kind == KindHuman}
+	if hasFiles {
+		spec.Stored = cmp.Or(entrant.Origin, old.Name) + "@" + version
 	} else if len(old.Command) == 0 && !old.PublicOnly {
 		spec.URL = old.URL
 	}
 	if spec.Kind() == "" {
-		return spec, fmt.Errorf("the files of %s are not stored", entrant.Name)
+		return spec, fmt.Errorf("the files of %s are not stored", spec.Name)
 	}
 	return spec, nil
 }
@@ -99,17 +103,18 @@ func Find(ctx context.Context, ledger *leaderboard.Ledger, ref, present string) 
 	} else if ledger == nil {
 		return nil, errors.New("a stored version needs the database")
 	}
+	if len(parts[2]) == hashDigits {
+		if manifest, err := ledger.Manifest(ctx, parts[2]); manifest == nil {
+			return nil, cmp.Or(err, fmt.Errorf(`no files are stored for %s; "botarena bot history" lists the versions`, ref))
+		}
+		return LoadEntrant(ctx, ledger, leaderboard.Entrant{Name: parts[1], Version: parts[2]})
+	}
 	versions, err := ledger.Versions(ctx, parts[1])
 	if err != nil {
 		return nil, err
 	}
 	number, _ := strconv.Atoi(parts[2])
-	if len(parts[2]) == hashDigits {
-		number = 1 + slices.IndexFunc(versions, func(v leaderboard.Version) bool { return v.Version == parts[2] })
-		if number == 0 {
-			return nil, fmt.Errorf(`there is no %s; "botarena bot history" lists the versions`, ref)
-		}
-	} else if strings.EqualFold(parts[2], "prev") {
+	if strings.EqualFold(parts[2], "prev") {
 		recent := slices.SortedFunc(slices.Values(versions), func(a, b leaderboard.Version) int { return cmp.Compare(b.Recency, a.Recency) })
 		present = cmp.Or(present, recent[0].Version)
 		i := slices.IndexFunc(recent, func(v leaderboard.Version) bool { return v.Version != present })

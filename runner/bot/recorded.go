@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
+	"encoding/json"
 	"io"
 	"maps"
 	"os"
@@ -12,10 +13,17 @@ import (
 
 	"github.com/botarena/botarena/internal/folder"
 	"github.com/botarena/botarena/internal/store"
+	"github.com/botarena/botarena/leaderboard"
 )
 
 // A schema 2 database holds no bots' files, but only a hash of some. This file reads those
 // hashes, so that its unfinished runs and its ladders go on.
+
+// IsRecorded says whether an entrant is a program of which only such hashes are stored.
+func IsRecorded(entrant leaderboard.Entrant) bool {
+	var old Frozen
+	return json.Unmarshal(entrant.Manifest, &old) == nil && len(old.Command) > 0 && old.Folder == nil
+}
 
 // recordedChanges names the recorded files that are no longer as they were in dir.
 func (f *Frozen) recordedChanges(dir string) (changes []string) {

@@ -85,6 +85,12 @@ func (c *checker) checkDir() {
 func gameKeys() []string { return []string{"name", "preset", "players"} }
 
 func (c *checker) checkGame() {
+	if c.Game.Resolved != nil {
+		variant, err := c.Game.Rules.Load(c.Game.Resolved, c.Game.Players)
+		c.add("game", err)
+		c.Variant = variant
+		return
+	}
 	settings := rules.Settings{Preset: c.checkPreset(), Players: c.Game.Players, Options: map[string]any{}, ReadFile: c.readFile}
 	for _, key := range slices.Sorted(maps.Keys(c.Game.Options)) {
 		switch {

@@ -44,6 +44,8 @@ type Game struct {
 	Options map[string]any
 	// Program, if set, is the game. Rules is then left empty, and checking fills it in.
 	Program *Program
+	// Resolved, if set, is the config of a stored match, in place of Preset and Options.
+	Resolved []byte
 	// Referee, if set, plays the matches in place of Rules.
 	Referee *Referee
 }
