@@ -31,11 +31,12 @@ func roundRobin(game rules.Ruleset) example {
 var builtinBot = regexp.MustCompile(`(?m)^\[\[bot\]\]\n(?:name = "(.*)"\n)?builtin = "(.*)"\n`)
 
 // adapt returns an example for a game, which may not be its own. A built-in bot that the game
-// lacks is replaced by one that it has, or else by the starter.
+// lacks is replaced by its easiest, or else by the starter.
 func adapt(name string, e example, game rules.Ruleset) (map[string][]byte, error) {
 	info, text, contents := game.Info(), string(e.text), map[string][]byte{}
 	if info.Name != e.game {
 		text = gameTable.ReplaceAllLiteralString(text, fmt.Sprintf("[game]\nname = %q\n", info.Name))
+		text = regexp.MustCompile(`(?m)^#.*\b`+e.game+`\b.*\n`).ReplaceAllLiteralString(text, "")
 		text = strings.ReplaceAll(text, `"`+capital(e.game)+" ", `"`+capital(info.Name)+" ")
 	}
 	substitutes := info.BotNames()
@@ -46,7 +47,7 @@ func adapt(name string, e example, game rules.Ruleset) (map[string][]byte, error
 		}
 		substitute, line := "starter", ""
 		if len(substitutes) > 0 {
-			substitute = substitutes[i%len(substitutes)]
+			substitute = substitutes[0]
 			line = fmt.Sprintf("builtin = %q", substitute)
 		} else {
 			starter, err := starters.New(game, starters.Languages()[0])

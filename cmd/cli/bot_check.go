@@ -14,11 +14,12 @@ import (
 	"github.com/botarena/botarena/internal/display"
 	"github.com/botarena/botarena/internal/inspect"
 	"github.com/botarena/botarena/rules"
+	"github.com/botarena/botarena/runner/config"
 )
 
 func botCheckCommand(games gameList) *cobra.Command {
 	var subject inspect.Subject
-	var settings rules.Settings
+	var preset string
 	cmd := &cobra.Command{
 		Use:   "check [GAME] -- COMMAND...",
 		Short: "Walk a bot through the protocol, and say what is wrong",
@@ -26,16 +27,18 @@ func botCheckCommand(games gameList) *cobra.Command {
 on each part of the protocol. It plays the game's easiest built-in bot, or else itself.
 The exit status is 1 if a check fails.
 
-` + games.presetsHelp(),
+` + gameHelp + "\n\n" + games.presetsHelp(),
 		Example:   "  botarena bot check {game} -- python3 bot.py",
 		Args:      argsAndCommand,
 		ValidArgs: games.names(),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			game, err := games.find(cmp.Or(optional(args[:cmd.ArgsLenAtDash()]), optional(games.names())))
-			if err == nil {
-				subject.Variant, err = game.Configure(settings)
-			}
+			tournament, done, err := games.openGame(cmp.Or(optional(args[:cmd.ArgsLenAtDash()]), optional(games.names())))
 			if err != nil {
+				return err
+			}
+			defer done()
+			game := tournament.Game.Rules
+			if subject.Variant, err = checkedVariant(tournament, preset); err != nil {
 				return usageError{err}
 			}
 			if subject.Limits.Move <= 0 || subject.Limits.Start <= 0 {
@@ -55,10 +58,22 @@ The exit status is 1 if a check fails.
 			return printFindings(cmd.OutOrStdout(), findings, stderr)
 		},
 	}
-	cmd.Flags().StringVar(&settings.Preset, "preset", "", "the `name` of one of the game's presets")
+	cmd.Flags().StringVar(&preset, "preset", "", "the `name` of one of the game's presets")
 	cmd.Flags().DurationVar(&subject.Limits.Move, "move", 500*time.Millisecond, "the time for each answer")
 	cmd.Flags().DurationVar(&subject.Limits.Start, "start", 10*time.Second, "the time to get ready")
 	return cmd
+}
+
+// checkedVariant returns what a config plays, unless a preset is asked for.
+func checkedVariant(t config.Tournament, preset string) (*rules.Variant, error) {
+	if t.File == "" || preset != "" {
+		return t.Game.Rules.Configure(rules.Settings{Preset: preset})
+	}
+	plan, err := t.Check()
+	if err != nil {
+		return nil, err
+	}
+	return plan.Variant, nil
 }
 
 func printFindings(w io.Writer, findings []inspect.Finding, stderr string) error {

@@ -3,6 +3,7 @@ package cli
 import (
 	"encoding/base64"
 	"os"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
@@ -44,7 +45,7 @@ func TestEveryExampleLoadsForAnyGame(t *testing.T) {
 				t.Fatal("init", name)
 			}
 			tournament, err := games.loadConfig(name + ".toml")
-			if text, _ := os.ReadFile(name + ".toml"); err != nil || tournament.Game.Rules != games[0] || strings.Contains(string(text), `"Tron`) {
+			if text, _ := os.ReadFile(name + ".toml"); err != nil || tournament.Game.Rules != games[0] || strings.Contains(strings.ToLower(string(text)), " tron ") || strings.Contains(string(text), `"Tron`) {
 				t.Errorf("%v\n%s", err, text)
 			}
 		}
@@ -80,6 +81,21 @@ func TestAGameWithOnlyRulesAndADrawingGetsEveryCommand(t *testing.T) {
 	for _, name := range []string{"match.html", "site/replay.html"} {
 		if page, _ := os.ReadFile(name); !strings.Contains(string(page), base64.StdEncoding.EncodeToString([]byte(game.Assets.Drawing))[:40]) {
 			t.Errorf("%s lacks the drawing", name)
+		}
+	}
+}
+
+func TestAGameThatIsAProgramGetsAStarterAndACheck(t *testing.T) {
+	testenv.Program(t, "python3")
+	example, _ := filepath.Abs("../../examples/connect4/connect4.toml")
+	t.Chdir(t.TempDir())
+	for _, args := range [][]string{
+		{"bot", "new", example},
+		{"bot", "check", "spar.toml", "--move", "1m", "--start", "1m", "--", "python3", "bot.py"},
+	} {
+		var out strings.Builder
+		if execute(t.Context(), builtin.Games(), args, &out, &out) != exitDone {
+			t.Fatalf("%q:\n%s", args, &out)
 		}
 	}
 }

@@ -2,10 +2,12 @@ package cli
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/botarena/botarena/arena/wasi"
+	"github.com/botarena/botarena/internal/program/host"
 	"github.com/botarena/botarena/rules"
 	"github.com/botarena/botarena/runner/config"
 )
@@ -30,7 +32,7 @@ func (games gameList) find(name string) (rules.Ruleset, error) {
 // help lists something of each game, such as its presets, under a title.
 func (games gameList) help(title string, words func(rules.Info) []string) string {
 	const wordsInALine = 5
-	help := title + "\n"
+	help := ""
 	for _, game := range games {
 		label := game.Info().Name
 		for line := range slices.Chunk(words(game.Info()), wordsInALine) {
@@ -38,7 +40,10 @@ func (games gameList) help(title string, words func(rules.Info) []string) string
 			label = ""
 		}
 	}
-	return help
+	if help == "" {
+		return ""
+	}
+	return title + "\n" + help
 }
 
 func (games gameList) presetsHelp() string {
@@ -52,4 +57,26 @@ func (games gameList) optionsHelp() string {
 // loadConfig reads a tournament of one of the games, in which WASI modules can play.
 func (games gameList) loadConfig(path string, edits ...func(*config.Tournament)) (config.Tournament, error) {
 	return config.Load(path, games, append(edits, func(t *config.Tournament) { t.Engine = wasi.Main() })...)
+}
+
+// gameHelp says what openGame reads.
+const gameHelp = `GAME is {games}, or program:COMMAND for a game that is a program, or a config, for the game in it.`
+
+// openGame reads a game for a bot to be written for. Call done when it has been played.
+func (games gameList) openGame(word string) (t config.Tournament, done func(), err error) {
+	if strings.EqualFold(filepath.Ext(word), ".toml") && !strings.HasPrefix(word, "program:") {
+		t, err = games.loadConfig(word)
+	} else {
+		err = games.describe(word, &t)
+	}
+	if err != nil {
+		return t, nil, usageError{err}
+	}
+	if t.Game.Rules == nil {
+		return t, nil, usagef("%s is played by a referee, which speaks to its bots in its own way", word)
+	}
+	if program, ok := t.Game.Rules.(*host.Game); ok {
+		return t, program.Close, nil
+	}
+	return t, func() {}, nil
 }

@@ -40,6 +40,7 @@ func fillHelp(cmd *cobra.Command, games gameList) {
 			return strings.Replace(start, stockName, cmd.Root().Name(), 1)
 		})
 	}
+	cmd.Long = strings.TrimSpace(cmd.Long)
 	for _, child := range cmd.Commands() {
 		fillHelp(child, games)
 	}

@@ -4,9 +4,11 @@ package newgame
 import (
 	"embed"
 	"fmt"
+	"runtime"
 	"slices"
 	"strings"
 
+	"github.com/botarena/botarena/examples/starters"
 	"github.com/botarena/botarena/internal/program"
 )
 
@@ -20,9 +22,9 @@ const placeholder = "mygame"
 type language struct{ name, extension, run, build, file string }
 
 var languages = []language{
-	{"python", ".py", "python3 NAME.py", "", "NAME.py"},
+	{"python", ".py", starters.Python(runtime.GOOS) + " NAME.py", "", "NAME.py"},
 	{"js", ".mjs", "node NAME.mjs", "", "NAME.mjs"},
-	{"go", ".go", "./NAME", "build = \"go build -o NAME NAME.go\"\n", "NAME"},
+	{"go", ".go", "./NAME", "build = \"go build -trimpath -o NAME NAME.go\"\n", "NAME"},
 }
 
 // Languages returns the names of the languages.

@@ -35,6 +35,8 @@ type Starter struct {
 	Build string
 	// Run is the command that starts the bot.
 	Run string
+	// GameTable holds the lines of the config's [game] table. After a change, call On.
+	GameTable string
 
 	language language
 	game     rules.Info
@@ -53,7 +55,7 @@ func New(game rules.Ruleset, languageName string) (*Starter, error) {
 	}
 	l := languages[index]
 	s := Starter{Strategy: l.strategy, Library: library(l), language: l, game: game.Info(), players: variant.Players}
-	s.Files = maps.Clone(s.Library)
+	s.Files, s.GameTable = maps.Clone(s.Library), fmt.Sprintf("name = %q\n", s.game.Name)
 	s.Files[l.strategy], err = strategy(l, s.game, variant)
 	if err != nil {
 		return nil, err
@@ -86,7 +88,7 @@ func (s *Starter) config() []byte {
 		names = append(names, fmt.Sprint("copy-", len(names)))
 	}
 	return fill(Config+".tmpl", map[string]any{
-		"Game": s.game.Name, "Limits": s.language.limits, "Build": s.Build, "Run": s.Run,
+		"Game": s.game.Name, "GameTable": s.GameTable, "Limits": s.language.limits, "Build": s.Build, "Run": s.Run,
 		"Names": names, "Opponents": opponents, "Strongest": strongest,
 	})
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/botarena/botarena/examples/starters"
 	"github.com/botarena/botarena/internal/manual"
 	"github.com/botarena/botarena/internal/refusal"
 )
@@ -55,6 +56,10 @@ func (v *visit) starter() error {
 		system = "windows"
 	}
 	starter = starter.On(system)
+	if v.contest.Plan.Game.Program != nil {
+		// The config would need the game's program, which is the organiser's to give.
+		delete(starter.Files, starters.Config)
+	}
 	folder := v.contest.Plan.Variant.Game + "-" + language
 	var files []sentFile
 	for _, name := range slices.Sorted(maps.Keys(starter.Files)) {
