@@ -64,7 +64,7 @@ func TestTheManualsGoCompiles(t *testing.T) {
 // Of two with the same name, the first is meant.
 func compiledPackages(t *testing.T) (imports string, exports map[string]string) {
 	list := exec.Command("go", "list", "-export", "-f", "{{if .GoFiles}}{{.ImportPath}} {{.Export}}{{end}}",
-		"./rules/...", "./arena/...", "./leaderboard/...", "./runner/...", "context", "fmt", "log", "net/http", "os", "testing", "time")
+		"./rules/...", "./arena/...", "./leaderboard/...", "./runner/...", "./cmd/cli", "context", "fmt", "log", "net/http", "os", "testing", "time")
 	list.Dir, list.Stderr = testenv.Root(t), os.Stderr
 	output, err := list.Output()
 	if err != nil {
