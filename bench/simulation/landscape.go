@@ -47,23 +47,11 @@ var designTerrains = []terrain{
 		l.startNear()
 		l.startLoss = 100
 	}},
-}
-
-// heldOutTerrains were written with the others, and first run once the constants were fixed.
-var heldOutTerrains = []terrain{
-	{"lopsided", func(l *landscape, _ *rand.Rand) {
-		l.bowl = func(d, skew float64) float64 { return d * d * (2.5 + math.Copysign(1.5, d*skew)) }
-	}},
 	{"pointed", func(l *landscape, _ *rand.Rand) {
 		l.bowl = func(d, skew float64) float64 { return math.Sqrt(d*d+0.001) * (1 + d*skew/8) }
 	}},
 	{"plateau", func(l *landscape, _ *rand.Rand) {
 		l.bowl = func(d, _ float64) float64 { return d * d / (d*d + 0.04) }
-	}},
-	{"cliff", func(l *landscape, _ *rand.Rand) {
-		l.bowl = func(d, skew float64) float64 {
-			return d*d + 2*min(max(math.Copysign(1, skew)*d-0.2, 0), 0.1)
-		}
 	}},
 	{"edge", func(l *landscape, _ *rand.Rand) {
 		for i := 0; i < len(l.best); i += 2 {
@@ -78,6 +66,18 @@ var heldOutTerrains = []terrain{
 			return d
 		}
 	}},
+}
+
+// heldOutTerrains had no say in the constants. One that comes to have any belongs with the others.
+var heldOutTerrains = []terrain{
+	{"lopsided", func(l *landscape, _ *rand.Rand) {
+		l.bowl = func(d, skew float64) float64 { return d * d * (2.5 + math.Copysign(1.5, d*skew)) }
+	}},
+	{"cliff", func(l *landscape, _ *rand.Rand) {
+		l.bowl = func(d, skew float64) float64 {
+			return d*d + 2*min(max(math.Copysign(1, skew)*d-0.2, 0), 0.1)
+		}
+	}},
 	{"whole", func(l *landscape, random *rand.Rand) {
 		for i := range l.ranges {
 			top := float64(4 + 2*random.IntN(9))
@@ -88,6 +88,30 @@ var heldOutTerrains = []terrain{
 	{"drawn", func(l *landscape, random *rand.Rand) {
 		l.rotate(random)
 		l.startLoss, l.draws = 200, 0.6
+	}},
+	{"ratios", func(l *landscape, _ *rand.Rand) {
+		l.mix = func(d []float64) []float64 {
+			scale := (floats.Sum(l.best) + 0.1) / (floats.Sum(l.best) + 0.1 + floats.Sum(d))
+			for i, best := range l.best {
+				d[i] = scale*(best+d[i]) - best
+			}
+			return d
+		}
+	}},
+	{"log", func(l *landscape, _ *rand.Rand) {
+		l.mix = func(d []float64) []float64 {
+			for i, best := range l.best {
+				d[i] = 0.4 * math.Log1p(d[i]/(best+0.05))
+			}
+			return d
+		}
+	}},
+	{"stairs", func(l *landscape, _ *rand.Rand) {
+		l.best[0] = 0.2
+		l.bowl = func(d, _ float64) float64 { return math.Round(10*d) * math.Round(10*d) }
+	}},
+	{"bumpy", func(l *landscape, _ *rand.Rand) {
+		l.bowl = func(d, _ float64) float64 { return d*d + 0.15*math.Abs(d-math.Round(5*d)/5) }
 	}},
 }
 

@@ -12,11 +12,11 @@ const (
 	// A round has this share of the trials before it, and at least leastRound.
 	growth, leastRound = 0.08, 16
 	// bendShare is how many of 256 trials compare a parameter's middle level with another.
-	bendShare = 96
+	bendShare = 72
 	// widest is how far the levels may lie from the best value, as a share of the range.
-	widest = 0.4
+	widest = 0.28
 	// reach sets the width that best trades noise, which wide levels beat, against skew, which misleads them.
-	reach = 0.1
+	reach = 0.06
 )
 
 // Levels are the low, middle and high value that a parameter takes in one round.
