@@ -94,9 +94,10 @@ type SeatRecord struct {
 func (l *Ledger) Standings(ctx context.Context, t *Tournament) (*Standings, error) {
 	s := &Standings{Name: t.Name, Run: t.Run}
 	var table *tally
+	var tuning bool
 	err := transact(ctx, l.reader, func(tx *sql.Tx) error {
-		err := tx.QueryRowContext(ctx, `SELECT planned, played, void, moves, finished IS NOT NULL, `+isEndless+` FROM tournaments t WHERE id = ?`,
-			t.ID).Scan(&s.Planned, &s.Matches, &s.Void, &s.Moves, &s.Finished, &s.Endless)
+		err := tx.QueryRowContext(ctx, `SELECT planned, played, void, moves, finished IS NOT NULL, `+isEndless+`, `+isTuning+` FROM tournaments t WHERE id = ?`,
+			t.ID).Scan(&s.Planned, &s.Matches, &s.Void, &s.Moves, &s.Finished, &s.Endless, &tuning)
 		if err != nil {
 			return err
 		}
@@ -117,6 +118,9 @@ func (l *Ledger) Standings(ctx context.Context, t *Tournament) (*Standings, erro
 		return nil, fmt.Errorf("reading the standings of %s: %w", t.Ref(), err)
 	}
 	s.fill(table)
+	if tuning {
+		s.Notes = append(s.Notes, "The tuned bot's line adds up all its candidates, seat by seat. These matches count on no leaderboard.")
+	}
 	return s, nil
 }
 

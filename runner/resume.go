@@ -46,7 +46,7 @@ type settings struct {
 		Strikes   any    `json:"strikes"`
 		Bank      string `json:"bank,omitempty"`
 	} `json:"limits"`
-	Tuning tuningSettings `json:"tuning,omitzero"`
+	Tuning tuningSettings `json:"tuning"`
 }
 
 // Format returns the format that a stored tournament is played by.

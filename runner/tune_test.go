@@ -85,6 +85,20 @@ func TestTuningEndsAlikeAfterAnyStopsAndKeepsItsProcesses(t *testing.T) {
 	}
 }
 
+func TestEveryExecutorTunesAlike(t *testing.T) {
+	tournament, _ := tuning(t, 120)
+	calm := scratch(t)
+	run(t, tournament, calm)
+	want := stored(t, calm, "")
+	overExecutors(t, func(t *testing.T, fresh func() runner.Options) {
+		options := fresh()
+		run(t, tournament, options)
+		if !reflect.DeepEqual(stored(t, options, ""), want) {
+			t.Errorf("it found %+v", tuned(t, options))
+		}
+	})
+}
+
 func TestAHigherBudgetGoesOnAndEachMatchsParamsCanBeWorkedOut(t *testing.T) {
 	tournament, _ := tuning(t, 100)
 	options := scratch(t)

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/botarena/botarena/internal/tuner"
 	"github.com/botarena/botarena/leaderboard"
 	"github.com/botarena/botarena/runner/bot"
 	"github.com/botarena/botarena/runner/config"
@@ -14,6 +15,7 @@ import (
 
 // tuningSettings are what a search for parameters stores beside its format.
 type tuningSettings struct {
+	Version        int                  `json:"version,omitempty"`
 	Bot            string               `json:"bot,omitempty"`
 	Ranges         map[string]bot.Range `json:"ranges,omitempty"`
 	EarlierBudgets []int                `json:"earlier_budgets,omitempty"`
@@ -24,7 +26,7 @@ func tuningOf(plan *config.Plan) tuningSettings {
 	if i < 0 {
 		return tuningSettings{}
 	}
-	return tuningSettings{plan.Bots[i].Name, plan.Bots[i].Params.Ranges(), plan.EarlierBudgets}
+	return tuningSettings{tuner.Version, plan.Bots[i].Name, plan.Bots[i].Params.Ranges(), plan.EarlierBudgets}
 }
 
 // earlierBudgets returns those that a plan needs to go on with a stored run.
@@ -44,6 +46,9 @@ func SeatParams(ctx context.Context, ledger *leaderboard.Ledger, t *leaderboard.
 	var stored settings
 	if err := json.Unmarshal(t.Settings, &stored); err != nil || stored.Format.Kind != format.KindTune {
 		return params, err
+	}
+	if stored.Tuning.Version != tuner.Version {
+		return nil, fmt.Errorf("only the version of botarena that played %s can work out its parameters", t.Ref())
 	}
 	field := format.Field{Seats: len(match.Seats), Seed: formatSeed(t.Seed), EarlierBudgets: stored.Tuning.EarlierBudgets}
 	for _, entrant := range t.Entrants {

@@ -47,6 +47,11 @@ var designTerrains = []terrain{
 		l.startNear()
 		l.startLoss = 100
 	}},
+	{"roomy", func(l *landscape, _ *rand.Rand) {
+		for i, best := range l.best {
+			l.ranges[i].Start = best + 0.1*(0.5-best)
+		}
+	}},
 	{"pointed", func(l *landscape, _ *rand.Rand) {
 		l.bowl = func(d, skew float64) float64 { return math.Sqrt(d*d+0.001) * (1 + d*skew/8) }
 	}},

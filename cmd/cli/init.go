@@ -45,10 +45,7 @@ func initCommand(games gameList) *cobra.Command {
 				fmt.Fprintln(cmd.OutOrStdout(), "Wrote", path)
 			}
 			if err == nil {
-				command := "run"
-				if name == "contest" {
-					command = "serve"
-				}
+				command := cmp.Or(map[string]string{"contest": "serve", "tune": "tune"}[name], "run")
 				fmt.Fprintf(cmd.OutOrStdout(), "Next: %s %s %s.toml\n", cmd.Root().Name(), command, name)
 			}
 			return err

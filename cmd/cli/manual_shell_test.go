@@ -153,6 +153,9 @@ func (r *reader) localise(place, line string) string {
 		"TOKEN=...", "TOKEN=$(sed -n 's/^ada,//p' .tokens)",
 		" /backups/", " backups/",
 	).Replace(line)
+	if strings.HasPrefix(line, "botarena tune") {
+		line = strings.Replace(regexp.MustCompile(` --budget \d+`).ReplaceAllString(line, ""), "botarena tune", "botarena tune --budget 20", 1)
+	}
 	if regexp.MustCompile(`://|[ >=][/~]`).MatchString(line) {
 		r.Fatalf("%s: %q reaches outside the test. Put <!-- not run: REASON --> above its block, or adapt it in localise.", place, line)
 	}

@@ -10,16 +10,16 @@ import (
 // alike or unlike, and start near their best or far from it. Each parameter then has a bend and a
 // distance of its own, drawn as that kind says. So what one parameter shows helps with the others.
 const (
-	bendSteps, distanceSteps = 20, 4
+	bendSteps, distanceSteps = 22, 5
 	// usualSkew is the standard deviation of a skew, as a multiple of the bend.
 	usualSkew = 0.6
 )
 
 var (
 	// distances are standard deviations of a peak's offset from the start.
-	distances = [distanceSteps]float64{0.03, 0.08, 0.22, 0.6}
-	// With no draws, bends run from a loss of 2 Elo over the whole range to one of a million.
-	logBends = floats.Span(make([]float64, bendSteps), -5, 8.3)
+	distances = [distanceSteps]float64{0.01, 0.03, 0.08, 0.22, 0.6}
+	// With no draws, bends run from a loss of 2 Elo over the whole range to one of four million.
+	logBends = floats.Span(make([]float64, bendSteps), -5, 9.7)
 	bends    = tabulate(bendSteps, func(k int) float64 { return math.Exp(logBends[k]) })
 
 	bendKinds, distanceKinds = newBendKinds(), newDistanceKinds()
@@ -45,7 +45,7 @@ func tabulate(steps int, at func(step int) float64) []float64 {
 }
 
 func newBendKinds() (kinds []kind) {
-	for typical := -3.0; typical <= 5; typical++ {
+	for typical := -3.0; typical <= 7; typical++ {
 		// Student's t leaves room for one parameter that is unlike all the others.
 		around := func(spread float64) []float64 {
 			return tabulate(bendSteps, func(k int) float64 { return math.Pow(1+math.Pow((logBends[k]-typical)/spread, 2)/7, -4) })
@@ -59,7 +59,7 @@ func newBendKinds() (kinds []kind) {
 }
 
 func newDistanceKinds() (kinds []kind) {
-	for typical, weight := range [distanceSteps]float64{0.125, 0.25, 0.625, 0.15} {
+	for typical, weight := range [distanceSteps]float64{0.03, 0.1, 0.25, 0.625, 0.15} {
 		kinds = append(kinds, newKind(weight, tabulate(distanceSteps, func(j int) float64 { return math.Pow(0.04, math.Abs(float64(j-typical))) })))
 	}
 	return kinds

@@ -6,7 +6,13 @@ package tuner
 import (
 	"math"
 	"math/rand/v2"
+
+	"gonum.org/v1/gonum/floats"
 )
+
+// Version is raised whenever the same results would lead to other candidates. Those are not
+// stored, so a search cannot go on under another version.
+const Version = 1
 
 const (
 	// A round has this share of the trials before it, and at least leastRound.
@@ -17,6 +23,9 @@ const (
 	widest = 0.28
 	// reach sets the width that best trades noise, which wide levels beat, against skew, which misleads them.
 	reach = 0.06
+	// mostSway bounds the share of the leads' variance that comes from the bends. Near 1, most trials
+	// would be won by whichever candidate is less broken, however slightly, and the slopes would not show.
+	mostSway = 0.015
 )
 
 // Levels are the low, middle and high value that a parameter takes in one round.
@@ -133,21 +142,32 @@ func (t *Tuner) peaks(curves []curve) []float64 {
 func (t *Tuner) latest(parameter int) Levels { return t.rounds[len(t.rounds)-1].Levels[parameter] }
 
 // plan adds a round around the best values, and returns those.
-func (t *Tuner) plan() (best []float64) {
+func (t *Tuner) plan() []float64 {
 	round := &Round{Levels: make([]Levels, len(t.ranges)), seed: t.seed}
 	if n := len(t.rounds); n > 0 {
 		round.end = t.rounds[n-1].end
 	}
 	round.end += max(int64(growth*float64(round.end)), leastRound)
 	curves := t.fit()
-	best = t.peaks(curves)
+	best, widths := t.peaks(curves), widthsFor(curves, round.end)
 	for i, r := range t.ranges {
-		// Noise costs 1/(trials·bend·width²), and skew bend·width⁴.
-		width := math.Pow(reach/(float64(round.end)*curves[i].bend*curves[i].bend), 1.0/6)
-		width = max(min(width, widest), r.step()/(r.Max-r.Min))
+		width := max(widths[i], r.step()/(r.Max-r.Min))
 		low, high := r.value(r.offset(best[i])-width), r.value(r.offset(best[i])+width)
 		round.Levels[i] = Levels{low, r.value(r.offset((low + high) / 2)), high}
 	}
 	t.rounds, t.totals = append(t.rounds, round), append(t.totals, make([]total, len(t.ranges)))
 	return best
+}
+
+// widthsFor returns how far from its best value each parameter is tried, as a share of its range.
+func widthsFor(curves []curve, trials int64) []float64 {
+	var sway float64
+	widths := tabulate(len(curves), func(i int) float64 {
+		// Noise costs 1/(trials·bend·width²), and skew bend·width⁴.
+		width := min(math.Pow(reach/(float64(trials)*curves[i].bend*curves[i].bend), 1.0/6), widest)
+		sway += bendShare / 256.0 * math.Pow(curves[i].bend*width*width, 2)
+		return width
+	})
+	floats.Scale(min(math.Pow(mostSway/sway, 0.25), 1), widths)
+	return widths
 }

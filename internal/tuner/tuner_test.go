@@ -1,6 +1,7 @@
 package tuner_test
 
 import (
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"testing"
@@ -73,4 +74,16 @@ func TestEveryValueIsOneThatItsRangeAllows(t *testing.T) {
 			return math.Copysign(lead, math.Abs(b[0]-peak)-math.Abs(a[0]-peak))
 		})[0])
 	})
+}
+
+func TestTheSameResultsLeadToTheSameValuesUntilVersionIsRaised(t *testing.T) {
+	ranges := []tuner.Range{{Min: -1, Max: 1}, {Min: 1, Max: 900, Start: 2, Whole: true}}
+	random := rand.New(rand.NewPCG(1, 1))
+	best := search(ranges, 1, 2000, func(a, b []float64) float64 {
+		gap := math.Abs(b[0]-0.4) - math.Abs(a[0]-0.4) + (math.Abs(b[1]-300)-math.Abs(a[1]-300))/900
+		return math.Copysign(1, gap+random.Float64()-0.5)
+	})
+	if got := fmt.Sprint(tuner.Version, best); got != "1 [0.413 312]" {
+		t.Errorf("got %s", got)
+	}
 }
