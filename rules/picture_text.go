@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"unicode/utf8"
 )
 
 const (
@@ -51,6 +52,8 @@ func (t *textPage) draw(s *Shape) {
 		return
 	case s.Kind == "card":
 		t.card(s)
+		// At its left edge, the text still shows when another card lies over this one.
+		column = math.Round(s.X*t.across) + 1 + float64(utf8.RuneCountInString(oneLine(s.Text)))/2
 	default:
 		t.fill(s, cellGlyph(s))
 	}

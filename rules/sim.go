@@ -128,12 +128,6 @@ func (s *sim[C, V, A]) AppendView(dst []byte, seat int, encoding Encoding) []byt
 
 func (s *sim[C, V, A]) Draw(seat int) string {
 	if s.game.Draw == nil {
-		picture, err := s.Picture(seat)
-		if err != nil {
-			return err.Error() + "\n"
-		} else if picture != nil {
-			return picture.String()
-		}
 		return string(s.AppendView(nil, seat, JSON)) + "\n"
 	}
 	s.state.Observe(seat, &s.view)

@@ -1,13 +1,10 @@
 package main
 
 import (
-	_ "embed"
+	"fmt"
 
 	"github.com/botarena/botarena/rules"
 )
-
-//go:embed nim.js
-var drawing string
 
 // View is what a player sees.
 type View struct {
@@ -36,7 +33,22 @@ var Nim = &rules.Game[struct{}, View, Action]{
 		}),
 		"strong": rules.BotFunc(func(v *View, a *Action) { a.Take = max(1, v.Pile%4) }),
 	},
-	Assets: rules.Assets{Drawing: drawing},
+	Picture: picture,
+}
+
+// picture lays the sticks out as matches, 13 to a row.
+func picture(view *View, _ int) *rules.Picture {
+	p := rules.NewPicture(13, 14)
+	for i := range view.Pile {
+		x, y := i%13, i/13*5
+		p.Line(x, y, x, y+3, "brown").W = 0.4
+		p.Disc(x, y, "red")
+	}
+	for take := 1; take <= 3; take++ {
+		p.Button(fmt.Sprint("Take ", take)).Plays(Action{take}, fmt.Sprint(take))
+	}
+	p.Caption = fmt.Sprintf("%d left. Whoever takes the last wins.", max(view.Pile, 0))
+	return p
 }
 
 type nim struct{ pile, mover int }

@@ -23,8 +23,8 @@ type Frame struct {
 	Tick    int               `json:"tick"`
 	View    json.RawMessage   `json:"view"`
 	Actions []json.RawMessage `json:"actions"`
-	// Picture is nil unless the game has one.
-	Picture *rules.Picture `json:"picture,omitempty"`
+	// Picture is a rules.Picture, if the game has one.
+	Picture json.RawMessage `json:"picture,omitempty"`
 	// Asked holds the seats that had an input, which need not be an action.
 	Asked rules.Seats `json:"-"`
 }
@@ -55,7 +55,7 @@ func (p *Playback) Seek(tick int) error {
 // Frame returns the current tick of a match with so many seats, and stays on it.
 func (p *Playback) Frame(seats int) (Frame, error) {
 	frame := Frame{Tick: p.Sim.Tick(), View: p.Sim.AppendView(nil, rules.Omniscient, rules.JSON), Actions: make([]json.RawMessage, seats)}
-	frame.Picture = PictureOf(p.Sim, rules.Omniscient)
+	frame.Picture = AppendPicture(nil, p.Sim, rules.Omniscient)
 	if p.Ended() {
 		return frame, nil
 	}
@@ -67,16 +67,6 @@ func (p *Playback) Frame(seats int) (Frame, error) {
 		}
 	}
 	return frame, err
-}
-
-// PictureOf returns an observer's picture, or nil if the game has none. A faulty one is
-// replaced by its error, since it is no reason to stop a match or to refuse its replay.
-func PictureOf(sim rules.Sim, observer int) *rules.Picture {
-	picture, err := sim.Picture(observer)
-	if err != nil {
-		return &rules.Picture{Width: 1, Height: 1, Caption: fmt.Sprintf("The game has a fault: %.170v", err)}
-	}
-	return picture
 }
 
 // load sets the inputs of the current tick, and returns the log that follows them.

@@ -48,7 +48,7 @@ func (a Address) socket() string {
 	return "ws" + strings.TrimPrefix(a.root.JoinPath("api/rooms", a.room, "socket").String(), "http")
 }
 
-// call lists the rooms if create is nil, and otherwise makes one.
+// call makes a room or, if create is nil, fetches the address's room or else the list of rooms.
 func (a Address) call(ctx context.Context, create *wire.Create, reply any) error {
 	ctx, cancel := context.WithTimeout(ctx, requestLimit)
 	defer cancel()
@@ -57,7 +57,7 @@ func (a Address) call(ctx context.Context, create *wire.Create, reply any) error
 		method = http.MethodPost
 		body, _ = json.Marshal(create)
 	}
-	request, err := http.NewRequestWithContext(ctx, method, a.root.JoinPath("api/rooms").String(), bytes.NewReader(body))
+	request, err := http.NewRequestWithContext(ctx, method, a.root.JoinPath("api/rooms", a.room).String(), bytes.NewReader(body))
 	if err != nil {
 		return err
 	}

@@ -32,11 +32,16 @@ func (r *room) draw() {
 	}
 	board := textBox{r.screen, 1, 1, width - sideWidth - 2, height - 2}
 	left := width - sideWidth
-	if r.round.framed && r.state.Room.Phase != wire.PhaseWaiting {
+	switch showing := r.round.framed && r.state.Room.Phase != wire.PhaseWaiting; {
+	case showing && r.round.board != nil:
+		left = r.round.board.draw(r.screen, image.Pt(left-1, height-1), r.mayAct()) + 1
+	case showing && r.round.game == nil:
+		board.wrap(plain, "The terminal cannot draw "+r.state.Room.Game+", which has no picture. Open the room's address in a browser.")
+	case showing:
 		space := image.Pt(left-1, 2*(height-1))
 		r.shown = show(r.round.game.Paint(space), r.screen, space)
 		left = r.shown.Dx() + 1
-	} else if r.state.Room.Kind != "" {
+	case r.state.Room.Kind != "":
 		r.invite(&board)
 	}
 	r.drawSide(&textBox{r.screen, left, 0, min(width-left, 2*sideWidth), height - 1})
@@ -46,13 +51,10 @@ func (r *room) draw() {
 // invite fills the place of the board.
 func (r *room) invite(out *textBox) {
 	info := &r.state.Room
-	switch {
-	case r.newGame(info.Game, wire.NoSeat) == nil:
-		out.wrap(plain, "The terminal cannot draw "+info.Game+". Open the room's address in a browser.")
-	case info.Kind == wire.KindEntrant:
+	if info.Kind == wire.KindEntrant {
 		// Its address is a secret, and so is not shown.
 		out.wrap(plain, "Press Enter when you are ready to play "+info.Game+".")
-	default:
+	} else {
 		out.wrap(plain, "Others can come with a browser or botarena join:")
 		for page := r.address.page(); page != ""; page = page[min(len(page), out.width):] {
 			out.line(bold, page)
@@ -92,6 +94,9 @@ func (r *room) outcome() string {
 	info, outcome := &r.state.Room, "A draw"
 	if winner := tui.At(info.Results, 0); winner.Rank != tui.At(info.Results, 1).Rank {
 		outcome = winner.Name + " wins"
+	}
+	if info.Turns {
+		return outcome
 	}
 	return fmt.Sprintf("%s after %.1f s", outcome, float64(info.RoundMS)/1000)
 }
@@ -148,6 +153,8 @@ func (r *room) drawSeats(out *textBox) {
 			name, style = "free", faint
 		case sitter.Away:
 			status = "away"
+		case r.underWay() && r.round.game == nil:
+			status = r.round.clock(seat)
 		case r.underWay() && r.round.framed:
 			var alive bool
 			status, alive = r.round.game.Status(seat)
@@ -179,6 +186,9 @@ func (r *room) headline() string {
 	case wire.PhaseCountdown:
 		return fmt.Sprintf("Starting in %d", seconds)
 	case wire.PhasePlaying:
+		if info.Turns {
+			return r.whoseTurn()
+		}
 		doing := "Watching"
 		if r.playing() {
 			doing = "Playing"
@@ -211,6 +221,8 @@ func describe(event wire.Event, seats []wire.Seat, phrases map[string]string) st
 func (r *room) keys() string {
 	const leave = "Esc leave"
 	switch info := &r.state.Room; {
+	case r.playing() && r.round.board != nil:
+		return r.round.board.keys() + "  " + leave
 	case r.playing():
 		return r.round.game.Keys() + "  You are white  " + leave
 	case info.Kind == wire.KindEntrant:

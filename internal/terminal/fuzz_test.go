@@ -38,7 +38,7 @@ func FuzzServerMessages(f *testing.F) {
 	f.Cleanup(screen.Fini)
 	screen.SetSize(minWidth, minHeight)
 	f.Fuzz(func(t *testing.T, first, second, third []byte) {
-		r := &room{app: &app{screen: screen, Options: Options{Games: builtin.Games()}}, address: Address{root: &url.URL{}}, began: time.Now()}
+		r := &room{app: &app{screen: screen, Options: Options{Games: builtin.Games()}}, address: Address{root: &url.URL{}}, encoding: rules.Proto, began: time.Now()}
 		for _, message := range [][]byte{first, second, third} {
 			if r.receive(connEvent{message: message}) != nil {
 				return

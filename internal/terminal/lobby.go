@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/gdamore/tcell/v2"
@@ -89,7 +90,7 @@ func (l *lobby) list(list wire.Lobby) {
 	l.offers = nil
 	for _, game := range list.Games {
 		for _, preset := range game.Presets {
-			label := fmt.Sprintf("Play  %-6s %s", game.Name, preset.Name)
+			label := strings.TrimSpace(fmt.Sprintf("Play  %-6s %s", game.Name, preset.Name))
 			l.offers = append(l.offers, offer{game: game.Name, preset: preset.Name, label: label, seats: preset.Seats, bots: game.Bots})
 		}
 	}

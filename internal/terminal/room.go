@@ -36,6 +36,8 @@ type room struct {
 	*app
 	address Address
 	watch   bool
+	// encoding is protobuf for a game that draws itself, since its views are decoded, and otherwise JSON.
+	encoding rules.Encoding
 
 	// conn is nil while there is no connection.
 	conn                 *socket.Conn
@@ -55,23 +57,35 @@ type room struct {
 
 // round is the current or the last round.
 type round struct {
-	// game is nil if it cannot be drawn.
+	// A round has the game's own view, or else a picture, or else it cannot be drawn.
 	game   tui.Game
+	board  *pictureBoard
 	seat   int
 	tick   int
 	framed bool
 	events []wire.Event
+	// In a game of turns, acting are the seats whose turn it is, and deadlines the people's, by seat.
+	acting    []int
+	deadlines []time.Time
 }
 
 // visit shows a room until the person leaves or it closes.
 func (a *app) visit(ctx context.Context, address Address, watch bool) (closeReason string, err error) {
 	defer a.screen.DisableMouse()
-	events, hangUp := connect(address.socket(), a.Patience)
+	var info wire.Info
+	if err := address.call(ctx, nil, &info); err != nil {
+		return "", err
+	}
+	encoding := rules.JSON
+	if a.assets(info.Game).Terminal != nil {
+		encoding = rules.Proto
+	}
+	events, hangUp := connect(address.socket(), encoding, a.Patience)
 	defer hangUp()
 	ticker := time.NewTicker(beat)
 	defer ticker.Stop()
 
-	r := &room{app: a, address: address, watch: watch, began: time.Now(), state: wire.Room{You: wire.NoSeat}}
+	r := &room{app: a, address: address, watch: watch, encoding: encoding, began: time.Now(), state: wire.Room{You: wire.NoSeat}}
 	for err == nil {
 		// A terminal that is slower than the game draws only the newest frame.
 		if len(events) == 0 {
@@ -91,6 +105,8 @@ func (a *app) visit(ctx context.Context, address Address, watch bool) (closeReas
 	// Or the seat would be kept for our return.
 	r.send(wire.Request{Type: wire.TypeStand})
 	switch code, reason := socket.CloseCode(err); {
+	case code == socket.CloseFinished && r.state.Room.Champion != "":
+		return reason + "; " + r.state.Room.Champion + " is the champion", nil
 	case code == socket.CloseFinished || errors.Is(err, errLeft):
 		return reason, nil
 	case code != 0:
@@ -100,13 +116,13 @@ func (a *app) visit(ctx context.Context, address Address, watch bool) (closeReas
 }
 
 func (r *room) send(request wire.Request) {
-	if r.conn != nil && r.conn.Write(rules.Proto.Append(nil, &request)) != nil {
+	if r.conn != nil && r.conn.Write(r.encoding.Append(nil, &request)) != nil {
 		_ = r.conn.Close()
 	}
 }
 
 func (r *room) playing() bool {
-	return r.round.game != nil && r.round.seat != wire.NoSeat && r.underWay()
+	return (r.round.game != nil || r.round.board != nil) && r.round.seat != wire.NoSeat && r.underWay()
 }
 
 func (r *room) underWay() bool {
@@ -115,10 +131,17 @@ func (r *room) underWay() bool {
 }
 
 func (r *room) act(action any) {
-	if action != nil && r.playing() {
-		r.seq++
-		r.send(wire.Request{Tick: r.round.tick, Action: rules.Proto.Append(nil, action), Seq: r.seq})
+	if action != nil && r.mayAct() {
+		r.sendAction(r.encoding.Append(nil, action))
 	}
+}
+
+func (r *room) sendAction(action []byte) {
+	r.seq++
+	if r.state.Room.Turns {
+		r.refusal = ""
+	}
+	r.send(wire.Request{Tick: r.round.tick, Action: action, Seq: r.seq})
 }
 
 func (r *room) keepAlive(now time.Time) {
@@ -136,11 +159,11 @@ func (r *room) receive(news connEvent) error {
 	r.heard = time.Now()
 	if news.message == nil {
 		r.conn = news.conn
-		r.send(wire.Request{Type: wire.TypeHello, Name: r.Name, Key: r.secret, Watch: r.watch})
+		r.send(wire.Request{Type: wire.TypeHello, Name: r.Name, Key: r.secret, Device: r.device, Watch: r.watch})
 		return news.final
 	}
 	var m wire.Message
-	if err := rules.Proto.Decode(news.message, &m); err != nil {
+	if err := r.encoding.Decode(news.message, &m); err != nil {
 		return fmt.Errorf("the server sent an unreadable message: %w", err)
 	}
 	switch m.Type {
@@ -154,6 +177,8 @@ func (r *room) receive(news connEvent) error {
 		}
 	case wire.TypeFrame:
 		return r.frame(&m)
+	case wire.TypeClock:
+		r.round.setClocks(&m, r.heard)
 	case wire.TypePong:
 		r.ping = time.Since(r.began) - time.Duration(m.Stamp)*time.Microsecond
 	case wire.TypeError:
@@ -164,8 +189,11 @@ func (r *room) receive(news connEvent) error {
 
 func (r *room) frame(m *wire.Message) error {
 	round := &r.round
+	round.tick, round.framed, round.acting, round.deadlines = m.Tick, true, m.Acting, nil
+	round.events = append(round.events, m.Events...)
+	round.events = round.events[max(0, len(round.events)-keptEvents):]
 	if round.game == nil {
-		return nil
+		return r.seePicture(m.Picture)
 	}
 	acked := tui.At(m.Acks, round.seat)
 	r.seq = max(r.seq, acked)
@@ -174,14 +202,47 @@ func (r *room) frame(m *wire.Message) error {
 	if err != nil {
 		return fmt.Errorf("the server sent an unreadable view: %w", err)
 	}
-	round.tick, round.framed = m.Tick, true
-	round.events = append(round.events, m.Events...)
-	round.events = round.events[max(0, len(round.events)-keptEvents):]
 	r.act(action)
 	return nil
 }
 
+func (r *room) seePicture(encoded []byte) error {
+	if len(encoded) == 0 {
+		return nil
+	}
+	if r.round.board == nil {
+		r.round.board = &pictureBoard{cursor: -1}
+		if r.round.seat != wire.NoSeat {
+			r.screen.EnableMouse(tcell.MouseMotionEvents)
+		}
+	}
+	if err := r.round.board.see(encoded); err != nil {
+		return fmt.Errorf("the server sent an unreadable picture: %w", err)
+	}
+	return nil
+}
+
+// choose gives an event to the picture, whose keys come before the room's, and says whether it was taken.
+func (r *room) choose(event tcell.Event) (taken bool) {
+	var action []byte
+	switch event := event.(type) {
+	case *tcell.EventMouse:
+		action = r.round.board.point(event)
+	case *tcell.EventKey:
+		action = r.round.board.press(event)
+		// The room's keys are off, since the picture may have had them a move ago, and V gives up the match.
+		taken = event.Key() == tcell.KeyRune || event.Key() == tcell.KeyEnter
+	}
+	if action != nil && r.mayAct() {
+		r.sendAction(action)
+	}
+	return taken
+}
+
 func (r *room) handle(event tcell.Event) error {
+	if r.round.board != nil && r.playing() && r.choose(event) {
+		return nil
+	}
 	if mouse, ok := event.(*tcell.EventMouse); ok {
 		if game, ok := r.round.game.(tui.Pointer); ok {
 			x, y := mouse.Position()
@@ -194,7 +255,7 @@ func (r *room) handle(event tcell.Event) error {
 	case key == keyBack:
 		return errLeft
 	case r.command(key):
-	case r.playing():
+	case r.playing() && r.round.game != nil:
 		r.act(r.round.game.Press(key, event.When()))
 	}
 	return nil

@@ -4,7 +4,10 @@ package terminal
 import (
 	"context"
 	"crypto/rand"
+	"crypto/sha256"
 	"errors"
+	"fmt"
+	"os"
 	"time"
 	"unicode"
 
@@ -16,7 +19,7 @@ import (
 
 // Options say where to go, and as whom.
 type Options struct {
-	// Games are those that can be drawn.
+	// Games may bring their own views. Any game with a picture can be drawn.
 	Games   []rules.Ruleset
 	Address Address
 	Name    string
@@ -36,6 +39,8 @@ type app struct {
 	events <-chan tcell.Event
 	// secret regains a seat after a lost connection.
 	secret string
+	// device is the same each time that this person joins from this machine.
+	device string
 }
 
 // Run takes over a screen until the person quits, the room closes or the context ends, and
@@ -49,7 +54,9 @@ func Run(ctx context.Context, screen tcell.Screen, options Options) (closeReason
 	defer close(done)
 	go screen.ChannelEvents(events, done)
 
-	a := &app{Options: options, screen: screen, events: events, secret: rand.Text()}
+	machine, _ := os.Hostname()
+	device := fmt.Sprintf("%x", sha256.Sum256([]byte(machine+"/"+options.Name)))
+	a := &app{Options: options, screen: screen, events: events, secret: rand.Text(), device: device}
 	if a.Address.room != "" {
 		closeReason, err = a.visit(ctx, a.Address, a.Watch)
 	} else {

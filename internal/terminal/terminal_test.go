@@ -18,6 +18,7 @@ import (
 	"github.com/botarena/botarena/internal/socket"
 	"github.com/botarena/botarena/internal/terminal"
 	"github.com/botarena/botarena/internal/testenv"
+	"github.com/botarena/botarena/internal/testgame"
 	"github.com/botarena/botarena/rules"
 	"github.com/botarena/botarena/rules/builtin"
 	"github.com/botarena/botarena/runner/room"
@@ -32,7 +33,7 @@ type site struct {
 }
 
 func serve(t *testing.T, countdown time.Duration) *site {
-	hub := room.NewHub(room.Options{Games: builtin.Games(), Timing: room.Timing{Countdown: countdown, Pause: time.Hour, Away: time.Hour}})
+	hub := room.NewHub(room.Options{Games: append(builtin.Games(), testgame.Drop, testgame.Cards), Timing: room.Timing{Countdown: countdown, Pause: time.Hour, Away: time.Hour}})
 	routes, s := http.NewServeMux(), &site{hub: hub, sockets: make(chan net.Conn, 100)}
 	hub.Register(routes)
 	server := httptest.NewUnstartedServer(http.StripPrefix("/arena", routes))

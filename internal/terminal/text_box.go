@@ -15,8 +15,8 @@ var (
 	faint = plain.Dim(true)
 )
 
-// textBox is a rectangle of the screen that is filled with text from the top. All text goes
-// through it, which makes control characters harmless and cuts what does not fit.
+// textBox is a rectangle of the screen that is filled with text from the top. It makes
+// control characters harmless, and cuts what does not fit.
 type textBox struct {
 	screen              tcell.Screen
 	x, y, width, height int
@@ -24,14 +24,18 @@ type textBox struct {
 
 // put writes on the current line from a column on, and returns the column after the text.
 func (p *textBox) put(column int, style tcell.Style, text string) int {
-	text = strings.NewReplacer("\n", " ", "\t", " ").Replace(display.Printable(text))
-	for letters := uniseg.NewGraphemes(text); p.height > 0 && letters.Next() && column+letters.Width() <= p.width; {
+	for letters := uniseg.NewGraphemes(harmless(text)); p.height > 0 && letters.Next() && column+letters.Width() <= p.width; {
 		if letters.Width() > 0 {
 			p.screen.Put(p.x+column, p.y, letters.Str(), style)
 			column += letters.Width()
 		}
 	}
 	return column
+}
+
+// harmless makes text one line, with its control characters escaped.
+func harmless(text string) string {
+	return strings.NewReplacer("\n", " ", "\t", " ").Replace(display.Printable(text))
 }
 
 // line writes the current line, and moves on to the next.

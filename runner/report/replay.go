@@ -51,7 +51,7 @@ func Replay(w io.Writer, match *replay.Replay) error {
 	for _, line := range lines {
 		out.WriteString(line + "\n")
 	}
-	out.WriteString("\n" + playback.Sim.Draw(rules.Omniscient))
+	out.WriteString("\n" + playback.Draw())
 	if _, err := io.WriteString(w, display.Printable(out.String())); err != nil {
 		return err
 	}
@@ -144,7 +144,7 @@ func Tick(w io.Writer, match *replay.Replay, tick int, allInputs bool) error {
 		return err
 	}
 	var out strings.Builder
-	fmt.Fprintf(&out, "%s, tick %d of %d\n\n%s", match.Match, tick, match.Ticks, playback.Sim.Draw(rules.Omniscient))
+	fmt.Fprintf(&out, "%s, tick %d of %d\n\n%s", match.Match, tick, match.Ticks, playback.Draw())
 	views := make([][]byte, len(match.Bots))
 	for seat := range playback.Sim.Acting().All() {
 		views[seat] = playback.Sim.AppendView(nil, seat, rules.JSON)

@@ -41,7 +41,7 @@ const forever = 1 << 20
 
 func games() []rules.Ruleset {
 	closed := func(spec *rules.Spec) { spec.DropIn, spec.MinSeats = false, 2 }
-	return append(builtin.Games(), secrets,
+	return append(builtin.Games(), secrets, testgame.Drop, testgame.Cards,
 		sums("short", testgame.Config{Ticks: 5, PanicOn: 13}, closed),
 		sums("long", testgame.Config{Ticks: forever}, closed),
 		sums("party", testgame.Config{Ticks: forever, PanicOn: 13}, func(*rules.Spec) {}),

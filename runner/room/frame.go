@@ -94,7 +94,7 @@ func (c *frameEncoder) encode(dst *encoded, sim rules.Sim, round *round, observe
 	}
 	m.Picture, m.Acting = m.Picture[:0], m.Acting[:0]
 	if wanted != (encodings{}) {
-		m.Picture = appendPicture(m.Picture, sim, observer)
+		m.Picture = playback.AppendPicture(m.Picture, sim, observer)
 	}
 	if round.turns && !sim.Over() {
 		m.Acting = slices.AppendSeq(m.Acting, (sim.Acting() & round.turnsShownTo(observer)).All())
@@ -107,12 +107,4 @@ func (c *frameEncoder) encode(dst *encoded, sim rules.Sim, round *round, observe
 			dst[i] = encoding.Append(dst[i], m)
 		}
 	}
-}
-
-func appendPicture(dst []byte, sim rules.Sim, observer int) []byte {
-	picture := playback.PictureOf(sim, observer)
-	if picture == nil {
-		return dst
-	}
-	return rules.JSON.Append(dst, picture)
 }

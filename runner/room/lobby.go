@@ -35,6 +35,9 @@ func describeGames(games []rules.Ruleset) []wire.Game {
 	for _, game := range games {
 		offer := game.Info()
 		presets := []wire.Preset{}
+		if len(offer.Presets) == 0 {
+			offer.Presets = []string{""}
+		}
 		for _, name := range offer.Presets {
 			if variant, err := game.Configure(rules.Settings{Preset: name}); err == nil {
 				spec := variant.Spec

@@ -237,6 +237,9 @@ func sitOutARoundThatOneLeft(t *testing.T, s *site) {
 	ada.Do(chromedp.Reload())
 	ada.Click("#seat-actions button", "Take a seat")
 	ada.AwaitText("#wait", "You play in the next round")
+	ada.Click("#seat-actions button", "Leave")
+	ada.AwaitText("#seat-actions", "Take a seat")
+	ada.Sibling(url).AwaitText("#wait", "You play in the next round")
 }
 
 func seeTheBoardOnAPhone(t *testing.T, s *site) {

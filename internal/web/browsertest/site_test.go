@@ -46,7 +46,7 @@ func newSite(t testing.TB, browser *testbrowser.Browser, drawings map[string]str
 	t.Cleanup(server.Close)
 	url := server.URL + "/some/arena/"
 	handler, err := web.New(web.Options{Ledger: ledger, Drawings: drawings, Options: room.Options{
-		Games: append(builtin.Games(), testgame.Game), URL: url,
+		Games: append(builtin.Games(), testgame.Game, testgame.Drop, testgame.Cards), URL: url,
 		Timing: room.Timing{Countdown: 200 * time.Millisecond, Pause: 200 * time.Millisecond, Away: time.Hour, Stuck: time.Hour},
 	}})
 	if err != nil {
@@ -99,6 +99,9 @@ func TestSite(t *testing.T) {
 		{"show why a bot lost", showWhyABotLost},
 		{"open an export offline", openAnExport},
 		{"show an embedder's game", showAnEmbeddersGame},
+		{"take turns on a picture", takeTurnsOnAPicture},
+		{"play cards by button", playCardsByButton},
+		{"replay a picture offline", replayAPictureOffline},
 		{"show marks and colours", showMarksAndColours},
 		{"hear of a forfeit", hearOfAForfeit},
 		{"come back from a stall", comeBackFromAStall},

@@ -58,7 +58,7 @@ func messageRows() map[*wire.Request]outcomes {
 
 func (w *world) tryMessages() {
 	w.hide("a seat's key", "key of ")
-	known := []string{wire.TypeRoom, wire.TypeFrame, wire.TypePong, wire.TypeError}
+	known := []string{wire.TypeRoom, wire.TypeFrame, wire.TypeClock, wire.TypePong, wire.TypeError}
 	for request, want := range messageRows() {
 		known = append(known, request.Type)
 		for visitor := range visitors {

@@ -123,7 +123,7 @@ type Lobby struct {
 // Game is a game that a room can be made for.
 type Game struct {
 	Name string `json:"name"`
-	// Presets has the default first.
+	// Presets has the default first. A game with none of its own has one without a name.
 	Presets []Preset `json:"presets"`
 	// Bots has the easiest first.
 	Bots []string `json:"bots"`

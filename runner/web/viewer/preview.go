@@ -9,29 +9,34 @@ import (
 
 // preview is a moment of a match, as the picture of a game in the lobby.
 type preview struct {
-	Config json.RawMessage `json:"config"`
-	View   json.RawMessage `json:"view"`
+	Config  json.RawMessage `json:"config"`
+	View    json.RawMessage `json:"view"`
+	Picture *rules.Picture  `json:"picture,omitempty"`
 }
 
-// playPreviews returns the preview of each game that has a drawing.
+// playPreviews returns the preview of each game that has a drawing or a picture.
 func (v *viewer) playPreviews() (map[string]preview, error) {
 	previews := map[string]preview{}
 	for _, game := range v.Games {
 		name := game.Info().Name
-		if v.Drawings[name] == "" {
-			continue
-		}
 		played, err := playPreview(game)
-		if err != nil {
+		if err != nil && v.Drawings[name] != "" {
 			return nil, fmt.Errorf("the preview of %s: %w", name, err)
 		}
-		previews[name] = played
+		if v.Drawings[name] != "" || played.Picture != nil {
+			previews[name] = played
+		}
 	}
 	return previews, nil
 }
 
-func playPreview(game rules.Ruleset) (preview, error) {
+func playPreview(game rules.Ruleset) (_ preview, err error) {
 	const seed = 3
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("the game failed: %v", cause)
+		}
+	}()
 	info := game.Info()
 	wanted := info.Assets.Preview
 	variant, err := game.Configure(wanted.Settings)
@@ -54,5 +59,6 @@ func playPreview(game rules.Ruleset) (preview, error) {
 			}
 		}
 	}
-	return preview{variant.Config, sim.AppendView(nil, rules.Public, rules.JSON)}, nil
+	picture, err := sim.Picture(rules.Public)
+	return preview{variant.Config, sim.AppendView(nil, rules.Public, rules.JSON), picture}, err
 }

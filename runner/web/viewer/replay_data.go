@@ -49,7 +49,7 @@ func newReplayData(match *replay.Replay) (*replayData, error) {
 		if withFrames {
 			// Step reports the same error below.
 			frame, _ := p.Frame(len(match.Bots))
-			size += len(frame.View)
+			size += len(frame.View) + len(frame.Picture)
 			if size > maxFrameBytes {
 				return nil, errTooLong
 			}

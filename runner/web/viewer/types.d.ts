@@ -179,7 +179,7 @@ interface ReplayData {
 interface Setup {
   rules: string;
   drawings: Record<string, string>;
-  previews: Record<string, { config: any; view: any }>;
+  previews: Record<string, Frame & { config: any }>;
   room: string;
   contest?: boolean;
   replay?: ReplayData;

@@ -2,6 +2,7 @@ import { loadDrawing } from "./drawing.js";
 import { savedName, savedOpponent, suggestName, watchChoice } from "./guest.js";
 import { address, button, call, capital, count, fill, find, findAs, link, make, offer, reasonOf, setup, showRefusal } from "./page.js";
 import { BoardCanvas } from "./board-canvas.js";
+import { pictureDrawing } from "./picture.js";
 
 const refreshMS = 3000;
 const levels = new Map([["random", " (easy)"], ["greedy", " (medium)"], ["strong", " (hard)"]]);
@@ -25,16 +26,17 @@ async function createRoom(request) {
 
 /**
  * @param {string} game
- * @param {Drawing | undefined} drawing
+ * @param {Drawing | undefined} own the game's own drawing
  */
-function picture(game, drawing) {
-  if (!drawing || !Object.hasOwn(setup.previews, game)) return make("div", "picture", capital(game).charAt(0));
-  const { view, config } = setup.previews[game];
+function preview(game, own) {
+  if (!Object.hasOwn(setup.previews, game)) return make("div", "preview", capital(game).charAt(0));
+  const { config, ...frame } = setup.previews[game];
+  const [drawing, view] = own ? [own, frame.view] : [pictureDrawing, frame.picture];
   const canvas = make("canvas", "");
   const board = new BoardCanvas(canvas, () => board.draw(drawing, { from: view, to: view, t: 0, config, names: [], you: -1 }));
   const { width, height } = drawing.bounds(view);
   canvas.style.aspectRatio = String(width / height);
-  return make("div", "picture", canvas);
+  return make("div", own ? "preview" : "preview whole", canvas);
 }
 
 /** @param {LobbyGame} game */
@@ -46,7 +48,7 @@ async function gameCard(game) {
   const quick = game.bots.length > 0;
   const play = button("primary", `Play ${game.name}`, () => createRoom({ game: game.name, quick, bot: bot.value }));
   play.dataset.game = game.name;
-  return make("article", "card game", picture(game.name, drawing), make("div", "",
+  return make("article", "card game", preview(game.name, drawing), make("div", "",
     make("h2", "", capital(game.name)),
     make("p", "muted", drawing?.blurb),
     make("div", "row", play, quick && make("label", "row small muted", "against", bot)),
@@ -64,6 +66,7 @@ function prepareCreation(games) {
   };
   const chooseGame = () => {
     offer(preset, games[game.selectedIndex].presets.map((each) => each.name));
+    preset.disabled = preset.length < 2;
     choosePreset();
   };
   offer(game, games.map((each) => each.name)).addEventListener("change", chooseGame);

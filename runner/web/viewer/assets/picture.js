@@ -8,7 +8,7 @@ const fadeShare = 0.3;
 /** @type {Record<string, [light: string, dark: string] | undefined>} */
 const palette = {
   red: ["#d92b34", "#e0353e"], orange: ["#f08019", "#f58c2b"], yellow: ["#f7c52b", "#f7cd3c"],
-  green: ["#1f8a52", "#17673f"], blue: ["#27409c", "#22378a"], purple: ["#8248c9", "#9460d6"], brown: ["#b98246", "#c08f57"],
+  green: ["#1f8a52", "#17673f"], blue: ["#1c2c75", "#22378a"], purple: ["#8248c9", "#9460d6"], brown: ["#b98246", "#c08f57"],
   white: ["#ffffff", "#f4f5f9"], grey: ["#9299ad", "#69718a"], black: ["#171b2c", "#0c0e18"],
 };
 
@@ -113,15 +113,15 @@ function drawPicture(scene, picture) {
   brush.lineCap = brush.lineJoin = "round";
   brush.fillStyle = theme.board;
   brush.fillRect(x, y, width, height);
-  /** @type {{box: Box, colour: string}[]} */
+  /** @type {{shape: Shape, colour: string}[]} */
   const grounds = [];
   for (const shape of picture.shapes ?? []) {
     if (shape.kind === "button") continue;
     const box = boxOf(shape);
     const middle = { x: box.x + box.width / 2, y: box.y + box.height / 2 };
-    const ground = () => grounds.findLast((under) => covers({ kind: "cell", ...under.box, w: under.box.width, h: under.box.height }, middle))?.colour ?? theme.board;
-    const filled = shape.colour === "none" || shape.kind === "text" ? undefined : painters[shape.kind](scene, shape);
-    if (filled && shape.kind !== "line") grounds.push({ box, colour: filled });
+    const ground = () => grounds.findLast((under) => covers(under.shape, middle))?.colour ?? theme.board;
+    const filled = shape.colour === "none" || shape.kind === "text" ? undefined : painters[shape.kind](scene, shape, picture);
+    if (filled && shape.kind !== "line") grounds.push({ shape, colour: filled });
     const ink = () => colourOf(theme, shape.kind === "text" ? (shape.colour ?? shape.ink) : shape.ink, contrast(filled ?? ground()));
     if (shape.text) write(scene, shape, ink());
     if (shape.marked) mark(scene, shape, contrast(filled ?? ground()));
@@ -130,8 +130,9 @@ function drawPicture(scene, picture) {
   if (!chosen || !picture.shapes?.includes(chosen) || chosen.kind === "button") return;
   const own = theme.seat(scene.you);
   if (chosen.kind === "line") return stroke(brush, outline(chosen), thickness(chosen) + 0.2, fade(own, 0.6));
-  brush.fillStyle = fade(own, 0.22);
+  brush.fillStyle = fade(own, 0.12);
   brush.fill(outline(chosen));
+  stroke(brush, outline(chosen), 6 * pixel, "#ffffff");
   stroke(brush, outline(chosen), 3 * pixel, own);
 }
 
@@ -152,15 +153,15 @@ function outline(shape, inset = shape.kind === "disc" ? 0.09 : 0.04) {
 
 /**
  * Each returns the colour that it has filled its shape with.
- * @type {Record<"cell" | "disc" | "line" | "card", (scene: Scene, shape: Shape) => string>}
+ * @type {Record<"cell" | "disc" | "line" | "card", (scene: Scene, shape: Shape, picture: Picture) => string>}
  */
 const painters = {
-  cell({ brush, theme, pixel }, shape) {
+  cell({ brush, theme, pixel }, shape, picture) {
     const colour = colourOf(theme, shape.colour, theme.line);
     brush.fillStyle = colour;
     if (shape.colour && !shape.text) {
       // Half a pixel more on each side leaves no seam between neighbours.
-      const { x, y, width, height } = boxOf(shape);
+      const { x, y, width, height } = withMargins(boxOf(shape), picture);
       brush.fillRect(x - pixel / 2, y - pixel / 2, width + pixel, height + pixel);
     } else {
       brush.fill(outline(shape));
@@ -182,7 +183,8 @@ const painters = {
       brush.fillStyle = paint;
       brush.fill(outline(shape));
     }
-    stroke(brush, outline(shape), 1.5 * pixel, fade(theme.text, 0.25));
+    // A pale edge sets a dark piece off from a dark board, and a dark edge a pale one.
+    stroke(brush, outline(shape), 2 * pixel, fade(contrast(colour), shape.colour === "board" ? 0.15 : 0.4));
     return colour;
   },
   line({ brush, theme }, shape) {
@@ -203,6 +205,19 @@ const painters = {
     return colour;
   },
 };
+
+/**
+ * A cell that runs from one side of the picture to the other is a background, and so fills the margins that it touches.
+ * @param {Box} box
+ * @param {Picture} picture
+ * @returns {Box}
+ */
+function withMargins(box, picture) {
+  if (box.width < picture.width && box.height < picture.height) return box;
+  const margin = -pictureDrawing.bounds(picture).x;
+  const [left, top, right, bottom] = [box.x <= 0, box.y <= 0, box.x + box.width >= picture.width, box.y + box.height >= picture.height].map((touches) => (touches ? margin : 0));
+  return { x: box.x - left, y: box.y - top, width: box.width + left + right, height: box.height + top + bottom };
+}
 
 /**
  * @param {Brush} brush
@@ -239,7 +254,7 @@ function mark({ brush, pixel }, shape, colour) {
 }
 
 /**
- * Writes a shape's text as large as fits. A card has it in a corner too, for when another lies over it.
+ * Writes a shape's text as large as fits. A card has it in a corner, for when another lies over it, and its suit in the middle.
  * @param {Scene} scene
  * @param {Shape} shape
  * @param {string} ink
@@ -250,15 +265,19 @@ function write({ brush, theme, pixel }, shape, ink) {
   brush.save();
   // Text is set in pixels, since browsers draw tiny fonts badly, however enlarged.
   brush.scale(pixel, pixel);
-  Object.assign(brush, { fillStyle: ink, textAlign: "center", textBaseline: "middle", font: `650 100px ${theme.font}` });
-  const aspect = brush.measureText(text).width / 100;
-  const put = (/** @type {Point} */ at, /** @type {number} */ across, /** @type {number} */ down) => {
-    const size = Math.min(down, across / aspect) / pixel;
+  Object.assign(brush, { fillStyle: ink, textAlign: "center", textBaseline: "middle" });
+  const put = (/** @type {string} */ words, /** @type {Point} */ at, /** @type {number} */ across, /** @type {number} */ down) => {
+    brush.font = `650 100px ${theme.font}`;
+    const size = Math.min(down, (100 * across) / brush.measureText(words).width) / pixel;
     brush.font = `650 ${size}px ${theme.font}`;
-    brush.fillText(text, at.x / pixel, at.y / pixel + 0.05 * size);
+    brush.fillText(words, at.x / pixel, at.y / pixel + 0.05 * size);
   };
-  const across = { text: 0.96, disc: 0.62 }[/** @type {string} */ (shape.kind)] ?? 0.72;
-  put({ x: x + width / 2, y: y + height / 2 }, across * width, (shape.kind === "card" ? 0.4 : 0.58) * height);
-  if (shape.kind === "card" && [...text].length <= 4) put({ x: x + 0.26 * width, y: y + 0.14 * height }, 0.32 * width, 0.15 * height);
+  const middle = { x: x + width / 2, y: y + height / 2 };
+  if (shape.kind === "card" && text.length <= 4) {
+    put(text, { x: x + 0.27 * width, y: y + 0.15 * height }, 0.38 * width, 0.18 * height);
+    put(/[♠♥♣♦]/.exec(text)?.[0] ?? text, { ...middle, y: y + 0.57 * height }, 0.66 * width, 0.5 * height);
+  } else {
+    put(text, middle, (shape.kind === "text" ? 0.96 : 0.68) * width, 0.58 * height);
+  }
   brush.restore();
 }

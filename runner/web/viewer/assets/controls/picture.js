@@ -55,8 +55,10 @@ export function pictureControls({ surface, signal, picture, mayAct, toBoard, cha
   }, { signal });
   signal.addEventListener("abort", () => {
     fill(row);
-    surface.style.cursor = "";
+    surface.style.cssText = "";
   });
+  // Nothing is dragged, so a finger may scroll the page.
+  surface.style.touchAction = "manipulation";
 
   /** Buttons are made anew only when they change, so that they keep the focus and a click under way. */
   function list() {
