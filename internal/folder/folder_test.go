@@ -92,12 +92,16 @@ func TestWhatIsHashedWhereItLies(t *testing.T) {
 	dir := layout(t, "a.py ../far/b.py ../far/other.py ../far/lib/m.py ../far/b.log ../path/p.py")
 	top := filepath.Dir(dir)
 	t.Setenv("HOME", top)
+	if err := os.WriteFile(filepath.Join(dir, "run.sh"), []byte("exec 2>log\nexec sh a.py\n"), 0o700); err != nil {
+		t.Fatal(err)
+	}
 	t.Setenv("PYTHONPATH", top+"/path")
 	for command, want := range map[string]string{
 		"./a.py":             "/path/p.py",
 		top + "/far/b.py":    "/far/b.py /far/lib/m.py /path/p.py",
 		"./a.py ~/far/b.log": "/path/p.py ~/far/b.log",
 		"./a.py ~/far/lib/*": "/path/p.py ~/far/lib",
+		"./run.sh":           "/path/p.py sh",
 		"./a.py $HOME/far":   "$HOME/far /path/p.py",
 	} {
 		f := NewFreezer(Options{})

@@ -84,6 +84,9 @@ func (s *selection) gather() error {
 	for i, word := range s.source.words() {
 		errs = append(errs, s.takeWord(word, i == 0))
 	}
+	for _, match := range handOver.FindAllSubmatch(script(s.program), -1) {
+		errs = append(errs, s.takeWord(string(match[1]), true))
+	}
 	if whole {
 		errs = append(errs, s.take(s.source.Dir, false), s.takeBuiltPrograms())
 	}

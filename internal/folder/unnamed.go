@@ -80,6 +80,9 @@ func script(path string) []byte {
 	return nil
 }
 
+// handOver finds the program that a wrapper script ends in, which counts as if the command named it.
+var handOver = regexp.MustCompile(`(?m)^\s*exec\s+["']?([^\s"'<>]+)`)
+
 var fileName = regexp.MustCompile(`[\w-]+(\.[\w-]+)+`)
 
 // isOthers says whether only other programs name a path. A script also names the files that its text does.
