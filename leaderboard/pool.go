@@ -13,23 +13,28 @@ type Pool struct {
 	// Version is that of the game's rules.
 	Version int `json:"version"`
 	// Edit counts the changes that were noticed in the rules while their version stayed.
-	Edit    int `json:"edit,omitempty"`
-	Players int `json:"players"`
+	Edit int `json:"edit,omitempty"`
+	// Players is the number of entrants in a match. With teams, each has TeamSize seats.
+	Players  int `json:"players"`
+	TeamSize int `json:"team_size,omitempty"`
 	// Config holds the game's resolved options.
 	Config json.RawMessage `json:"config"`
 	// Limits holds the clocks and strikes that the bots play under.
 	Limits json.RawMessage `json:"limits"`
 }
 
+// Seats returns the number of seats in a match.
+func (p Pool) Seats() int { return p.Players * max(p.TeamSize, 1) }
+
 // poolColumns is the identity of the pool p, in the order of [Pool.values] and [Pool.fields].
-const poolColumns = `p.game, p.version, p.edit, p.players, p.config, p.limits`
+const poolColumns = `p.game, p.version, p.edit, p.players, p.team_size, p.config, p.limits`
 
 func (p *Pool) values() []any {
-	return []any{p.Game, p.Version, p.Edit, p.Players, string(p.Config), cmp.Or(string(p.Limits), "{}")}
+	return []any{p.Game, p.Version, p.Edit, p.Players, p.TeamSize, string(p.Config), cmp.Or(string(p.Limits), "{}")}
 }
 
 func (p *Pool) fields() []any {
-	return []any{&p.Game, &p.Version, &p.Edit, &p.Players, (*[]byte)(&p.Config), (*[]byte)(&p.Limits)}
+	return []any{&p.Game, &p.Version, &p.Edit, &p.Players, &p.TeamSize, (*[]byte)(&p.Config), (*[]byte)(&p.Limits)}
 }
 
 // PoolSummary is a pool with the sums of its tournaments.
@@ -54,7 +59,7 @@ const joinOrigin = `JOIN bots named ON named.id = e.bot JOIN bots b ON b.id = co
 
 // Edits returns the latest run with a result in each pool that is this one but for its Edit, latest edit first.
 func (l *Ledger) Edits(ctx context.Context, pool Pool) ([]*Tournament, error) {
-	return l.tournaments(ctx, `WHERE (p.game, p.version, p.players, p.config, p.limits) = (?1, ?2, ?4, ?5, ?6)
+	return l.tournaments(ctx, `WHERE (p.game, p.version, p.players, p.team_size, p.config, p.limits) = (?1, ?2, ?4, ?5, ?6, ?7)
 		AND t.id = (SELECT max(id) FROM tournaments WHERE pool = p.id AND played > void) ORDER BY p.edit DESC`, pool.values()...)
 }
 

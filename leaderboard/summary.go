@@ -16,6 +16,8 @@ type Summary struct {
 	Pool    int64  `json:"pool"`
 	Game    string `json:"game"`
 	Players int    `json:"players"`
+	// TeamSize is as in [Pool].
+	TeamSize int `json:"team_size,omitempty"`
 	// Bots counts the lines of the standings, so no replaced or disqualified version.
 	Bots    int   `json:"bots"`
 	Planned int64 `json:"planned"`
@@ -57,10 +59,10 @@ func (l *Ledger) Summaries(ctx context.Context, pool, before int64, limit int) (
 func (l *Ledger) summaries(ctx context.Context, clauses string, args ...any) ([]Summary, error) {
 	return list(ctx, l, "tournaments", func(rows *sql.Rows, s *Summary) error {
 		var created int64
-		err := rows.Scan(&s.ID, &s.Name, &s.Run, &s.Pool, &s.Game, &s.Players, &s.Planned, &s.Matches, &s.Finished, &created, &s.Bots, &s.Endless)
+		err := rows.Scan(&s.ID, &s.Name, &s.Run, &s.Pool, &s.Game, &s.Players, &s.TeamSize, &s.Planned, &s.Matches, &s.Finished, &created, &s.Bots, &s.Endless)
 		s.Ref, s.Created = (&Tournament{Name: s.Name, Run: s.Run}).Ref(), time.UnixMilli(created).UTC()
 		return err
-	}, `SELECT t.id, t.name, t.run, t.pool, p.game, p.players, t.planned, t.played, t.finished IS NOT NULL, t.created,
+	}, `SELECT t.id, t.name, t.run, t.pool, p.game, p.players, p.team_size, t.planned, t.played, t.finished IS NOT NULL, t.created,
 			(SELECT count(*) FROM entrants WHERE tournament = t.id AND `+isListed+`), `+isEndless+`
 		FROM tournaments t JOIN pools p ON p.id = t.pool `+clauses, args...)
 }

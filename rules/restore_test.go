@@ -17,9 +17,12 @@ func TestACloneEndsAsItsOriginalDoes(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		sim := variant.New(rapid.Uint64().Draw(t, "seed"), rules.FirstSeats(2))
+		sim := variant.New(rapid.Uint64().Draw(t, "seed"), rules.FirstSeats(variant.Players))
 		bot := game.Info().Bots["random"]
-		acts := []func(){sim.Bind(0, bot, 1), sim.Bind(1, bot, 2)}
+		var acts []func()
+		for seat := range variant.Players {
+			acts = append(acts, sim.Bind(seat, bot, uint64(seat+1)))
+		}
 		play := func(until int) (log []byte) {
 			for sim.Tick() < until && !sim.Over() {
 				for seat := range sim.Acting().All() {

@@ -110,7 +110,7 @@ func newSim[C, V, A any](game *Game[C, V, A], config *C, variant *Variant, seed 
 	s.validator, _ = s.state.(Validator[A])
 	_, viewIsWhole := s.state.(Restorer[V])
 	s.afterSetup = s.env.Rand.draws
-	s.opaque = s.afterSetup > 0 && !viewIsWhole
+	s.opaque = s.afterSetup > 0 && (!viewIsWhole || variant.Spec.Hidden)
 	return s
 }
 
@@ -233,6 +233,9 @@ func (s *sim[C, V, A]) Outcome() []Standing {
 	if s.seated != FirstSeats(len(s.inputs)) && !s.variant.Spec.RanksLeavers {
 		s.demoteLeavers(standings)
 	}
+	for seat := range (FirstSeats(len(s.inputs)) &^ s.played).All() {
+		standings[seat] = Standing{}
+	}
 	if teams := s.variant.Spec.Teams; teams > 0 {
 		teams.share(standings)
 	}
@@ -256,9 +259,6 @@ func (s *sim[C, V, A]) demoteLeavers(standings []Standing) {
 		}
 		return cmp.Compare(leftOn[a], leftOn[b])
 	})
-	for seat := range (FirstSeats(len(s.inputs)) &^ s.played).All() {
-		standings[seat] = Standing{}
-	}
 }
 
 func (s *sim[C, V, A]) Chance() uint64 {

@@ -84,8 +84,8 @@ func (s Spec) Seatings() []int {
 
 // seat checks a number of players. For 0 it returns the number nearest to two, or to two for each team.
 func (s Spec) seat(game string, players int) (int, error) {
-	if s.Teams < 0 || s.Teams == 1 {
-		return 0, Invalid(teamsOption, "must be 2 or more, or 0 for no teams, not %d", s.Teams)
+	if s.Teams < 0 || s.Teams == 1 || s.Teams > MaxSeats {
+		return 0, Invalid(teamsOption, "must be from 2 to %d, or 0 for no teams, not %d", MaxSeats, s.Teams)
 	}
 	counts := s.Seatings()
 	if s.Teams > 0 && len(counts) == 0 {

@@ -53,14 +53,14 @@ func matchID(tournament *leaderboard.Tournament, number int64) string {
 
 // setup seats some entrants. Their seeds come from the master seed and the match's number.
 func (f *field) setup(id string, seed uint64, master, number int64, entrants []int) bot.Setup {
-	setup := bot.Setup{ID: cmp.Or(f.matchID, id), Seed: seed, Seats: make([]bot.Seat, len(entrants))}
+	setup := bot.Setup{ID: cmp.Or(f.matchID, id), Seed: seed, Seats: make([]bot.Seat, f.plan.Variant.Players)}
 	if f.referee != nil {
 		setup.Seed &= referee.MaxSeed
 	} else if f.plan.Format.Opening > 0 {
 		setup.Opening = drawOpening(f.game.Variant, f.plan.Info(), seed, f.plan.Format.Opening)
 	}
-	for seat, entrant := range entrants {
-		setup.Seats[seat] = bot.Seat{Bot: f.bots[entrant], Seed: botSeed(master, number, seat)}
+	for seat := range setup.Seats {
+		setup.Seats[seat] = bot.Seat{Bot: f.seated(entrants, seat), Seed: botSeed(master, number, seat)}
 	}
 	return setup
 }
@@ -74,7 +74,8 @@ func (f *field) play(ctx context.Context, setup bot.Setup, entrants []int) (aren
 		return f.runtime.Play(ctx, f.game, setup, arena.Run)
 	}
 	return f.runtime.Play(ctx, f.game, setup, func(ctx context.Context, match arena.Match) (arena.Result, error) {
-		done, err := f.host.Stage(ctx, f.plan, entrants, &match)
+		plan, seats := f.bySeats(setup, entrants)
+		done, err := f.host.Stage(ctx, plan, seats, &match)
 		if err != nil {
 			return arena.Result{}, err
 		}

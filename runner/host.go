@@ -18,8 +18,8 @@ type Host interface {
 	Close(plan *config.Plan, finished bool)
 	// Invite lets in whoever has the token, and returns the URL to give them.
 	Invite(Invitation) (url string, guest Guest, err error)
-	// Stage is called before each match, once its players are seated. It may set the
-	// match's Watch, Follow and Pace, and wait for people to be ready. If it succeeds, done
+	// Stage is called before each match, once its players are seated: bots has an index in
+	// plan.Bots for each seat. It may set the match's Watch, Follow and Pace, and wait for people to be ready. If it succeeds, done
 	// is called after the match, with nil if that has no result.
 	Stage(ctx context.Context, plan *config.Plan, bots []int, match *arena.Match) (done func(*arena.Result), err error)
 }

@@ -30,8 +30,8 @@ func (f *field) invite(secret []byte) (invitations []Invited, dismiss func(finis
 			return nil, dismiss, err
 		}
 	}
-	for _, b := range f.bots {
-		if b == nil || !b.Invited() {
+	for _, b := range f.members() {
+		if !b.Invited() {
 			continue
 		}
 		if f.host == nil {

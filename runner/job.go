@@ -72,13 +72,11 @@ func (j Job) Report(setup bot.Setup, result arena.Result, err error) (Report, er
 	stored.Ticks, stored.Checksum, stored.Fingerprint = result.Ticks, result.Checksum, result.Fingerprint
 	stored.Replay, stored.Journal = replay.PackResult(&result, setup.Opening.Ticks), replay.PackRecords(result.Records)
 	var news []Event
-	for i := range stored.Seats {
-		seat, record := &stored.Seats[i], &result.Records[i]
-		seat.Rank, seat.Score = result.Standings[i].Rank, result.Standings[i].Score
-		seat.Moves, seat.Misses = record.Moves, record.Misses
-		seat.Think, seat.Slowest = record.Times()
+	for i := range result.Records {
+		side, record := &stored.Seats[i%len(stored.Seats)], &result.Records[i]
+		side.Rank, side.Score = result.Standings[i].Rank, result.Standings[i].Score
+		addRecord(side, record)
 		if fault := record.Verdict(); fault != nil {
-			seat.Fault, seat.Forfeit = string(fault.Kind), fault.Forfeit
 			news = append(news, Faulted{Match: j.Number, Bot: setup.Seats[i].Bot.Name, Fault: *fault})
 		}
 	}

@@ -54,6 +54,7 @@ func StartLadder(ctx context.Context, tournament config.Tournament, options Opti
 	}
 	l := &Ladder{config: tournament, stopped: make(chan struct{})}
 	l.config.Bots, l.config.Game.Rules = nil, plan.Game.Rules
+	l.config.Game = l.config.Game.WithoutPartners()
 	ledger, closeLedger, err := claim(ctx, options.Database, plan.Name)
 	if err != nil {
 		return nil, err

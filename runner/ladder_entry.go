@@ -79,12 +79,13 @@ func (l *Ladder) renew(ctx context.Context, setup bot.Setup) {
 	l.renewing.Lock()
 	defer l.renewing.Unlock()
 	for _, seat := range setup.Seats {
-		f, stale := l.field.Load(), seat.Bot
-		i, err := f.tournament.Entrant(stale.Name)
-		if err != nil || f.bots[i] != stale || stale.Folder.Check() == nil {
+		f := l.field.Load()
+		i := slices.IndexFunc(f.bots, func(b *bot.Bot) bool { return b != nil && slices.Contains(b.Members(), seat.Bot) })
+		if i < 0 || f.tournament.Entrants[i].State == leaderboard.Replaced || seat.Bot.Folder.Check() == nil {
 			continue
 		}
-		err = l.Enter(ctx, stale.Asked())
+		stale := f.bots[i]
+		err := l.Enter(ctx, stale.Asked())
 		if err != nil && ctx.Err() == nil && !errors.Is(err, ErrStopped) {
 			f.options.Notify(Notice(fmt.Sprintf("%s has stopped playing: %v", stale.Name, err)))
 			_ = l.change(ctx, func(f *field) error { f.plan.Bots[i] = config.Bot{}; return nil }, nil)

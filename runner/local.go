@@ -44,8 +44,10 @@ func (f *field) newLocal(play func(context.Context, Job) (Report, error)) *local
 	return l
 }
 
-func (l *local) isGuest(entrant int) bool  { return l.guests[entrant].Invited() }
-func (l *local) isPerson(entrant int) bool { return l.guests[entrant].Human }
+func (l *local) isGuest(entrant int) bool { return l.guests[entrant].Invited() }
+func (l *local) isPerson(entrant int) bool {
+	return l.isGuest(entrant) && slices.ContainsFunc(l.guests[entrant].Members(), func(bot config.Bot) bool { return bot.Human })
+}
 
 func (l *local) Patience() time.Duration { return 0 }
 

@@ -16,8 +16,8 @@ import (
 	"github.com/botarena/botarena/runner/format"
 )
 
-// Play plays one match between the tournament's bots, seated in the order given. It stores nothing,
-// so programs run in their real folders. The tournament's seed is the match's own, so a stored
+// Play plays one match between the tournament's bots, seated as [config.Tournament.OneMatch] says. It stores
+// nothing, so programs run in their real folders. The tournament's seed is the match's own, so a stored
 // match's seed gives its starting position again.
 func Play(ctx context.Context, tournament config.Tournament, options Options) (*replay.Replay, error) {
 	return PlayFrom(ctx, tournament, Start{}, options)
@@ -32,26 +32,25 @@ type Start struct {
 
 // PlayFrom is [Play] with a given start.
 func PlayFrom(ctx context.Context, tournament config.Tournament, start Start, options Options) (*replay.Replay, error) {
-	tournament.Game.Players = len(tournament.Bots)
+	tournament, names := tournament.OneMatch()
 	plan, err := tournament.Check()
 	if err != nil {
 		return nil, err
 	}
 	var entrants []int
-	var names []string
-	for _, entered := range tournament.Bots {
-		index := slices.IndexFunc(plan.Bots, func(b config.Bot) bool { return b.Name == entered.Name })
+	for _, name := range names {
+		index := slices.IndexFunc(plan.Bots, func(b config.Bot) bool { return b.Name == name })
 		if index < 0 {
-			return nil, fmt.Errorf("each bot of a single match needs a name, and %q is none", entered.Name)
+			return nil, fmt.Errorf("each bot of a single match needs a name, and %q is none", name)
 		}
-		entrants, names = append(entrants, index), append(names, entered.Name)
+		entrants = append(entrants, index)
 	}
 	f, release, err := openInPlace(ctx, plan, options)
 	if err != nil {
 		return nil, err
 	}
 	defer release()
-	return f.playOne(ctx, start, entrants, names)
+	return f.playOne(ctx, start, entrants)
 }
 
 // openInPlace makes a plan's programs ready in their real folders. It reads the database only for a stored bot.
@@ -82,7 +81,9 @@ func openInPlace(ctx context.Context, plan *config.Plan, options Options) (f *fi
 	return f, release, nil
 }
 
-func isStored(spec config.Bot) bool { return spec.Stored != "" }
+func isStored(spec config.Bot) bool {
+	return spec.Stored != "" || slices.ContainsFunc(spec.Partners, isStored)
+}
 
 // Solo is a game, and at most one bot, that are ready to be asked about positions. It must be closed.
 type Solo struct {
@@ -111,9 +112,9 @@ func OpenSolo(ctx context.Context, tournament config.Tournament, options Options
 	return solo, nil
 }
 
-func (f *field) playOne(ctx context.Context, start Start, entrants []int, names []string) (*replay.Replay, error) {
+func (f *field) playOne(ctx context.Context, start Start, entrants []int) (*replay.Replay, error) {
 	// Servers introduce themselves first, so that each is told how the others look.
-	servers := slices.DeleteFunc(slices.Clone(f.bots), func(b *bot.Bot) bool { return b.URL == "" })
+	servers := slices.DeleteFunc(f.members(), func(b *bot.Bot) bool { return b.URL == "" })
 	if err := f.runtime.Try(ctx, f.game, servers...); err != nil {
 		return nil, err
 	}
@@ -141,6 +142,10 @@ func (f *field) playOne(ctx context.Context, start Start, entrants []int, names 
 		return nil, fmt.Errorf("%w\n%s", err, ending(replay.Output("referee", failure.Output)))
 	} else if err != nil {
 		return nil, err
+	}
+	var names []string
+	for _, seat := range setup.Seats {
+		names = append(names, seat.Bot.Name)
 	}
 	return replay.New(f.game.Match(setup), names, result), nil
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/botarena/botarena/arena/replay"
 	"github.com/botarena/botarena/leaderboard"
 	"github.com/botarena/botarena/rules"
+	"github.com/botarena/botarena/runner/bot"
 )
 
 // Replays turns one tournament's stored matches into replays.
@@ -24,7 +25,7 @@ type Replays struct {
 // NewReplays finds the tournament's game among the games given.
 func NewReplays(tournament *leaderboard.Tournament, games []rules.Ruleset) (*Replays, error) {
 	pool := tournament.Pool
-	variant, err := replay.Variant(games, pool.Game, pool.Version, pool.Config, pool.Players)
+	variant, err := replay.Variant(games, pool.Game, pool.Version, pool.Config, pool.Seats())
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", tournament.Ref(), err)
 	}
@@ -65,11 +66,19 @@ func (r *Replays) Of(match leaderboard.Match) (*replay.Replay, error) {
 	if played.Transcript == nil {
 		played.Opening = min(drawOpening(r.variant, r.game, played.Seed, r.opening).Ticks, played.Ticks)
 	}
-	for i, seat := range match.Seats {
-		played.Bots = append(played.Bots, seat.Bot)
-		played.Standings = append(played.Standings, rules.Standing{Rank: seat.Rank, Score: seat.Score})
-		played.Records[i].Moves, played.Records[i].Misses = seat.Moves, seat.Misses
-		played.Records[i].Pruned = match.JournalPruned()
+	sides := len(match.Seats)
+	for i := range played.Records {
+		side, record := match.Seats[i%sides], &played.Records[i]
+		if entrants := r.tournament.Entrants; side.Entrant < len(entrants) && entrants[side.Entrant].Kind == bot.KindTeam {
+			side.Bot = bot.MemberName(entrants[side.Entrant], i/sides)
+		}
+		played.Bots = append(played.Bots, side.Bot)
+		played.Standings = append(played.Standings, rules.Standing{Rank: side.Rank, Score: side.Score})
+		// Only the journal tells a side's seats apart, so without it the first has the counts of all.
+		if i < sides && (len(match.Journal) == 0 || sides == len(played.Records)) {
+			record.Moves, record.Misses = side.Moves, side.Misses
+		}
+		record.Pruned = match.JournalPruned()
 	}
 	return played, nil
 }

@@ -70,7 +70,10 @@ func describe(plan *frozenPlan) *leaderboard.Tournament {
 	stored.Tuning = tuningOf(plan.Plan)
 	t := &leaderboard.Tournament{
 		Name: plan.Name, Seed: seedOrDrawn(plan.Seed), Planned: plan.Schedule.Matches(), Settings: rules.JSON.Append(nil, &stored),
-		Pool: leaderboard.Pool{Game: variant.Game, Version: variant.Version, Config: variant.Config, Players: variant.Players, Limits: rules.JSON.Append(nil, &stored.Limits)},
+		Pool: leaderboard.Pool{Game: variant.Game, Version: variant.Version, Config: variant.Config, Players: variant.Sides(), Limits: rules.JSON.Append(nil, &stored.Limits)},
+	}
+	if variant.Spec.Teams > 0 {
+		t.Pool.TeamSize = variant.TeamSize()
 	}
 	for i := 0; i < len(plan.bots) && !plan.IsLadder(); i++ {
 		t.Entrants = append(t.Entrants, entrantOf(plan.bots[i]))
@@ -179,7 +182,7 @@ func keys(t *leaderboard.Tournament) (map[string]string, error) {
 		return nil, err
 	}
 	tables["game"] = game
-	values := map[string]string{"seed": fmt.Sprint(t.Seed), "game.name": t.Pool.Game, "game.players": fmt.Sprint(t.Pool.Players)}
+	values := map[string]string{"seed": fmt.Sprint(t.Seed), "game.name": t.Pool.Game, "game.players": fmt.Sprint(t.Pool.Seats())}
 	values["the version of the rules"] = fmt.Sprint(t.Pool.Version)
 	for name, table := range tables {
 		for key, value := range table {
@@ -244,7 +247,7 @@ func Seating(tournament *leaderboard.Tournament, match int64) (seeds []uint64, l
 	if strikes, counted := stored.Limits.Strikes.(float64); counted {
 		limits.Strikes = int(strikes)
 	}
-	for seat := range tournament.Pool.Players {
+	for seat := range tournament.Pool.Seats() {
 		seeds = append(seeds, botSeed(tournament.Seed, match, seat))
 	}
 	return seeds, limits, nil

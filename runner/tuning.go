@@ -42,7 +42,7 @@ func earlierBudgets(plan *config.Plan, last *leaderboard.Tournament) []int {
 // SeatParams returns the parameters that replaced a bot's own in each seat of a stored match, or nil
 // where none did. Only tuning replaces any. They are not stored, but follow from the matches before.
 func SeatParams(ctx context.Context, ledger *leaderboard.Ledger, t *leaderboard.Tournament, match *leaderboard.Match) ([]json.RawMessage, error) {
-	params := make([]json.RawMessage, t.Pool.Players)
+	params := make([]json.RawMessage, t.Pool.Seats())
 	var stored settings
 	if err := json.Unmarshal(t.Settings, &stored); err != nil || stored.Format.Kind != format.KindTune {
 		return params, err

@@ -118,7 +118,7 @@ func assign(message protoreflect.Message, from reflect.Value) {
 			for i := range value.Len() {
 				list.Append(convert(descriptor, value.Index(i)))
 			}
-		} else {
+		} else if value.Kind() != reflect.Pointer || !value.IsNil() {
 			message.Set(descriptor, convert(descriptor, value))
 		}
 	}
@@ -126,6 +126,7 @@ func assign(message protoreflect.Message, from reflect.Value) {
 }
 
 func convert(field protoreflect.FieldDescriptor, value reflect.Value) protoreflect.Value {
+	value = reflect.Indirect(value)
 	as := func(sample any) protoreflect.Value {
 		return protoreflect.ValueOf(value.Convert(reflect.TypeOf(sample)).Interface())
 	}

@@ -93,6 +93,9 @@ func TestAnyValueOfEveryMessage(t *testing.T) {
 func scramble(value reflect.Value, random *rand.Rand) {
 	switch t := value.Type(); {
 	case random.IntN(3) == 0:
+	case t.Kind() == reflect.Pointer:
+		value.Set(reflect.New(t.Elem()))
+		scramble(value.Elem(), random)
 	case t.Kind() == reflect.Struct:
 		for _, field := range schema.Fields(t) {
 			scramble(value.FieldByIndex(field.Index), random)

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/botarena/botarena/arena"
@@ -72,6 +73,19 @@ func (r *Replay) Play() *playback.Playback {
 	sim := r.Variant.New(r.Seed, rules.FirstSeats(r.Variant.Players)&^r.Vacant)
 	rules.Follow(sim, r.Transcript)
 	return &playback.Playback{Sim: sim, Ticks: r.Ticks, Log: r.Inputs}
+}
+
+// Sides names who played whom: the bots, or with teams each team, as in "ada + bob".
+func (r *Replay) Sides() []string {
+	sides := make([]string, r.Variant.Sides())
+	for side := range sides {
+		var names []string
+		for seat := side; seat < len(r.Bots); seat += len(sides) {
+			names = append(names, r.Bots[seat])
+		}
+		sides[side] = strings.Join(slices.Compact(names), " + ")
+	}
+	return sides
 }
 
 // AtTickLimit reports whether the match lasted as long as its game allows.

@@ -164,7 +164,13 @@ func (c *comparison) seat(cmd *cobra.Command, game string, rivals []string) erro
 	if err := c.enterRivals(rivals); err != nil {
 		return err
 	}
-	if err := c.bots.add(t, c.fill(rivals, t.Game.Players)[len(rivals):]...); err != nil {
+	sides := t.Game.Players
+	if teams := t.Teams(); teams > 0 {
+		if sides = teams; !cmd.Flags().Changed("players") && len(c.field) > 0 {
+			t.Game.Players = 0
+		}
+	}
+	if err := c.bots.add(t, c.fill(rivals, sides)[len(rivals):]...); err != nil {
 		return err
 	}
 	if hasGuests(*t) {

@@ -28,6 +28,7 @@ func (l *lineup) register(cmd *cobra.Command) {
 	flags.StringVar(&l.tournament.Game.Preset, "preset", "", "the `name` of one of the game's presets")
 	setFlag(cmd, &l.settings)
 	flags.DurationVar(&l.tournament.Limits.Move, "move", 0, "the time for each answer (default: the preset's, or 500ms)")
+	flags.DurationVar(&l.tournament.Limits.Bank, "bank", 0, "spare time for a whole match, beyond --move")
 	l.bots.games = l.games
 	configFlag(cmd, &l.bots.path)
 	cmd.ValidArgsFunction = l.games.completeLineup
@@ -52,8 +53,8 @@ func (l *lineup) describeGame(game string, bots []string) error {
 		return err
 	}
 	if own := l.bots.config; own != nil && strings.EqualFold(gameName(*own), name) {
-		t.Game, t.Limits, t.Engine = own.Game, own.Limits, own.Engine
-		t.Game.Players = cmp.Or(flags.Game.Players, own.Game.Players)
+		t.Game, t.Limits, t.Engine = own.Game.WithoutPartners(), own.Limits, own.Engine
+		t.Game.Players = cmp.Or(flags.Game.Players, t.Game.Players)
 		if flags.Game.Preset != "" {
 			t.Game.Preset, t.Game.Options = flags.Game.Preset, nil
 		}

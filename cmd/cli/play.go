@@ -34,6 +34,8 @@ Each BOT takes a seat, and is one of:
   google2010:COMMAND      a program written for the 2010 Google AI Challenge
   human                   you, in a browser or a terminal
 
+With --set teams=2 the seats alternate between the teams, or two BOTs fill a team each.
+
 With --from there is no GAME: a stored match is played again, with its own seeds, clocks and
 bots, or with a BOT for each seat. With --tick it goes on from there. MATCH is as in "replay show".
 
@@ -67,6 +69,7 @@ func playCommand(games gameList) *cobra.Command {
 	flags.SortFlags = false
 	m.lineup.register(cmd)
 	seedFlag(cmd, &m.tournament.Seed, "the `number` from which all chance follows (default: drawn)")
+	flags.IntVar(&m.tournament.Game.Players, "players", 0, "seats in a match in which each BOT fills a team (default: two for each)")
 	m.rematch.register(cmd)
 	flags.BoolVar(&m.asJSON, "json", false, "print the result as JSON")
 	flags.StringVar(&m.saveTo, "save", "", "save the replay to this new `file`")
@@ -143,8 +146,8 @@ func stopClock(cmd *cobra.Command, tournament *config.Tournament) error {
 	if slices.ContainsFunc(tournament.Bots, func(bot config.Bot) bool { return bot.Human }) {
 		return usagef("--debug: a match with a person runs in real time; put a bot in that seat")
 	}
-	tournament.Game.Players = len(tournament.Bots)
-	usual, err := tournament.Check()
+	single, _ := tournament.OneMatch()
+	usual, err := single.Check()
 	if err != nil {
 		return err
 	}

@@ -109,6 +109,8 @@ func Start(ctx context.Context, tournament config.Tournament, options Options) (
 	} else if plan.Contest == nil {
 		return nil, fmt.Errorf("%s is no contest; give it a [contest] table", plan.Name)
 	}
+	// Fixed partners are one bot from here on, so that matches can be had without them.
+	tournament.Bots, tournament.Game = plan.Bots, tournament.Game.WithoutPartners()
 	options.Log, options.Database = cmp.Or(options.Log, slog.Default()), cmp.Or(options.Database, runner.DefaultDatabase)
 	if root, err := url.Parse(options.URL); err != nil || root.Host == "" {
 		return nil, fmt.Errorf("a contest's links need the site's URL, such as https://example.org/arena/, not %q", options.URL)

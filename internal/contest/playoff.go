@@ -39,7 +39,7 @@ func (c *Contest) checkPlayoff() error {
 	}
 	// Groups alone would leave several winners.
 	kinds := []string{"knockout", "round-robin", "swiss", "stages"}
-	switch playoff, seats := c.Rules.Playoff, c.Plan.Variant.Players; {
+	switch playoff, seats := c.Rules.Playoff, c.Plan.Variant.Sides(); {
 	case playoff == nil:
 		return nil
 	case c.Rules.Finalists < seats || c.Rules.Finalists > MaxAccounts:
@@ -51,7 +51,7 @@ func (c *Contest) checkPlayoff() error {
 	}
 	standIns := make([]config.Bot, c.Rules.Finalists)
 	for i := range standIns {
-		standIns[i] = config.Bot{Name: fmt.Sprint("finalist ", i+1), Connect: true}
+		standIns[i] = config.Bot{Name: fmt.Sprint("finalist ", i+1), Builtin: c.filler()}
 	}
 	_, err := c.playoffOf(standIns).Check()
 	if bad, ok := errors.AsType[*config.Error](err); ok {
@@ -122,11 +122,11 @@ func (c *Contest) playInSecret(table *leaderboard.Tournament) ([]byte, error) {
 	bots, err := c.finalists(table)
 	if err != nil {
 		return nil, err
-	} else if seats := c.Plan.Variant.Players; len(bots) < seats {
+	} else if seats := c.Plan.Variant.Sides(); len(bots) < seats {
 		return nil, fmt.Errorf("it needs %d entrants whose bots can play, and there are %d", seats, len(bots))
 	}
 	playoff, options := c.playoffOf(bots), c.options.Options
-	playoff.Format = playoff.Format.Shrunk(len(bots), c.Plan.Variant.Players)
+	playoff.Format = playoff.Format.Shrunk(len(bots), c.Plan.Variant.Sides())
 	options.Database, options.Host, options.Notify, options.Fresh = c.playoffPath(), nil, nil, false
 	standings, err := runner.Run(c.ctx, playoff, options)
 	if _, changed := errors.AsType[*runner.ChangedError](err); changed {

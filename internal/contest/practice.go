@@ -18,6 +18,8 @@ import (
 // Practice is an unrated match of an account's bot. Each account's latest is kept, in memory only.
 type Practice struct {
 	Bot, Opponent string
+	// Seat and OpponentSeat are the first that each had.
+	Seat, OpponentSeat int
 	// Match is set once it has been played, and Failure if it could not be.
 	Match   *replay.Replay
 	Failure string
@@ -25,9 +27,6 @@ type Practice struct {
 
 // Pending says that the match is waiting for its turn or being played.
 func (p *Practice) Pending() bool { return p.Match == nil && p.Failure == "" }
-
-// Seat returns where the account's bot sat in the match.
-func (p *Practice) Seat() int { return slices.Index(p.Match.Bots, p.Bot) }
 
 // LatestPractice returns an account's latest practice match, or nil. It must not be changed.
 func (c *Contest) LatestPractice(account leaderboard.Account) *Practice {
@@ -103,6 +102,8 @@ func (c *Contest) playPractice(own, other config.Bot) *Practice {
 	own.MayBeDown, other.MayBeDown = true, true
 	single := c.singleMatch("practice", own, other)
 	rand.Shuffle(len(single.Bots), func(a, b int) { single.Bots[a], single.Bots[b] = single.Bots[b], single.Bots[a] })
+	p.Seat = slices.IndexFunc(single.Bots, func(spec config.Bot) bool { return spec.Name == own.Name })
+	p.OpponentSeat = slices.IndexFunc(single.Bots, func(spec config.Bot) bool { return spec.Name == other.Name })
 	match, err := runner.Play(c.ctx, single, runner.Options{SharedCores: c.options.SharedCores})
 	switch {
 	case err == nil:

@@ -176,6 +176,8 @@ func (c *Contest) describe(e Entry) (v leaderboard.Submission, err error) {
 		err = c.TooLarge()
 	case c.Rules.UploadsOnly && (hasURL || e.Connect):
 		err = refusal.New(http.StatusForbidden, "Send its code.", "This contest takes only uploaded bots")
+	case e.Connect && c.Plan.Variant.TeamSize() > 1:
+		err = refusal.New(http.StatusForbidden, "Send its code.", "A bot fills a whole team here, and one that connects can play only one seat")
 	case hasFile && !hasURL && !e.Connect:
 		v.Kind, v.Language, v.Entry = bot.KindUpload, e.Language, e.Entry
 		v.Source = path.Base(strings.ReplaceAll(e.Name, `\`, "/"))

@@ -136,28 +136,35 @@ func (c *Contest) trialOf(spec config.Bot) config.Tournament {
 	return c.singleMatch("trial", spec)
 }
 
-// singleMatch seats bots in order, and fills the other seats with a built-in bot: "random", if the game has it.
-func (c *Contest) singleMatch(name string, bots ...config.Bot) config.Tournament {
+// filler returns the built-in bot for seats that nobody else takes: "random", if the game has it.
+func (c *Contest) filler() string {
 	builtins := slices.Sorted(maps.Keys(c.tournament.Game.Rules.Info().Bots))
-	filler := builtins[max(0, slices.Index(builtins, "random"))]
-	for n := 1; len(bots) < c.Plan.Variant.Players; n++ {
+	return builtins[max(0, slices.Index(builtins, "random"))]
+}
+
+// singleMatch gives bots a side each, in order, and the other sides to the filler.
+func (c *Contest) singleMatch(name string, bots ...config.Bot) config.Tournament {
+	for n := 1; len(bots) < c.Plan.Variant.Sides(); n++ {
 		name := fmt.Sprint("opponent ", n)
 		if !slices.ContainsFunc(bots, func(spec config.Bot) bool { return config.Fold(spec.Name) == name }) {
-			bots = append(bots, config.Bot{Name: name, Builtin: filler})
+			bots = append(bots, config.Bot{Name: name, Builtin: c.filler()})
 		}
 	}
 	return config.Tournament{Name: name, Dir: c.Plan.Dir, Game: c.tournament.Game, Limits: c.tournament.Limits, Bots: bots}
 }
 
-// judge passes the first seat unless it forfeited or missed most of its moves. It need not win.
+// judge passes the first side unless one of its seats forfeited or missed most of its moves. It need not win.
 func judge(match *replay.Replay) (verdict string, passed bool) {
-	record := &match.Records[0]
-	fault := record.Verdict()
-	switch {
-	case fault == nil:
-		return fmt.Sprintf("It played its trial match of %s with no fault.", display.Count(match.Ticks, "tick", "ticks")), true
-	case fault.Forfeit || 2*record.Misses > record.Moves:
-		return fmt.Sprintf("It failed its trial match at tick %d: %s", fault.Tick, display.Fault(*fault)), false
+	verdict = fmt.Sprintf("It played its trial match of %s with no fault.", display.Count(match.Ticks, "tick", "ticks"))
+	for seat := 0; seat < len(match.Records); seat += match.Variant.Sides() {
+		record := &match.Records[seat]
+		switch fault := record.Verdict(); {
+		case fault == nil:
+		case fault.Forfeit || 2*record.Misses > record.Moves:
+			return fmt.Sprintf("It failed its trial match at tick %d: %s", fault.Tick, display.Fault(*fault)), false
+		default:
+			verdict = fmt.Sprintf("It passed its trial match, but missed %d of %d moves. The first: %s", record.Misses, record.Moves, display.Fault(*fault))
+		}
 	}
-	return fmt.Sprintf("It passed its trial match, but missed %d of %d moves. The first: %s", record.Misses, record.Moves, display.Fault(*fault)), true
+	return verdict, true
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/botarena/botarena/internal/inspect"
 	"github.com/botarena/botarena/internal/process"
 	"github.com/botarena/botarena/internal/testenv"
+	"github.com/botarena/botarena/internal/testgame"
 	"github.com/botarena/botarena/rules"
 	"github.com/botarena/botarena/rules/tron"
 	"github.com/botarena/botarena/runner"
@@ -122,5 +123,17 @@ func TestFeedFindsTheTurnsThatDiffer(t *testing.T) {
 		if err != nil || !slices.Equal(differ, c.differ) || len(answers) != c.turns || len(record.Faults) != c.faulted {
 			t.Errorf("%s: ticks %v of %d turns differ, with faults %v and error %v", c.onTick3, differ, len(answers), record.Faults, err)
 		}
+	}
+}
+
+func TestAnIllegalMoveFailsWithTheGamesReason(t *testing.T) {
+	findings, _, err := inspect.Check(t.Context(), inspect.Subject{
+		Program: shellBot(t, `"turn":"left"`, `"add":99`), Variant: testgame.Variant(2, map[string]any{"highest": 7}),
+		Opponent: new(testgame.Always(1)), Limits: arena.Limits{Start: time.Minute, Move: time.Minute},
+	})
+	if !slices.ContainsFunc(findings, func(f inspect.Finding) bool {
+		return f.Check == inspect.ValidActions && f.Verdict == inspect.Failed && strings.Contains(f.Detail, "99 is more than 7")
+	}) {
+		t.Errorf("%+v, %v", findings, err)
 	}
 }

@@ -72,7 +72,7 @@ func (r *room) drawResults(out *textBox) {
 	out.put(min(out.width, sideWidth+wire.MaxName/2)-len(label), faint, label)
 	out.line(plain, "")
 	for _, result := range r.state.Room.Results {
-		seatLine(out, result.Seat, plain, fmt.Sprintf("%d. %s", result.Rank, result.Name), strconv.FormatInt(result.Score, 10))
+		r.seatLine(out, result.Seat, plain, fmt.Sprintf("%d. %s", result.Rank, result.Name), strconv.FormatInt(result.Score, 10))
 	}
 }
 
@@ -92,7 +92,9 @@ func (r *room) roundsWon() string {
 
 func (r *room) outcome() string {
 	info, outcome := &r.state.Room, "A draw"
-	if winner := tui.At(info.Results, 0); winner.Rank != tui.At(info.Results, 1).Rank {
+	if winners := info.Winners(); len(winners) > 0 && info.Teams > 0 {
+		outcome = fmt.Sprintf("Team %d wins", winners[0].Seat%info.Teams+1)
+	} else if winner := tui.At(info.Results, 0); winner.Rank != tui.At(info.Results, 1).Rank {
 		outcome = winner.Name + " wins"
 	}
 	if info.Turns {
@@ -166,15 +168,15 @@ func (r *room) drawSeats(out *textBox) {
 		case sitter.Host:
 			status = "host"
 		}
-		seatLine(out, seat, style, name, status)
+		r.seatLine(out, seat, style, name, status)
 	}
 }
 
 // seatLine cuts a long name, so that it cannot hide the status.
-func seatLine(out *textBox, seat int, style tcell.Style, name, status string) {
+func (r *room) seatLine(out *textBox, seat int, style tcell.Style, name, status string) {
 	names := *out
 	names.width = min(out.width, sideWidth+wire.MaxName/2) - uniseg.StringWidth(status) - 1
-	names.put(names.put(0, plain.Foreground(colour(tui.SeatColour(seat))), "██ "), style, name)
+	names.put(names.put(0, plain.Foreground(colour(tui.TeamColour(seat, r.state.Room.Teams))), "██ "), style, name)
 	out.put(names.width+1, style, status)
 	out.line(plain, "")
 }

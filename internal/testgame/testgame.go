@@ -4,6 +4,7 @@ package testgame
 
 import (
 	"cmp"
+	"fmt"
 	"strings"
 	"time"
 
@@ -17,7 +18,18 @@ type Config struct {
 	Padding int `json:"padding"`
 	// PanicOn is a number that makes the rules panic when it is named.
 	PanicOn int `json:"panic_on"`
+	// Highest, if set, makes any higher number illegal.
+	Highest int `json:"highest,omitzero"`
+	// Luck, if set, adds a random number to each that is named, and shows it as the padding's length.
+	Luck  string      `json:"luck,omitzero"`
+	Teams rules.Teams `json:"teams,omitzero"`
 }
+
+// The values of [Config].Luck, which say where its numbers come from.
+const (
+	InPlay       = "in play"
+	OwnGenerator = "own generator"
+)
 
 // View is what a seat sees.
 type View struct {
@@ -35,10 +47,17 @@ var Game = &rules.Game[Config, View, Action]{
 	Name: "sums", Version: 1,
 	Presets: []rules.Preset[Config]{{Name: "short", Config: Config{Ticks: 5}}},
 	Resolve: func(config *Config) (rules.Spec, error) {
-		return rules.Spec{MinSeats: 1, MaxSeats: 8, MaxTicks: config.Ticks, Tick: 40 * time.Millisecond, DropIn: true}, nil
+		return rules.Spec{MinSeats: 1, MaxSeats: 8, MaxTicks: config.Ticks, Tick: 40 * time.Millisecond, DropIn: true, Teams: config.Teams}, nil
 	},
-	New: func(config *Config, seats int, seated rules.Seats, _ *rules.Env) rules.State[View, Action] {
-		return &state{config: config, playing: seated, totals: make([]int64, seats), padding: strings.Repeat("x", config.Padding)}
+	New: func(config *Config, seats int, seated rules.Seats, env *rules.Env) rules.State[View, Action] {
+		s := &state{config: config, playing: seated, totals: make([]int64, seats), padding: strings.Repeat("x", config.Padding)}
+		switch config.Luck {
+		case InPlay:
+			s.luck = &env.Rand
+		case OwnGenerator:
+			s.luck = rules.NewRand(env.Rand.Uint64())
+		}
+		return s
 	},
 	Bots: map[string]rules.Bot{"one": Always(1), "two": Always(2), "dice": rules.NewBot(dice)},
 }
@@ -68,11 +87,19 @@ type state struct {
 	totals  []int64
 	padding string
 	tick    int
+	luck    *rules.Rand
 }
 
 func (s *state) Acting() rules.Seats       { return s.playing }
 func (s *state) Over() bool                { return false }
 func (s *state) Observe(_ int, view *View) { *view = View{Tick: s.tick, Padding: s.padding} }
+
+func (s *state) Validate(_ int, action *Action) error {
+	if highest := s.config.Highest; highest > 0 && action.Add > highest {
+		return fmt.Errorf("%d is more than %d", action.Add, highest)
+	}
+	return nil
+}
 
 func (s *state) Step(inputs []rules.Input[Action], env *rules.Env) {
 	for seat, input := range inputs {
@@ -86,6 +113,10 @@ func (s *state) Step(inputs []rules.Input[Action], env *rules.Env) {
 			panic("an unlucky number")
 		}
 		s.totals[seat] += int64(input.Action.Add)
+		if s.luck != nil {
+			roll := s.luck.IntN(20)
+			s.totals[seat], s.padding = s.totals[seat]+int64(roll), strings.Repeat("x", roll)
+		}
 	}
 	s.tick++
 }

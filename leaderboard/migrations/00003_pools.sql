@@ -16,10 +16,11 @@ CREATE TABLE pools (
     version INTEGER NOT NULL, -- of the rules
     edit    INTEGER NOT NULL DEFAULT 0, -- of the rules, while their version stayed
     config  TEXT NOT NULL, -- JSON, every option resolved
-    players INTEGER NOT NULL,
+    players INTEGER NOT NULL, -- entrants in a match
+    team_size INTEGER NOT NULL DEFAULT 0, -- the seats of each, or 0 without teams
     limits  TEXT NOT NULL, -- JSON
     stale   INTEGER NOT NULL DEFAULT 0, -- 1 from an upgrade until its totals and ratings are rebuilt
-    UNIQUE (game, version, edit, config, players, limits)
+    UNIQUE (game, version, edit, config, players, team_size, limits)
 ) STRICT;
 INSERT INTO pools (id, game, version, config, players, limits)
 SELECT pool, game, version, config, players, limits FROM runs WHERE id IN (SELECT min(id) FROM runs GROUP BY pool);

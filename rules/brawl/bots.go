@@ -6,6 +6,8 @@ import "github.com/botarena/botarena/rules"
 type fighter struct {
 	config *Config
 	random *rules.Rand
+	// team is its own seat, and those of its partners.
+	team rules.Seats
 	// world is a match of its own, in which to try things by the real rules.
 	world *state
 
@@ -19,7 +21,7 @@ type fighter struct {
 
 func newFighter(seating rules.Seating[Config]) *fighter {
 	return &fighter{
-		config: seating.Config, random: rules.NewRand(seating.Seed),
+		config: seating.Config, random: rules.NewRand(seating.Seed), team: seating.Teams.With(seating.Seat),
 		world: newState(seating.Config, seating.Players),
 	}
 }
@@ -58,7 +60,7 @@ func (b *fighter) target(view *View) *Player {
 	var nearest *Player
 	var least int64
 	from := view.Players[view.You].position()
-	for seat := range view.living().Without(int(view.You)).All() {
+	for seat := range (view.living() &^ b.team).All() {
 		enemy := &view.Players[seat]
 		path := enemy.position().minus(from)
 		if (nearest == nil || path.squared() < least) && b.clear(from, path) {

@@ -13,7 +13,7 @@ import (
 var Game = &rules.Game[Config, View, Action]{
 	Name:    "brawl",
 	Version: 1,
-	Presets: []rules.Preset[Config]{{Name: "classic", Config: classic()}},
+	Presets: []rules.Preset[Config]{{Name: "classic", Config: classic()}, {Name: "teams", Config: twoTeams()}},
 	Resolve: resolve,
 	New:     start,
 	Bots: map[string]rules.Bot{
@@ -54,6 +54,7 @@ func newState(c *Config, seats int) *state {
 	s := &state{config: c, arena: newArena(c), contacts: make([]contact, 0, 3*seats)}
 	s.View = View{
 		HalfSize: c.HalfSize, Radius: c.Radius, FireballRadius: c.FireballRadius, Walls: slices.Clone(c.Walls),
+		Teams:      int32(c.Teams),
 		Players:    make([]Player, seats),
 		Fireballs:  make([]Fireball, 0, c.mostFireballs(seats)),
 		Explosions: make([]Explosion, 0, c.mostFireballs(seats)),
@@ -133,14 +134,21 @@ func (s *state) Restore(view *View) { s.copyFrom(view) }
 
 // Over waits for an elimination, so that a player alone in a room may be joined.
 func (s *state) Over() bool {
-	return s.living().Count() <= 1 && slices.ContainsFunc(s.Players, func(p Player) bool { return p.Out > 0 })
+	return s.config.Teams.Count(s.living()) <= 1 && slices.ContainsFunc(s.Players, func(p Player) bool { return p.Out > 0 })
 }
 
 func (s *state) Outcome(standings []rules.Standing) {
-	for seat := range standings {
-		standings[seat].Score = int64(s.Players[seat].Damage)
+	var sides [rules.MaxSeats]Player
+	teams := s.config.Teams
+	for seat, p := range s.Players {
+		side := &sides[teams.Of(seat)]
+		side.Alive, side.Out = side.Alive || p.Alive, max(side.Out, p.Out)
+		side.Life, side.Damage = side.Life+p.Life, min(side.Damage+p.Damage, maxDamage)
 	}
-	rules.Rank(standings, func(a, b int) int { return comparePlayers(&s.Players[a], &s.Players[b]) })
+	for seat := range standings {
+		standings[seat].Score = int64(sides[teams.Of(seat)].Damage)
+	}
+	rules.Rank(standings, func(a, b int) int { return comparePlayers(&sides[teams.Of(a)], &sides[teams.Of(b)]) })
 }
 
 // comparePlayers is positive when p has done better than q. Only the living have life.

@@ -124,8 +124,11 @@ func (s *state) takeHits(p *Player, env *rules.Env) {
 }
 
 func (c *Config) hits(f *Fireball, p *Player) bool {
-	return p.position().minus(f.position()).shorterThan(c.reach()) && (f.Owner != p.Seat || f.Age > c.FireballGrace)
+	return p.position().minus(f.position()).shorterThan(c.reach()) && (c.opposed(f.Owner, p.Seat) || f.Owner == p.Seat && f.Age > c.FireballGrace)
 }
+
+// opposed says whether two seats are on different sides.
+func (c *Config) opposed(a, b int32) bool { return c.Teams.Of(int(a)) != c.Teams.Of(int(b)) }
 
 func (s *state) wound(p *Player, f *Fireball, env *rules.Env) {
 	p.Life = max(0, p.Life-s.config.FireballPower)

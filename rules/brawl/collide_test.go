@@ -150,3 +150,22 @@ func TestFireballsThatMeetAllExplode(t *testing.T) {
 	equal(t, "the count of explosions", len(b.Explosions), 3)
 	equal(t, "y of the one that only touched", b.Fireballs[0].Y, 2000)
 }
+
+func TestAPartnersFireballPassesThrough(t *testing.T) {
+	b := newBout(twoTeams(), []Player{{X: -9 * One}, {X: 9 * One}, {}, {Y: 9 * One}}, drifting(0, 0, 0), drifting(0, 0, 9*One))
+	b.step()
+	if partner, enemy := b.Players[2], b.Players[3]; partner.Life != 50 || enemy.Life != 20 || len(b.Fireballs) != 1 {
+		t.Errorf("%+v, with fireballs %+v", b.Players, b.Fireballs)
+	}
+}
+
+func TestTeamsRankByTheSumOfTheirLives(t *testing.T) {
+	b := newBout(twoTeams(), []Player{{X: -9 * One, Life: 30}, {X: 9 * One, Life: 50}, {Life: 30}, {Y: 9 * One, Life: 5}})
+	if ranks := b.ranks(); ranks[0] != 1 || ranks[2] != 1 || ranks[1] == 1 || b.Over() {
+		t.Errorf("the ranks are %v", ranks)
+	}
+	b.step(input{}, input{Status: rules.Left}, input{}, input{Status: rules.Left})
+	if !b.Over() {
+		t.Error("one team is left, and the match goes on")
+	}
+}

@@ -19,6 +19,8 @@ type Config struct {
 	Walls      []Wall `json:"walls"`
 	MaxPlayers int    `json:"max_players"`
 	MaxTicks   int    `json:"max_ticks"`
+	// Teams splits the players into teams, in which a partner's fireballs do no harm.
+	Teams rules.Teams `json:"teams,omitzero"`
 
 	Radius Fixed `json:"radius"`
 	Mass   Fixed `json:"mass"`
@@ -56,6 +58,12 @@ func classic() Config {
 		FireballCooldown: 13, FireballGrace: 13,
 		FireballAcceleration: 30 * One, FireballTopSpeed: 10 * One, FireballBounce: One / 2,
 	}
+}
+
+func twoTeams() Config {
+	c := classic()
+	c.Teams = 2
+	return c
 }
 
 const ticksPerSecond = 25
@@ -98,6 +106,8 @@ func resolve(c *Config) (rules.Spec, error) {
 	return rules.Spec{
 		MinSeats: 2, MaxSeats: min(c.MaxPlayers, spots), MaxTicks: c.MaxTicks,
 		Tick: time.Second / ticksPerSecond, DropIn: true,
+		// A team fights on without a player who has left.
+		Teams: c.Teams, RanksLeavers: c.Teams > 0,
 	}, nil
 }
 

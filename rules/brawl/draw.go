@@ -82,6 +82,9 @@ func legend(view *View) string {
 	fmt.Fprintf(&text, "* fireball  %% explosion  # wall  x runs right and y down, to %v\n", view.HalfSize)
 	for _, p := range view.Players {
 		fmt.Fprintf(&text, "%c  ", seatMarks[p.Seat])
+		if view.Teams > 0 {
+			fmt.Fprintf(&text, "team %d, ", p.Seat%view.Teams+1)
+		}
 		switch {
 		case p.Alive:
 			fmt.Fprintf(&text, "life %d, dealt %d, at (%v, %v), aim %v\n", p.Life, p.Damage, p.X, p.Y, p.Aim)

@@ -96,7 +96,7 @@ func (b *strong) heed(view *View, me *Player) {
 	scene.Fireballs = scene.Fireballs[:min(len(scene.Fireballs), heededFireballs)]
 
 	enemies := make([]*Player, 0, rules.MaxSeats)
-	for seat := range scene.living().Without(int(me.Seat)).All() {
+	for seat := range (scene.living() &^ b.team).All() {
 		enemies = append(enemies, &scene.Players[seat])
 	}
 	slices.SortStableFunc(enemies, func(p, q *Player) int {
@@ -180,7 +180,7 @@ func (b *strong) costOfTick(me *Player) int64 {
 	for i := range b.world.Fireballs {
 		f := &b.world.Fireballs[i]
 		gap := f.position().minus(me.position())
-		if gap.shorterThan(margin) && (f.Owner != me.Seat || f.Bounced) {
+		if gap.shorterThan(margin) && (b.config.opposed(f.Owner, me.Seat) || f.Owner == me.Seat && f.Bounced) {
 			cost += costOfNearMiss * (margin*margin - gap.squared()) / (margin * margin)
 		}
 	}

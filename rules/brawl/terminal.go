@@ -146,11 +146,11 @@ func (g *terminal) Paint(space image.Point) *tui.Canvas {
 	}
 	for _, ball := range view.Fireballs {
 		g.disc(p, place(ball.X, ball.Y), view.FireballRadius, tui.Red)
-		g.disc(p, place(ball.X, ball.Y), 0, tui.SeatColour(int(ball.Owner)))
+		g.disc(p, place(ball.X, ball.Y), 0, tui.TeamColour(int(ball.Owner), int(view.Teams)))
 	}
 	for seat, player := range view.Players {
 		if player.Alive {
-			g.disc(p, place(player.X, player.Y), view.Radius, tui.SeatColour(seat))
+			g.disc(p, place(player.X, player.Y), view.Radius, tui.TeamColour(seat, int(view.Teams)))
 		}
 	}
 	if own := g.own(); own.Alive {

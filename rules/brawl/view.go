@@ -29,6 +29,8 @@ type View struct {
 	Explosions []Explosion `json:"explosions" protobuf:"bytes,8,rep,name=explosions"`
 	// Walls leaves out the four outer walls.
 	Walls []Wall `json:"walls" protobuf:"bytes,9,rep,name=walls"`
+	// Teams, if there are any, is their number. A seat plays for team seat % teams.
+	Teams int32 `json:"teams,omitempty" protobuf:"varint,10,opt,name=teams"`
 }
 
 // Player is the disc of one seat.
@@ -97,7 +99,7 @@ func (p *Player) setVelocity(v vec) { p.VX, p.VY = v.cut(speedLimit).fixed() }
 
 // copyFrom makes v equal to another view, in v's own memory.
 func (v *View) copyFrom(from *View) {
-	v.Tick, v.You = from.Tick, from.You
+	v.Tick, v.You, v.Teams = from.Tick, from.You, from.Teams
 	v.HalfSize, v.Radius, v.FireballRadius = from.HalfSize, from.Radius, from.FireballRadius
 	v.Players = refill(v.Players, from.Players)
 	v.Fireballs = refill(v.Fireballs, from.Fireballs)

@@ -12,6 +12,9 @@ func (v *View) AppendJSON(dst []byte) []byte {
 	out = appendList(out, `,"fireballs":[`, v.Fireballs, object.fireball)
 	out = appendList(out, `,"explosions":[`, v.Explosions, object.explosion)
 	out = appendList(out, `,"walls":[`, v.Walls, object.wall)
+	if v.Teams != 0 {
+		out = out.whole(`,"teams":`, v.Teams)
+	}
 	return append(out, '}')
 }
 

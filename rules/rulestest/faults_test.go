@@ -1,6 +1,8 @@
 package rulestest
 
 import (
+	"errors"
+	"fmt"
 	"maps"
 	"math"
 	"slices"
@@ -19,6 +21,8 @@ type fault struct {
 	restore func(*faultyState, *highcard.View)
 	outcome func([]rules.Standing)
 	bot     *rules.Bot
+	// validate runs alone, since high card takes any action.
+	validate func(*faultyState, *highcard.Action) error
 }
 
 type faultyState struct {
@@ -75,6 +79,13 @@ func (s *faultyState) Outcome(standings []rules.Standing) {
 	}
 }
 
+func (s *faultyState) Validate(_ int, action *highcard.Action) error {
+	if s.fault.validate == nil {
+		return nil
+	}
+	return s.fault.validate(s, action)
+}
+
 func showAll(_ *highcard.Config, spec *rules.Spec) { spec.Hidden = false }
 
 func anySeat() int {
@@ -106,6 +117,23 @@ func TestEachFaultIsCaught(t *testing.T) {
 		check, message string
 		fault          fault
 	}{
+		"a rejection without a reason": {"validate", "without a reason", fault{
+			validate: func(*faultyState, *highcard.Action) error { return errors.New("") }}},
+		"a verdict that varies": {"validate", "judged in two ways", fault{
+			validate: func(s *faultyState, _ *highcard.Action) error {
+				s.notes = append(s.notes, 0)
+				return fmt.Errorf("%d", len(s.notes))
+			}}},
+		"a verdict that changes the match": {"validate", "Validate changed the match", fault{
+			validate: func(s *faultyState, _ *highcard.Action) error { s.notes = append(s.notes, 0); return nil },
+			deal: func(s *faultyState, _ *highcard.Config) {
+				s.fault.outcome = func(standings []rules.Standing) { standings[0].Score = int64(len(s.notes)) }
+			}}},
+		"a built-in bot that breaks the rules": {"legal", "illegal move: not today", fault{
+			validate: func(*faultyState, *highcard.Action) error { return errors.New("not today") }}},
+		"a team's seat without a rank": {"inputs", "seat 1 has no rank", fault{
+			resolve: func(_ *highcard.Config, spec *rules.Spec) { spec.Teams = 2 },
+			outcome: func(standings []rules.Standing) { standings[1].Rank = 0 }}},
 		"map order in a step": {"determinism", "one seed gave two matches", fault{
 			step: func(_ *faultyState, _ []cardInput, env *rules.Env) { env.Emit("luck", anySeat(), rules.Nobody) }}},
 		"map order at set-up": {"determinism", "one seed gave two matches", fault{

@@ -46,6 +46,9 @@ func (m *match[C, V, A]) checkActing() error {
 }
 
 func (m *match[C, V, A]) checkRanks() error {
+	if m.variant.Spec.Teams > 0 {
+		return m.checkTeamRanks()
+	}
 	standings := m.Outcome()
 	for seat := range m.played.All() {
 		rank, better := standings[seat].Rank, 0
@@ -59,6 +62,18 @@ func (m *match[C, V, A]) checkRanks() error {
 		if rank != better+1 {
 			return fmt.Errorf("seat %d has rank %d, but %d seats did better: %+v; rules.Rank sets valid ranks",
 				seat, rank, better, standings)
+		}
+	}
+	return nil
+}
+
+// checkTeamRanks looks at the game's own ranks, since a Sim makes valid ones of any.
+func (m *match[C, V, A]) checkTeamRanks() error {
+	standings := make([]rules.Standing, m.variant.Players)
+	m.state.Outcome(standings)
+	for seat := range m.played.All() {
+		if standings[seat].Rank < 1 {
+			return fmt.Errorf("seat %d has no rank: %+v; rank every seat, and each team takes the best of its own", seat, standings)
 		}
 	}
 	return nil

@@ -61,6 +61,15 @@ func (t tap[V, A]) Step(inputs []rules.Input[A], env *rules.Env) {
 	t.State.Step(inputs, env)
 }
 
+// Restore keeps a Sim from watching the views for chance, which no check needs.
+func (t tap[V, A]) Restore(view *V) { t.State.(rules.Restorer[V]).Restore(view) }
+
+// validatingTap is a tap on a state that can reject a move.
+type validatingTap[V, A any] struct {
+	tap[V, A]
+	rules.Validator[A]
+}
+
 // start sets up a match on a config of its own, so that what one check damages cannot
 // confuse another.
 func (s *subject[C, V, A]) start(seed uint64, style style) *match[C, V, A] {
@@ -75,6 +84,9 @@ func (s *subject[C, V, A]) start(seed uint64, style style) *match[C, V, A] {
 	tapped := *s.game
 	tapped.New = func(config *C, seats int, seated rules.Seats, env *rules.Env) rules.State[V, A] {
 		m.config, m.env, m.state = config, env, s.game.New(config, seats, seated, env)
+		if validator, ok := m.state.(rules.Validator[A]); ok {
+			return validatingTap[V, A]{tap[V, A]{m.state, m.inputs}, validator}
+		}
 		return tap[V, A]{m.state, m.inputs}
 	}
 	var err error

@@ -34,15 +34,16 @@ func Play(variant *rules.Variant, seed uint64, bots ...rules.Bot) rules.Sim {
 	return sim
 }
 
-// Score returns a's mean score against b in a variant for two: 1 for a win, a half for
-// a draw. Each seed is played twice, with the seats swapped. Matches run in parallel,
+// Score returns a's mean score against b in a variant for two players or teams: 1 for a win,
+// a half for a draw. Each seed is played twice, with the seats swapped. Matches run in parallel,
 // and the result is the same every time.
 func Score(variant *rules.Variant, a, b rules.Bot, matches int) float64 {
 	return means(matches, func(match int) []float64 {
 		seat := match % 2
 		bots := []rules.Bot{b, b}
 		bots[seat] = a
-		return pairwiseScores(Play(variant, uint64(match/2), bots...))[seat:][:1]
+		sim := Play(variant, uint64(match/2), slices.Repeat(bots, variant.TeamSize())...)
+		return pairwiseScores(sim.Outcome()[:2])[seat:][:1]
 	})[0]
 }
 
@@ -51,15 +52,14 @@ func Score(variant *rules.Variant, a, b rules.Bot, matches int) float64 {
 func SeatScores(variant *rules.Variant, bot rules.Bot, matches int) []float64 {
 	bots := slices.Repeat([]rules.Bot{bot}, variant.Players)
 	return means(matches, func(match int) []float64 {
-		return pairwiseScores(Play(variant, uint64(match), bots...))
+		return pairwiseScores(Play(variant, uint64(match), bots...).Outcome())
 	})
 }
 
 // playerRand returns a generator whose draws are not those of the match with that seed.
 func playerRand(seed uint64) *rules.Rand { return rules.NewRand(^seed) }
 
-func pairwiseScores(sim rules.Sim) []float64 {
-	standings := sim.Outcome()
+func pairwiseScores(standings []rules.Standing) []float64 {
 	scores := make([]float64, len(standings))
 	for seat, own := range standings {
 		lead := 0

@@ -133,6 +133,8 @@ func contract[C, V, A any](all []*subject[C, V, A]) []check {
 		each("inputs", all, (*S).checkInputs),
 		each("restore", all, (*S).checkRestore),
 		each("bots", all, (*S).checkBots),
+		each("validate", all, (*S).checkValidate),
+		each("legal", all, (*S).checkLegal),
 	}
 }
 
@@ -186,6 +188,9 @@ func configure[C, V, A any](game *rules.Game[C, V, A], named namedSettings) ([]*
 		return nil, err
 	}
 	counts := []int{cmp.Or(settings.Players, variant.Spec.MinSeats), cmp.Or(settings.Players, variant.Spec.MaxSeats)}
+	if seatings := variant.Spec.Seatings(); variant.Spec.Teams > 0 && settings.Players == 0 {
+		counts = []int{seatings[0], seatings[len(seatings)-1]}
+	}
 	var subjects []*subject[C, V, A]
 	for _, settings.Players = range slices.Compact(counts) {
 		variant, err = game.Configure(settings)

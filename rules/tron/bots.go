@@ -12,14 +12,15 @@ type rider struct {
 	track
 	me     int
 	inTurn bool
-	// others are the living bikes but this one.
-	others rules.Seats
-	random rules.Rand
-	moves  [4]grid.Dir
+	// others are the living bikes but this one, and rivals those that are not on its team.
+	others, rivals, team rules.Seats
+	random               rules.Rand
+	moves                [4]grid.Dir
 }
 
 func newRider(seating rules.Seating[Config]) *rider {
 	r := &rider{track: newTrack(seating.Config), me: seating.Seat, inTurn: seating.Config.Moves == InTurn}
+	r.team = seating.Teams.With(r.me)
 	r.random.Seed(seating.Seed)
 	return r
 }
@@ -27,6 +28,7 @@ func newRider(seating rules.Seating[Config]) *rider {
 // look loads a view, and returns the moves into a free cell in a random order.
 func (r *rider) look(view *View) []grid.Dir {
 	r.others = r.load(view).Without(r.me)
+	r.rivals = r.others &^ r.team
 	moves := r.exits(r.moves[:0], r.me)
 	rules.Shuffle(&r.random, moves)
 	return moves

@@ -45,7 +45,9 @@ type Config struct {
 	ForfeitAsCrash bool `json:"forfeit_as_crash,omitzero"`
 	// PlayOut lets the last bike ride on until it crashes, so one player can play alone.
 	PlayOut bool `json:"play_out"`
-	TickMS  int  `json:"tick_ms"`
+	// Teams splits the bikes into teams. The last team with a bike riding wins.
+	Teams  rules.Teams `json:"teams,omitzero"`
+	TickMS int         `json:"tick_ms"`
 	// MaxTicks ends the match. Zero resolves to a limit that no match outlasts.
 	MaxTicks int `json:"max_ticks"`
 }
@@ -105,7 +107,8 @@ func resolve(c *Config) (rules.Spec, error) {
 		return rules.Spec{}, err
 	}
 	spec := rules.Spec{MinSeats: 2, MaxSeats: c.MaxPlayers, Tick: time.Duration(c.TickMS) * time.Millisecond}
-	spec.RanksLeavers = c.ForfeitAsCrash
+	// A team rides on without a bike that has left.
+	spec.Teams, spec.RanksLeavers = c.Teams, c.ForfeitAsCrash || c.Teams > 0
 	if c.PlayOut {
 		spec.MinSeats = 1
 	}

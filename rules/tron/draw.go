@@ -43,6 +43,9 @@ func glyph(view *View, p grid.Point, cell byte) byte {
 func describe(view *View, seat int) string {
 	bike := &view.Bikes[seat]
 	line := fmt.Sprintf("%c seat %d: (%d,%d) heading %s", 'A'+seat, seat, bike.Head.X, bike.Head.Y, bike.Heading)
+	if view.Teams > 0 {
+		line += fmt.Sprintf(", team %d", seat%int(view.Teams)+1)
+	}
 	if !bike.Alive {
 		line += fmt.Sprintf(", out since tick %d", bike.Fell)
 	} else if seat == int(view.Mover) {

@@ -68,7 +68,7 @@ func (s *state) Acting() rules.Seats {
 }
 
 func (s *state) Over() bool {
-	return s.alive == 0 || s.alive.Count() == 1 && !s.config.PlayOut
+	return s.alive == 0 || s.config.Teams.Count(s.alive) == 1 && !s.config.PlayOut
 }
 
 func (s *state) Step(inputs []rules.Input[Action], env *rules.Env) {
@@ -139,7 +139,7 @@ func (s *state) Outcome(standings []rules.Standing) {
 
 func (s *state) Observe(seat int, view *View) {
 	view.Tick, view.You, view.Mover = s.tick, int32(max(seat, rules.Public)), int32(s.mover)
-	view.Width, view.Height, view.Wrap = s.board.Width, s.board.Height, s.board.Wrap
+	view.Width, view.Height, view.Wrap, view.Teams = s.board.Width, s.board.Height, s.board.Wrap, int32(s.config.Teams)
 	if width, height := int(view.Width), int(view.Height); len(view.Rows) != height {
 		view.Rows = slices.AppendSeq(make([]Text, 0, height), slices.Chunk(make(Text, len(s.cells)), width))
 	}

@@ -49,7 +49,7 @@ func (s *strong) act(view *View, action *Action) {
 		return
 	}
 	if len(moves) > 1 {
-		s.rival = s.divide(&s.track, s.me, s.others, s.inTurn).nearest
+		s.rival = s.divide(&s.track, s.me, s.rivals, s.inTurn).nearest
 		s.deepen(moves)
 	}
 	action.Dir = moves[0]
@@ -86,6 +86,9 @@ func (s *strong) spent() bool { return s.work > s.budget }
 // tryFirst scores the move that would really be made.
 func (s *strong) tryFirst(dir grid.Dir, depth, alpha int) int {
 	if s.rival == rules.Nobody {
+		if s.threatened(dir, s.others&s.team) {
+			return 0
+		}
 		return s.fillFrom(dir, depth)
 	}
 	score := s.reply(dir, depth, alpha, 2*won)
@@ -152,7 +155,7 @@ func (s *strong) playBoth(mine, theirs grid.Dir, depth, alpha, beta int) (score 
 		score = s.bothCrash()
 	case crashed.Has(s.me):
 		score = -won - depth
-	case s.others.Count() == 1:
+	case s.rivals.Count() == 1:
 		score = won + depth
 	default:
 		score = s.evaluate()
@@ -175,9 +178,9 @@ func (s *strong) rideBoth(mine, theirs grid.Dir) (crashed rules.Seats) {
 	return s.ride(1<<s.me|1<<s.rival, &dirs)
 }
 
-// bothCrash scores falling with a rival: a draw in a duel, but a loss to any third bike.
+// bothCrash scores falling with a rival: a draw in a duel, but a loss to any other rival.
 func (s *strong) bothCrash() int {
-	if s.others.Count() > 1 {
+	if s.rivals.Count() > 1 {
 		return -won / 2
 	}
 	return drawn
@@ -187,14 +190,14 @@ func (s *strong) bothCrash() int {
 // While the border can still move, what counts is open ground: a corridor is worth
 // nothing. Once it cannot, what counts is the cells that can be filled.
 func (s *strong) evaluate() int {
-	shares := s.divide(&s.track, s.me, s.others, s.inTurn)
+	shares := s.divide(&s.track, s.me, s.rivals, s.inTurn)
 	value := func(seat int) int {
 		if shares.nearest == rules.Nobody {
 			return s.worth(&s.track, seat)
 		}
 		return int(2*shares.cells[seat] - shares.walls[seat])
 	}
-	return value(s.me) - value(s.rival)/s.others.Count()
+	return value(s.me) - value(s.rival)/s.rivals.Count()
 }
 
 // fillFrom scores a move by the most room that can be filled after it.

@@ -43,6 +43,7 @@ func (g *terminal) Status(seat int) (string, bool) {
 func (g *terminal) Paint(space image.Point) *tui.Canvas {
 	view := &g.view
 	p := tui.NewGrid(grid.Board{Width: view.Width, Height: view.Height, Wrap: view.Wrap}, space)
+	p.Teams = int(view.Teams)
 	for y, row := range view.Rows {
 		for x, mark := range row {
 			switch cell, seat := (grid.Point{X: int32(x), Y: int32(y)}), int(mark)-'0'; {
@@ -50,9 +51,9 @@ func (g *terminal) Paint(space image.Point) *tui.Canvas {
 			case mark == Wall:
 				p.Cell(cell, tui.Wall)
 			case tui.At(view.Bikes, seat).Alive:
-				p.Cell(cell, tui.SeatColour(seat))
+				p.Cell(cell, tui.TeamColour(seat, p.Teams))
 			default:
-				p.Cell(cell, tui.Mix(tui.SeatColour(seat), tui.Floor, 2))
+				p.Cell(cell, tui.Mix(tui.TeamColour(seat, p.Teams), tui.Floor, 2))
 			}
 		}
 	}

@@ -36,6 +36,10 @@ var Game = &rules.Game[Config, View, Action]{
 			Width: 15, Height: 15, Border: true, MaxPlayers: 2, TickMS: 100,
 			Starts: startsFixed, Trails: Stay, Moves: Simultaneous, FatalReverse: true, ForfeitAsCrash: true,
 		}, Limits: rules.Limits{Move: 1100 * time.Millisecond, FirstMove: 3100 * time.Millisecond, Strikes: 1}},
+		{Name: "teams", Config: Config{
+			Width: 31, Height: 31, MaxPlayers: maxBikes, TickMS: 100, Teams: 2,
+			Starts: startsSeeded, Trails: Stay, Moves: Simultaneous,
+		}},
 	},
 	Resolve: resolve,
 	New:     start,

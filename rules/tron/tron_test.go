@@ -96,3 +96,21 @@ func BenchmarkView(b *testing.B) {
 		})
 	}
 }
+
+func TestATeamRidesOnWithoutALeaverAndWinsTogether(t *testing.T) {
+	variant, err := Game.Configure(rules.Settings{Preset: "teams"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	sim := variant.New(1, rules.FirstSeats(4))
+	for _, seat := range []int{0, 1, 3} {
+		if sim.Over() {
+			t.Fatalf("it was over before seat %d left", seat)
+		}
+		sim.SetStatus(seat, rules.Left)
+		sim.Step()
+	}
+	if got := sim.Outcome(); !sim.Over() || got[0].Rank != 1 || got[2] != got[0] || got[1].Rank != 2 || got[3] != got[1] {
+		t.Errorf("over: %v, with %v", sim.Over(), got)
+	}
+}

@@ -23,6 +23,8 @@ type View struct {
 	Rows []Text `json:"rows" protobuf:"bytes,7,rep,name=rows"`
 	// Bikes are in seat order, the fallen included.
 	Bikes []Bike `json:"bikes" protobuf:"bytes,8,rep,name=bikes"`
+	// Teams, if there are any, is their number. A seat rides for team seat % teams.
+	Teams int32 `json:"teams,omitempty" protobuf:"varint,9,opt,name=teams"`
 }
 
 // Bike is one seat's bike.

@@ -14,6 +14,18 @@ const (
 	Own    Colour = 0xffffff
 )
 
+// TeamColour is a shade of the colour of a seat's team. Without teams it is the seat's own.
+func TeamColour(seat, teams int) Colour {
+	if teams <= 0 {
+		return SeatColour(seat)
+	}
+	colour := SeatColour(seat % teams)
+	if seat/teams%2 == 1 {
+		return Mix(colour, Own, 1)
+	}
+	return colour
+}
+
 // SeatColour starts from Okabe and Ito's palette, which colour-blind people can tell apart.
 func SeatColour(seat int) Colour {
 	colours := [...]Colour{0x56b4e9, 0xe69f00, 0x009e73, 0xf0e442, 0xcc79a7, 0x0072b2, 0xd55e00, 0xa08cff}
@@ -36,6 +48,8 @@ const MaxSide = 1024
 type Canvas struct {
 	// Focus is kept in sight when the canvas is larger than the screen.
 	Focus image.Point
+	// Teams is their number, if there are any, and decides the colours of heads.
+	Teams int
 
 	size   image.Point
 	pixels []Colour

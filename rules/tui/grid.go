@@ -32,7 +32,7 @@ func (c *Canvas) Cell(cell grid.Point, colour Colour) {
 // Head draws a living seat's head, and follows ours, or else the lowest seat's. Seats must be
 // drawn from the highest down.
 func (c *Canvas) Head(cell grid.Point, seat, own int, ownAlive bool) {
-	colour := Mix(SeatColour(seat), Own, 2)
+	colour := Mix(TeamColour(seat, c.Teams), Own, 2)
 	if seat == own {
 		colour = Own
 	}

@@ -44,8 +44,33 @@ func (e *Error) Error() string { return fmt.Sprintf("bot %s: %v", e.Bot, e.Err) 
 func (e *Error) Unwrap() error { return e.Err }
 
 // Freeze builds the bots, and returns their versions in the same order.
-func (f *Freezer) Freeze(ctx context.Context, specs []Spec) ([]*Frozen, error) {
-	sources, versions := make([]*folder.Source, len(specs)), make([]*Frozen, len(specs))
+func (f *Freezer) Freeze(ctx context.Context, entrants []Spec) ([]*Frozen, error) {
+	// A bot that is in several teams is frozen once.
+	var members []Spec
+	listed := map[string]bool{}
+	for _, entrant := range entrants {
+		for _, member := range entrant.Members() {
+			if !listed[member.Name] {
+				members, listed[member.Name] = append(members, member), true
+			}
+		}
+	}
+	if err := f.freezeAll(ctx, members); err != nil {
+		return nil, err
+	}
+	versions := make([]*Frozen, len(entrants))
+	for i, entrant := range entrants {
+		versions[i] = f.present[entrant.Name]
+		if len(entrant.Partners) > 0 {
+			versions[i] = f.frozenTeam(entrant)
+		}
+	}
+	return versions, nil
+}
+
+// freezeAll fills f.present.
+func (f *Freezer) freezeAll(ctx context.Context, specs []Spec) error {
+	sources := make([]*folder.Source, len(specs))
 	f.present, f.sources = map[string]*Frozen{}, map[string][]folder.Source{}
 	steps := []func(i int) error{
 		func(i int) error {
@@ -61,7 +86,7 @@ func (f *Freezer) Freeze(ctx context.Context, specs []Spec) ([]*Frozen, error) {
 		},
 		func(i int) (err error) {
 			if specs[i].Stored == "" && specs[i].Neighbours != nil {
-				versions[i], err = f.freeze(ctx, specs[i], sources[i])
+				err = f.freeze(ctx, specs[i], sources[i])
 			}
 			return err
 		},
@@ -70,15 +95,15 @@ func (f *Freezer) Freeze(ctx context.Context, specs []Spec) ([]*Frozen, error) {
 			return nil
 		},
 		func(i int) (err error) {
-			if specs[i].Stored == "" && versions[i] == nil {
-				versions[i], err = f.freeze(ctx, specs[i], sources[i])
+			if specs[i].Stored == "" && specs[i].Neighbours == nil {
+				err = f.freeze(ctx, specs[i], sources[i])
 			}
 			return err
 		},
 		// A stored version comes last, since "prev" goes by the present one.
 		func(i int) (err error) {
 			if specs[i].Stored != "" {
-				versions[i], err = f.freeze(ctx, specs[i], nil)
+				err = f.freeze(ctx, specs[i], nil)
 			}
 			return err
 		},
@@ -87,11 +112,11 @@ func (f *Freezer) Freeze(ctx context.Context, specs []Spec) ([]*Frozen, error) {
 	for _, step := range steps {
 		for i := range specs {
 			if err := step(i); err != nil {
-				return nil, &Error{specs[i].Name, err}
+				return &Error{specs[i].Name, err}
 			}
 		}
 	}
-	return versions, nil
+	return nil
 }
 
 func (f *Freezer) claim(source *folder.Source) {
@@ -128,17 +153,22 @@ func (f *Freezer) readLadder(specs []Spec) {
 	}
 	for _, entrant := range f.Last.Entrants {
 		var old Frozen
-		if json.Unmarshal(entrant.Manifest, &old) != nil || kindNamed(old.Kind).source == nil {
+		if json.Unmarshal(entrant.Manifest, &old) != nil {
 			continue
 		}
-		old.Command = old.Line(nil)
-		source := kindNamed(old.Kind).source(&old.Spec, f.Dir)
-		if source == nil {
-			continue
-		}
-		f.sources[entrant.Name] = append(f.sources[entrant.Name], *source)
-		if entrant.State != leaderboard.Replaced && !slices.ContainsFunc(specs, func(s Spec) bool { return s.Name == entrant.Name }) {
-			f.Folders.Claim(*source)
+		old.Name, old.Command = entrant.Name, old.Line(nil)
+		for _, member := range old.Members() {
+			var source *folder.Source
+			if k := kindNamed(member.Kind()); k.source != nil {
+				source = k.source(&member, f.Dir)
+			}
+			if source == nil {
+				continue
+			}
+			f.sources[member.Name] = append(f.sources[member.Name], *source)
+			if entrant.State != leaderboard.Replaced && !slices.ContainsFunc(specs, func(s Spec) bool { return s.Name == member.Name }) {
+				f.Folders.Claim(*source)
+			}
 		}
 	}
 }
@@ -153,20 +183,20 @@ func (f *Freezer) others(name string) (others []folder.Source) {
 	return others
 }
 
-func (f *Freezer) freeze(ctx context.Context, spec Spec, source *folder.Source) (now *Frozen, err error) {
-	now = &Frozen{Spec: spec, Kind: spec.Kind(), Values: spec.Params.over(nil)}
+func (f *Freezer) freeze(ctx context.Context, spec Spec, source *folder.Source) (err error) {
+	now := &Frozen{Spec: spec, Kind: spec.Kind(), Values: spec.Params.over(nil)}
 	if source != nil {
 		if now.Folder, err = f.Folders.Freeze(ctx, *source); err != nil {
-			return nil, err
+			return err
 		}
 	}
 	if freeze := kindNamed(now.Kind).freeze; freeze != nil {
 		if err := freeze(ctx, f, now); err != nil {
-			return nil, err
+			return err
 		}
 	}
 	now.ID, now.asked, f.present[spec.Name] = cmp.Or(now.ID, now.Hash()), spec, now
-	return now, f.carryOver(ctx, now, source)
+	return f.carryOver(ctx, now, source)
 }
 
 // carryOver gives a bot the version that it has in the last run, if it is still that bot.

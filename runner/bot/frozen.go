@@ -44,6 +44,8 @@ type Frozen struct {
 	Recorded map[string]string `json:"files,omitempty"`
 
 	asked Spec
+	// partners are a team's versions, which Identity lists.
+	partners []*Frozen
 	// fetch reads the blobs of a version that has come from another machine.
 	fetch store.Fetch
 }

@@ -101,6 +101,8 @@ type Bot struct {
 	Invitation Reserver
 
 	game rules.Info
+	// team holds a team's partners.
+	team []*Bot
 	// seat fills in the match's player for one seat.
 	seat func(ctx context.Context, m *match, seat int) error
 	// trial, if set, returns the player that shows whether the bot can start.

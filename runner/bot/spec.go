@@ -17,7 +17,7 @@ import (
 )
 
 // Spec is one entrant: a [[bot]] table of a config, whose keys are the toml tags. It has one of
-// Command, URL, Builtin, Wasm, Stored, Upload, Connect, Guest, Human and Go, but a URL may have a
+// Command, URL, Builtin, Wasm, Stored, Upload, Connect, Guest, Human, Go and Partners, but a URL may have a
 // Command too.
 type Spec struct {
 	// Name defaults to Builtin or Stored.
@@ -51,6 +51,8 @@ type Spec struct {
 	// a connecting bot from the next. A Go bot without one changes version whenever its program does.
 	Version string `toml:"version" json:"label,omitempty"`
 
+	// Partners are a team's bots, one for each seat of its side. See [Team].
+	Partners []Spec `json:"partners,omitempty"`
 	// Go is a bot in this process.
 	Go rules.Bot `json:"-"`
 	// Upload is a bot in a sandbox.
@@ -120,8 +122,10 @@ func (s Spec) Kind() string {
 	return ""
 }
 
-// Invited says that the bot is sent a link, by which it joins a run.
-func (s Spec) Invited() bool { return s.Connect || s.Human }
+// Invited says that the bot, or a partner in a team, is sent a link by which it joins a run.
+func (s Spec) Invited() bool {
+	return s.Connect || s.Human || slices.ContainsFunc(s.Partners, Spec.Invited)
+}
 
 // Checker checks the bots of one tournament.
 type Checker struct {

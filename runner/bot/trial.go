@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
+	"slices"
 	"strings"
 
 	"golang.org/x/sync/errgroup"
@@ -32,7 +33,15 @@ func (e *StartError) Error() string {
 
 // Try starts each bot once, so that a broken one stops the run and is not rated. It returns a
 // [*StartError] for each.
-func (r *Runtime) Try(ctx context.Context, game Game, bots ...*Bot) error {
+func (r *Runtime) Try(ctx context.Context, game Game, entrants ...*Bot) error {
+	var bots []*Bot
+	for _, entrant := range entrants {
+		for _, member := range entrant.Members() {
+			if !slices.ContainsFunc(bots, func(b *Bot) bool { return b.Frozen == member.Frozen }) {
+				bots = append(bots, member)
+			}
+		}
+	}
 	failures := make([]error, len(bots))
 	var trials errgroup.Group
 	trials.SetLimit(runtime.GOMAXPROCS(0))

@@ -102,12 +102,12 @@ func (c *checker) checkBots() {
 		if spec.Version != "" {
 			c.add(child(path, "version"), CheckName(spec.Version))
 		}
-		c.checkName(path, spec.Name, names)
+		c.checkName(path, spec.Name, len(spec.Partners) > 0, names)
 	}
 	slices.SortFunc(c.Bots, func(a, b Bot) int { return cmp.Compare(a.Name, b.Name) })
 }
 
-func (c *checker) checkName(path, name string, names map[string]string) {
+func (c *checker) checkName(path, name string, isTeam bool, names map[string]string) {
 	key := child(path, "name")
 	if !c.sound(child(path, bot.KindBuiltin)) {
 		return
@@ -115,7 +115,9 @@ func (c *checker) checkName(path, name string, names map[string]string) {
 		c.addf(key, `this bot has no name; add name = "..."`)
 		return
 	}
-	c.add(key, CheckName(name))
+	if !isTeam {
+		c.add(key, CheckName(name))
+	}
 	if first, taken := names[Fold(name)]; taken {
 		c.addf(key, "%s is also named %q; give each bot a name that differs by more than letter case", first, name)
 	} else {

@@ -43,6 +43,7 @@ func (t Tournament) check(report *report) *Plan {
 	c.checkDir()
 	c.describeProgram()
 	defer c.restProgram()
+	partners := c.readPartners()
 	if t.Game.Referee != nil {
 		c.checkReferee()
 	} else if c.Game.Rules != nil {
@@ -56,6 +57,7 @@ func (t Tournament) check(report *report) *Plan {
 	}
 	c.checkLimits()
 	c.checkBots()
+	c.formTeams(partners)
 	if t.Contest != nil {
 		c.checkContest()
 	}
@@ -94,7 +96,7 @@ func (c *checker) checkGame() {
 	settings := rules.Settings{Preset: c.checkPreset(), Players: c.Game.Players, Options: map[string]any{}, ReadFile: c.readFile}
 	for _, key := range slices.Sorted(maps.Keys(c.Game.Options)) {
 		switch {
-		case slices.Contains(c.info.Options, key):
+		case slices.Contains(c.info.Options, key), key == teamsOption:
 			settings.Options[key] = c.Game.Options[key]
 		case slices.Contains(gameKeys(), key):
 			c.addf(child("game", key), "it is not an option; set it on its own")
@@ -197,9 +199,13 @@ func (c *checker) checkLimits() {
 }
 
 func (c *checker) enoughBots() bool {
-	seats := c.Variant.Players
+	seats := c.Variant.Sides()
 	if seats <= len(c.Bots) {
 		return true
+	}
+	if c.Variant.Spec.Teams > 0 {
+		c.addf(teamsKey, "a match of %d teams needs %[1]d entrants, not %d; add a bot", seats, len(c.Bots))
+		return false
 	}
 	fix := "add a bot"
 	if len(c.Bots) >= max(2, c.Variant.Spec.MinSeats) {

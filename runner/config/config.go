@@ -40,7 +40,7 @@ type Game struct {
 	Rules   rules.Ruleset
 	Preset  string
 	Players int
-	// Options change the preset, by key.
+	// Options change the preset, by key. "teams" may also hold lists of partners' names.
 	Options map[string]any
 	// Program, if set, is the game. Rules is then left empty, and checking fills it in.
 	Program *Program
@@ -91,7 +91,7 @@ type Bot = bot.Spec
 // Plan is a tournament that has passed every check.
 type Plan struct {
 	// Tournament has its defaults filled in and an absolute Dir. Its Bots are sorted
-	// by name, so that their order in the file never matters.
+	// by name, so that their order in the file never matters. Fixed partners are one of them.
 	Tournament
 	Variant *rules.Variant
 	// Schedule refers to entrants by their index in Bots.

@@ -77,7 +77,7 @@ func (c *checker) checkFormat() {
 		c.addOptions("format", c.Format.WithDefaults(1, 1).CheckKeys())
 		return
 	}
-	c.Format = c.Format.WithDefaults(len(c.Bots), c.Variant.Players)
+	c.Format = c.Format.WithDefaults(len(c.Bots), c.Variant.Sides())
 	schedule, err := c.NewFormat(0)
 	c.addOptions("format", err)
 	c.Schedule = schedule
@@ -119,7 +119,7 @@ func (c *checker) checkLadder() {
 
 // NewFormat returns the plan's format with nothing played. The seed decides its lots.
 func (p *Plan) NewFormat(seed uint64) (format.Format, error) {
-	field := format.Field{Seats: p.Variant.Players, Seed: seed, EarlierBudgets: p.EarlierBudgets}
+	field := format.Field{Seats: p.Variant.Sides(), Seed: seed, EarlierBudgets: p.EarlierBudgets}
 	for _, bot := range p.Bots {
 		field.Names, field.Params = append(field.Names, bot.Name), append(field.Params, bot.Params)
 	}

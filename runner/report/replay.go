@@ -64,9 +64,9 @@ func Replay(w io.Writer, match *replay.Replay) error {
 
 func verdict(match *replay.Replay) string {
 	var first []string
-	for seat, standing := range match.Standings {
-		if standing.Rank == 1 {
-			first = append(first, match.Bots[seat])
+	for side, name := range match.Sides() {
+		if match.Standings[side].Rank == 1 {
+			first = append(first, name)
 		}
 	}
 	if len(first) == 1 {

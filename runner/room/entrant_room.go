@@ -11,6 +11,7 @@ import (
 	"github.com/botarena/botarena/internal/socket"
 	"github.com/botarena/botarena/rules"
 	"github.com/botarena/botarena/runner"
+	"github.com/botarena/botarena/runner/config"
 	"github.com/botarena/botarena/runner/room/wire"
 )
 
@@ -178,10 +179,10 @@ func (m *humanMatch) update(run *hostedRun, apply func(seat int, e *entrantRoom)
 
 // stagePeople waits for a match's people, and has it played at their pace. Its bots keep
 // their limits, so a tick lasts until they have answered.
-func (run *hostedRun) stagePeople(ctx context.Context, bots []int, match *arena.Match) (func(*arena.Result), error) {
-	m := &humanMatch{seats: seatsOf(run.plan, bots, match.Players), lineup: make([]*member, len(bots)), wake: make(chan struct{}, 1)}
+func (run *hostedRun) stagePeople(ctx context.Context, plan *config.Plan, bots []int, match *arena.Match) (func(*arena.Result), error) {
+	m := &humanMatch{seats: seatsOf(plan, bots, match.Players), lineup: make([]*member, len(bots)), wake: make(chan struct{}, 1)}
 	for _, bot := range bots {
-		m.entrants = append(m.entrants, run.entrants[bot])
+		m.entrants = append(m.entrants, run.entrants[plan.Bots[bot].Name])
 	}
 	for _, e := range m.people {
 		if !sleepUntil(ctx, e.restUntil) {
@@ -201,7 +202,7 @@ func (run *hostedRun) stagePeople(ctx context.Context, bots []int, match *arena.
 	}
 	match.Watch = func(sim rules.Sim, events []rules.Event) { m.showFrame(run, sim, events, match.Opening.Ticks) }
 	match.Wait = func(seat int, until time.Time) { m.showClock(run, seat, until) }
-	shown := run.live.offer(run.plan, bots, match)
+	shown := run.live.offer(plan, bots, match)
 	return func(result *arena.Result) {
 		shown(result)
 		m.update(run, func(_ int, e *entrantRoom) {

@@ -43,6 +43,7 @@ func games() []rules.Ruleset {
 	closed := func(spec *rules.Spec) { spec.DropIn, spec.MinSeats = false, 2 }
 	return append(builtin.Games(), secrets, testgame.Drop, testgame.Cards,
 		sums("short", testgame.Config{Ticks: 5, PanicOn: 13}, closed),
+		sums("doubles", testgame.Config{Ticks: 5, Teams: 2}, closed),
 		sums("long", testgame.Config{Ticks: forever}, closed),
 		sums("party", testgame.Config{Ticks: forever, PanicOn: 13}, func(*rules.Spec) {}),
 		sums("heavy", testgame.Config{Ticks: forever, Padding: 100 << 10}, func(*rules.Spec) {}),

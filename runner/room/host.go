@@ -25,8 +25,8 @@ type hostedRun struct {
 	// plan is as the run began. A ladder's bots change.
 	plan *config.Plan
 	live *liveRoom
-	// entrants has each person's room at their index in the plan. It is filled before the first match.
-	entrants map[int]*entrantRoom
+	// entrants has each person's room under their name. It is filled before the first match.
+	entrants map[string]*entrantRoom
 	// first is the ID of the first match, which tells which run this is.
 	first atomic.Pointer[string]
 
@@ -73,7 +73,7 @@ func (h *Hub) openRun(plan *config.Plan) (*hostedRun, error) {
 	if run := h.opened(plan); run != nil {
 		return run, nil
 	}
-	run := &hostedRun{hub: h, plan: plan, entrants: map[int]*entrantRoom{}}
+	run := &hostedRun{hub: h, plan: plan, entrants: map[string]*entrantRoom{}}
 	run.live = newLiveRoom(run)
 	run.standings = sync.OnceValues(func() ([]wire.Standing, string) { return h.finalStandings(run.ref()) })
 	if old := h.find(run.live.room.id); old != nil && old.controller.(*liveRoom).lingers() {
@@ -123,7 +123,7 @@ func (h *Hub) Invite(invitation runner.Invitation) (string, runner.Guest, error)
 	if err := h.add(e.room); err != nil {
 		return "", nil, err
 	}
-	run.entrants[slices.IndexFunc(run.plan.Bots, func(bot config.Bot) bool { return bot.Name == invitation.Bot.Name })] = e
+	run.entrants[invitation.Bot.Name] = e
 	return root + "/rooms/" + e.room.id, e, nil
 }
 
@@ -136,8 +136,8 @@ func (h *Hub) Stage(ctx context.Context, plan *config.Plan, bots []int, match *a
 	if run.first.Load() == nil {
 		run.first.Store(new(match.ID))
 	}
-	if slices.ContainsFunc(bots, func(bot int) bool { return run.entrants[bot] != nil }) {
-		return run.stagePeople(ctx, bots, match)
+	if slices.ContainsFunc(bots, func(bot int) bool { return plan.Bots[bot].Human }) {
+		return run.stagePeople(ctx, plan, bots, match)
 	}
 	if h.options.Paced {
 		if err := run.live.awaitViewer(ctx); err != nil {

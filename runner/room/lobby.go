@@ -40,9 +40,9 @@ func describeGames(games []rules.Ruleset) []wire.Game {
 		}
 		for _, name := range offer.Presets {
 			if variant, err := game.Configure(rules.Settings{Preset: name}); err == nil {
-				spec := variant.Spec
+				spec, counts := variant.Spec, variant.Spec.Seatings()
 				presets = append(presets, wire.Preset{
-					Name: name, MinSeats: spec.MinSeats, MaxSeats: spec.MaxSeats, Seats: usualSeats(name, spec), DropIn: spec.DropIn,
+					Name: name, MinSeats: counts[0], MaxSeats: counts[len(counts)-1], Seats: usualSeats(name, spec), DropIn: spec.DropIn, Teams: int(spec.Teams),
 				})
 			}
 		}
@@ -59,5 +59,7 @@ func usualSeats(preset string, spec rules.Spec) int {
 	} else if spec.DropIn {
 		seats = 8
 	}
-	return min(max(seats, spec.MinSeats), spec.MaxSeats)
+	counts := spec.Seatings()
+	nearest, _ := slices.BinarySearch(counts, seats)
+	return counts[min(nearest, len(counts)-1)]
 }

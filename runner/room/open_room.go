@@ -132,7 +132,7 @@ func stop(timer **time.Timer) {
 
 func (o *openRoom) announce() {
 	info := o.info
-	info.Seats = make([]wire.Seat, len(o.seats))
+	info.Seats, info.MinSeats = make([]wire.Seat, len(o.seats)), o.needed()
 	for i, m := range o.seats {
 		switch {
 		case m != nil:
@@ -154,6 +154,14 @@ func (o *openRoom) filled() (count int) {
 		}
 	}
 	return count
+}
+
+// needed returns how many players the next round needs. Teams must be equal, unless more can drop in.
+func (o *openRoom) needed() int {
+	if teams := o.info.Teams; teams > 0 && !o.info.DropIn {
+		return max(o.info.MinSeats, (o.filled()+teams-1)/teams*teams)
+	}
+	return o.info.MinSeats
 }
 
 // lockedInRound says that a seat belongs to a round which nobody can drop into.
@@ -332,8 +340,8 @@ func (o *openRoom) command(request *wire.Request) error {
 	switch {
 	case o.playing != nil:
 		return errors.New("a round is under way")
-	case o.filled() < o.info.MinSeats:
-		return fmt.Errorf("a round needs %d players; add a bot, or share the room's link", o.info.MinSeats)
+	case o.filled() < o.needed():
+		return fmt.Errorf("a round needs %d players; add a bot, or share the room's link", o.needed())
 	}
 	o.startRound()
 	return nil

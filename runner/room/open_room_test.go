@@ -197,3 +197,17 @@ func TestStoppingTellsEverybodyWhy(t *testing.T) {
 		v.closed(socket.CloseStopping, "the server is stopping")
 	}
 }
+
+func TestARoundNeedsEqualTeamsAndAllOfTheWinnersWin(t *testing.T) {
+	s := newSite(t, room.Options{})
+	v := s.join(s.create(wire.Create{Game: "doubles", Seats: 6}), "Ada")
+	v.send(wire.Request{Type: wire.TypeAddBot, Bot: "one"})
+	v.send(wire.Request{Type: wire.TypeAddBot, Bot: "two"})
+	v.refused(wire.Request{Type: wire.TypeBegin}, "needs 4 players")
+	v.send(wire.Request{Type: wire.TypeAddBot, Bot: "one"})
+	v.send(wire.Request{Type: wire.TypeBegin})
+	info := v.phase(wire.PhaseResults)
+	if wins := []int{info.Seats[0].Wins, info.Seats[1].Wins, info.Seats[2].Wins, info.Seats[3].Wins}; info.Teams != 2 || !slices.Equal(wins, []int{1, 0, 1, 0}) {
+		t.Errorf("after a round the room is %+v", info)
+	}
+}

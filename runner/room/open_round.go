@@ -125,12 +125,14 @@ func (o *openRoom) endRound(result *arena.Result, err error) {
 		pause *= 2
 	}
 	o.showResults(g.named, result, pause)
-	if ranked := o.info.Results; len(ranked) > 1 && ranked[1].Rank > 1 && g.lineup[ranked[0].Seat] != nil {
-		g.lineup[ranked[0].Seat].wins++
+	for _, winner := range o.info.Winners() {
+		if m := g.lineup[winner.Seat]; m != nil {
+			m.wins++
+		}
 	}
 	o.after(&o.pause, pause, func() {
 		o.wait("")
-		if o.present > 0 && o.filled() >= o.info.MinSeats {
+		if o.present > 0 && o.filled() >= o.needed() {
 			o.startRound()
 		}
 	})

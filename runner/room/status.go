@@ -24,10 +24,10 @@ func describe(id, kind string, variant *rules.Variant) wire.Info {
 	info := wire.Info{
 		ID: id, Kind: kind, Game: variant.Game, TickMS: int(variant.Spec.Period().Milliseconds()), Phase: wire.PhaseWaiting,
 		Turns: variant.Spec.Turns(),
-		Seats: []wire.Seat{}, MinSeats: variant.Players, Bots: []string{}, Results: []wire.Result{},
+		Seats: []wire.Seat{}, MinSeats: variant.Players, Bots: []string{}, Results: []wire.Result{}, Teams: int(variant.Spec.Teams),
 	}
 	if kind == wire.KindOpen {
-		info.DropIn, info.MinSeats = variant.Spec.DropIn, variant.Spec.MinSeats
+		info.DropIn, info.MinSeats = variant.Spec.DropIn, variant.Spec.Seatings()[0]
 	}
 	if info.DropIn {
 		info.MinSeats = 1

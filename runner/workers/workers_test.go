@@ -316,3 +316,12 @@ func TestAWorkerGetsOnlyTheTournamentsFilesAndNoMasterSeed(t *testing.T) {
 	f.hire(testgame.Game, t.TempDir())
 	wait()
 }
+
+func TestWorkersPlayTeamsAndChance(t *testing.T) {
+	testenv.Program(t, "sh")
+	f, tournament := newCluster(t, time.Minute), script(t)
+	tournament.Bots = append(tournament.Bots, config.Bot{Name: "c", Builtin: "two"})
+	tournament.Game.Options = map[string]any{"teams": [][]string{{"a", "b"}}, "luck": testgame.InPlay}
+	f.hire(testgame.Game, t.TempDir())
+	sameAsLocal(t, tournament, f.start(tournament)())
+}

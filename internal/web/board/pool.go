@@ -133,7 +133,7 @@ func poolDifferences(pools []leaderboard.PoolSummary) [][]option {
 	for i, p := range pools {
 		var alike [][]option
 		for j := range pools {
-			if j != i && pools[j].Game == p.Game && pools[j].Players == p.Players {
+			if j != i && pools[j].Game == p.Game && pools[j].Players == p.Players && pools[j].TeamSize == p.TeamSize {
 				alike = append(alike, all[j])
 			}
 		}

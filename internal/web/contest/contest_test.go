@@ -233,3 +233,22 @@ func TestARosterMakesOneTokenForEachNewTeam(t *testing.T) {
 		}
 	}
 }
+
+func TestAnUploadFillsATeamAndAnIllegalOneIsRefused(t *testing.T) {
+	for highest, verdict := range map[int]string{0: "with no fault", 2: "illegal move: 3 is more than 2"} {
+		t.Run(verdict, func(t *testing.T) {
+			tournament := cup(config.Contest{})
+			tournament.Game.Players, tournament.Game.Options = 4, map[string]any{"teams": 2, "highest": highest}
+			s := serve(t, tournament)
+			ada := s.join(s.invitation(), "ada")
+			s.refused(ada, contest.Entry{Connect: true}, "fills a whole team")
+			v := s.submit(ada, module(""))
+			if !strings.Contains(v.Verdict, verdict) || (v.Status == leaderboard.StatusPlaying) != (highest == 0) {
+				t.Fatalf("%+v", v)
+			}
+			if highest == 0 && s.awaitRating("ada").Wins == 0 {
+				t.Error("its team never won")
+			}
+		})
+	}
+}

@@ -30,7 +30,7 @@ func (v *visit) practice() error {
 	if practice.Pending() {
 		v.w.Header().Set("Refresh", "1")
 	} else if match := practice.Match; match != nil {
-		own, other := match.Standings[practice.Seat()].Rank, match.Standings[slices.Index(match.Bots, practice.Opponent)].Rank
+		own, other := match.Standings[practice.Seat].Rank, match.Standings[practice.OpponentSeat].Rank
 		outcome = [...]string{"Your bot won", "It was a draw", "Your bot lost"}[1+cmp.Compare(own, other)]
 	}
 	return v.show("practice", "Practice match", struct {

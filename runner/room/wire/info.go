@@ -77,8 +77,25 @@ type Info struct {
 	// first hundred lines of its table, if the tournament has finished.
 	Closed    string     `json:"closed,omitempty" protobuf:"bytes,21,opt,name=closed"`
 	Standings []Standing `json:"standings,omitempty" protobuf:"bytes,22,rep,name=standings"`
+
+	// Teams, if there are any, is their number. A seat plays for team seat % teams.
+	Teams int `json:"teams,omitempty" protobuf:"varint,40,opt,name=teams"`
 	// Champion is the sole winner of a finished tournament whose format ranks its entrants.
 	Champion string `json:"champion,omitempty" protobuf:"bytes,31,opt,name=champion"`
+}
+
+// Winners returns the results of the player or team that beat all others, or none after a draw.
+func (i *Info) Winners() []Result {
+	count := 0
+	for _, result := range i.Results {
+		if result.Rank > 1 {
+			return i.Results[:count]
+		} else if count > 0 && (i.Teams == 0 || result.Seat%i.Teams != i.Results[0].Seat%i.Teams) {
+			break
+		}
+		count++
+	}
+	return nil
 }
 
 // Standing is a line of a tournament's table, which is ranked by its format or else by Elo. Rank 0 is no rank.
@@ -137,6 +154,8 @@ type Preset struct {
 	// Seats is how many to offer for a room of friends.
 	Seats  int  `json:"seats"`
 	DropIn bool `json:"drop_in"`
+	// Teams, if there are any, is their number, and the seats must be a multiple of it.
+	Teams int `json:"teams,omitempty"`
 }
 
 // Create is the body of POST /api/rooms. Only Game is needed. The first person to take a

@@ -27,9 +27,10 @@ type matchHeading struct {
 }
 
 func headingOf(match *replay.Replay) matchHeading {
-	heading := matchHeading{Title: strings.Join(match.Bots, " v "), Name: match.Match, Game: match.Variant.Game}
-	if len(match.Bots) > 4 {
-		heading.Title = fmt.Sprintf("%s and %d others", strings.Join(match.Bots[:2], ", "), len(match.Bots)-2)
+	sides := match.Sides()
+	heading := matchHeading{Title: strings.Join(sides, " v "), Name: match.Match, Game: match.Variant.Game}
+	if len(sides) > 4 {
+		heading.Title = fmt.Sprintf("%s and %d others", strings.Join(sides[:2], ", "), len(sides)-2)
 	}
 	return heading
 }

@@ -21,6 +21,8 @@ type replayData struct {
 	replay.Header
 	TickMS      int64          `json:"tick_ms"`
 	AtTickLimit bool           `json:"at_tick_limit"`
+	Teams       rules.Teams    `json:"teams,omitempty"`
+	Sides       []string       `json:"sides"`
 	Records     []arena.Record `json:"records"`
 	Events      []timedEvent   `json:"events"`
 	// Seed replaces the header's number with a string, which JavaScript does not round.
@@ -39,7 +41,7 @@ type timedEvent struct {
 func newReplayData(match *replay.Replay) (*replayData, error) {
 	data := &replayData{
 		Header: match.Header(), TickMS: match.Variant.Spec.Period().Milliseconds(), AtTickLimit: match.AtTickLimit(),
-		Records: match.Records, Events: []timedEvent{}, Seed: match.Seed,
+		Records: match.Records, Events: []timedEvent{}, Seed: match.Seed, Teams: match.Variant.Spec.Teams, Sides: match.Sides(),
 	}
 	withFrames := !browserCanPlay(*match)
 	if !withFrames {

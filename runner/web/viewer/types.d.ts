@@ -167,6 +167,9 @@ interface ReplayData {
   bots: string[];
   ticks: number;
   at_tick_limit: boolean;
+  teams?: number;
+  /** Who played whom: the bots, or each team. */
+  sides: string[];
   standings: { rank: number; score: number }[];
   records: SeatRecord[] | null;
   events: TimedEvent[];
@@ -203,6 +206,7 @@ interface RoomInfo {
   notice: string;
   seats: RoomSeat[];
   min_seats: number;
+  teams?: number;
   watchers: number;
   bots: string[];
   results: { name: string; seat: number; rank: number; score: number }[];
@@ -215,7 +219,7 @@ interface RoomInfo {
   standings?: { name: string; rank: number; wins: number; draws: number; losses: number }[];
 }
 type ContestInfo = { game: string; phase: string; account?: { name: string } };
-type LobbyGame = { name: string; bots: string[]; presets: { name: string; min_seats: number; max_seats: number; seats: number }[] };
+type LobbyGame = { name: string; bots: string[]; presets: { name: string; min_seats: number; max_seats: number; seats: number; teams?: number }[] };
 type RoomMessage = { type: "room"; room: RoomInfo; you: number; host: boolean; queued: boolean };
 type StartMessage = { type: "start"; match: string; game: string; seat: number; players: number; config: any };
 type FrameMessage = Frame & { type: "frame"; tick: number; events: GameEvent[] | null; acks: number[] | null; acting?: number[] };

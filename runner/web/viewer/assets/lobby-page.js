@@ -61,8 +61,8 @@ function prepareCreation(games) {
   const [game, preset] = ["game", "preset"].map((field) => findAs(HTMLSelectElement, `#creation [name=${field}]`));
   const [title, seats, byLink] = ["title", "seats", "private"].map((field) => findAs(HTMLInputElement, `#creation [name=${field}]`));
   const choosePreset = () => {
-    const { min_seats: min, max_seats: max, seats: value } = games[game.selectedIndex].presets[preset.selectedIndex];
-    Object.assign(seats, { min, max, value });
+    const { min_seats: min, max_seats: max, seats: value, teams: step = 1 } = games[game.selectedIndex].presets[preset.selectedIndex];
+    Object.assign(seats, { min, max, step, value });
   };
   const chooseGame = () => {
     offer(preset, games[game.selectedIndex].presets.map((each) => each.name));

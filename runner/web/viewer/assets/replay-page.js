@@ -4,14 +4,14 @@ import { address, call, copyOnClick, fill, find, findAs, make, reasonOf, setup, 
 import { Player } from "./player.js";
 import { recordedTimeline } from "./recorded-timeline.js";
 import { loadRules } from "./rules.js";
-import { SeatRow } from "./seat-row.js";
+import { SeatRow, teamBadge } from "./seat-row.js";
 import { describeFault } from "./event-list.js";
 import { wearColours } from "./theme.js";
 import { attachPlayerBar } from "./player-bar.js";
 
 /** @param {ReplayData} replay */
-function verdict({ bots, standings, at_tick_limit: atLimit }) {
-  const first = bots.filter((_, seat) => standings[seat].rank === 1);
+function verdict({ sides, standings, at_tick_limit: atLimit }) {
+  const first = sides.filter((_, side) => standings[side].rank === 1);
   return (first.length === 1 ? `${first[0]} wins` : "A draw") + (atLimit ? " at the tick limit" : "");
 }
 
@@ -89,12 +89,12 @@ async function open() {
   /** @type {ReplayData} */
   const replay = setup.replay ?? (await call(setup.replay_url));
   const [timeline, drawing] = await Promise.all([recordedTimeline(replay), loadDrawing(replay.game)]);
-  const rows = replay.bots.map((name, seat) => new SeatRow(seat, name, make("span", "badge", `rank ${replay.standings[seat].rank}`)));
+  const rows = replay.bots.map((name, seat) => new SeatRow(seat, name, teamBadge(seat, replay.teams), make("span", "badge", `rank ${replay.standings[seat].rank}`)));
   fill(find("#seats"), ...rows.map((row) => row.element));
   find("#verdict").textContent = verdict(replay);
 
   const records = replay.records ?? [];
-  wearColours(records.map((record) => record.colour));
+  wearColours(records.map((record) => record.colour), replay.teams);
   const player = new Player();
   const showMarks = findAs(HTMLInputElement, "#show-marks input");
   find("#show-marks").hidden = !records.some(({ log }) => log?.some((entry) => entry.source === "marks"));

@@ -121,6 +121,11 @@ function conclusion(state, drawing) {
 function outcome({ room, you }) {
   const winners = room.results.filter(({ rank }) => rank === 1);
   if (room.results.length < 2) return "Round over";
+  if (room.teams) {
+    const [team, ...tied] = new Set(winners.map(({ seat }) => seat % (room.teams ?? 1)));
+    if (tied.length > 0) return "A draw";
+    return you >= 0 && you % room.teams === team ? "Your team wins!" : `Team ${team + 1} wins`;
+  }
   if (winners.length !== 1) return "A draw";
   return winners[0].seat === you && winners[0].name === room.seats[you].name ? "You win!" : `${winners[0].name} wins`;
 }

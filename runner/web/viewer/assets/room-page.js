@@ -134,7 +134,7 @@ class RoomPage {
   #showRoom(state) {
     const { room, you } = state;
     this.#room = room;
-    wearColours(room.seats.map((seat) => seat.colour));
+    wearColours(room.seats.map((seat) => seat.colour), room.teams);
     this.#round?.follow(room);
     this.#rows = showSeats(state, this.#request);
     this.#showStandings();

@@ -35,3 +35,12 @@ export class SeatRow {
     fill(this.#standing, make("span", "", fate ? fate.words : standing.text), bar);
   }
 }
+
+/**
+ * Names a seat's team, if there are teams.
+ * @param {number} seat
+ * @param {number} [teams]
+ */
+export function teamBadge(seat, teams) {
+  return teams ? make("span", "badge", `team ${(seat % teams) + 1}`) : false;
+}

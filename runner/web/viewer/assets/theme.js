@@ -7,19 +7,39 @@ export function seatClass(seat) {
   return `seat-${seat % seatColours}`;
 }
 
+/** A team's seats wear shades of one colour. Each shows on both boards. */
+const teamColours = [
+  ["#1f78e0", "#6cc0f8", "#3f4fc4"],
+  ["#ee6c0c", "#f8b848", "#c23c14"],
+  ["#0c9c64", "#6cd898", "#4c7c1c"],
+  ["#d03c98", "#f0a0d0", "#903cb0"],
+];
+
 /**
- * Gives seats the colours that their bots ask for. Of several that ask for the same, the first has it.
- * @param {(string | undefined)[]} colours by seat
+ * Gives seats their teams' colours, or else those that their bots ask for. Of several that ask
+ * for the same, the first has it.
+ * @param {(string | undefined)[]} asked by seat
+ * @param {number} [teams]
  */
-export function wearColours(colours) {
+export function wearColours(asked, teams) {
   const root = document.documentElement;
   const before = root.style.cssText;
   for (let seat = 0; seat < seatColours; seat++) {
-    const colour = colours[seat] ?? "";
-    const granted = /^#[0-9a-f]{6}$/i.test(colour) && colours.indexOf(colour) === seat;
-    root.style.setProperty(`--${seatClass(seat)}`, granted ? visible(colour) : "");
+    const colour = asked[seat] ?? "";
+    const own = /^#[0-9a-f]{6}$/i.test(colour) && asked.indexOf(colour) === seat ? visible(colour) : "";
+    root.style.setProperty(`--${seatClass(seat)}`, teams ? teamColour(seat, teams) : own);
   }
   if (root.style.cssText !== before) document.dispatchEvent(new Event("themechange"));
+}
+
+/**
+ * @param {number} seat
+ * @param {number} teams
+ */
+function teamColour(seat, teams) {
+  if (teams > teamColours.length) return seat < teams ? "" : `var(--${seatClass(seat % teams)})`;
+  const shades = teamColours[seat % teams];
+  return shades[Math.floor(seat / teams) % shades.length];
 }
 
 /**

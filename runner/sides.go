@@ -1,0 +1,49 @@
+package runner
+
+import (
+	"github.com/botarena/botarena/arena"
+	"github.com/botarena/botarena/leaderboard"
+	"github.com/botarena/botarena/runner/bot"
+	"github.com/botarena/botarena/runner/config"
+)
+
+// Formats and the ledger know only entrants, one for each side of a match. With teams, a side
+// has several seats: entrant i has seat i, and every len(entrants)-th seat after it.
+
+// seated returns who takes a seat.
+func (f *field) seated(entrants []int, seat int) *bot.Bot {
+	return f.bots[entrants[seat%len(entrants)]].Member(seat / len(entrants))
+}
+
+// members returns the bots that take seats: each team's partners, and the other entrants.
+func (f *field) members() (members []*bot.Bot) {
+	for _, b := range f.bots {
+		if b != nil {
+			members = append(members, b.Members()...)
+		}
+	}
+	return members
+}
+
+// bySeats returns a plan and indexes of its bots, one for each seat, as a [Host] takes them.
+func (f *field) bySeats(setup bot.Setup, entrants []int) (*config.Plan, []int) {
+	if len(entrants) == len(setup.Seats) {
+		return f.plan, entrants
+	}
+	plan, seats := *f.plan, make([]int, len(setup.Seats))
+	plan.Bots = make([]config.Bot, len(seats))
+	for i, seat := range setup.Seats {
+		plan.Bots[i], seats[i] = seat.Bot.Spec, i
+	}
+	return &plan, seats
+}
+
+// addRecord counts one seat's conduct towards its side's, which is filed under a forfeit or else the first fault.
+func addRecord(side *leaderboard.Seat, record *arena.Record) {
+	think, slowest := record.Times()
+	side.Moves, side.Misses = side.Moves+record.Moves, side.Misses+record.Misses
+	side.Think, side.Slowest = side.Think+think, max(side.Slowest, slowest)
+	if fault := record.Verdict(); fault != nil && (side.Fault == "" || fault.Forfeit && !side.Forfeit) {
+		side.Fault, side.Forfeit = string(fault.Kind), fault.Forfeit
+	}
+}
