@@ -15,7 +15,7 @@ import (
 func roundRobin(game rules.Ruleset) example {
 	info, players := game.Info(), 2
 	if variant, err := game.Configure(rules.Settings{}); err == nil {
-		players = max(players, variant.Players)
+		players = max(players, variant.Sides())
 	}
 	text := fmt.Appendf(nil, "# Every bot plays every other.\nname = %q\nseed = 1\n\n[game]\nname = %[1]q\n\n[format]\nkind = \"round-robin\"\ngames = 40 # for each pair of bots\n", info.Name)
 	bots := info.BotNames()

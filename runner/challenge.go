@@ -62,7 +62,6 @@ func (l *Ladder) Challenge(name string) (*Challenge, error) {
 	}
 	mathrand.Shuffle(len(opponents), func(a, b int) { opponents[a], opponents[b] = opponents[b], opponents[a] })
 	c := &Challenge{ladder: l, field: f, seat: mathrand.IntN(players)}
-	opponent := opponents[0]
 	c.entrants = slices.Insert(opponents[:players-1], c.seat, -1)
 
 	spec := config.Bot{Name: name, Human: true}
@@ -76,8 +75,7 @@ func (l *Ladder) Challenge(name string) (*Challenge, error) {
 	f.game.Variant, f.matchID, t.Seed = f.plan.Variant, "challenge-"+rand.Text(), seedOrDrawn(nil)
 	for seat, entrant := range c.entrants {
 		if seat == c.seat {
-			// With teams, the person's partners are the same as an opponent's.
-			f.place(seat, person.Joining(entered[opponent], f.plan.Variant.TeamSize()))
+			f.place(seat, person.Joining(entered[c.entrants[lender(seat)]], f.plan.Variant.TeamSize()))
 		} else {
 			f.place(seat, entered[entrant])
 		}

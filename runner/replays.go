@@ -9,7 +9,6 @@ import (
 	"github.com/botarena/botarena/arena/replay"
 	"github.com/botarena/botarena/leaderboard"
 	"github.com/botarena/botarena/rules"
-	"github.com/botarena/botarena/runner/bot"
 )
 
 // Replays turns one tournament's stored matches into replays.
@@ -69,8 +68,8 @@ func (r *Replays) Of(match leaderboard.Match) (*replay.Replay, error) {
 	sides := len(match.Seats)
 	for i := range played.Records {
 		side, record := match.Seats[i%sides], &played.Records[i]
-		if entrants := r.tournament.Entrants; side.Entrant < len(entrants) && entrants[side.Entrant].Kind == bot.KindTeam {
-			side.Bot = bot.MemberName(entrants[side.Entrant], i/sides)
+		if sides < len(played.Records) {
+			side.Bot = Seated(r.tournament, &match, i).Name
 		}
 		played.Bots = append(played.Bots, side.Bot)
 		played.Standings = append(played.Standings, rules.Standing{Rank: side.Rank, Score: side.Score})

@@ -127,9 +127,11 @@ func (s *session) admit(ctx context.Context, plan *frozenPlan, sayChanges bool) 
 		return nil, err
 	}
 	manifests := map[string][]byte{}
-	for _, version := range plan.bots {
-		if version.Folder != nil {
-			manifests[version.ID] = version.Manifest()
+	for _, entrant := range plan.bots {
+		for _, version := range entrant.Members() {
+			if version.Folder != nil {
+				manifests[version.ID] = version.Manifest()
+			}
 		}
 	}
 	if plan.program != nil {

@@ -15,6 +15,29 @@ func (f *field) seated(entrants []int, seat int) *bot.Bot {
 	return f.bots[entrants[seat%len(entrants)]].Member(seat / len(entrants))
 }
 
+// Seated returns who had a seat of a stored match.
+func Seated(t *leaderboard.Tournament, match *leaderboard.Match, seat int) leaderboard.Entrant {
+	side, n := seat%len(match.Seats), seat/len(match.Seats)
+	if n > 0 && match.Seats[side].Entrant < len(t.Entrants) && t.Entrants[match.Seats[side].Entrant].IsPerson() {
+		side = lender(side)
+	}
+	// A ladder may have taken the entrant since t was read.
+	entrant := leaderboard.Entrant{Name: match.Seats[side].Bot}
+	if i := match.Seats[side].Entrant; i < len(t.Entrants) {
+		entrant = t.Entrants[i]
+	}
+	members := bot.StoredMembers(entrant)
+	return members[n%len(members)]
+}
+
+// lender returns the side whose partners a person also has in a [Challenge]: the first of the others.
+func lender(person int) int {
+	if person == 0 {
+		return 1
+	}
+	return 0
+}
+
 // members returns the bots that take seats: each team's partners, and the other entrants.
 func (f *field) members() (members []*bot.Bot) {
 	for _, b := range f.bots {

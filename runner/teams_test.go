@@ -143,6 +143,14 @@ func TestALadderOfTeamsTakesNewBotsAndPeople(t *testing.T) {
 	if i := slices.IndexFunc(match.Seats, func(seat leaderboard.Seat) bool { return seat.Bot == "ada" }); i < 0 || match.Result(i) != "win" || match.Seats[1-i].Bot != "a + b" {
 		t.Errorf("%+v", match.Seats)
 	}
+	// Logs are shown by these names, so a bot's seat must not pass for the person's.
+	var partners []string
+	for seat := 2; seat < 4; seat++ {
+		partners = append(partners, runner.Seated(ladder.Tournament(), &match, seat).Name)
+	}
+	if !slices.Equal(partners, []string{"b", "b"}) {
+		t.Errorf("the partners were %q", partners)
+	}
 }
 
 func TestATestOfTwoBotsGoesOnWhereChanceComesInPlay(t *testing.T) {

@@ -25,7 +25,7 @@ import (
 type storedMatch struct {
 	*replay.Replay
 	limits config.Limits
-	// botSeeds are by seat and entrants by side. A replay file has neither.
+	// botSeeds and entrants are by seat. A replay file has neither.
 	botSeeds []uint64
 	entrants []leaderboard.Entrant
 }
@@ -38,8 +38,8 @@ func storedIn(t *leaderboard.Tournament, stored leaderboard.Match, match *replay
 	seeds, limits, err := runner.Seating(t, stored.Number)
 	m := &storedMatch{Replay: match, botSeeds: seeds}
 	m.limits = config.Limits{Start: limits.Start, Move: limits.Move, FirstMove: limits.FirstMove, Bank: limits.Bank, Strikes: limits.Strikes}
-	for _, seat := range stored.Seats {
-		m.entrants = append(m.entrants, t.Entrants[seat.Entrant])
+	for seat := range match.Bots {
+		m.entrants = append(m.entrants, runner.Seated(t, &stored, seat))
 	}
 	return m, err
 }
@@ -77,7 +77,7 @@ func (m *storedMatch) botSeed(seat int) uint64 {
 func (m *storedMatch) bot(seat int, t config.Tournament) (spec config.Bot, err error) {
 	name := m.Bots[seat]
 	if m.entrants != nil {
-		spec, err = bot.OfEntrant(m.entrants[seat%len(m.entrants)], seat/len(m.entrants))
+		spec, err = bot.OfEntrant(m.entrants[seat])
 	} else if builtin, _, _ := strings.Cut(name, " #"); slices.Contains(t.Info().BotNames(), builtin) {
 		spec = config.Bot{Name: name, Builtin: builtin}
 	} else {

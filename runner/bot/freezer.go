@@ -152,16 +152,13 @@ func (f *Freezer) readLadder(specs []Spec) {
 		return
 	}
 	for _, entrant := range f.Last.Entrants {
-		var old Frozen
-		if json.Unmarshal(entrant.Manifest, &old) != nil {
-			continue
-		}
-		old.Name, old.Command = entrant.Name, old.Line(nil)
-		for _, member := range old.Members() {
-			var source *folder.Source
-			if k := kindNamed(member.Kind()); k.source != nil {
-				source = k.source(&member, f.Dir)
+		for _, member := range StoredMembers(entrant) {
+			var old Frozen
+			if json.Unmarshal(member.Manifest, &old) != nil || kindNamed(old.Kind).source == nil {
+				continue
 			}
+			old.Command = old.Line(nil)
+			source := kindNamed(old.Kind).source(&old.Spec, f.Dir)
 			if source == nil {
 				continue
 			}

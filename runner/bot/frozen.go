@@ -37,6 +37,8 @@ type Frozen struct {
 	Resources string `json:"resources,omitempty"`
 	// Identity is whatever else a kind says tells its versions apart.
 	Identity string `json:"identity,omitempty"`
+	// Lineup describes a team's partners.
+	Lineup []partner `json:"partners,omitempty"`
 	// Values are the parameters that it plays with, as a JSON object.
 	Values json.RawMessage  `json:"params,omitempty"`
 	Folder *folder.Snapshot `json:"folder,omitempty"`
@@ -44,7 +46,7 @@ type Frozen struct {
 	Recorded map[string]string `json:"files,omitempty"`
 
 	asked Spec
-	// partners are a team's versions, which Identity lists.
+	// partners are the versions of a team that has just been frozen.
 	partners []*Frozen
 	// fetch reads the blobs of a version that has come from another machine.
 	fetch store.Fetch

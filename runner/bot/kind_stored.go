@@ -72,19 +72,16 @@ func StoredName(word string) string {
 	return word
 }
 
-// OfEntrant returns a spec that plays as an entrant did in the nth seat of its side. It fails for a
-// bot that the database does not hold.
-func OfEntrant(entrant leaderboard.Entrant, n int) (Spec, error) {
+// OfEntrant returns a spec that plays as an entrant did. It fails for a bot that the database does not hold.
+func OfEntrant(entrant leaderboard.Entrant) (Spec, error) {
 	var old Frozen
 	if err := json.Unmarshal(entrant.Manifest, &old); err != nil {
 		return Spec{}, fmt.Errorf("reading the manifest of %s: %w", entrant.Name, err)
 	}
 	old.Name = entrant.Name
-	hasFiles, version := old.Folder != nil, entrant.Version
-	// TEAMS
 	spec := Spec{Name: old.Name, Builtin: old.Builtin, Human: old.Human || entrant.Kind == KindHuman}
-	if hasFiles {
-		spec.Stored = cmp.Or(entrant.Origin, old.Name) + "@" + version
+	if old.Folder != nil {
+		spec.Stored = cmp.Or(entrant.Origin, old.Name) + "@" + entrant.Version
 	} else if len(old.Command) == 0 && !old.PublicOnly {
 		spec.URL = old.URL
 	}

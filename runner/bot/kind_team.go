@@ -91,24 +91,42 @@ func (b *Bot) Joining(side *Bot, size int) *Bot {
 	return team
 }
 
-// MemberName is [Bot.Member] for a stored entrant, and gives a name.
-func MemberName(entrant leaderboard.Entrant, n int) string {
-	var team struct {
-		Partners []Spec `json:"partners"`
+// Members returns the versions of a team's partners, or else the version itself.
+func (f *Frozen) Members() []*Frozen {
+	if len(f.partners) > 0 {
+		return f.partners
 	}
-	if entrant.Kind == KindTeam && json.Unmarshal(entrant.Manifest, &team) == nil && n < len(team.Partners) {
-		return team.Partners[n].Name
+	return []*Frozen{f}
+}
+
+// partner is what a team's manifest says of one of its bots.
+type partner struct {
+	Name     string          `json:"name"`
+	Version  string          `json:"version"`
+	Kind     string          `json:"kind"`
+	Manifest json.RawMessage `json:"manifest"`
+}
+
+// StoredMembers returns a stored team's partners, or else the entrant itself.
+func StoredMembers(entrant leaderboard.Entrant) (members []leaderboard.Entrant) {
+	var team Frozen
+	if entrant.Kind != KindTeam || json.Unmarshal(entrant.Manifest, &team) != nil || len(team.Lineup) == 0 {
+		return []leaderboard.Entrant{entrant}
 	}
-	return entrant.Name
+	for _, p := range team.Lineup {
+		members = append(members, leaderboard.Entrant{Name: p.Name, Version: p.Version, Kind: p.Kind, Manifest: p.Manifest})
+	}
+	return members
 }
 
 // frozenTeam returns the version of a team whose partners have just been frozen.
 func (f *Freezer) frozenTeam(spec Spec) *Frozen {
 	team := &Frozen{Spec: spec, Kind: KindTeam, asked: spec}
 	var versions []string
-	for _, partner := range spec.Partners {
-		version := f.present[partner.Name]
+	for _, member := range spec.Partners {
+		version := f.present[member.Name]
 		team.partners, versions = append(team.partners, version), append(versions, version.Name+" "+version.ID)
+		team.Lineup = append(team.Lineup, partner{version.Name, version.ID, version.Kind, version.Manifest()})
 	}
 	team.Identity = strings.Join(versions, " + ")
 	team.ID = team.Hash()

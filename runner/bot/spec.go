@@ -52,7 +52,7 @@ type Spec struct {
 	Version string `toml:"version" json:"label,omitempty"`
 
 	// Partners are a team's bots, one for each seat of its side. See [Team].
-	Partners []Spec `json:"partners,omitempty"`
+	Partners []Spec `json:"-"`
 	// Go is a bot in this process.
 	Go rules.Bot `json:"-"`
 	// Upload is a bot in a sandbox.
