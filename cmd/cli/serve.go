@@ -136,7 +136,7 @@ func (s *servedSite) play(ctx context.Context, tournament config.Tournament, log
 	fmt.Fprintln(log, "The contest is at", started.URL()+"contest")
 	if started.AdminLink != "" {
 		fmt.Fprintf(log, "Sign in as its admin with this link, which works once and is not shown again:\n  %s\n"+
-			"\"botarena admin link admin\" makes another.\n", started.AdminLink)
+			"\"%s admin link admin\" makes another.\n", started.AdminLink, programName())
 	}
 	err = started.Wait()
 	status, _ := started.Status(context.WithoutCancel(ctx))

@@ -129,13 +129,13 @@ func (s *station) start(ctx context.Context, database, siteURL string) (err erro
 func (s *station) coordinate(ctx context.Context, database, siteURL string) (err error) {
 	f := s.flags
 	options := workers.CoordinatorOptions{Replicas: f.replicas, Lease: f.lease}
-	invitation := "Workers join with \"botarena worker\" and the cluster's URL."
+	invitation := "Workers join with \"" + programName() + " worker\" and the cluster's URL."
 	if f.nats != "" {
 		options.Link, err = f.cluster.link(f.nats, s.log)
 	} else if server, failure := s.embed(ctx, database, siteURL); failure != nil {
 		err = failure
 	} else {
-		options.Link, invitation = server.Link, "To add a machine, run there:\n  botarena worker "+server.WorkerURL
+		options.Link, invitation = server.Link, "To add a machine, run there:\n  "+programName()+" worker "+server.WorkerURL
 	}
 	if err != nil {
 		return err

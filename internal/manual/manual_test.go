@@ -9,6 +9,8 @@ import (
 
 	"github.com/botarena/botarena/docs"
 	"github.com/botarena/botarena/internal/manual"
+	"github.com/botarena/botarena/internal/testgame"
+	"github.com/botarena/botarena/rules"
 	"github.com/botarena/botarena/rules/builtin"
 )
 
@@ -44,6 +46,18 @@ func TestEachBuiltInGameBringsItsPageOfTheManual(t *testing.T) {
 		own, err := manual.OpenGame(game.Info(), nil)
 		if published, _ := manual.Open(manual.GamePage(game.Info().Name)); err != nil || own != published {
 			t.Errorf("%s has the page %q, %v", game.Info().Name, own.Title, err)
+		}
+	}
+}
+
+func TestAnyOtherGameHasAPage(t *testing.T) {
+	variant, _ := testgame.Claim.Configure(rules.Settings{})
+	for own, want := range map[string]string{"": "{&quot;cell&quot;:6}", "Take a cell.": "<p>Take a cell.", "\ufeff# claim\r\n\r\n*Go*": "<p><em>Go"} {
+		game := testgame.Claim.Info()
+		game.Assets.Manual = own
+		page, err := manual.OpenGame(game, variant)
+		if err != nil || page.Title != "claim" || !strings.Contains(string(page.Body), want) || strings.Contains(string(page.Body), "<h1") {
+			t.Errorf("%q gave %+v, %v", own, page, err)
 		}
 	}
 }

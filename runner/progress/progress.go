@@ -85,7 +85,7 @@ func (p *Printer) begin(e runner.Began) {
 	}
 	p.endless = e.Endless
 	if p.endless {
-		p.Say("Playing the ladder %s until it is stopped. \"botarena standings\" shows it.", t.Ref())
+		p.Say("Playing the ladder %s until it is stopped. \"%s standings\" shows it.", t.Ref(), p.Program)
 		return
 	}
 	upTo, barWidth := "", 30
