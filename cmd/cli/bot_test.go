@@ -29,7 +29,7 @@ func TestFromNewBotToCheckAndFeed(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	run(exitUsage, "use tron, snake or brawl", "bot new chess")
+	run(exitUsage, "use one of: tron, snake, brawl", "bot new chess")
 	run(exitDone, "botarena run spar.toml", "bot new brawl")
 	run(exitFailed, "nothing was written", "bot new tron")
 	run(exitUsage, `after "--"`, "bot check python3 bot.py")

@@ -11,7 +11,7 @@ func ExampleGames() {
 		fmt.Println(game.Info().Name, game.Info().Presets)
 	}
 	// Output:
-	// tron [duel classic codingame google2010]
+	// tron [duel classic codingame google2010 teams]
 	// snake [classic party battlesnake]
-	// brawl [classic]
+	// brawl [classic teams]
 }

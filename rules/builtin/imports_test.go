@@ -23,7 +23,8 @@ func list(t *testing.T, env []string, args ...string) string {
 }
 
 func TestOnlyTheForeignProtocolsKnowABuiltInGame(t *testing.T) {
-	allowed := regexp.MustCompile(`^(rules/builtin|internal/dialect|internal/battlesnake) `)
+	// Package position reads Battlesnake's requests.
+	allowed := regexp.MustCompile(`^(rules/builtin|internal/(dialect|battlesnake|position)) `)
 	for line := range strings.Lines(list(t, nil, "-deps", "-f", `{{.ImportPath}} {{join .Imports " "}} `, module+"cmd/botarena")) {
 		_, imports, _ := strings.Cut(line, " ")
 		for _, game := range builtin.Games() {
