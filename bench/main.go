@@ -30,7 +30,7 @@ type bench struct {
 }
 
 // peers are the programs to compare with. Each is empty unless it was given.
-type peers struct{ battlesnakeLoop, battlesnake, fastchess, randomMover, colyseus string }
+type peers struct{ battlesnakeLoop, battlesnake, fastchess, randomMover, colyseus, kaggle string }
 
 func (p *peers) addFlags() {
 	add := func(path *string, name, usage string) {
@@ -43,6 +43,7 @@ func (p *peers) addFlags() {
 	}
 	add(&p.battlesnakeLoop, "battlesnake-loop", "a `program` around the Battlesnake engine, as docs/performance.md describes")
 	add(&p.battlesnake, "battlesnake", "the official battlesnake `program`")
+	flag.StringVar(&p.kaggle, "kaggle", "", "the `folder` that holds the Python package kaggle_environments")
 	add(&p.fastchess, "fastchess", "the fastchess `program`")
 	add(&p.randomMover, "random-mover", "the `program` among fastchess's tests that plays random moves")
 	add(&p.colyseus, "colyseus", "a `program` that serves Colyseus rooms, as docs/performance.md describes")
@@ -65,6 +66,7 @@ var rows = []row{
 	{"snakes", (*bench).randomSnakes},
 	{"stdio", (*bench).stdioBots},
 	{"starts", (*bench).slowStarts},
+	{"connect4", (*bench).pythonConnectFour},
 	{"http", (*bench).httpBots},
 	{"websocket", (*bench).socketBots},
 	{"rooms", (*bench).brawlRooms},

@@ -149,13 +149,14 @@ func ParsePicture(encoded []byte) (*Picture, error) {
 
 // With returns a copy of the picture with more shapes on top, which it reads from a JSON list and checks.
 func (p *Picture) With(encoded []byte) (*Picture, error) {
-	more, err := ParsePicture(slices.Concat([]byte(`{"width":1,"height":1,"shapes":`), encoded, []byte("}")))
-	if err != nil {
-		return nil, err
+	var more []*Shape
+	if err := JSON.decode(encoded, &more, true); err != nil {
+		return nil, fmt.Errorf("the shapes to draw: %s", strings.TrimPrefix(err.Error(), "json: "))
 	}
 	sum := *p
-	sum.Shapes = slices.Concat(p.Shapes, more.Shapes)
-	if len(sum.Shapes) > maxShapes {
+	sum.Shapes = slices.Concat(p.Shapes, more)
+	// The whole is checked only to say what is wrong.
+	if len(sum.Shapes) > maxShapes || slices.ContainsFunc(more, func(s *Shape) bool { return s.check() != nil }) {
 		return nil, sum.check()
 	}
 	return &sum, nil

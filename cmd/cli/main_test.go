@@ -9,6 +9,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
+	"github.com/botarena/botarena/arena/wasi"
 	"github.com/botarena/botarena/configs"
 	"github.com/botarena/botarena/internal/testbot"
 	"github.com/botarena/botarena/internal/testenv"
@@ -17,6 +18,7 @@ import (
 )
 
 func TestMain(m *testing.M) {
+	wasi.Main()
 	testbot.Main()
 	testscript.Main(m, map[string]func(){"botarena": func() { Main(Options{Games: builtin.Games()}) }})
 }

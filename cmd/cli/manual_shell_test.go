@@ -42,7 +42,7 @@ func TestTheManualsCommandsRun(t *testing.T) {
 			t.Parallel()
 			r := newReader(folder{t, t.TempDir()}, preparations)
 			defer r.stopServer()
-			if !regexp.MustCompile(`(?m)^botarena (init|bot new)`).MatchString(p.text) {
+			if !regexp.MustCompile(`(?m)^botarena (init|bot new|game new)`).MatchString(p.text) {
 				if err := os.CopyFS(r.dir, os.DirFS(used.dir)); err != nil {
 					t.Fatal(err)
 				}

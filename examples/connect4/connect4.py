@@ -71,7 +71,8 @@ def step(message: Json) -> Json:
 
 
 ANSWERS = {"describe": describe, "new": new, "step": step}
+encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 for text in sys.stdin:
     request = json.loads(text)
-    sys.stdout.write(json.dumps(ANSWERS[request["type"]](request)) + "\n")
+    sys.stdout.write(encode(ANSWERS[request["type"]](request)) + "\n")
     sys.stdout.flush()

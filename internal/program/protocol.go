@@ -194,22 +194,21 @@ func (a *action) AppendJSON(dst []byte) []byte {
 	return append(dst, a.encoded...)
 }
 
+var errLargeAction = fmt.Errorf("an action may have up to %d KiB, nested up to %d deep", maxAction>>10, maxActionDepth)
+
 // UnmarshalJSON implements [json.Unmarshaler].
-func (a *action) UnmarshalJSON(text []byte) (err error) {
-	tooLarge := func() error {
-		return fmt.Errorf("an action may have up to %d KiB, nested up to %d deep", maxAction>>10, maxActionDepth)
-	}
+func (a *action) UnmarshalJSON(text []byte) error {
 	if len(text) > maxAction || depth(text) > maxActionDepth {
-		return tooLarge()
+		return errLargeAction
 	}
 	var object map[string]any
-	if !isObject(text) || json.Unmarshal(text, &object) != nil {
+	if !isObject(text) || fastjson.Unmarshal(text, &object) != nil {
 		return errors.New("an action must be a JSON object, with numbers that fit 64-bit floating point")
 	}
-	a.encoded, err = json.Marshal(object)
+	a.encoded = rules.JSON.Append(nil, &object)
 	// Escapes can make it longer, and the input log must be read back.
 	if len(a.encoded) > maxAction {
-		return tooLarge()
+		return errLargeAction
 	}
-	return err
+	return nil
 }

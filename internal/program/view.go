@@ -32,6 +32,14 @@ func (v *view) picture(seat int) *rules.Picture {
 	return v.state.observe(seat).picture
 }
 
+// draw returns the picture as text, or else the view.
+func (v *view) draw() string {
+	if picture := v.picture(v.seat); picture != nil {
+		return picture.String()
+	}
+	return string(v.AppendJSON(nil)) + "\n"
+}
+
 func (s *state) seesAll(seat int) bool { return seat == rules.Omniscient || !s.config.resolved.Hidden }
 
 func (s *state) viewOf(seat int) json.RawMessage {

@@ -31,6 +31,8 @@ type Problem struct {
 	Key string
 	// Message says what is wrong, and the fix.
 	Message string
+	// Output is what a program wrote, if that shows the cause.
+	Output string
 }
 
 // Error gives one problem a line, as "file:line: key: what is wrong; the fix".
@@ -43,6 +45,9 @@ func (e *Error) Error() string {
 		}
 		parts := slices.DeleteFunc([]string{place, problem.Key, problem.Message}, func(part string) bool { return part == "" })
 		lines = append(lines, strings.Map(printable, strings.Join(parts, ": ")))
+		for line := range strings.Lines(problem.Output) {
+			lines = append(lines, "  "+strings.Map(printable, strings.ReplaceAll(strings.TrimRight(line, "\r\n"), "\t", "    ")))
+		}
 	}
 	if more := len(e.Problems) - maxShown; more > 0 {
 		lines = append(lines, fmt.Sprintf("and %d more", more))
@@ -80,6 +85,15 @@ func (r *report) add(key string, err error) {
 	}
 }
 
+// addOutput reports an error whose lines after the first are a program's output.
+func (r *report) addOutput(key string, err error) {
+	if err != nil && r.sound(key) {
+		message, output, _ := strings.Cut(err.Error(), "\n")
+		r.addf(key, "%s", message)
+		r.problems[len(r.problems)-1].Output = output
+	}
+}
+
 // addOptions reports each [rules.OptionError] in err under its key in a table, and
 // returns those keys.
 func (r *report) addOptions(table string, err error) (keys []string) {
@@ -93,7 +107,7 @@ func (r *report) addOptions(table string, err error) (keys []string) {
 		r.addf(table+"."+option.Key, "%s", option.Problem)
 		return []string{option.Key}
 	}
-	r.add(table, err)
+	r.addOutput(table, err)
 	return nil
 }
 

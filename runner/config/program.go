@@ -67,7 +67,7 @@ func (c *checker) describeProgram() {
 	builds := process.NewPool(0)
 	defer builds.Close()
 	if err := folder.NewFreezer(folder.Options{Processes: builds}).Build(context.Background(), source); err != nil {
-		c.add("game.build", err)
+		c.addOutput("game.build", err)
 		return
 	}
 	game, err := host.Open(host.Options{
@@ -75,7 +75,7 @@ func (c *checker) describeProgram() {
 		Program: &process.Program{Command: source.Command, Dir: source.Dir},
 	})
 	if err != nil {
-		c.add(key, err)
+		c.addOutput(key, err)
 		return
 	}
 	// Pages and terminals would draw it as the built-in game.

@@ -53,7 +53,7 @@ func position(board []int, turn int) object {
 	s := state{Board: board, Turn: turn, Legal: []action{}}
 	var shapes []object
 	for cell, owner := range board {
-		shape := object{"kind": "cell", "x": float64(cell%3) + 0.04, "y": float64(cell/3) + 0.04, "w": 0.92, "h": 0.92}
+		shape := object{"kind": "disc", "x": cell % 3, "y": cell / 3}
 		if owner < 0 {
 			s.Legal = append(s.Legal, action{cell})
 			shape["action"], shape["key"] = action{cell}, fmt.Sprint(cell+1)

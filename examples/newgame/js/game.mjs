@@ -34,9 +34,9 @@ function step({ state: { board, turn, legal }, actions }) {
 function position(board, turn) {
   const legal = board.flatMap((owner, cell) => (owner < 0 ? [{ cell }] : []));
   const shapes = board.map((owner, cell) => {
-    const box = { kind: "cell", x: (cell % 3) + 0.04, y: Math.floor(cell / 3) + 0.04, w: 0.92, h: 0.92 };
-    if (owner < 0) return { ...box, action: { cell }, key: String(cell + 1) };
-    return { ...box, colour: `seat${owner}`, text: "XO"[owner] };
+    const disc = { kind: "disc", x: cell % 3, y: Math.floor(cell / 3) };
+    if (owner < 0) return { ...disc, action: { cell }, key: String(cell + 1) };
+    return { ...disc, colour: `seat${owner}`, text: "XO"[owner] };
   });
   return { state: { board, turn, legal }, acting: [turn], picture: { width: 3, height: 3, shapes } };
 }

@@ -47,11 +47,11 @@ def position(board: list[int], turn: int) -> Json:
     legal = [{"cell": cell} for cell in range(9) if board[cell] < 0]
     shapes: list[Json] = []
     for cell, owner in enumerate(board):
-        box = {"x": cell % 3 + 0.04, "y": cell // 3 + 0.04, "w": 0.92, "h": 0.92}
+        disc = {"kind": "disc", "x": cell % 3, "y": cell // 3}
         if owner < 0:
-            shapes.append({"kind": "cell", **box, "action": {"cell": cell}, "key": str(cell + 1)})
+            shapes.append({**disc, "action": {"cell": cell}, "key": str(cell + 1)})
         else:
-            shapes.append({"kind": "cell", **box, "colour": f"seat{owner}", "text": "XO"[owner]})
+            shapes.append({**disc, "colour": f"seat{owner}", "text": "XO"[owner]})
     state = {"board": board, "turn": turn, "legal": legal}
     return {"state": state, "acting": [turn], "picture": {"width": 3, "height": 3, "shapes": shapes}}
 

@@ -1,0 +1,244 @@
+package program
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"github.com/botarena/botarena/rules"
+)
+
+// scripted is a program that gives these replies in order. It keeps the messages.
+type scripted struct {
+	replies, messages []string
+}
+
+func (s *scripted) ask(message []byte, read func([]byte) error) error {
+	s.messages = append(s.messages, string(message))
+	if len(s.replies) == 0 {
+		return &rules.Failure{Reason: "exited"}
+	}
+	reply := s.replies[0]
+	s.replies = s.replies[1:]
+	if err := read([]byte(reply)); err != nil {
+		return &rules.Failure{Reason: err.Error()}
+	}
+	return nil
+}
+
+func start(t *testing.T, players int, replies ...string) (*scripted, *rules.Variant, rules.Sim) {
+	t.Helper()
+	s := &scripted{replies: replies}
+	game, err := New(s.ask, "v1")
+	if err != nil {
+		t.Fatal(err)
+	}
+	variant, err := game.Configure(rules.Settings{Players: players})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return s, variant, variant.New(1, rules.FirstSeats(players))
+}
+
+func failureOf(run func()) (failure *rules.Failure) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			failure = cause.(*rules.Failure)
+		}
+	}()
+	run()
+	return nil
+}
+
+const (
+	plain = `{"name":"g","max_players":4}`
+	first = `{"state":{"n":0},"acting":[0],"picture":{"width":2,"height":1}}`
+)
+
+func TestAMoveCostsOneRoundTripAndAnIllegalOneChangesNothing(t *testing.T) {
+	s, _, sim := start(t, 2, plain, first, `{"illegal":"too far"}`,
+		`{"state":{"n":1},"ranks":[7,3],"events":[{"kind":"won","seat":1}],"draw":[{"kind":"disc"}]}`)
+	if illegal, ok := errors.AsType[*rules.IllegalError](sim.SetAction(0, []byte(`{"x":9}`), rules.JSON)); !ok || illegal.Reason != "too far" {
+		t.Fatalf("got %v", illegal)
+	}
+	if err := sim.SetAction(0, []byte("{ \"y\": 1.0,\n\"x\": 2 }"), rules.JSON); err != nil {
+		t.Fatal(err)
+	}
+	events := sim.Step()
+	if last := s.messages[len(s.messages)-1]; len(s.messages) != 4 || !strings.HasPrefix(last, `{"type":"step","state":{"n":0},"actions":[{"x":2,"y":1},null],"left":[],"seed":`) {
+		t.Errorf("it was sent %q", s.messages)
+	}
+	picture, _ := sim.Picture(rules.Public)
+	if got := fmt.Sprint(sim.Over(), sim.Outcome(), events, len(picture.Shapes)); got != "true [{2 0} {1 0}] [{won 1 -1}] 1" {
+		t.Error(got)
+	}
+}
+
+func TestAProgramNeedKnowNothingOfLeaving(t *testing.T) {
+	s, _, sim := start(t, 3, plain, first, `{"state":{},"acting":[0]}`)
+	sim.SetStatus(0, rules.Left)
+	sim.Step()
+	if sim.Over() || sim.Acting() != 0 || !strings.Contains(s.messages[2], `"actions":[null,null,null],"left":[0]`) {
+		t.Errorf("seats %b act after %q", sim.Acting(), s.messages)
+	}
+	sim.SetStatus(1, rules.Left)
+	sim.Step()
+	if got := fmt.Sprint(sim.Over(), sim.Outcome(), len(s.messages)); got != "true [{3 0} {2 0} {1 0}] 3" {
+		t.Error(got)
+	}
+}
+
+func TestAHiddenGameShowsItsStateToNoSeatAndFollowsItsTranscript(t *testing.T) {
+	s, variant, sim := start(t, 2, `{"name":"g","hidden":true}`,
+		`{"state":{"secret":1},"acting":[0],"views":[{"mine":1},null]}`, `{"view":{"public":1}}`,
+		`{"state":{"secret":2},"acting":[1],"scores":[0,5]}`, `{"view":{"mine":2}}`)
+	views := func(sim rules.Sim, seats ...int) (text []byte) {
+		for _, seat := range seats {
+			text = sim.AppendView(text, seat, rules.JSON)
+		}
+		return text
+	}
+	if got := string(views(sim, 0, rules.Public, rules.Public)); got != `{"mine":1}{"public":1}{"public":1}` {
+		t.Error(got)
+	}
+	sim.Step()
+	transcript := rules.Transcript(sim)
+	stored, err := Absent("g").Load(variant.Config, 2)
+	if err == nil {
+		err = CheckTranscript(stored, transcript, 1)
+	}
+	if err != nil || VersionOf(variant.Config) != "v1" || len(s.replies) > 0 {
+		t.Fatal(err, string(variant.Config), s.replies)
+	}
+	replayed := stored.New(1, rules.FirstSeats(2))
+	rules.Follow(replayed, transcript)
+	replayed.Step()
+	if got := string(views(replayed, rules.Omniscient, 1, 0)); got != `{"secret":2}{"mine":2}{}` || replayed.Checksum() != sim.Checksum() {
+		t.Error(got)
+	}
+	if CheckTranscript(stored, transcript, 2) == nil || CheckTranscript(stored, bytes.ReplaceAll(transcript, []byte("[1]"), []byte("[2]")), 1) == nil {
+		t.Error("a damaged transcript passed")
+	}
+}
+
+func TestNonsenseFailsTheMatchForGoodAndIsNamed(t *testing.T) {
+	for reply, want := range map[string]string{
+		`hello`:                                     "print anything else to stderr",
+		`{"state":{},"actng":[0]}`:                  `unknown field "actng"`,
+		`{"state":{},"acting":"0"}`:                 `"acting" has a value of the wrong type`,
+		`{"acting":[0]}`:                            `no "state"`,
+		`{"state":[],"acting":[0]}`:                 "must be an object",
+		`{"state":{},"acting":[2]}`:                 "names seat 2",
+		`{"state":{},"acting":[-1]}`:                "names seat -1",
+		`{"state":{}}`:                              `needs "ranks" or "scores"`,
+		`{"state":{},"ranks":[1,0]}`:                "where 1 is best",
+		`{"state":{},"scores":[1]}`:                 "a score for each",
+		`{"illegal":"no"}`:                          `says "illegal"`,
+		`{"state":{},"acting":[0],"views":[{},{}]}`: `"hidden": true`,
+		`{"state":{},"acting":[0],"events":[{"kind":"","seat":0}]}`: "an event needs",
+		`{"state":{},"acting":[0],"draw":[{"kind":"blob"}]}`:        "kind: must be one of",
+		`{"state":{},"acting":[0]} {}`:                              "text after",
+		`{"state":` + strings.Repeat("[", 1<<20):                    "nested more than",
+	} {
+		_, _, sim := start(t, 2, plain, first, reply, first)
+		failure := failureOf(func() { sim.Step() })
+		if failure == nil || !strings.Contains(failure.Reason, want) || failureOf(func() { sim.AppendView(nil, 0, rules.JSON) }) != failure {
+			t.Errorf("%.60s: got %v, want %s", reply, failure, want)
+		}
+	}
+}
+
+func TestOptionsPresetsAndTeams(t *testing.T) {
+	s := &scripted{replies: []string{
+		`{"name":"g","options":{"size":3,"wrap":false},"presets":[{"name":"small"},{"name":"big","options":{"size":9}}]}`,
+		`{"name":"g","min_players":4,"teams":2,"max_ticks":81}`, `{"error":"too small"}`,
+	}}
+	game, err := New(s.ask, "v1")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for range 2 {
+		variant, err := game.Configure(rules.Settings{Preset: "big", Options: map[string]any{"wrap": true, "teams": 2}})
+		want := `{"program":{"version":"v1","min_players":4,"max_players":4,"max_ticks":81,"teams":2},"size":9,"wrap":true}`
+		if err != nil || string(variant.Config) != want || variant.Sides() != 2 {
+			t.Fatalf("%v, %+v", err, variant)
+		}
+	}
+	for want, options := range map[string]map[string]any{"too small": {"size": 1}, "must be a number": {"size": "3"}, "no such option": {"sise": 3}} {
+		if _, err := game.Configure(rules.Settings{Options: options}); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%v: got %v, want %s", options, err, want)
+		}
+	}
+}
+
+func TestTheRandomBotFindsALegalOneAmongTheExamples(t *testing.T) {
+	s, variant, sim := start(t, 2, `{"name":"g","actions":[{"a":1},{"a":2},{"a":3}]}`, first, `{"illegal":"no"}`, `{"illegal":"no"}`, first)
+	game, _ := New((&scripted{replies: []string{plain}}).ask, "v1")
+	sim.Bind(0, game.Bots[RandomBot], 1)()
+	if err := sim.Validate(0); err != nil || len(s.replies) > 0 || len(variant.Assets.Actions) != 3 {
+		t.Error(err, s.messages)
+	}
+}
+
+// FuzzReplies plays a match in which the program says anything. It may only fail with a Failure,
+// and a match that does not can be shown from its transcript.
+func FuzzReplies(f *testing.F) {
+	f.Add(plain, first, `{"state":{"n":1},"ranks":[1,2],"draw":[{"kind":"disc","action":{},"key":"a"}]}`)
+	f.Add(`{"name":"g","hidden":true,"options":{"a":[1]},"actions":[{"x":1}],"presets":[{"name":"p"}]}`,
+		`{"state":3,"view":{"legal":[{}]},"acting":[0,1],"views":[{},null],"events":[{"kind":"k","seat":0,"by":1}]}`, `{"view":{}}`)
+	f.Fuzz(func(t *testing.T, description, a, b string) {
+		if strings.Contains(a+b, "\n") {
+			return
+		}
+		game, err := New((&scripted{replies: []string{description, a, b, a, b, b}}).ask, "v1")
+		if err != nil {
+			return
+		}
+		variant, err := game.Configure(rules.Settings{})
+		if err != nil {
+			return
+		}
+		sim := variant.New(1, rules.FirstSeats(variant.Players))
+		if failureOf(func() {
+			for ; !sim.Over() && sim.Tick() < 2; sim.Step() {
+				for seat := range sim.Acting().All() {
+					sim.Bind(seat, game.Bots[RandomBot], 1)()
+				}
+			}
+			sim.Draw(rules.Omniscient)
+		}) != nil {
+			return
+		}
+		if err := CheckTranscript(variant, rules.Transcript(sim), sim.Tick()); err != nil || !json.Valid(sim.AppendView(nil, rules.Omniscient, rules.JSON)) {
+			t.Errorf("%v: %s", err, rules.Transcript(sim))
+		}
+	})
+}
+
+// FuzzAction holds that whatever a bot sends reaches the program as one line that any JSON library reads.
+func FuzzAction(f *testing.F) {
+	for _, seed := range []string{
+		`{"a":[1.50,"\u2028",{"b":null}]}`, "{\"a\":\"\xff\u2029\"}", `{"a":"\ud800"}`, `{"a":1e999}`, `[]`,
+		`{"a":` + strings.Repeat("9", 5000) + `}`, strings.Repeat(`{"a":`, 17) + `1` + strings.Repeat(`}`, 17), `{"a":"` + strings.Repeat("\xff", 4000) + `"}`,
+	} {
+		f.Add([]byte(seed))
+	}
+	f.Fuzz(func(t *testing.T, sent []byte) {
+		var a, again action
+		if rules.JSON.Decode(sent, &a) != nil {
+			return
+		}
+		line := a.AppendJSON(nil)
+		if json.Unmarshal(line, new(map[string]any)) != nil || !utf8.Valid(line) || bytes.ContainsAny(line, "\r\n\u2028\u2029") || len(line) > maxAction || depth(line) > maxActionDepth {
+			t.Errorf("%q became %q", sent, line)
+		}
+		if err := rules.JSON.Decode(line, &again); err != nil || !slices.Equal(again.encoded, line) {
+			t.Errorf("%q is read back as %q: %v", line, again.encoded, err)
+		}
+	})
+}
