@@ -120,7 +120,7 @@ func (s *selection) takeWord(word string, isProgram bool) error {
 		path = program
 	}
 	info, err := os.Stat(path)
-	if err != nil || isProgram && bare {
+	if err != nil || isProgram && bare && !s.source.Module {
 		if bare && locate(s.source.Dir, word) != "" {
 			s.outside[word] = true
 		}

@@ -76,7 +76,7 @@ func browserCanPlay(match replay.Replay) bool {
 	own := match.Variant
 	var err error
 	match.Variant, err = replay.Variant(builtin.Games(), own.Game, own.Version, own.Config, own.Players)
-	return err == nil && match.Vacant == 0 && match.Verify() == nil
+	return err == nil && match.Vacant == 0 && match.Transcript == nil && match.Verify() == nil
 }
 
 // browserGame returns the name of a game if the browser has rules of that name, and otherwise "".
