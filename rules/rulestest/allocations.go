@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"runtime"
 
+	"github.com/botarena/botarena/internal/conformance"
 	"github.com/botarena/botarena/rules"
 )
 
@@ -19,9 +20,9 @@ const (
 func (s *subject[C, V, A]) checkAllocations() error {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
 	meter := &meter{buffer: make([]byte, 0, bufferRoom)}
-	measure := func(players style, prepare func(*match[C, V, A])) (err error) {
+	measure := func(players conformance.Style, prepare func(*match[C, V, A])) (err error) {
 		for range allocationTries {
-			err = s.inMatches([]style{players}, func(m *match[C, V, A]) error {
+			err = s.inMatches([]conformance.Style{players}, func(m *match[C, V, A]) error {
 				prepare(m)
 				return s.meterMatch(m, meter)
 			})
@@ -32,23 +33,23 @@ func (s *subject[C, V, A]) checkAllocations() error {
 		return err
 	}
 	return errors.Join(
-		measure(style{name: "calm", miss: 25, ticks: 300}, func(*match[C, V, A]) {}),
+		measure(conformance.Style{Name: "calm", Miss: 25, Ticks: 300}, func(*match[C, V, A]) {}),
 		s.eachBot(func(name string, bot rules.Bot) error {
-			return measure(style{name: name, ticks: botTicks + s.variant.Players}, func(m *match[C, V, A]) { m.seat(bot) })
+			return measure(conformance.Style{Name: name, Ticks: botTicks + s.variant.Players}, func(m *match[C, V, A]) { m.seat(bot) })
 		}),
 	)
 }
 
 func (s *subject[C, V, A]) meterMatch(m *match[C, V, A], meter *meter) error {
-	encodings, observers := s.encodings(), m.observers()
+	encodings, observers := s.encodings(), m.Observers()
 	var acted rules.Seats
-	for meter.err = nil; meter.err == nil && !m.done(); {
+	for meter.err = nil; meter.err == nil && !m.Done(); {
 		acting := m.Acting()
 		meter.warm = m.Tick() >= coldTicks && acting&^acted == 0
 		if s.hasDriver() {
-			meter.run("Acting, Observe or a bot", m.prompt)
+			meter.run("Acting, Observe or a bot", m.Prompt)
 		} else {
-			m.prompt()
+			m.Prompt()
 		}
 		meter.run("AppendInputs", func() { m.AppendInputs(meter.buffer) })
 		meter.run("Step or Over", func() { m.Step(); m.Over() })

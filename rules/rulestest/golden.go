@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/botarena/botarena/internal/conformance"
 	"github.com/botarena/botarena/rules"
 )
 
@@ -54,7 +55,7 @@ func compareGolden(game rules.Ruleset, stored string) error {
 		return err
 	}
 	got, want := strings.Split(replayed, "\n"), strings.Split(stored, "\n")
-	same := commonPrefix(got, want)
+	same := conformance.CommonPrefix(got, want)
 	excerpt := func(lines []string) string { return strings.Join(lines[same:min(len(lines), same+3)], "\n") }
 	return fmt.Errorf("the replay differs from line %d\n got:\n%s\nwant:\n%s", same+1, excerpt(got), excerpt(want))
 }
@@ -87,18 +88,18 @@ func checksums(text string) []string {
 // recordGolden plays a calm match with the fewest seats, and a restless one with the most.
 func recordGolden[C, V, A any](fewest, most *subject[C, V, A]) (string, error) {
 	p := playthrough{config: fewest.variant.Config}
-	if _, err := fewest.record(&p, style{miss: 25, ticks: 3000}, goldenBytes/2); err != nil {
+	if _, err := fewest.record(&p, conformance.Style{Miss: 25, Ticks: 3000}, goldenBytes/2); err != nil {
 		return "", err
 	}
-	return most.record(&p, style{miss: 25, leave: 100 * most.variant.Players, join: 15, ticks: 3000}, goldenBytes)
+	return most.record(&p, conformance.Style{Miss: 25, Leave: 100 * most.variant.Players, Join: 15, Ticks: 3000}, goldenBytes)
 }
 
 // record adds a match to a playthrough, and returns the transcript. It cuts the match
 // short until the transcript fits the size.
-func (s *subject[C, V, A]) record(p *playthrough, style style, size int) (string, error) {
+func (s *subject[C, V, A]) record(p *playthrough, style conformance.Style, size int) (string, error) {
 	m := s.start(uint64(len(p.matches)+1), style)
 	drawingBytes := 1
-	records, err := m.play(func() error {
+	records, err := m.Play(func() error {
 		if m.sampled() {
 			drawingBytes = max(drawingBytes, len(m.Draw(rules.Omniscient)))
 		}
@@ -108,7 +109,7 @@ func (s *subject[C, V, A]) record(p *playthrough, style style, size int) (string
 		return "", err
 	}
 	drawings := min(max(1, goldenBytes/4/drawingBytes), maxDrawings)
-	p.matches = append(p.matches, script{seed: m.seed, players: s.variant.Players, seated: m.starters, drawings: drawings})
+	p.matches = append(p.matches, script{seed: m.Seed, players: s.variant.Players, seated: m.Starters, drawings: drawings})
 	for ticks := len(records); ; ticks = ticks * 9 / 10 {
 		p.matches[len(p.matches)-1].records = records[:ticks]
 		text, err := p.transcript(s.game)

@@ -5,30 +5,17 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/botarena/botarena/internal/conformance"
 	"github.com/botarena/botarena/rules"
 )
 
 // checkInputs plays matches with every kind of bad player, and checks at each tick
 // what the match loop relies on.
 func (s *subject[C, V, A]) checkInputs() error {
-	styles := slices.Concat(
-		[]style{
-			{name: "tireless", ticks: 5000},
-			{name: "silent", miss: 1, ticks: 5000},
-			{name: "deserting", leave: 1, ticks: 1},
-		},
-		slices.Repeat([]style{
-			restless,
-			unruly,
-			{name: "arbitrary", arbitrary: 1, ticks: 100},
-			{name: "flighty", arbitrary: 3, miss: 5, leave: 10, join: 3, ticks: 50},
-			{name: "fleeing", miss: 5, leave: 3, join: 2, ticks: 20},
-		}, 6),
-	)
-	return s.inMatches(styles, func(m *match[C, V, A]) error {
-		_, err := m.play(func() error {
-			if m.done() {
-				for _, observer := range m.observers() {
+	return s.inMatches(conformance.BadPlayers(), func(m *match[C, V, A]) error {
+		_, err := m.Play(func() error {
+			if m.Done() {
+				for _, observer := range m.Observers() {
 					m.Draw(observer)
 				}
 			}
@@ -39,23 +26,23 @@ func (s *subject[C, V, A]) checkInputs() error {
 }
 
 func (m *match[C, V, A]) checkActing() error {
-	if absent := m.Acting() &^ m.seated; absent != 0 && !m.Over() {
+	if absent := m.Acting() &^ m.Seated; absent != 0 && !m.Over() {
 		return fmt.Errorf("seats %v are empty, but Acting names them", slices.Collect(absent.All()))
 	}
 	return nil
 }
 
 func (m *match[C, V, A]) checkRanks() error {
-	if m.variant.Spec.Teams > 0 {
+	if m.Variant.Spec.Teams > 0 {
 		return m.checkTeamRanks()
 	}
 	standings := m.Outcome()
-	for seat := range m.played.All() {
+	for seat := range m.Played.All() {
 		rank, better := standings[seat].Rank, 0
-		for other := range m.played.All() {
+		for other := range m.Played.All() {
 			if standings[other].Rank < rank {
 				better++
-			} else if m.seated.Has(other) && !m.seated.Has(seat) && !m.variant.Spec.RanksLeavers {
+			} else if m.Seated.Has(other) && !m.Seated.Has(seat) && !m.Variant.Spec.RanksLeavers {
 				return fmt.Errorf("seat %d left, but does not rank below seat %d: %+v", seat, other, standings)
 			}
 		}
@@ -69,9 +56,9 @@ func (m *match[C, V, A]) checkRanks() error {
 
 // checkTeamRanks looks at the game's own ranks, since a Sim makes valid ones of any.
 func (m *match[C, V, A]) checkTeamRanks() error {
-	standings := make([]rules.Standing, m.variant.Players)
+	standings := make([]rules.Standing, m.Variant.Players)
 	m.state.Outcome(standings)
-	for seat := range m.played.All() {
+	for seat := range m.Played.All() {
 		if standings[seat].Rank < 1 {
 			return fmt.Errorf("seat %d has no rank: %+v; rank every seat, and each team takes the best of its own", seat, standings)
 		}
@@ -81,7 +68,7 @@ func (m *match[C, V, A]) checkTeamRanks() error {
 
 func (m *match[C, V, A]) checkEvents() error {
 	for _, event := range m.env.Events {
-		if event.Kind == "" || !m.played.Has(event.Seat) || event.By != rules.Nobody && !m.played.Has(event.By) {
+		if event.Kind == "" || !m.Played.Has(event.Seat) || event.By != rules.Nobody && !m.Played.Has(event.By) {
 			return fmt.Errorf("the event %+v has no kind, or names a seat that was never filled", event)
 		}
 	}

@@ -6,48 +6,21 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/botarena/botarena/internal/conformance"
 	"github.com/botarena/botarena/rules"
 )
 
 // driverBot is the built-in bot that plays the kit's matches.
 const driverBot = "random"
 
-// style says how the players of a match behave.
-type style struct {
-	name string
-	// A seat does each of these on one tick in so many, or never if zero. Where there
-	// is joining, a drop-in game also starts with empty seats.
-	arbitrary, miss, leave, join int
-	// ticks cuts a long match short.
-	ticks int
-}
-
-var (
-	calm     = style{name: "calm", miss: 25, ticks: 1000}
-	restless = style{name: "restless", miss: 25, leave: 150, join: 15, ticks: 300}
-	unruly   = style{name: "unruly", arbitrary: 4, miss: 8, leave: 100, join: 5, ticks: 100}
-
-	// usualStyles are the matches that most checks play.
-	usualStyles = []style{calm, restless, unruly}
-)
-
 // match is a Sim with players of a given style, and with its typed parts in reach.
 type match[C, V, A any] struct {
-	rules.Sim
-	variant *rules.Variant
-	config  *C
-	state   rules.State[V, A]
-	env     *rules.Env
+	*conformance.Match
+	config *C
+	state  rules.State[V, A]
+	env    *rules.Env
 	// inputs are those of the latest step.
 	inputs []rules.Input[A]
-
-	seed  uint64
-	style style
-	rand  *rules.Rand
-	// usual and arbitrary set a seat's action.
-	usual, arbitrary []func()
-	// starters were seated at the start, seated are now, and played ever were.
-	starters, seated, played rules.Seats
 }
 
 // tap keeps a copy of the inputs that a state is given.
@@ -72,15 +45,9 @@ type validatingTap[V, A any] struct {
 
 // start sets up a match on a config of its own, so that what one check damages cannot
 // confuse another.
-func (s *subject[C, V, A]) start(seed uint64, style style) *match[C, V, A] {
+func (s *subject[C, V, A]) start(seed uint64, style conformance.Style) *match[C, V, A] {
 	players := s.variant.Players
-	m := &match[C, V, A]{seed: seed, style: style, rand: playerRand(seed), inputs: make([]rules.Input[A], players)}
-	m.starters = rules.FirstSeats(players)
-	if s.variant.Spec.DropIn && style.join > 0 {
-		m.starters &= rules.Seats(m.rand.Uint64()).With(m.rand.IntN(players))
-	}
-	m.seated, m.played = m.starters, m.starters
-
+	m := &match[C, V, A]{inputs: make([]rules.Input[A], players)}
 	tapped := *s.game
 	tapped.New = func(config *C, seats int, seated rules.Seats, env *rules.Env) rules.State[V, A] {
 		m.config, m.env, m.state = config, env, s.game.New(config, seats, seated, env)
@@ -89,22 +56,18 @@ func (s *subject[C, V, A]) start(seed uint64, style style) *match[C, V, A] {
 		}
 		return tap[V, A]{m.state, m.inputs}
 	}
-	var err error
-	m.variant, err = tapped.Load(s.variant.Config, players)
+	variant, err := tapped.Load(s.variant.Config, players)
 	if err != nil {
 		panic(fmt.Sprintf("the resolved config does not load: %v", err))
 	}
-	m.Sim = m.variant.New(seed, m.starters)
+	m.Match = conformance.Start(variant, seed, style)
 
-	arbitrary := rules.BotFunc(func(_ *V, action *A) { fill(reflect.ValueOf(action).Elem(), m.rand, 0) })
+	arbitrary := rules.BotFunc(func(_ *V, action *A) { fill(reflect.ValueOf(action).Elem(), m.Rand, 0) })
 	usual := s.game.Bots[driverBot]
 	if !s.hasDriver() {
 		usual = arbitrary
 	}
-	for seat := range players {
-		m.usual = append(m.usual, m.Bind(seat, usual, m.rand.Uint64()))
-		m.arbitrary = append(m.arbitrary, m.Bind(seat, arbitrary, 0))
-	}
+	m.Seat(usual, arbitrary)
 	return m
 }
 
@@ -112,12 +75,12 @@ func (s *subject[C, V, A]) hasDriver() bool { return s.variant.Accepts(s.game.Bo
 
 // inMatches runs a check on a new match of each style. An error or a panic is given
 // the place where it happened.
-func (s *subject[C, V, A]) inMatches(styles []style, run func(*match[C, V, A]) error) error {
+func (s *subject[C, V, A]) inMatches(styles []conformance.Style, run func(*match[C, V, A]) error) error {
 	for i, style := range styles {
 		m := s.start(uint64(i+1), style)
 		if err := catch(func() error { return run(m) }); err != nil {
 			return fmt.Errorf("%w\nat tick %d of seed %d, with %s players; the latest inputs were:%s",
-				err, m.Tick(), m.seed, style.name, describeInputs(m.inputs))
+				err, m.Tick(), m.Seed, style.Name, describeInputs(m.inputs))
 		}
 	}
 	return nil
@@ -138,78 +101,22 @@ func describeInputs[A any](inputs []rules.Input[A]) string {
 	return text.String()
 }
 
-func (m *match[C, V, A]) chance(odds int) bool { return odds > 0 && m.rand.IntN(odds) == 0 }
-
-// prompt sets the inputs of the next step.
-func (m *match[C, V, A]) prompt() {
-	acting := m.Acting()
-	for seat := range m.variant.Players {
-		switch {
-		case m.chance(m.style.leave):
-			m.SetStatus(seat, rules.Left)
-			m.seated = m.seated.Without(seat)
-		case !m.seated.Has(seat):
-			if m.variant.Spec.DropIn && m.chance(m.style.join) {
-				m.SetStatus(seat, rules.Joined)
-				m.seated, m.played = m.seated.With(seat), m.played.With(seat)
-			}
-		case !acting.Has(seat):
-		case m.chance(m.style.miss):
-			m.SetStatus(seat, rules.Missed)
-		case m.chance(m.style.arbitrary):
-			m.arbitrary[seat]()
-		default:
-			m.usual[seat]()
-		}
-	}
-}
-
-func (m *match[C, V, A]) done() bool { return m.Over() || m.Tick() >= m.style.ticks }
-
-// play plays the match out, and calls visit at the start and after each step. It
-// returns the input log, a record for each tick.
-func (m *match[C, V, A]) play(visit func() error) (records [][]byte, err error) {
-	for {
-		if err := visit(); err != nil || m.done() {
-			return records, err
-		}
-		m.prompt()
-		records = append(records, m.AppendInputs(nil))
-		m.Step()
-	}
-}
-
 // sampled picks the ticks for checks too slow to make on all: the first few, the last,
 // a thinning share of the rest, and the early ones on which something happened.
 func (m *match[C, V, A]) sampled() bool {
 	tick := m.Tick()
-	return tick < 4 || m.done() || tick < 60 && (tick%7 == 0 || len(m.env.Events) > 0) || tick%97 == 0
+	return tick < 4 || m.Done() || tick < 60 && (tick%7 == 0 || len(m.env.Events) > 0) || tick%97 == 0
 }
 
 // sample plays the match out, and calls visit at the sampled ticks.
 func (m *match[C, V, A]) sample(visit func() error) error {
-	_, err := m.play(func() error {
+	_, err := m.Play(func() error {
 		if !m.sampled() {
 			return nil
 		}
 		return visit()
 	})
 	return err
-}
-
-// observers lists all who may ask for a view.
-func (m *match[C, V, A]) observers() []int {
-	return slices.AppendSeq([]int{rules.Omniscient, rules.Public}, m.played.All())
-}
-
-func observerName(observer int) string {
-	switch observer {
-	case rules.Omniscient:
-		return "the omniscient view"
-	case rules.Public:
-		return "the public view"
-	}
-	return fmt.Sprintf("the view of seat %d", observer)
 }
 
 func observe[V, A any](state rules.State[V, A], observer int) *V {
@@ -234,7 +141,7 @@ type position[V any] struct {
 func (m *match[C, V, A]) positionOf(state rules.State[V, A], env rules.Env, observers []int) position[V] {
 	p := position[V]{
 		Events: slices.Clone(env.Events), Acting: state.Acting(), Over: state.Over(),
-		Standings: make([]rules.Standing, m.variant.Players), Views: map[int]*V{}, NextDraw: env.Rand.Uint64(),
+		Standings: make([]rules.Standing, m.Variant.Players), Views: map[int]*V{}, NextDraw: env.Rand.Uint64(),
 	}
 	state.Outcome(p.Standings)
 	for _, observer := range observers {
@@ -246,7 +153,7 @@ func (m *match[C, V, A]) positionOf(state rules.State[V, A], env rules.Env, obse
 // position takes the match's position, with views only at the sampled ticks.
 func (m *match[C, V, A]) position() position[V] {
 	if m.sampled() {
-		return m.positionOf(m.state, *m.env, m.observers())
+		return m.positionOf(m.state, *m.env, m.Observers())
 	}
 	return m.positionOf(m.state, *m.env, nil)
 }

@@ -5,17 +5,18 @@ import (
 	"fmt"
 	"reflect"
 
+	"github.com/botarena/botarena/internal/conformance"
 	"github.com/botarena/botarena/rules"
 )
 
 // checkValidate checks that judging an action changes nothing, and that a rejection has a reason.
 func (s *subject[C, V, A]) checkValidate() error {
-	return s.inMatches(usualStyles, func(m *match[C, V, A]) error {
+	return s.inMatches(conformance.Usual, func(m *match[C, V, A]) error {
 		validator, ok := m.state.(rules.Validator[A])
 		if !ok {
 			return nil
 		}
-		random := rules.NewRand(m.seed)
+		random := rules.NewRand(m.Seed)
 		return m.sample(func() error {
 			if m.Over() {
 				return nil
@@ -53,17 +54,17 @@ func (s *subject[C, V, A]) checkLegal() error {
 	return s.eachBot(func(name string, bot rules.Bot) error {
 		ticks := botTicks
 		if name == driverBot {
-			ticks = calm.ticks
+			ticks = conformance.Calm.Ticks
 		}
-		return s.inMatches([]style{{name: name, ticks: ticks}}, func(m *match[C, V, A]) error {
+		return s.inMatches([]conformance.Style{{Name: name, Ticks: ticks}}, func(m *match[C, V, A]) error {
 			if _, ok := m.state.(rules.Validator[A]); !ok || !s.variant.Accepts(bot) {
 				return nil
 			}
-			for seat := range m.usual {
-				m.usual[seat] = m.Bind(seat, bot, m.seed+uint64(seat))
+			for seat := range m.Usual {
+				m.Usual[seat] = m.Bind(seat, bot, m.Seed+uint64(seat))
 			}
-			for ; !m.done(); m.Step() {
-				m.prompt()
+			for ; !m.Done(); m.Step() {
+				m.Prompt()
 				for seat := range m.Acting().All() {
 					if illegal, ok := errors.AsType[*rules.IllegalError](m.Validate(seat)); ok {
 						return fmt.Errorf("bot %s played %s in seat %d: %w", name, illegal.Action, seat, illegal)

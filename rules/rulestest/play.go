@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/botarena/botarena/internal/conformance"
 	"github.com/botarena/botarena/rules"
 )
 
@@ -17,7 +18,7 @@ func Play(variant *rules.Variant, seed uint64, bots ...rules.Bot) rules.Sim {
 		panic(fmt.Sprintf("rulestest: %d bots for %d seats", len(bots), variant.Players))
 	}
 	sim := variant.New(seed, rules.FirstSeats(len(bots)))
-	seeds := playerRand(seed)
+	seeds := conformance.PlayerRand(seed)
 	acts := make([]func(), len(bots))
 	for seat, bot := range bots {
 		if !variant.Accepts(bot) {
@@ -55,9 +56,6 @@ func SeatScores(variant *rules.Variant, bot rules.Bot, matches int) []float64 {
 		return pairwiseScores(Play(variant, uint64(match), bots...).Outcome())
 	})
 }
-
-// playerRand returns a generator whose draws are not those of the match with that seed.
-func playerRand(seed uint64) *rules.Rand { return rules.NewRand(^seed) }
 
 func pairwiseScores(standings []rules.Standing) []float64 {
 	scores := make([]float64, len(standings))

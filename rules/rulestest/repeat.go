@@ -7,6 +7,7 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/botarena/botarena/internal/conformance"
 	"github.com/botarena/botarena/rules"
 )
 
@@ -20,19 +21,19 @@ const botTicks = 10
 // checkDeterminism checks that a seed and its inputs always give the same match.
 func (s *subject[C, V, A]) checkDeterminism() error {
 	const problem = "one seed gave two matches; look for a loop over a map, a clock or a global variable"
-	styles := slices.Concat(usualStyles, slices.Repeat([]style{{name: "calm", ticks: 1}}, openings))
+	styles := slices.Concat(conformance.Usual, slices.Repeat([]conformance.Style{{Name: "calm", Ticks: 1}}, openings))
 	return s.inMatches(styles, func(m *match[C, V, A]) error {
-		twin := s.start(m.seed, m.style)
-		return m.beside(twin, problem, func() error { twin.prompt(); return nil })
+		twin := s.start(m.Seed, m.Style)
+		return m.beside(twin, problem, func() error { twin.Prompt(); return nil })
 	})
 }
 
 // checkReplay checks that the input log holds all that the players did.
 func (s *subject[C, V, A]) checkReplay() error {
-	return s.inMatches(usualStyles, func(m *match[C, V, A]) error {
-		twin := s.start(m.seed, m.style)
+	return s.inMatches(conformance.Usual, func(m *match[C, V, A]) error {
+		twin := s.start(m.Seed, m.Style)
 		return m.beside(twin, "the replay differs from the live match", func() error {
-			twin.played = m.played
+			twin.Played = m.Played
 			return load(twin, m.AppendInputs(nil))
 		})
 	})
@@ -42,10 +43,10 @@ func (s *subject[C, V, A]) checkReplay() error {
 // compares the two at every tick.
 func (m *match[C, V, A]) beside(twin *match[C, V, A], problem string, follow func() error) error {
 	for {
-		if err := mismatch(problem, twin.position(), m.position()); err != nil || m.done() {
+		if err := mismatch(problem, twin.position(), m.position()); err != nil || m.Done() {
 			return err
 		}
-		m.prompt()
+		m.Prompt()
 		if err := follow(); err != nil {
 			return err
 		}
@@ -77,18 +78,18 @@ func load(sim rules.Sim, record []byte) error {
 
 // checkRestore checks that a view holds enough to carry on the match from it.
 func (s *subject[C, V, A]) checkRestore() error {
-	return s.inMatches(usualStyles, func(m *match[C, V, A]) error {
+	return s.inMatches(conformance.Usual, func(m *match[C, V, A]) error {
 		if _, ok := m.state.(rules.Restorer[V]); !ok {
 			return nil
 		}
 		// A search restores one state again and again, so a used one must do as well as a new.
-		used := &follower[C, V, A]{match: m, state: s.start(^m.seed, calm).state}
+		used := &follower[C, V, A]{match: m, state: s.start(^m.Seed, conformance.Calm).state}
 		fresh := &follower[C, V, A]{match: m}
-		_, err := m.play(func() error {
+		_, err := m.Play(func() error {
 			if err := cmp.Or(fresh.step("a new state"), used.step("a used state")); err != nil || !m.sampled() {
 				return err
 			}
-			fresh.state = s.start(^m.seed, calm).state
+			fresh.state = s.start(^m.Seed, conformance.Calm).state
 			return cmp.Or(fresh.restore("a new state"), used.restore("a used state"))
 		})
 		return err
@@ -117,7 +118,7 @@ func (f *follower[C, V, A]) restore(name string) error {
 
 func (f *follower[C, V, A]) step(name string) error {
 	m := f.match
-	if m.Tick() == 0 || m.variant.Spec.Hidden {
+	if m.Tick() == 0 || m.Variant.Spec.Hidden {
 		return nil
 	}
 	f.env.Events = f.env.Events[:0]
@@ -134,13 +135,13 @@ func (s *subject[C, V, A]) checkBots() error {
 		if !s.variant.Accepts(bot) {
 			return fmt.Errorf("bot %s was not made for the game's config, view and action types", name)
 		}
-		return s.inMatches([]style{{name: name, ticks: botTicks}}, func(m *match[C, V, A]) error {
-			twin := s.start(m.seed, m.style)
+		return s.inMatches([]conformance.Style{{Name: name, Ticks: botTicks}}, func(m *match[C, V, A]) error {
+			twin := s.start(m.Seed, m.Style)
 			m.seat(bot)
 			twin.seat(bot)
 			problem := "bot " + name + " played two ways from one seed"
 			return m.beside(twin, problem, func() error {
-				twin.prompt()
+				twin.Prompt()
 				return mismatch(problem, twin.pending(), m.pending())
 			})
 		})
@@ -159,13 +160,13 @@ func (s *subject[C, V, A]) eachBot(run func(name string, bot rules.Bot) error) e
 // seat gives a bot the first seat that is asked to act.
 func (m *match[C, V, A]) seat(bot rules.Bot) {
 	for seat := range m.Acting().All() {
-		m.usual[seat] = m.Bind(seat, bot, m.seed)
+		m.Usual[seat] = m.Bind(seat, bot, m.Seed)
 		return
 	}
 }
 
 // pending describes each seat's input for the next step.
-func (m *match[C, V, A]) pending() []string { return pendingInputs(m.Sim, m.variant.Players) }
+func (m *match[C, V, A]) pending() []string { return pendingInputs(m.Sim, m.Variant.Players) }
 
 func pendingInputs(sim rules.Sim, players int) []string {
 	inputs := make([]string, players)

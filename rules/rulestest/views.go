@@ -6,15 +6,16 @@ import (
 	"fmt"
 	"reflect"
 
+	"github.com/botarena/botarena/internal/conformance"
 	"github.com/botarena/botarena/rules"
 )
 
 // checkObserve checks that looking at a match leaves it as it would have been.
 func (s *subject[C, V, A]) checkObserve() error {
-	return s.inMatches([]style{calm, restless}, func(m *match[C, V, A]) error {
+	return s.inMatches([]conformance.Style{conformance.Calm, conformance.Restless}, func(m *match[C, V, A]) error {
 		dirty := new(V)
-		fill(reflect.ValueOf(dirty).Elem(), playerRand(m.seed), 0)
-		records, err := m.play(func() error {
+		fill(reflect.ValueOf(dirty).Elem(), conformance.PlayerRand(m.Seed), 0)
+		records, err := m.Play(func() error {
 			if !m.sampled() {
 				return nil
 			}
@@ -23,8 +24,8 @@ func (s *subject[C, V, A]) checkObserve() error {
 		if err != nil {
 			return err
 		}
-		unseen := s.start(m.seed, m.style)
-		unseen.played = m.played
+		unseen := s.start(m.Seed, m.Style)
+		unseen.Played = m.Played
 		if err := replay(unseen, records); err != nil {
 			return err
 		}
@@ -33,12 +34,12 @@ func (s *subject[C, V, A]) checkObserve() error {
 }
 
 func (m *match[C, V, A]) checkObservers(dirty *V) error {
-	for _, observer := range m.observers() {
-		name := observerName(observer)
+	for _, observer := range m.Observers() {
+		name := conformance.ObserverName(observer)
 		// Bytes, because a view that shares memory would change along with the state.
 		before := m.AppendView(nil, observer, rules.JSON)
 		unchanged := func(problem string) error {
-			return textMismatch(problem, m.AppendView(nil, observer, rules.JSON), before)
+			return conformance.TextMismatch(problem, m.AppendView(nil, observer, rules.JSON), before)
 		}
 		if err := unchanged("taking " + name + " changed it"); err != nil {
 			return err
@@ -60,17 +61,17 @@ func (m *match[C, V, A]) checkObservers(dirty *V) error {
 // checkSecrecy checks that no one else can tell when a seat's secret is altered.
 func (s *subject[C, V, A]) checkSecrecy(alter func(rules.State[V, A], int)) error {
 	altered := false
-	err := s.inMatches(usualStyles, func(m *match[C, V, A]) error {
+	err := s.inMatches(conformance.Usual, func(m *match[C, V, A]) error {
 		return m.sample(func() error {
-			for seat := range m.seated.All() {
+			for seat := range m.Seated.All() {
 				before := m.encodedViews()
 				alter(m.state, seat)
 				after := m.encodedViews()
 				altered = altered || string(before[rules.Omniscient]) != string(after[rules.Omniscient])
 				// Every observer but the first, which is the omniscient one.
-				for _, observer := range m.observers()[1:] {
-					problem := fmt.Sprintf("%s shows a secret of seat %d", observerName(observer), seat)
-					if err := textMismatch(problem, after[observer], before[observer]); err != nil && observer != seat {
+				for _, observer := range m.Observers()[1:] {
+					problem := fmt.Sprintf("%s shows a secret of seat %d", conformance.ObserverName(observer), seat)
+					if err := conformance.TextMismatch(problem, after[observer], before[observer]); err != nil && observer != seat {
 						return err
 					}
 				}
@@ -86,28 +87,8 @@ func (s *subject[C, V, A]) checkSecrecy(alter func(rules.State[V, A], int)) erro
 
 func (m *match[C, V, A]) encodedViews() map[int][]byte {
 	views := map[int][]byte{}
-	for _, observer := range m.observers() {
+	for _, observer := range m.Observers() {
 		views[observer] = m.AppendView(nil, observer, rules.JSON)
 	}
 	return views
-}
-
-// textMismatch returns an error that gives the problem and shows where two texts part,
-// or nil if they are equal.
-func textMismatch(problem string, got, want []byte) error {
-	if string(got) == string(want) {
-		return nil
-	}
-	const context = 50
-	same := commonPrefix(got, want)
-	excerpt := func(text []byte) []byte { return text[max(0, same-context):min(len(text), same+context)] }
-	return fmt.Errorf("%s\n got …%s…\nwant …%s…", problem, excerpt(got), excerpt(want))
-}
-
-func commonPrefix[T comparable](a, b []T) int {
-	n := 0
-	for n < min(len(a), len(b)) && a[n] == b[n] {
-		n++
-	}
-	return n
 }

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 
+	"github.com/botarena/botarena/internal/conformance"
 	"github.com/botarena/botarena/rules"
 )
 
@@ -38,26 +39,26 @@ func (s *subject[C, V, A]) checkConfig() error {
 		checkSpec(s.variant.Spec),
 		mismatch("the resolved config gives another Spec", loaded.Spec, s.variant.Spec),
 		checkNoNull("the config", s.variant.Config),
-		s.inMatches([]style{restless}, func(m *match[C, V, A]) error {
+		s.inMatches([]conformance.Style{conformance.Restless}, func(m *match[C, V, A]) error {
 			return m.sample(func() error {
 				return comparison{unexportedToo: true}.mismatch("a match changed the config that all matches share", m.config, resolved)
 			})
 		}),
-		s.inMatches([]style{restless}, s.checkLoaded),
+		s.inMatches([]conformance.Style{conformance.Restless}, s.checkLoaded),
 	)
 }
 
 // checkLoaded compares a match, whose config is loaded, with one straight from the settings.
 func (s *subject[C, V, A]) checkLoaded(m *match[C, V, A]) error {
-	records, _ := m.play(func() error { return nil })
-	direct := s.variant.New(m.seed, m.starters)
+	records, _ := m.Play(func() error { return nil })
+	direct := s.variant.New(m.Seed, m.Starters)
 	if err := replay(direct, records); err != nil {
 		return err
 	}
 	ending := func(sim rules.Sim) []byte {
 		return fmt.Appendf(sim.AppendView(nil, rules.Omniscient, rules.JSON), " checksum %x", sim.Checksum())
 	}
-	return textMismatch("the config plays differently once stored; does its JSON leave out an option?", ending(m), ending(direct))
+	return conformance.TextMismatch("the config plays differently once stored; does its JSON leave out an option?", ending(m), ending(direct))
 }
 
 func checkSpec(spec rules.Spec) error {
@@ -69,7 +70,7 @@ func checkSpec(spec rules.Spec) error {
 
 // checkEncoding checks that a bot in another process sees and does what one in this does.
 func (s *subject[C, V, A]) checkEncoding() error {
-	return s.inMatches([]style{calm, restless}, func(m *match[C, V, A]) error {
+	return s.inMatches([]conformance.Style{conformance.Calm, conformance.Restless}, func(m *match[C, V, A]) error {
 		return m.sample(func() error {
 			for _, encoding := range s.encodings() {
 				if err := cmp.Or(m.checkViews(encoding), s.checkActions(m.inputs, encoding)); err != nil {
@@ -82,8 +83,8 @@ func (s *subject[C, V, A]) checkEncoding() error {
 }
 
 func (m *match[C, V, A]) checkViews(encoding rules.Encoding) error {
-	for _, observer := range m.observers() {
-		name, view := observerName(observer), observe(m.state, observer)
+	for _, observer := range m.Observers() {
+		name, view := conformance.ObserverName(observer), observe(m.state, observer)
 		encoded, decoded := encoding.Append(nil, view), new(V)
 		if encoding == rules.JSON {
 			if err := checkNoNull(name, encoded); err != nil {
