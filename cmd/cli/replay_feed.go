@@ -105,7 +105,7 @@ func (f *feeder) run(cmd *cobra.Command, name string) error {
 	}
 	game := storedGame{games: f.games, database: f.database}
 	defer game.close()
-	t, err := game.describe(cmd.Context(), match.Variant.Game, match.Variant.Config, len(match.Bots))
+	t, err := game.describeToRead(cmd.Context(), match.Replay)
 	if err != nil {
 		return err
 	}

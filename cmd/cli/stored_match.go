@@ -130,6 +130,16 @@ func (g *storedGame) describe(ctx context.Context, name string, resolved []byte,
 	return t, err
 }
 
+// describeToRead is describe for a match that keeps its recorded course, so that no program need be run.
+func (g *storedGame) describeToRead(ctx context.Context, match *replay.Replay) (config.Tournament, error) {
+	v := match.Variant
+	if match.Transcript == nil {
+		return g.describe(ctx, v.Game, v.Config, v.Players)
+	}
+	game := config.Game{Rules: program.Absent(v.Game), Players: v.Players, Resolved: v.Config}
+	return config.Tournament{Name: "play", Engine: wasi.Main(), Game: game}, nil
+}
+
 // restore writes out a stored program. It has no command if the database lacks it.
 func (g *storedGame) restore(ctx context.Context, version string) (command []string, dir string, err error) {
 	if _, err := os.Stat(g.database); err != nil {

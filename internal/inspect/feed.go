@@ -28,7 +28,8 @@ func (a Answer) Differs() bool { return !bytes.Equal(a.Recorded, a.Fed) }
 // the bot answers. It stops early if the bot forfeits. The answers leave out the match's opening.
 func Feed(ctx context.Context, solo *runner.Solo, match *replay.Replay, seat int, botSeed uint64) ([]Answer, arena.Record, error) {
 	setup := bot.Setup{ID: match.Match, Seed: match.Seed, Opening: arena.Opening{Ticks: match.Ticks, Inputs: match.Inputs}}
-	answers, record, err := ask(ctx, solo, solo.Game.Variant, setup, match.Bots, seat, botSeed)
+	variant := solo.Game.Variant.From(func() rules.Sim { return match.Play().Sim })
+	answers, record, err := ask(ctx, solo, variant, setup, match.Bots, seat, botSeed)
 	answers = slices.DeleteFunc(answers, func(answer Answer) bool { return answer.Tick < match.Opening })
 	recorded := match.Play()
 	for i := 0; i < len(answers) && err == nil; i++ {

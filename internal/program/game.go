@@ -38,7 +38,7 @@ func New(ask Ask, version string) (*Game, error) {
 	defaults := d.Options.with(nil)
 	g.specs[string(rules.JSON.Append(nil, &defaults))] = d.spec
 	g.assemble(d.Name)
-	g.Bots, g.Assets.Manual = map[string]rules.Bot{RandomBot: rules.NewBot(seatRandom)}, d.Manual
+	g.Assets.Manual = d.Manual
 	for _, example := range d.Actions {
 		g.Assets.Actions = append(g.Assets.Actions, example.AppendJSON(nil))
 	}
@@ -62,6 +62,7 @@ func Absent(name string) rules.Ruleset {
 
 func (g *Game) assemble(name string) {
 	g.game = &game{Name: name, Version: 1, Resolve: g.resolve, Draw: (*view).draw, Picture: (*view).picture}
+	g.Bots = map[string]rules.Bot{RandomBot: rules.NewBot(seatRandom)}
 	g.game.New = func(c *config, seats int, _ rules.Seats, env *rules.Env) rules.State[view, action] {
 		return g.newState(c, seats, env)
 	}
