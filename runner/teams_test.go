@@ -110,7 +110,7 @@ func TestASingleMatchSeatsBotsOrGivesEachASide(t *testing.T) {
 func TestBadTeamsAreRefused(t *testing.T) {
 	bots := []config.Bot{always("a", 1), always("b", 2), always("c", 3), {Name: "ada", Human: true}}
 	for want, teams := range map[string]any{
-		"ada plays one seat, and a side has 2": 2,
+		`2 seats, and "ada" can take only one`: 2,
 		`there is no bot "e"`:                  [][]string{{"ada", "e"}},
 		"the lists differ in length":           [][]string{{"ada", "a"}, {"b"}},
 		"lists of two or more partners":        []string{"a", "b"},

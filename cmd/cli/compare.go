@@ -166,7 +166,10 @@ func (c *comparison) seat(cmd *cobra.Command, game string, rivals []string) erro
 	}
 	sides := t.Game.Players
 	if teams := t.Teams(); teams > 0 {
-		if sides = teams; !cmd.Flags().Changed("players") && len(c.field) > 0 {
+		sides = teams
+		if teams == 2 && len(c.field) > 0 {
+			return errors.New("--field needs more than 2 teams")
+		} else if !cmd.Flags().Changed("players") && len(c.field) > 0 {
 			t.Game.Players = 0
 		}
 	}

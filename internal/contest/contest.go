@@ -147,7 +147,12 @@ func Start(ctx context.Context, tournament config.Tournament, options Options) (
 
 func (c *Contest) open() error {
 	stored := leaderboard.Contest{Name: c.Plan.Name, URL: c.options.URL, Deadline: c.Rules.Deadline}
+	// A partner's name is reserved too, since a seat's log is shown to the account of its name.
+	house := slices.Clone(c.Plan.Bots)
 	for _, bot := range c.Plan.Bots {
+		house = append(house, bot.Partners...)
+	}
+	for _, bot := range house {
 		stored.Reserved = append(stored.Reserved, config.Fold(bot.Name))
 		if _, err := c.Account(c.ctx, bot.Name); err == nil || config.Fold(bot.Name) == firstAdmin {
 			return fmt.Errorf("the bot %s has the name of an account; give it another", bot.Name)

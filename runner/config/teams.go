@@ -90,7 +90,7 @@ func (c *checker) checkSides() {
 		case len(spec.Partners) > 0 && len(spec.Partners) != size:
 			c.addf(teamsKey, "%s has %d partners, and a side has %d seats", spec.Name, len(spec.Partners), size)
 		case size > 1 && (spec.Kind() == bot.KindHuman || spec.Kind() == bot.KindConnect):
-			c.addf(teamsKey, `%s plays one seat, and a side has %d; name its partners, as in teams = [[%[1]q, "greedy"]]`, spec.Name, size)
+			c.addf(teamsKey, `a side has %d seats, and %q can take only one; name a bot for each seat, or partners as in teams = [[%[2]q, "other"]]`, size, spec.Name)
 		}
 	}
 	if len(c.Bots) > maxBots {

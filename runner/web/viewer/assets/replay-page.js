@@ -4,7 +4,7 @@ import { address, call, copyOnClick, fill, find, findAs, make, reasonOf, setup, 
 import { Player } from "./player.js";
 import { recordedTimeline } from "./recorded-timeline.js";
 import { loadRules } from "./rules.js";
-import { SeatRow, teamBadge } from "./seat-row.js";
+import { SeatRow } from "./seat-row.js";
 import { describeFault } from "./event-list.js";
 import { wearColours } from "./theme.js";
 import { attachPlayerBar } from "./player-bar.js";
@@ -89,7 +89,7 @@ async function open() {
   /** @type {ReplayData} */
   const replay = setup.replay ?? (await call(setup.replay_url));
   const [timeline, drawing] = await Promise.all([recordedTimeline(replay), loadDrawing(replay.game)]);
-  const rows = replay.bots.map((name, seat) => new SeatRow(seat, name, teamBadge(seat, replay.teams), make("span", "badge", `rank ${replay.standings[seat].rank}`)));
+  const rows = replay.bots.map((name, seat) => new SeatRow(seat, name, make("span", "badge", `rank ${replay.standings[seat].rank}`)).inTeams(replay.teams));
   fill(find("#seats"), ...rows.map((row) => row.element));
   find("#verdict").textContent = verdict(replay);
 

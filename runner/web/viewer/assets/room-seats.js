@@ -1,7 +1,7 @@
 // A room's list of seats, and the buttons that change it.
 
 import { button, count, fill, find, make } from "./page.js";
-import { SeatRow, teamBadge } from "./seat-row.js";
+import { SeatRow } from "./seat-row.js";
 
 /**
  * @param {RoomMessage} state
@@ -31,14 +31,13 @@ function seatRow({ room, you, host }, seat, index, send) {
   return new SeatRow(
     index,
     seat.name,
-    teamBadge(index, room.teams),
     index === you && make("span", "badge good", "you"),
     seat.host && index !== you && make("span", "badge", "host"),
     isBot && make("span", "badge", "bot"),
     seat.away && make("span", "badge warn", "away"),
     make("span", "wins small muted", seat.wins > 0 && count(seat.wins, "win")),
     isBot && host && room.kind === "open" && remove(),
-  );
+  ).inTeams(room.teams);
 }
 
 /**

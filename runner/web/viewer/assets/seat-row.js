@@ -23,6 +23,15 @@ export class SeatRow {
   }
 
   /**
+   * Names the seat's team before its figures, if there are teams.
+   * @param {number} [teams]
+   */
+  inTeams(teams) {
+    if (teams) this.#standing.dataset.team = `team ${(this.#seat % teams) + 1}`;
+    return this;
+  }
+
+  /**
    * Shows how the seat stands at the player's tick: its figures, or else how it fell.
    * @param {Player} player
    */
@@ -34,13 +43,4 @@ export class SeatRow {
     this.element.classList.toggle("out", !standing.alive);
     fill(this.#standing, make("span", "", fate ? fate.words : standing.text), bar);
   }
-}
-
-/**
- * Names a seat's team, if there are teams.
- * @param {number} seat
- * @param {number} [teams]
- */
-export function teamBadge(seat, teams) {
-  return teams ? make("span", "badge", `team ${(seat % teams) + 1}`) : false;
 }
