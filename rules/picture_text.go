@@ -28,7 +28,7 @@ func (p *Picture) String() string {
 	for _, row := range page.rows {
 		text.WriteString(strings.TrimRight(string(row), " ") + "\n")
 	}
-	return strings.TrimRight(text.String()+oneLine(p.Caption), "\n") + "\n"
+	return strings.Trim(text.String()+oneLine(p.Caption), "\n") + "\n"
 }
 
 // textPage is a picture in characters, of which a cell takes across by down.

@@ -36,12 +36,12 @@ var Nim = &rules.Game[struct{}, View, Action]{
 	Picture: picture,
 }
 
-// picture lays the sticks out as matches, 13 to a row.
+// picture lays the sticks out as matches, 20 to a row.
 func picture(view *View, _ int) *rules.Picture {
-	p := rules.NewPicture(13, 14)
+	p := rules.NewPicture(20, 11)
 	for i := range view.Pile {
-		x, y := i%13, i/13*5
-		p.Line(x, y, x, y+3, "brown").W = 0.4
+		x, y := i%20, i/20*6
+		p.Line(x, y, x, y+4, "brown").W = 0.4
 		p.Disc(x, y, "red")
 	}
 	for take := 1; take <= 3; take++ {

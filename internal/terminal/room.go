@@ -107,6 +107,9 @@ func (a *app) visit(ctx context.Context, address Address, watch bool) (closeReas
 	switch code, reason := socket.CloseCode(err); {
 	case code == socket.CloseFinished && r.state.Room.Champion != "":
 		return reason + "; " + r.state.Room.Champion + " is the champion", nil
+	case code == socket.CloseFinished && len(r.state.Room.Results) > 0:
+		// The screen goes with the room, before the last result has been read.
+		return reason + "; the last match: " + r.outcome(), nil
 	case code == socket.CloseFinished || errors.Is(err, errLeft):
 		return reason, nil
 	case code != 0:

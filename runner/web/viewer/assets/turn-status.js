@@ -20,9 +20,9 @@ export function showTurns(timeline, you) {
     // Once clocks run, a person who has moved is no longer waited for.
     const waited = deadlines.flatMap((deadline, seat) => (deadline > 0 ? [seat] : []));
     const acting = waited.length > 0 ? waited : timeline.acting.filter((seat) => deadlines.length === 0 || seat !== you);
-    const yours = acting.includes(you);
+    const yours = waited.includes(you);
     const others = acting.length > 0 ? `${acting.map((seat) => names[seat]).join(", ")} to move` : "Waiting for a move";
-    const words = yours ? "Your turn" : others;
+    const words = yours ? "Your turn" : acting.includes(you) ? "You move next" : others;
     const seat = yours ? you : acting[0];
     if (words !== said) {
       fill(whose, seat !== undefined && make("i", `swatch ${seatClass(seat)}`), make("b", "", words));
