@@ -142,7 +142,7 @@ func (w *world) equip(visitor int) {
 
 // startClub starts four matches on one seed, each of which waits for Hal and Ida.
 func (w *world) startClub() {
-	const script = `read start; echo club-stderr >&2; echo '{"type":"ready"}'; while read turn; do :; done # club-command`
+	const script = `while read line; do case $line in *'"start"'*) echo club-stderr >&2; echo '{"type":"ready"}';; esac; done # club-command`
 	club := config.Tournament{
 		Name: "club", Dir: w.t.TempDir(), Game: config.Game{Rules: hands, Players: 4}, Format: format.Config{Games: 4},
 		Limits: config.Limits{Start: time.Minute, Connect: time.Hour, Reconnect: time.Hour},
