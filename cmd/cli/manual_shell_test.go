@@ -26,7 +26,7 @@ func TestTheManualsCommandsRun(t *testing.T) {
 	if testing.Short() {
 		t.Skip("starts many programs, whose work other tests cover")
 	}
-	for _, program := range []string{"bash", "curl", "node", "python3", "script", "sqlite3"} {
+	for _, program := range []string{"bash", "c++", "curl", "node", "python3", "script", "sqlite3"} {
 		testenv.Program(t, program)
 	}
 	testsandbox.Need(t)
@@ -70,17 +70,20 @@ func newReader(f folder, preparations map[string]string) *reader {
 	return &reader{folder: f, preparations: preparations, state: filepath.Join(f.TempDir(), "state")}
 }
 
-// tryCode puts a block of Python or JavaScript where it belongs, and returns the commands that try it.
+// tryCode puts a block of Python, C++ or JavaScript where it belongs, and returns the commands that try it.
 func (r *reader) tryCode(p page, b block) []string {
 	switch {
 	case b.language == "js":
 		return []string{"node --check " + filepath.Base(r.write("snippet.mjs", b.text))}
+	case b.language == "cpp":
+		starter := r.read("bot.cpp")
+		r.write("bot.cpp", starter[:strings.Index(starter, "std::string choose")]+b.text+starter[strings.Index(starter, "int main"):])
+		return nil
+	case strings.HasPrefix(b.text, "params = ") && b.language == "text":
+		r.write("spar.toml", strings.Replace(r.read("spar.toml"), "\ncommand", "\n"+b.text+"command", 1))
+		return nil
 	case b.language != "python":
 		return nil
-	case strings.Contains(b.text, "def choose"):
-		const entry = `if __name__ ==`
-		r.write("bot.py", strings.Replace(r.read("bot.py"), entry, b.text+entry, 1))
-		return []string{"grep -q territory bot.py"}
 	}
 	r.write("snippet.py", b.text)
 	game := cmp.Or(regexp.MustCompile(`snake|brawl`).FindString(p.path), "tron")
@@ -146,6 +149,7 @@ func (r *reader) localise(place, line string) string {
 		"--watch", "--watch --listen 127.0.0.1:0",
 		" human", " human --listen 127.0.0.1:0",
 		"botarena compare", "botarena compare --budget 4 --move 1m",
+		"--budget 2000", "--budget 100",
 		"botarena bot check", "botarena bot check --start 1m --move 1m",
 		"ws://127.0.0.1:7070/bot/TOKEN", "${INVITATION:?}",
 		"http://127.0.0.1:7070", "${SITE:?}",
