@@ -26,8 +26,8 @@ func Play(ctx context.Context, tournament config.Tournament, options Options) (*
 // Start is what a single match takes from a stored one, beside its seed.
 type Start struct {
 	Opening arena.Opening
-	// BotSeeds, if set, are by seat.
-	BotSeeds []uint64
+	// Seats, if set, have each bot's seed and any parameters that replace its own, but no bots.
+	Seats []bot.Seat
 }
 
 // PlayFrom is [Play] with a given start.
@@ -134,8 +134,8 @@ func (f *field) playOne(ctx context.Context, start Start, entrants []int) (*repl
 	if start.Opening.Ticks > 0 {
 		setup.Opening = start.Opening
 	}
-	for seat, seed := range start.BotSeeds {
-		setup.Seats[seat].Seed = seed
+	for i, seat := range start.Seats {
+		setup.Seats[i].Seed, setup.Seats[i].Params = seat.Seed, seat.Params
 	}
 	result, err := f.play(ctx, setup, entrants)
 	if failure, ok := errors.AsType[*referee.Failure](err); ok {

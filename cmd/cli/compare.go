@@ -195,6 +195,9 @@ func (c *comparison) fill(rivals []string, seats int) []string {
 	words, filler := slices.Concat(rivals, c.field), c.field
 	if len(filler) == 0 {
 		filler = []string{"greedy"}
+		if own := c.tournament.Info().BotNames(); len(own) > 0 && !slices.Contains(own, filler[0]) {
+			filler = own[:1]
+		}
 	}
 	for i := 0; 2+len(c.field)+i < seats; i++ {
 		words = append(words, filler[i%len(filler)])

@@ -112,10 +112,19 @@ func (f *botFinder) findConfig(game string, bots []string) (err error) {
 	return err
 }
 
+// setsGame says that the config's options and limits are meant too. A mere command does not say
+// so of any config that happens to have it.
+func (f *botFinder) setsGame(bots []string) bool {
+	return f.config != nil && (f.path != "" || filepath.Base(f.config.File) == sparConfig || slices.ContainsFunc(bots, func(word string) bool {
+		spec, named := configBot(f.config, bot.StoredName(word), false)
+		return named && spec.Builtin == ""
+	}))
+}
+
 // add enters some BOTs in a tournament whose game is known.
 func (f *botFinder) add(t *config.Tournament, bots ...string) error {
 	if f.config != nil {
-		t.Dir, t.File = f.config.Dir, ""
+		t.Dir = f.config.Dir
 	}
 	for _, word := range bots {
 		spec, found := configBot(f.config, word, f.commands)

@@ -52,7 +52,7 @@ func (l *lineup) describeGame(game string, bots []string) error {
 	if err := l.bots.findConfig(name, bots); err != nil {
 		return err
 	}
-	if own := l.bots.config; own != nil && strings.EqualFold(gameName(*own), name) {
+	if own := l.bots.config; l.bots.setsGame(bots) && strings.EqualFold(gameName(*own), name) {
 		t.Game, t.Limits, t.Engine = own.Game.WithoutPartners(), own.Limits, own.Engine
 		t.Game.Players = cmp.Or(flags.Game.Players, t.Game.Players)
 		if flags.Game.Preset != "" {

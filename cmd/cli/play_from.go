@@ -3,6 +3,7 @@ package cli
 import (
 	"bytes"
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -34,10 +35,12 @@ func (r *rematch) checkArgs(cmd *cobra.Command, args []string) error {
 	switch given := cmd.Flags().Changed; {
 	case given("from") && given("seat") && len(args) != 1:
 		return fmt.Errorf("--seat takes one BOT, not %d", len(args))
+	case given("from") && given("players"):
+		return errors.New("a stored match has its own --players")
 	case given("from"):
 		return nil
 	case given("tick") || given("seat"):
-		return fmt.Errorf("--tick and --seat go with --from")
+		return errors.New("--tick and --seat go with --from")
 	}
 	return namedArgs(cmd, args)
 }
@@ -49,7 +52,7 @@ func (m *singleMatch) describeRematch(cmd *cobra.Command, game *storedGame, bots
 		return start, err
 	}
 	match, move, bank := m.original, m.tournament.Limits.Move, m.tournament.Limits.Bank
-	start = runner.Start{BotSeeds: match.botSeeds, Opening: arena.Opening{Ticks: match.Opening, Inputs: match.Inputs}}
+	start = runner.Start{Seats: match.seats, Opening: arena.Opening{Ticks: match.Opening, Inputs: match.Inputs}}
 	if cmd.Flags().Changed("tick") {
 		if start.Opening.Ticks, err = match.tick(m.tick); err != nil {
 			return start, err
@@ -92,6 +95,8 @@ func (m *singleMatch) seatAgain(cmd *cobra.Command, bots []string) (err error) {
 		if word, found := given[seat]; found {
 			if err := m.bots.add(&m.tournament, word); err != nil {
 				return usageError{err}
+			} else if match.seats != nil {
+				match.seats[seat].Params = nil
 			}
 			continue
 		}

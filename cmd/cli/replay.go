@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,12 +10,14 @@ import (
 	"path"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/botarena/botarena/arena/replay"
 	"github.com/botarena/botarena/leaderboard"
 	"github.com/botarena/botarena/runner"
+	"github.com/botarena/botarena/runner/config"
 )
 
 const matchHelp = `MATCH is a number in the tournament played last, as in 17; or in another, as in
@@ -34,28 +37,35 @@ type matchFinder struct {
 }
 
 func (f *matchFinder) find(ctx context.Context, name string) (*replay.Replay, error) {
-	match, err := f.findStored(ctx, name)
+	return f.findWith(ctx, name, nil)
+}
+
+// findStored also works out how the match was set up.
+func (f *matchFinder) findStored(ctx context.Context, name string) (*storedMatch, error) {
+	found := new(storedMatch)
+	match, err := f.findWith(ctx, name, found.readSetup)
 	if err != nil {
 		return nil, err
 	}
-	return match.Replay, nil
+	found.Replay = match
+	if found.entrants == nil {
+		found.limits = config.Limits{Start: time.Minute, Move: cmp.Or(match.Move, time.Second)}
+	}
+	return found, nil
 }
 
-func (f *matchFinder) findStored(ctx context.Context, name string) (*storedMatch, error) {
+// findWith calls read, if it is set, for a match that is in the database.
+func (f *matchFinder) findWith(ctx context.Context, name string, read func(context.Context, *leaderboard.Ledger, *leaderboard.Tournament, *leaderboard.Match) error) (*replay.Replay, error) {
 	ref, digits := path.Split(name)
 	number, err := strconv.ParseInt(digits, 10, 64)
 	if name != "" && err != nil {
-		match, err := f.readFile(name)
-		if err != nil {
-			return nil, err
-		}
-		return storedFile(match), nil
+		return f.readFile(name)
 	}
 	filtered := f.filter != leaderboard.Filter{}
 	if name != "" && filtered {
 		return nil, usagef("name a match or describe it with flags, not both")
 	}
-	var found *storedMatch
+	var found *replay.Replay
 	err = withTournament(ctx, f.database, strings.TrimSuffix(ref, "/"), func(ledger *leaderboard.Ledger, t *leaderboard.Tournament) error {
 		if name == "" {
 			filter := f.filter
@@ -69,12 +79,11 @@ func (f *matchFinder) findStored(ctx context.Context, name string) (*storedMatch
 			return err
 		}
 		replays, err := runner.NewReplays(t, f.games)
-		if err != nil {
-			return err
-		}
-		played, err := replays.Of(match)
 		if err == nil {
-			found, err = storedIn(t, match, played)
+			found, err = replays.Of(match)
+		}
+		if err == nil && read != nil {
+			err = read(ctx, ledger, t, &match)
 		}
 		return err
 	})

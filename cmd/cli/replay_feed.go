@@ -16,6 +16,7 @@ import (
 	"github.com/botarena/botarena/internal/display"
 	"github.com/botarena/botarena/internal/inspect"
 	"github.com/botarena/botarena/runner"
+	"github.com/botarena/botarena/runner/bot"
 	"github.com/botarena/botarena/runner/config"
 )
 
@@ -115,7 +116,12 @@ func (f *feeder) run(cmd *cobra.Command, name string) error {
 		return err
 	}
 	defer solo.Close()
-	answers, record, err := inspect.Feed(cmd.Context(), solo, match.Replay, seat, match.botSeed(seat))
+	seating := match.seating(seat)
+	// The values that a search tried are for its own bot alone.
+	if cmp.Or(solo.Bot.Origin, solo.Bot.Name) != bot.StoredName(match.Bots[seat]) {
+		seating.Params = nil
+	}
+	answers, record, err := inspect.Feed(cmd.Context(), solo, match.Replay, seat, seating)
 	if err != nil {
 		return err
 	}

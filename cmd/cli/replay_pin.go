@@ -15,6 +15,7 @@ import (
 	"github.com/botarena/botarena/arena/replay"
 	"github.com/botarena/botarena/internal/display"
 	folders "github.com/botarena/botarena/internal/folder"
+	"github.com/botarena/botarena/internal/inspect"
 	"github.com/botarena/botarena/internal/position"
 	"github.com/botarena/botarena/runner"
 )
@@ -103,7 +104,7 @@ func (p *pinner) find(cmd *cobra.Command, name string) (*position.Position, stri
 	if err != nil {
 		return nil, "", err
 	}
-	pinned, played, err := position.Of(match.Replay, seat, tick, match.botSeed(seat))
+	pinned, played, err := position.Of(match.Replay, seat, tick, match.seating(seat).Seed)
 	if err != nil {
 		return nil, "", err
 	}
@@ -127,6 +128,7 @@ func (p *pinner) check(cmd *cobra.Command, pinned *position.Position) (board str
 		return "", err
 	}
 	defer solo.Close()
+	defer inspect.RecoverFailure(&err)
 	sim, err := pinned.Start(solo.Game.Variant)
 	if err != nil {
 		return "", err

@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/botarena/botarena/arena/replay"
 	"github.com/botarena/botarena/arena/wasi"
@@ -25,23 +24,26 @@ import (
 type storedMatch struct {
 	*replay.Replay
 	limits config.Limits
-	// botSeeds and entrants are by seat. A replay file has neither.
-	botSeeds []uint64
+	// seats and entrants are by seat, and seats have no bots. A replay file has neither.
+	seats    []bot.Seat
 	entrants []leaderboard.Entrant
 }
 
-func storedFile(match *replay.Replay) *storedMatch {
-	return &storedMatch{Replay: match, limits: config.Limits{Start: time.Minute, Move: cmp.Or(match.Move, time.Second)}}
-}
-
-func storedIn(t *leaderboard.Tournament, stored leaderboard.Match, match *replay.Replay) (*storedMatch, error) {
+func (m *storedMatch) readSetup(ctx context.Context, ledger *leaderboard.Ledger, t *leaderboard.Tournament, stored *leaderboard.Match) error {
 	seeds, limits, err := runner.Seating(t, stored.Number)
-	m := &storedMatch{Replay: match, botSeeds: seeds}
-	m.limits = config.Limits{Start: limits.Start, Move: limits.Move, FirstMove: limits.FirstMove, Bank: limits.Bank, Strikes: limits.Strikes}
-	for seat := range match.Bots {
-		m.entrants = append(m.entrants, runner.Seated(t, &stored, seat))
+	if err != nil {
+		return err
 	}
-	return m, err
+	params, err := runner.SeatParams(ctx, ledger, t, stored)
+	if err != nil {
+		return err
+	}
+	for i, seed := range seeds {
+		m.seats = append(m.seats, bot.Seat{Seed: seed, Params: params[i]})
+		m.entrants = append(m.entrants, runner.Seated(t, stored, i))
+	}
+	m.limits = config.Limits{Start: limits.Start, Move: limits.Move, FirstMove: limits.FirstMove, Bank: limits.Bank, Strikes: limits.Strikes}
+	return nil
 }
 
 // seat reads the value of --seat.
@@ -66,11 +68,12 @@ func (m *storedMatch) tick(asked int) (int, error) {
 	return (asked + m.Ticks) % m.Ticks, nil
 }
 
-func (m *storedMatch) botSeed(seat int) uint64 {
-	if m.botSeeds == nil {
-		return 0
+// seating returns the seed and parameters that a seat had, as far as they are known.
+func (m *storedMatch) seating(seat int) bot.Seat {
+	if m.seats == nil {
+		return bot.Seat{}
 	}
-	return m.botSeeds[seat]
+	return m.seats[seat]
 }
 
 // bot returns the bot that had a seat.

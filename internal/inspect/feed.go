@@ -26,10 +26,10 @@ func (a Answer) Differs() bool { return !bytes.Equal(a.Recorded, a.Fed) }
 
 // Feed gives a bot each view that a seat had in a match, which keeps its recorded course whatever
 // the bot answers. It stops early if the bot forfeits. The answers leave out the match's opening.
-func Feed(ctx context.Context, solo *runner.Solo, match *replay.Replay, seat int, botSeed uint64) ([]Answer, arena.Record, error) {
+func Feed(ctx context.Context, solo *runner.Solo, match *replay.Replay, seat int, seating bot.Seat) ([]Answer, arena.Record, error) {
 	setup := bot.Setup{ID: match.Match, Seed: match.Seed, Opening: arena.Opening{Ticks: match.Ticks, Inputs: match.Inputs}}
 	variant := solo.Game.Variant.From(func() rules.Sim { return match.Play().Sim })
-	answers, record, err := ask(ctx, solo, variant, setup, match.Bots, seat, botSeed)
+	answers, record, err := ask(ctx, solo, variant, setup, match.Bots, seat, seating)
 	answers = slices.DeleteFunc(answers, func(answer Answer) bool { return answer.Tick < match.Opening })
 	recorded := match.Play()
 	for i := 0; i < len(answers) && err == nil; i++ {
@@ -45,6 +45,7 @@ func Feed(ctx context.Context, solo *runner.Solo, match *replay.Replay, seat int
 // Test asks a bot for its move in a position, and returns whether that passes. The move is nil if it made
 // none. With history, the bot is first shown each earlier turn.
 func Test(ctx context.Context, solo *runner.Solo, p *position.Position, history bool) (passed bool, move json.RawMessage, record arena.Record, err error) {
+	defer RecoverFailure(&err)
 	variant := solo.Game.Variant
 	sim, err := p.Start(variant)
 	if err != nil {
@@ -66,7 +67,7 @@ func Test(ctx context.Context, solo *runner.Solo, p *position.Position, history 
 			return start
 		})
 	}
-	answers, record, err := ask(ctx, solo, variant, setup, slices.Repeat([]string{"opponent"}, p.Players), p.Seat, uint64(p.BotSeed))
+	answers, record, err := ask(ctx, solo, variant, setup, slices.Repeat([]string{"opponent"}, p.Players), p.Seat, bot.Seat{Seed: uint64(p.BotSeed)})
 	if last := len(answers) - 1; last >= 0 && answers[last].Tick == p.Tick {
 		move = answers[last].Fed
 	}
@@ -74,11 +75,12 @@ func Test(ctx context.Context, solo *runner.Solo, p *position.Position, history 
 }
 
 // ask seats the bot alone, and returns its answers to the turns of the setup's opening.
-func ask(ctx context.Context, solo *runner.Solo, variant *rules.Variant, setup bot.Setup, names []string, seat int, botSeed uint64) (answers []Answer, record arena.Record, err error) {
+func ask(ctx context.Context, solo *runner.Solo, variant *rules.Variant, setup bot.Setup, names []string, seat int, seating bot.Seat) (answers []Answer, record arena.Record, err error) {
 	for _, name := range names {
 		setup.Seats = append(setup.Seats, bot.Seat{Bot: bot.Absent(name)})
 	}
-	setup.Seats[seat] = bot.Seat{Bot: solo.Bot, Seed: botSeed}
+	seating.Bot = solo.Bot
+	setup.Seats[seat] = seating
 	game := bot.Game{Variant: variant, Limits: solo.Game.Limits}
 	// A miss is listed, and ends nothing.
 	game.Limits.Strikes = 0
@@ -94,4 +96,14 @@ func ask(ctx context.Context, solo *runner.Solo, variant *rules.Variant, setup b
 		return arena.Result{}, err
 	})
 	return answers, record, err
+}
+
+// RecoverFailure is deferred, to turn the failure of a game that is a program into an error.
+func RecoverFailure(err *error) {
+	cause := recover()
+	if failure, ok := cause.(*rules.Failure); ok {
+		*err = failure
+	} else if cause != nil {
+		panic(cause)
+	}
 }

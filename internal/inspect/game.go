@@ -62,15 +62,7 @@ func CheckGame(game *host.Game, variants []*rules.Variant) (findings []Finding) 
 
 // catch returns the failure of a game's program as an error.
 func catch(run func() error) (err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			failure, ok := cause.(*rules.Failure)
-			if !ok {
-				panic(cause)
-			}
-			err = failure
-		}
-	}()
+	defer RecoverFailure(&err)
 	return run()
 }
 

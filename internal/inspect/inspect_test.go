@@ -15,6 +15,7 @@ import (
 	"github.com/botarena/botarena/rules"
 	"github.com/botarena/botarena/rules/tron"
 	"github.com/botarena/botarena/runner"
+	"github.com/botarena/botarena/runner/bot"
 	"github.com/botarena/botarena/runner/config"
 )
 
@@ -112,7 +113,7 @@ func TestFeedFindsTheTurnsThatDiffer(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		answers, record, err := inspect.Feed(t.Context(), solo, replay.New(match, []string{"a", "b"}, result), 1, 2)
+		answers, record, err := inspect.Feed(t.Context(), solo, replay.New(match, []string{"a", "b"}, result), 1, bot.Seat{Seed: 2})
 		solo.Close()
 		var differ []int
 		for _, answer := range answers {

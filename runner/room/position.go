@@ -34,9 +34,8 @@ func (h *Hub) position(ctx context.Context, from *wire.Position) (*replay.Replay
 	if err != nil {
 		return nil, nil, err
 	}
-	known := slices.ContainsFunc(h.games, func(game wire.Game) bool { return game.Name == match.Variant.Game })
-	if !known || match.Refereed() {
-		return nil, nil, errors.New(`this site cannot play that game; use "botarena play --from"`)
+	if err := h.reload(match); err != nil {
+		return nil, nil, fmt.Errorf(`%w; use "botarena play --from"`, err)
 	} else if from.Tick < 0 || from.Tick >= match.Ticks || from.Seat < 0 || from.Seat >= len(match.Bots) {
 		return nil, nil, fmt.Errorf("pick a seat of the match, and a tick before its end, from 0 to %d", match.Ticks-1)
 	}
@@ -47,6 +46,34 @@ func (h *Hub) position(ctx context.Context, from *wire.Position) (*replay.Replay
 	}), nil
 }
 
+// reload gives a match this site's rules, if those play it as it was recorded. A stored match
+// of a game that is a program has only a transcript.
+func (h *Hub) reload(match *replay.Replay) (err error) {
+	refusal := errors.New("this site cannot play that game")
+	defer func() {
+		// What a failing game says may hold secrets.
+		if recover() != nil || err != nil {
+			err = refusal
+		}
+	}()
+	game := h.gameNamed(match.Variant.Game)
+	if game == nil || match.Refereed() {
+		return refusal
+	}
+	match.Transcript = nil
+	if match.Variant, err = game.Load(match.Variant.Config, match.Variant.Players); err != nil {
+		return err
+	}
+	return match.Verify()
+}
+
+func (h *Hub) gameNamed(name string) rules.Ruleset {
+	if i := slices.IndexFunc(h.games, func(game wire.Game) bool { return game.Name == name }); i >= 0 {
+		return h.options.Games[i]
+	}
+	return nil
+}
+
 // preparePosition returns a private room whose every round goes on from a position. A visitor may start no
 // stored program, so the other seats get built-in bots: their own if they had one, or else the one asked for.
 func (h *Hub) preparePosition(ctx context.Context, create wire.Create) (*openRoom, error) {
@@ -54,7 +81,7 @@ func (h *Hub) preparePosition(ctx context.Context, create wire.Create) (*openRoo
 	if err != nil {
 		return nil, err
 	}
-	game := h.options.Games[slices.IndexFunc(h.games, func(game wire.Game) bool { return game.Name == variant.Game })]
+	game := h.gameNamed(variant.Game)
 	info := describe(newRoomID(), wire.KindOpen, variant)
 	info.Title = oneLine(fmt.Sprintf("%s from tick %d", match.Match, create.From.Tick), maxTitle)
 	info.Private, info.Bots, info.DropIn, info.MinSeats = true, game.Info().BotNames(), false, variant.Players
