@@ -58,7 +58,10 @@ func SeatParams(ctx context.Context, ledger *leaderboard.Ledger, t *leaderboard.
 			if err != nil {
 				return nil, err
 			}
-			values = version.WithRanges(stored.Tuning.Ranges)
+			values = bot.ParamsOf(version.Values)
+			for name, r := range stored.Tuning.Ranges {
+				values[name] = r
+			}
 		}
 		field.Names, field.Params = append(field.Names, entrant.Name), append(field.Params, values)
 	}

@@ -34,6 +34,8 @@ type matchFinder struct {
 	games    gameList
 	database string
 	filter   leaderboard.Filter
+	// withParams also works out the parameters of a search's candidates, which takes a read of all earlier matches.
+	withParams bool
 }
 
 func (f *matchFinder) find(ctx context.Context, name string) (*replay.Replay, error) {
@@ -84,6 +86,9 @@ func (f *matchFinder) findWith(ctx context.Context, name string, read func(conte
 		}
 		if err == nil && read != nil {
 			err = read(ctx, ledger, t, &match)
+		}
+		if err == nil && f.withParams {
+			found.params, err = runner.SeatParams(ctx, ledger, t, &match)
 		}
 		return err
 	})

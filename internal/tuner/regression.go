@@ -6,7 +6,7 @@ import "math"
 //
 //	slope·x − bend·x² + skew·(x − centre)³
 //
-// where x is its offset from the start, and centre that of its latest levels. The unit of
+// where x is its offset from the start, and centre that of the levels now planned. The unit of
 // strength is the standard deviation of a trial's lead, so that draws and the number of seats
 // do not matter. Each parameter's levels are drawn by lot, so the others only add noise.
 const (
@@ -46,8 +46,9 @@ func (t *Tuner) regress(parameter int, recencies []float64) (sum regression) {
 	if len(recencies) == 0 {
 		return sum
 	}
-	r, latest := t.ranges[parameter], t.latest(parameter)
-	centre, width := r.offset((latest[0]+latest[2])/2), (latest[2]-latest[0])/(r.Max-r.Min)/2
+	// The centre lies between the two planned rounds. Around either alone, the peak can swing from side to side.
+	r, latest, before := t.ranges[parameter], t.latest(parameter), t.rounds[len(t.rounds)-2].Levels[parameter]
+	centre, width := r.offset((latest[0]+latest[2]+before[0]+before[2])/4), (latest[2]-latest[0])/(r.Max-r.Min)/2
 	var squaredWeights float64
 	for n, recency := range recencies {
 		var at [len(Levels{})][terms]float64

@@ -30,14 +30,11 @@ func (p Params) Ranges() map[string]Range {
 	return ranges
 }
 
-// WithRanges returns a version's parameters as its config gave them, if these were its ranges.
-func (f *Frozen) WithRanges(ranges map[string]Range) Params {
+// ParamsOf returns the parameters in a JSON object, each as it is written there.
+func ParamsOf(object json.RawMessage) Params {
 	params := Params{}
-	for name, value := range decodeParams(f.Values) {
+	for name, value := range decodeParams(object) {
 		params[name] = value
-	}
-	for name, r := range ranges {
-		params[name] = r
 	}
 	return params
 }
