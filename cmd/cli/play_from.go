@@ -47,7 +47,7 @@ func (r *rematch) checkArgs(cmd *cobra.Command, args []string) error {
 
 // describeRematch fills in the tournament as the stored match had it, but for the bots that are given.
 func (m *singleMatch) describeRematch(cmd *cobra.Command, game *storedGame, bots []string) (start runner.Start, err error) {
-	finder := matchFinder{games: m.games, database: m.database, withParams: true}
+	finder := matchFinder{games: m.games, database: m.database}
 	if m.original, err = finder.findStored(cmd.Context(), m.from); err != nil {
 		return start, err
 	}

@@ -34,8 +34,6 @@ type matchFinder struct {
 	games    gameList
 	database string
 	filter   leaderboard.Filter
-	// withParams also works out the parameters of a search's candidates, which takes a read of all earlier matches.
-	withParams bool
 }
 
 func (f *matchFinder) find(ctx context.Context, name string) (*replay.Replay, error) {
@@ -86,9 +84,6 @@ func (f *matchFinder) findWith(ctx context.Context, name string, read func(conte
 		}
 		if err == nil && read != nil {
 			err = read(ctx, ledger, t, &match)
-		}
-		if err == nil && f.withParams {
-			found.params, err = runner.SeatParams(ctx, ledger, t, &match)
 		}
 		return err
 	})

@@ -3,7 +3,6 @@ package cli
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -28,8 +27,6 @@ type storedMatch struct {
 	// seats and entrants are by seat, and seats have no bots. A replay file has neither.
 	seats    []bot.Seat
 	entrants []leaderboard.Entrant
-	// params, if set, holds the JSON that replaced the parameters of each seat's bot, or nil.
-	params []json.RawMessage
 }
 
 func (m *storedMatch) readSetup(ctx context.Context, ledger *leaderboard.Ledger, t *leaderboard.Tournament, stored *leaderboard.Match) error {
@@ -88,9 +85,6 @@ func (m *storedMatch) bot(seat int, t config.Tournament) (spec config.Bot, err e
 		spec = config.Bot{Name: name, Builtin: builtin}
 	} else {
 		err = fmt.Errorf("a replay file does not hold %s", name)
-	}
-	if err == nil && m.params != nil {
-		spec.Params = bot.ParamsOf(m.params[seat])
 	}
 	if err != nil {
 		err = usagef("%w; name a BOT for each seat, or for that one with --seat %d", err, seat)
