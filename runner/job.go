@@ -94,7 +94,7 @@ func void(stored leaderboard.Match, err error) (Report, error) {
 		return Report{}, fmt.Errorf("stopped, since versions must not mix: %w. Undo that to resume, or use --fresh to start a new run.\n"+
 			"A file that a bot writes belongs in its folder, or under $BOTARENA_DIR if it is to be kept", err)
 	} else if failure, ok := errors.AsType[*rules.Failure](err); ok {
-		// Its stderr may hold a hidden game's secrets, so it is kept apart from the reason, which pages show.
+		// Lists of matches show the reason, so the stderr is kept apart.
 		event.Cause = &rules.Failure{Reason: failure.Reason}
 		if failure.Stderr != "" {
 			keepOutput("game", []arena.LogEntry{{Source: arena.FromStderr, Text: failure.Stderr}})
