@@ -44,12 +44,13 @@ func (t Tournament) check(report *report) *Plan {
 	c.describeProgram()
 	defer c.restProgram()
 	partners := c.readPartners()
-	if t.Game.Referee != nil {
+	switch {
+	case t.Game.Referee != nil:
 		c.checkReferee()
-	} else if c.Game.Rules != nil {
+	case c.Game.Rules != nil:
 		c.info = c.Game.Rules.Info()
 		c.checkGame()
-	} else if c.Game.Program == nil {
+	case c.Game.Program == nil:
 		c.addf("game.name", "no game is given; set Game.Rules")
 	}
 	if c.Name = cmp.Or(c.Name, c.info.Name); c.Name != "" {
