@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -66,10 +65,9 @@ const (
 )
 
 var (
-	shapeKinds   = []string{"cell", "disc", "line", "text", "card", "button"}
-	colourNames  = []string{"red", "orange", "yellow", "green", "blue", "purple", "brown", "white", "grey", "black", "board", "none"}
-	otherColours = regexp.MustCompile(`^(seat\d\d?|#[0-9a-fA-F]{6})$`)
-	keyNames     = []string{"up", "down", "left", "right", "space", "enter"}
+	shapeKinds  = []string{"cell", "disc", "line", "text", "card", "button"}
+	colourNames = []string{"red", "orange", "yellow", "green", "blue", "purple", "brown", "white", "grey", "black", "board", "none"}
+	keyNames    = []string{"up", "down", "left", "right", "space", "enter"}
 )
 
 // SeatColour returns the colour that a seat has on every page: "seat0", "seat1" and so on.
@@ -204,7 +202,11 @@ func (s *Shape) check() error {
 }
 
 func checkColour(field, colour string) error {
-	if colour == "" || slices.Contains(colourNames, colour) || otherColours.MatchString(colour) {
+	seat, isSeat := strings.CutPrefix(colour, "seat")
+	hex, isHex := strings.CutPrefix(colour, "#")
+	isSeat = isSeat && len(seat) >= 1 && len(seat) <= 2 && strings.Trim(seat, "0123456789") == ""
+	isHex = isHex && len(hex) == 6 && strings.Trim(hex, "0123456789abcdefABCDEF") == ""
+	if colour == "" || isSeat || isHex || slices.Contains(colourNames, colour) {
 		return nil
 	}
 	return Invalid(field, "must be like seat0 or #ff8800, or one of %s, not %.80q", strings.Join(colourNames, ", "), colour)
