@@ -227,8 +227,11 @@ func (c *client) sendRound(now *snapshot, me *member) {
 		c.tick = now.frame.writeTo(c.conn, me, c.tick)
 	}
 	if now.clocks != nil && now.clocks != c.sent.clocks {
+		// Even a message about somebody else's clock would tell that they have moved.
+		if !now.round.hidden || !now.clocks.deadline(c.seat).Equal(c.sent.clocks.deadline(c.seat)) {
+			c.send(now.clocks.message(now.round.turnsShownTo(c.seat)))
+		}
 		c.sent.clocks = now.clocks
-		c.send(now.clocks.message(now.round.turnsShownTo(c.seat)))
 	}
 	if now.end != c.sent.end {
 		c.sent.end = now.end

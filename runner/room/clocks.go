@@ -32,6 +32,14 @@ func (b *broadcaster) countingDown() bool {
 	return b.current().status.info.Phase == wire.PhaseCountdown
 }
 
+// deadline is zero for a seat whose clock is not running. c may be nil.
+func (c *clocks) deadline(seat int) time.Time {
+	if c == nil || seat < 0 {
+		return time.Time{}
+	}
+	return c.deadlines[seat]
+}
+
 // message returns the clocks of some seats as of this moment.
 func (c *clocks) message(shown rules.Seats) *wire.Clock {
 	message := &wire.Clock{Type: wire.TypeClock, Tick: c.tick, LeftMS: make([]int, len(c.deadlines))}

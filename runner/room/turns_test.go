@@ -94,13 +94,21 @@ func TestATournamentGivesPeopleTheirBankAndOnlyTheirOwnCards(t *testing.T) {
 		if faces(frame) != 5 || mine != (len(frame.Acting) > 0) {
 			t.Errorf("seat %d sees %d faces, and %v acting", v.start.Seat, faces(frame), frame.Acting)
 		}
-		clock := v.next(wire.TypeClock)
-		if mine != (clock.LeftMS[0] > int(time.Hour.Milliseconds())) || !mine && clock.LeftMS[0] != 0 {
-			t.Errorf("seat %d sees the clocks %v", v.start.Seat, clock.LeftMS)
-		}
 	}
-	if frame := viewer.next(wire.TypeFrame); faces(frame) != 0 || len(frame.Picture) == 0 || len(frame.Acting) > 0 {
-		t.Errorf("a spectator sees %v acting in %s", frame.Acting, frame.Picture)
+	slices.SortFunc(people, func(a, b *visitor) int { return a.start.Seat - b.start.Seat })
+	for seat, v := range people {
+		// The first clock that each hears of is their own.
+		clock := v.next(wire.TypeClock)
+		if clock.Tick != seat || clock.LeftMS[seat] <= int(time.Hour.Milliseconds()) || clock.LeftMS[1-seat] != 0 {
+			t.Errorf("seat %d sees the clocks %v on tick %d", seat, clock.LeftMS, clock.Tick)
+		}
+		if seat == 0 {
+			watched := viewer.next(wire.TypeFrame)
+			if faces(watched) != 0 || len(watched.Picture) == 0 || len(watched.Acting) > 0 {
+				t.Errorf("a spectator sees %v acting in %s", watched.Acting, watched.Picture)
+			}
+			v.pick(0, 0)
+		}
 	}
 	r.stop()
 }

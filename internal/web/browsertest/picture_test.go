@@ -50,7 +50,7 @@ func takeTurnsOnAPicture(t *testing.T, s *site) {
 		awaitTurn(players[tick%2], tick)
 		players[tick%2].Do(chromedp.KeyEvent(fmt.Sprint(1 + tick%2)))
 	}
-	ada.Await(`document.querySelector("#overlay h2").textContent === "You win!"`)
+	ada.AwaitText("#seats li:first-child", "1 win")
 }
 
 func playCardsByButton(t *testing.T, s *site) {
