@@ -67,6 +67,8 @@ type comparison struct {
 	// dir, build and files are for NEW and OLD, where they are commands.
 	dir, build string
 	files      []string
+	// opening is that of a new run.
+	opening int
 }
 
 func compareCommand(games gameList) *cobra.Command {
@@ -247,6 +249,7 @@ func (c *comparison) keepSettings(cmd *cobra.Command, last *leaderboard.Tourname
 	if !given("opening") && !c.tournament.HasOpenings() {
 		test.Opening = 0
 	}
+	c.opening = test.Opening
 	if last == nil {
 		return
 	}
@@ -296,7 +299,7 @@ func (c *comparison) run(cmd *cobra.Command) (status int, err error) {
 	standings, err := c.running.play(cmd, c.tournament)
 	if changed, ok := errors.AsType[*runner.ChangedError](err); ok && !c.running.options.Resume {
 		fmt.Fprintln(cmd.ErrOrStderr(), display.Printable("Starting again, since "+strings.Join(changed.Changes, "; ")+"."))
-		c.running.options.Fresh = true
+		c.running.options.Fresh, c.tournament.Format.Opening = true, c.opening
 		standings, err = c.running.play(cmd, c.tournament)
 	}
 	if old := c.tournament.Bots[1]; errors.Is(err, leaderboard.ErrNotFound) && old.Stored != "" {

@@ -29,6 +29,8 @@ func (p *Position) NewJudge(sim rules.Sim) (*Judge, error) {
 	for i, move := range slices.Concat(p.Right, p.Wrong) {
 		effect, err := j.effect(action(move))
 		switch {
+		case !json.Valid(action(move)):
+			return nil, fmt.Errorf("%.80q is no move here: write an action in JSON, or up, down, left or right", move)
 		case err != nil:
 			return nil, fmt.Errorf("%.80q is no move here: %w", move, err)
 		case i < len(p.Right):

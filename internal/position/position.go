@@ -86,7 +86,11 @@ func Read(source io.Reader) (*Position, error) {
 		return nil, fmt.Errorf("a position has no key %.40q; the moves go under right and wrong", strings.Join(unknown.Errors[0].Key(), "."))
 	} else if bad, ok := errors.AsType[*toml.DecodeError](err); ok && p.Format <= fileFormat && unknown == nil {
 		line, _ := bad.Position()
-		return nil, fmt.Errorf(`line %d: %s; write moves as a list, as in right = ["up"]`, line, strings.TrimPrefix(bad.Error(), "toml: "))
+		problem := strings.TrimPrefix(bad.Error(), "toml: ")
+		if strings.Contains(problem, "[]string") {
+			problem = `write moves as a list of text, as in right = ["up"]`
+		}
+		return nil, fmt.Errorf("line %d: %s", line, problem)
 	}
 	switch {
 	case p.Format > fileFormat:
@@ -102,7 +106,9 @@ func Read(source io.Reader) (*Position, error) {
 }
 
 func (p *Position) unpack() error {
-	if p.Players < 1 || p.Players > rules.MaxSeats || p.Seat < 0 || p.Seat >= p.Players || p.Tick < 0 {
+	if p.Game == "" || p.Config == "" {
+		return errors.New("the position is damaged: it lacks its game or its config")
+	} else if p.Players < 1 || p.Players > rules.MaxSeats || p.Seat < 0 || p.Seat >= p.Players || p.Tick < 0 {
 		return errors.New("the position is damaged: its players, seat and tick do not fit together")
 	}
 	packed, err := base64.StdEncoding.DecodeString(p.Inputs)
