@@ -73,8 +73,8 @@ func (d *drop) Validate(_ int, action *Pick) error {
 func (d *drop) Step(inputs []rules.Input[Pick], _ *rules.Env) {
 	if input := inputs[d.mover]; input.Status == rules.Acted {
 		d.Last = input.Action.Pick
-		column := append(d.Discs[d.Last], d.mover)
-		d.Discs[d.Last] = column
+		d.Discs[d.Last] = append(d.Discs[d.Last], d.mover)
+		column := d.Discs[d.Last]
 		if len(column) >= 4 && !slices.Contains(column[len(column)-4:], 1-d.mover) {
 			d.winner = d.mover
 		}
