@@ -10,7 +10,8 @@ STEPS = {"up": (0, -1), "down": (0, 1), "left": (-1, 0), "right": (1, 0)}
 
 def is_free(view: dict[str, Any], cell: Cell) -> bool:
     x, y = cell
-    return bool(0 <= x < view["width"] and 0 <= y < view["height"] and view["rows"][y][x] == ".")
+    inside = 0 <= x < view["width"] and 0 <= y < view["height"]
+    return bool(inside and view["rows"][y][x] == ".")
 
 
 def exits(view: dict[str, Any], cell: Cell) -> list[Cell]:
@@ -36,7 +37,8 @@ def value(view: dict[str, Any], params: dict[str, Any], move: str) -> float:
         return float("-inf")
     walls = 4 - len(exits(view, cell))
     distance = min(abs(cell[0] - x) + abs(cell[1] - y) for x, y in heads)
-    return float(room(view, cell, params["sight"]) + params["walls"] * walls - params["chase"] * distance)
+    space = room(view, cell, params["sight"])
+    return float(space + params["walls"] * walls - params["chase"] * distance)
 
 
 def main() -> None:

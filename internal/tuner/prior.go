@@ -36,6 +36,8 @@ func newKind(weight float64, odds []float64) kind {
 	return kind{weight, odds}
 }
 
+func square(x float64) float64 { return x * x }
+
 func tabulate(steps int, at func(step int) float64) []float64 {
 	values := make([]float64, steps)
 	for step := range values {
@@ -48,7 +50,7 @@ func newBendKinds() (kinds []kind) {
 	for typical := -3.0; typical <= 7; typical++ {
 		// Student's t leaves room for one parameter that is unlike all the others.
 		around := func(spread float64) []float64 {
-			return tabulate(bendSteps, func(k int) float64 { return math.Pow(1+math.Pow((logBends[k]-typical)/spread, 2)/7, -4) })
+			return tabulate(bendSteps, func(k int) float64 { return math.Pow(1+square((logBends[k]-typical)/spread)/7, -4) })
 		}
 		halfUseless := around(1.5)
 		halfUseless[0] += floats.Sum(halfUseless)

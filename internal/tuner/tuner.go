@@ -165,7 +165,7 @@ func widthsFor(curves []curve, trials int64) []float64 {
 	widths := tabulate(len(curves), func(i int) float64 {
 		// Noise costs 1/(trials·bend·width²), and skew bend·width⁴.
 		width := min(math.Pow(reach/(float64(trials)*curves[i].bend*curves[i].bend), 1.0/6), widest)
-		sway += bendShare / 256.0 * math.Pow(curves[i].bend*width*width, 2)
+		sway += bendShare / 256.0 * square(curves[i].bend*width*width)
 		return width
 	})
 	floats.Scale(min(math.Pow(mostSway/sway, 0.25), 1), widths)

@@ -34,7 +34,8 @@ func TestItFindsThePeakOfEveryKindOfParameter(t *testing.T) {
 	}
 	// The parameters are steep, far off, whole, a switch, best at an end, and useless.
 	loss := func(v []float64) float64 {
-		return 2000*math.Pow(v[0]-0.13, 2) + 300*math.Pow((v[1]-1000)/5000, 2) + 15*math.Pow(v[2]-6, 2) + 40*(1-v[3]) + 100*v[4]
+		a, b, c := v[0]-0.13, (v[1]-1000)/5000, v[2]-6
+		return 2000*a*a + 300*b*b + 15*c*c + 40*(1-v[3]) + 100*v[4]
 	}
 	for seed := range uint64(5) {
 		random := rand.New(rand.NewPCG(seed, 1))
