@@ -98,13 +98,14 @@ func (v *viewer) unpack(w http.ResponseWriter, r *http.Request, tournament *lead
 		return storedMatch{}, false
 	}
 	played, err := replays.Of(match)
-	if replay.RefereeOf(tournament.Pool.Config) != "" {
+	switch {
+	case replay.RefereeOf(tournament.Pool.Config) != "":
 		v.Site.Error(w, r, http.StatusNotFound, "This match has no replay", "An outside referee played it. `botarena replay show` prints what the referee wrote.")
 		return storedMatch{}, false
-	} else if errors.Is(err, runner.ErrPruned) {
+	case errors.Is(err, runner.ErrPruned):
 		v.Site.Error(w, r, http.StatusGone, "This replay was pruned", "It was removed to save room. The result and the ratings still stand.")
 		return storedMatch{}, false
-	} else if err != nil {
+	case err != nil:
 		v.Site.Fail(w, r, err)
 		return storedMatch{}, false
 	}
