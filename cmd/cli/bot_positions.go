@@ -102,11 +102,12 @@ func (t *positionTest) testGroup(cmd *cobra.Command, positions []namedPosition) 
 	for _, p := range positions {
 		// Another contest's protocol may send only what has changed.
 		passed, move, record, err := inspect.Test(cmd.Context(), solo, p.Position, t.history || solo.Bot.Protocol != "")
-		if cmd.Context().Err() != nil {
+		switch {
+		case cmd.Context().Err() != nil:
 			return cmd.Context().Err()
-		} else if err != nil {
+		case err != nil:
 			return usagef("%s: %w", p.path, err)
-		} else if passed {
+		case passed:
 			continue
 		}
 		t.failed++

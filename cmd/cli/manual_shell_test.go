@@ -76,9 +76,8 @@ func (r *reader) tryCode(p page, b block) []string {
 	case b.language == "js":
 		return []string{"node --check " + filepath.Base(r.write("snippet.mjs", b.text))}
 	case b.language == "cpp":
-		starter := r.read("bot.cpp")
-		r.write("bot.cpp", starter[:strings.Index(starter, "std::string choose")]+b.text+starter[strings.Index(starter, "int main"):])
-		return nil
+		r.write("bot.cpp", regexp.MustCompile(`(?ms)^std::string choose.*?^}\n`).ReplaceAllLiteralString(r.read("bot.cpp"), b.text))
+		return []string{"grep -q spread bot.cpp"}
 	case strings.HasPrefix(b.text, "params = ") && b.language == "text":
 		r.write("spar.toml", strings.Replace(r.read("spar.toml"), "\ncommand", "\n"+b.text+"command", 1))
 		return nil

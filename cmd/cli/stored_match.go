@@ -116,12 +116,13 @@ func (g *storedGame) describe(ctx context.Context, name string, resolved []byte,
 		return t, err
 	}
 	command, dir, err := g.restore(ctx, version)
-	if err != nil {
+	switch {
+	case err != nil:
 		return t, fmt.Errorf("the program of %s: %w", name, err)
-	} else if command != nil && replay.RefereeOf(resolved) != "" {
+	case command != nil && replay.RefereeOf(resolved) != "":
 		t.Game.Referee = &config.Referee{Name: name, Command: command, Dir: dir}
 		return t, nil
-	} else if command != nil {
+	case command != nil:
 		t.Game.Program = &config.Program{Command: command, Dir: dir}
 		return t, t.Describe()
 	}
