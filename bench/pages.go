@@ -110,7 +110,8 @@ func (b *bench) inventDuels(ledger *leaderboard.Ledger, bots, matches int) error
 		} else {
 			seats[1].Rank = 1
 		}
-		if batch = append(batch, leaderboard.Match{Number: int64(n), Seats: seats, Replay: replay}); len(batch) == 5000 || n == matches {
+		batch = append(batch, leaderboard.Match{Number: int64(n), Seats: seats, Replay: replay})
+		if len(batch) == 5000 || n == matches {
 			err, batch = recorder.Commit(b.ctx, batch), batch[:0]
 		}
 	}

@@ -180,7 +180,8 @@ func (p *people) attend(conn *socket.Conn, watch bool) error {
 		if seen%roomHz == 0 {
 			keys = controls{x: rand.IntN(201) - 100, y: rand.IntN(201) - 100, aim: rand.IntN(360)}
 		}
-		if last, seen = now, seen+1; seen == p.WarmFrames {
+		last, seen = now, seen+1
+		if seen == p.WarmFrames {
 			p.warming.Done()
 		}
 		if !watch {

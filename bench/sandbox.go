@@ -70,13 +70,15 @@ func (t *timing) add(ctx context.Context, player func() arena.Local) error {
 		Variant: variant, Seed: uint64(t.matches), Players: []arena.Player{player(), player()}, BotSeeds: []uint64{1, 2},
 		Limits: arena.Limits{Start: time.Minute, Move: time.Minute},
 		Watch: func(sim rules.Sim, _ []rules.Event) {
-			if last = time.Now(); sim.Tick() == 0 {
+			last = time.Now()
+			if sim.Tick() == 0 {
 				ready = last
 			}
 		},
 	})
 	for _, record := range result.Records {
-		if t.moves += record.Moves; record.Verdict() != nil {
+		t.moves += record.Moves
+		if record.Verdict() != nil {
 			return record.Verdict()
 		}
 	}

@@ -65,7 +65,8 @@ func socketBot() error {
 		if _, message, err = conn.ReadMessage(); err != nil {
 			return nil //nolint:nilerr // the server reports a bot that left too soon
 		}
-		if reply = form.answer(reply[:0], message); len(reply) > 0 {
+		reply = form.answer(reply[:0], message)
+		if len(reply) > 0 {
 			err = conn.WriteMessage(form.kind, reply)
 		}
 	}

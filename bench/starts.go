@@ -82,7 +82,8 @@ func (b *bench) sandboxedLadder() (figures []figure, err error) {
 	var began time.Time
 	if err == nil {
 		err = s.await(b.ctx, 20*time.Millisecond, func(t *leaderboard.Tournament) bool {
-			if last = *t; began.IsZero() {
+			last = *t
+			if began.IsZero() {
 				first, began = *t, time.Now()
 			}
 			return t.Played >= first.Played+matches

@@ -49,7 +49,8 @@ func serveLines(answer func(dst, line []byte) []byte) error {
 	lines := bufio.NewScanner(os.Stdin)
 	var reply []byte
 	for lines.Scan() {
-		if reply = answer(reply[:0], lines.Bytes()); len(reply) > 0 {
+		reply = answer(reply[:0], lines.Bytes())
+		if len(reply) > 0 {
 			reply = append(reply, '\n')
 			if _, err := os.Stdout.Write(reply); err != nil {
 				return err

@@ -36,7 +36,8 @@ func thinkingBot() error {
 		return err
 	}
 	return serveLines(func(dst, message []byte) []byte {
-		if dst = instantAnswer(dst, message); len(dst) > 0 {
+		dst = instantAnswer(dst, message)
+		if len(dst) > 0 {
 			compute(rounds)
 		}
 		return dst

@@ -59,7 +59,8 @@ func (m *middle) read(line string) {
 	if _, err := fmt.Sscanf(line, "%d/%d matches", &played, &planned); err != nil || played < planned/5 || played > planned*9/10 {
 		return
 	}
-	if m.last, m.until = played, time.Now(); m.from.IsZero() {
+	m.last, m.until = played, time.Now()
+	if m.from.IsZero() {
 		m.first, m.from = m.last, m.until
 	}
 }

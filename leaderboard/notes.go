@@ -131,7 +131,8 @@ func (s *Standings) labels() []string {
 		versions[s.Rows[i].Name]++
 	}
 	for i := range s.Rows {
-		if labels[i] = s.Rows[i].Name; versions[labels[i]] > 1 {
+		labels[i] = s.Rows[i].Name
+		if versions[labels[i]] > 1 {
 			labels[i] += fmt.Sprintf(" (%.8s)", s.Rows[i].Version)
 		}
 	}

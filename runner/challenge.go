@@ -158,7 +158,7 @@ func (c *Challenge) queue(played Report) {
 	for seat, entrant := range c.entrants {
 		played.Match.Seats[seat].Entrant = entrant
 	}
-	c.ladder.schedule.held = append(c.ladder.schedule.held, played)
+	c.ladder.scheduler.held = append(c.ladder.scheduler.held, played)
 }
 
 // readyTimeout is a host that waits only so long for a person who has come to get ready.

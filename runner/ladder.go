@@ -24,8 +24,8 @@ type Ladder struct {
 	// config has no bots of its own.
 	config config.Tournament
 	format *format.Ladder
-	// schedule belongs to the goroutine that coordinates, which also makes every change.
-	schedule *schedule
+	// scheduler belongs to the goroutine that coordinates, which also makes every change.
+	scheduler *scheduler
 	// field is the latest, for other goroutines.
 	field atomic.Pointer[field]
 	// renewing lets one match at a time replace a bot that has changed.
@@ -62,7 +62,7 @@ func StartLadder(ctx context.Context, tournament config.Tournament, options Opti
 	s := newSession(plan, ledger, options)
 	dismiss := func(bool) {}
 	stop := func() {
-		dismiss(l.schedule != nil && l.schedule.planner.Done())
+		dismiss(l.scheduler != nil && l.scheduler.planner.Done())
 		s.runtime.Close()
 		closeLedger()
 		close(l.stopped)
@@ -73,7 +73,7 @@ func StartLadder(ctx context.Context, tournament config.Tournament, options Opti
 	}
 	go func() {
 		defer stop()
-		l.err = options.halt(ctx, plan.Name, l.schedule.run(ctx, l.field.Load().newLocal(l.play)))
+		l.err = options.halt(ctx, plan.Name, l.scheduler.run(ctx, l.field.Load().newLocal(l.play)))
 	}()
 	return l, nil
 }
@@ -110,11 +110,11 @@ func (l *Ladder) open(ctx context.Context, s *session, plan *config.Plan, dismis
 	if _, *dismiss, err = f.invite(nil); err != nil {
 		return err
 	}
-	l.schedule = &schedule{
+	l.scheduler = &scheduler{
 		field: f, recorder: recorder, options: options,
 		planner: format.NewPlanner(l.format), changes: make(chan func() error),
 	}
-	l.schedule.planner.Skip(recorder.Settled())
+	l.scheduler.planner.Skip(recorder.Settled())
 	f = f.clone()
 	if err := f.enter(first); err != nil {
 		return err
@@ -203,7 +203,7 @@ type edit func(*field) error
 func (l *Ladder) change(ctx context.Context, apply edit, then func()) error {
 	result := make(chan error, 1)
 	work := func() error {
-		f := l.schedule.field.clone()
+		f := l.scheduler.field.clone()
 		if refused := apply(f); refused != nil {
 			result <- refused
 			return nil
@@ -213,7 +213,7 @@ func (l *Ladder) change(ctx context.Context, apply edit, then func()) error {
 		return err
 	}
 	select {
-	case l.schedule.changes <- work:
+	case l.scheduler.changes <- work:
 		return <-result
 	case <-l.stopped:
 		return ErrStopped
@@ -224,7 +224,7 @@ func (l *Ladder) change(ctx context.Context, apply edit, then func()) error {
 
 // amend stores a changed field, and plans with it from now on.
 func (l *Ladder) amend(ctx context.Context, f *field, then func()) error {
-	s, t := l.schedule, f.tournament
+	s, t := l.scheduler, f.tournament
 	if err := s.recorder.Amend(ctx, t.Entrants, t.Paused); err != nil {
 		return err
 	}

@@ -188,6 +188,6 @@ func (s *session) playOut(ctx context.Context, plan *frozenPlan, began Began) (e
 	for _, invitation := range invitations {
 		s.options.Notify(invitation)
 	}
-	scheduler := &schedule{field: f, recorder: recorder, planner: planner, options: s.options}
-	return scheduler.run(ctx, f.newLocal(func(ctx context.Context, next Job) (Report, error) { return next.play(ctx) }))
+	loop := &scheduler{field: f, recorder: recorder, planner: planner, options: s.options}
+	return loop.run(ctx, f.newLocal(func(ctx context.Context, next Job) (Report, error) { return next.play(ctx) }))
 }

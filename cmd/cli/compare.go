@@ -61,7 +61,7 @@ Exit status:
 
 // comparison is the command line of compare.
 type comparison struct {
-	lineup
+	matchFlags
 	running tournamentRun
 	field   []string
 	// dir, build and files are for NEW and OLD, where they are commands.
@@ -72,7 +72,7 @@ type comparison struct {
 }
 
 func compareCommand(games gameList) *cobra.Command {
-	c := &comparison{lineup: lineup{games: games}}
+	c := &comparison{matchFlags: matchFlags{games: games}}
 	c.running.site.Games = games
 	cmd := &cobra.Command{
 		Use:   "compare GAME NEW [OLD]",
@@ -102,7 +102,7 @@ func (c *comparison) register(cmd *cobra.Command) {
 	c.tournament.Format = format.Config{Kind: "sprt"}.WithDefaults(2, 2)
 	flags, game, test := cmd.Flags(), &c.tournament.Game, &c.tournament.Format
 	flags.SortFlags = false
-	c.lineup.register(cmd)
+	c.matchFlags.register(cmd)
 	flags.IntVar(&game.Players, "players", 0, "seats in a match (default: 2, and one for each --field)")
 	flags.StringArrayVar(&c.field, "field", nil, "a `bot` for the other seats; may be repeated (default: greedy)")
 	flags.Float64Var(&test.Elo0, "elo0", test.Elo0, "the lead that counts as no gain")

@@ -33,7 +33,8 @@ func (c choice[T]) String() string { return string(*c.value) }
 func (c choice[T]) Type() string   { return "word" }
 
 func (c choice[T]) Set(word string) error {
-	if word = strings.ToLower(word); !slices.Contains(c.choices, word) {
+	word = strings.ToLower(word)
+	if !slices.Contains(c.choices, word) {
 		return fmt.Errorf("use one of: %s", strings.Join(c.choices, ", "))
 	}
 	*c.value = T(word)

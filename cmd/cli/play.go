@@ -43,7 +43,7 @@ bots, or with a BOT for each seat. With --tick it goes on from there. MATCH is a
 
 // singleMatch is the command line of play.
 type singleMatch struct {
-	lineup
+	matchFlags
 	rematch
 	site             siteFlags
 	saveTo, database string
@@ -51,7 +51,7 @@ type singleMatch struct {
 }
 
 func playCommand(games gameList) *cobra.Command {
-	m := singleMatch{lineup: lineup{games: games}}
+	m := singleMatch{matchFlags: matchFlags{games: games}}
 	m.site.Games = games
 	cmd := &cobra.Command{
 		Use:   "play GAME BOT...",
@@ -67,7 +67,7 @@ func playCommand(games gameList) *cobra.Command {
 	}
 	flags := cmd.Flags()
 	flags.SortFlags = false
-	m.lineup.register(cmd)
+	m.matchFlags.register(cmd)
 	seedFlag(cmd, &m.tournament.Seed, "the `number` from which all chance follows (default: drawn)")
 	flags.IntVar(&m.tournament.Game.Players, "players", 0, "seats in a match in which each BOT fills a team (default: two for each)")
 	m.rematch.register(cmd)

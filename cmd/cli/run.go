@@ -121,12 +121,12 @@ func (f *siteFlags) openFor(cmd *cobra.Command, tournament config.Tournament, op
 		return served.hosting(options), served.close, nil
 	}
 	database := ""
-	if f.station.workers != "" || f.station.metrics != "" {
+	if f.services.workers != "" || f.services.metrics != "" {
 		database = options.Database
 	}
-	station, err := f.station.open(cmd.Context(), database, f.URL)
+	services, err := f.services.open(cmd.Context(), database, f.URL)
 	if err != nil {
 		return options, nil, err
 	}
-	return station.equip(options), station.shutDown, nil
+	return services.attach(options), services.shutDown, nil
 }

@@ -27,9 +27,9 @@ const stopWait = 2 * time.Second
 // siteFlags are the options of every command that opens the site.
 type siteFlags struct {
 	web.Options
-	listen  string
-	proxies []string
-	station stationFlags
+	listen   string
+	proxies  []string
+	services serviceFlags
 }
 
 func (f *siteFlags) register(cmd *cobra.Command) {
@@ -38,10 +38,11 @@ func (f *siteFlags) register(cmd *cobra.Command) {
 	flags.StringVar(&f.URL, "url", "", "the site's `URL` as others reach it, if that is through a proxy")
 	flags.StringArrayVar(&f.Hosts, "allow-host", nil, "another `name` that the site answers to over loopback; may be repeated")
 	flags.StringArrayVar(&f.Origins, "allow-origin", nil, "an `origin` whose pages may use the site's API; may be repeated")
-	// Only a command that keeps results has tournaments to stand behind.
-	if f.station.cmd = cmd; flags.Lookup("db") != nil {
+	// Only a command that keeps results has workers and metrics.
+	f.services.cmd = cmd
+	if flags.Lookup("db") != nil {
 		flags.StringArrayVar(&f.proxies, "trust-proxy", nil, "the `address` or network of a proxy whose X-Forwarded-For is believed; may be repeated")
-		f.station.register(cmd)
+		f.services.register(cmd)
 	}
 }
 
@@ -53,7 +54,7 @@ func hasGuests(tournament config.Tournament) bool {
 // servedSite is the site on a port.
 type servedSite struct {
 	*web.Site
-	*station
+	*services
 	url    string
 	server *http.Server
 	// failed gets the reason why the server has stopped.
@@ -74,7 +75,7 @@ func (f *siteFlags) open(ctx context.Context, database string) (*servedSite, err
 		return nil, fmt.Errorf("%w; choose another address with --listen", err)
 	}
 	s := &servedSite{failed: make(chan error, 1)}
-	if s.station, err = f.station.open(ctx, database, f.URL); err != nil {
+	if s.services, err = f.services.open(ctx, database, f.URL); err != nil {
 		return nil, errors.Join(err, listener.Close())
 	}
 	scheme := "http://"
@@ -83,8 +84,8 @@ func (f *siteFlags) open(ctx context.Context, database string) (*servedSite, err
 	}
 	s.url = cmp.Or(f.URL, scheme+address+"/")
 	f.URL, f.Ledger = s.url, s.ledger
-	if s.crew != nil {
-		f.Extend = func(routes *http.ServeMux, pages *layout.Site) { ops.RegisterWorkers(routes, pages, s.crew) }
+	if s.coordinator != nil {
+		f.Extend = func(routes *http.ServeMux, pages *layout.Site) { ops.RegisterWorkers(routes, pages, s.coordinator) }
 	}
 	if s.Site, err = web.New(f.Options); err != nil {
 		s.shutDown()
@@ -112,5 +113,5 @@ func (s *servedSite) close() {
 // hosting returns the options of a tournament that is played on this site.
 func (s *servedSite) hosting(options runner.Options) runner.Options {
 	options.Host = s
-	return s.equip(options)
+	return s.attach(options)
 }

@@ -214,7 +214,8 @@ func (c gameChecker) checkSecrets() error {
 	swapped := 0
 	for seed := range uint64(checkedMatches / 4) {
 		count, err := c.game.CheckSecrets(c.variant, seed+1)
-		if swapped += count; err != nil {
+		swapped += count
+		if err != nil {
 			return err
 		}
 	}

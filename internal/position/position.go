@@ -77,7 +77,8 @@ func Read(source io.Reader) (*Position, error) {
 		return nil, fmt.Errorf("a position may have at most %d MiB", maxFile>>20)
 	}
 	p := new(Position)
-	if text = bytes.TrimSpace(text); bytes.HasPrefix(text, []byte("{")) {
+	text = bytes.TrimSpace(text)
+	if bytes.HasPrefix(text, []byte("{")) {
 		p.Format, p.Request = fileFormat, string(text)
 		return p, p.readRequest(true)
 	}

@@ -42,7 +42,8 @@ func (g *Game) CheckSecrets(variant *rules.Variant, seed uint64) (swapped int, e
 	for !m.Done() && !donor.Done() {
 		for _, key := range slices.Sorted(maps.Keys(g.described.Secrets)) {
 			count, err := states[0].checkSecret(key, states[1].position().State)
-			if swapped += count; err != nil {
+			swapped += count
+			if err != nil {
 				return swapped, fmt.Errorf("at tick %d, %w", m.Tick(), err)
 			}
 		}

@@ -74,7 +74,8 @@ func (f *Freezer) freezeAll(ctx context.Context, specs []Spec) error {
 	f.present, f.sources = map[string]*Frozen{}, map[string][]folder.Source{}
 	steps := []func(i int) error{
 		func(i int) error {
-			if sources[i] = f.source(&specs[i]); sources[i] == nil {
+			sources[i] = f.source(&specs[i])
+			if sources[i] == nil {
 				return nil
 			}
 			f.sources[specs[i].Name] = append(f.sources[specs[i].Name], *sources[i])

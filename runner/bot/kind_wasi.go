@@ -80,7 +80,8 @@ func readModule(ctx context.Context, b *Bot) (module []byte, err error) {
 	for _, file := range b.Folder.Tree() {
 		for _, hash := range file.Blobs {
 			data, err := b.Folder.Blob(ctx, hash)
-			if module = append(module, data...); err != nil || len(module) > maxModuleMiB<<20 {
+			module = append(module, data...)
+			if err != nil || len(module) > maxModuleMiB<<20 {
 				return module, err
 			}
 		}

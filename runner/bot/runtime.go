@@ -75,7 +75,8 @@ func (r *Runtime) sandbox(config upload.Config) (store *upload.Store, err error)
 	key, _ := json.Marshal(config) // cannot fail for strings and numbers
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if store = r.sandboxes[string(key)]; store != nil {
+	store = r.sandboxes[string(key)]
+	if store != nil {
 		return store, nil
 	}
 	if r.options.Cache == "" {

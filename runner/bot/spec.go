@@ -93,9 +93,10 @@ type kind struct {
 // kinds is in the order of its files' names. It does not change once the program has started.
 var kinds []*kind
 
-func register(k kind) *kind {
+// register adds a kind. It returns a value only so that a file can call it as it is initialised.
+func register(k kind) struct{} {
 	kinds = append(kinds, &k)
-	return &k
+	return struct{}{}
 }
 
 func kindNamed(name string) *kind {

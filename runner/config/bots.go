@@ -15,7 +15,7 @@ import (
 const maxBots = 2000
 
 // readBot reads the keys that the fields of a [Bot] name in their toml tags.
-func readBot(t *table) (spec Bot) {
+func readBot(t *section) (spec Bot) {
 	defer t.finish()
 	for field, value := range reflect.ValueOf(&spec).Elem().Fields() {
 		key, isCommand := strings.CutSuffix(field.Tag.Get("toml"), ",words")
@@ -38,7 +38,7 @@ func readBot(t *table) (spec Bot) {
 	return spec
 }
 
-func readParams(t *table) (params bot.Params) {
+func readParams(t *section) (params bot.Params) {
 	params = maps.Clone(t.values)
 	for _, name := range slices.Sorted(maps.Keys(params)) {
 		if _, isTable := params[name].(map[string]any); isTable {
@@ -51,7 +51,7 @@ func readParams(t *table) (params bot.Params) {
 }
 
 // readRange takes a range for one of whole numbers if none of its numbers has a decimal point.
-func readRange(t *table) bot.Range {
+func readRange(t *section) bot.Range {
 	defer t.finish()
 	r := bot.Range{Min: t.decimal("min"), Max: t.decimal("max"), Start: t.decimal("start"), Whole: true}
 	for _, value := range t.values {

@@ -53,7 +53,8 @@ func (t Tournament) check(report *report) *Plan {
 	case c.Game.Program == nil:
 		c.addf("game.name", "no game is given; set Game.Rules")
 	}
-	if c.Name = cmp.Or(c.Name, c.info.Name); c.Name != "" {
+	c.Name = cmp.Or(c.Name, c.info.Name)
+	if c.Name != "" {
 		c.add("name", checkTournamentName(c.Name))
 	}
 	c.checkLimits()

@@ -35,7 +35,7 @@ type Contest struct {
 	Finalists int
 }
 
-func readContest(t *table) *Contest {
+func readContest(t *section) *Contest {
 	defer t.finish()
 	if t.values == nil {
 		return nil
@@ -62,7 +62,7 @@ func readContest(t *table) *Contest {
 	return c
 }
 
-func readDeadline(t *table) time.Time {
+func readDeadline(t *section) time.Time {
 	const want = "a date, a time and its offset from UTC, with no quotes, as in 2030-06-30T18:00:00+01:00"
 	if _, zoned := t.values["deadline"].(time.Time); !zoned && isDate(t.values["deadline"]) {
 		t.addf("deadline", "it does not say in which time zone; write %s", want)
@@ -71,7 +71,7 @@ func readDeadline(t *table) time.Time {
 	return deadline
 }
 
-func readLanguage(t *table) upload.Language {
+func readLanguage(t *section) upload.Language {
 	defer t.finish()
 	const words = "a list of text in quotes"
 	return upload.Language{

@@ -7,7 +7,7 @@ import (
 	"github.com/botarena/botarena/runner/format"
 )
 
-func readFormat(t *table) format.Config {
+func readFormat(t *section) format.Config {
 	defer t.finish()
 	var config format.Config
 	for _, key := range config.Keys() {
@@ -21,7 +21,7 @@ func readFormat(t *table) format.Config {
 }
 
 // readKey reads a key into its field. Only a pointer can tell a zero from the default.
-func readKey(t *table, key string, field any) {
+func readKey(t *section, key string, field any) {
 	switch field := field.(type) {
 	case *string:
 		*field = t.text(key)
@@ -54,7 +54,7 @@ func readKey(t *table, key string, field any) {
 func isZero(value any) bool { return value == int64(0) || value == float64(0) }
 
 // decimal reads a finite number, with or without a decimal point.
-func (t *table) decimal(key string) float64 {
+func (t *section) decimal(key string) float64 {
 	if whole, ok := t.values[key].(int64); ok {
 		t.get(key)
 		return float64(whole)

@@ -24,7 +24,7 @@ func Load(path string, games []rules.Ruleset, edits ...func(*Tournament)) (Tourn
 		return Tournament{}, &Error{File: path, Problems: []Problem{*problem}}
 	}
 	report := newReport()
-	t := readTournament(&table{report: report, values: values}, games)
+	t := readTournament(&section{report: report, values: values}, games)
 	t.File, t.Dir = absolute, filepath.Dir(absolute)
 	if t.Name == "" {
 		t.Name = strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
@@ -50,7 +50,7 @@ func parseFile(path string) (map[string]any, keyLines, *Problem) {
 	return parseTOML(text)
 }
 
-func readTournament(file *table, games []rules.Ruleset) Tournament {
+func readTournament(file *section, games []rules.Ruleset) Tournament {
 	t := Tournament{Name: file.text("name")}
 	if seed, ok := typed[int64](file, "seed", wholeNumber); ok {
 		t.Seed = &seed
@@ -73,7 +73,7 @@ func readTournament(file *table, games []rules.Ruleset) Tournament {
 	return t
 }
 
-func readGame(t *table, games []rules.Ruleset) Game {
+func readGame(t *section, games []rules.Ruleset) Game {
 	if t.values["referee"] != nil {
 		return readRefereed(t)
 	}
@@ -112,7 +112,7 @@ func reportMissingGame(report *report, game Game, games []rules.Ruleset) {
 	report.addf("game.name", "no game is named; under [game], set name to one of: %s", strings.Join(gameNames(games), ", "))
 }
 
-func readLimits(t *table) Limits {
+func readLimits(t *section) Limits {
 	defer t.finish()
 	var limits Limits
 	for _, limit := range limits.durations() {
@@ -129,7 +129,7 @@ func readLimits(t *table) Limits {
 
 const fileList = `a list, such as ["bot.py", "lib"]`
 
-func readCommand(t *table, key string) []string {
+func readCommand(t *section, key string) []string {
 	if _, isLine := t.values[key].(string); !isLine {
 		return t.texts(key, `text such as "python3 bot.py", or a list of words`)
 	}

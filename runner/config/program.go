@@ -32,7 +32,7 @@ func (t Tournament) ProgramSource() folder.Source {
 }
 
 // readProgram reads the keys of a [game] table that are about its program.
-func readProgram(t *table) *Program {
+func readProgram(t *section) *Program {
 	if t.get("name") != nil {
 		t.addf("name", "a program names its game itself; remove this line")
 	}

@@ -30,7 +30,7 @@ func (c *checker) checkRefereed(path string, spec *Bot) {
 }
 
 // readRefereed reads a [game] table that has a referee.
-func readRefereed(t *table) Game {
+func readRefereed(t *section) Game {
 	defer t.finish()
 	return Game{
 		Referee: &Referee{
@@ -42,7 +42,7 @@ func readRefereed(t *table) Game {
 }
 
 // refuseBotLimits reports the keys of [limits] that a referee would not heed.
-func refuseBotLimits(limits *table) {
+func refuseBotLimits(limits *section) {
 	for _, key := range slices.Sorted(maps.Keys(limits.values)) {
 		if key != "match" {
 			limits.addf(key, "the referee keeps the bots' clocks; remove it, as match is the only limit here")

@@ -139,7 +139,8 @@ func (c *Coordinator) judge(a *attempt, news report) error {
 	case lost:
 		return &runner.VoidError{Reason: fmt.Sprintf("%d workers in a row vanished while they played it", maxAttempts)}
 	case failed:
-		if a.failedOn = append(a.failedOn, news.Worker); len(a.failedOn) >= maxAttempts {
+		a.failedOn = append(a.failedOn, news.Worker)
+		if len(a.failedOn) >= maxAttempts {
 			return &runner.VoidError{Reason: fmt.Sprintf("it failed %d times on workers; the last time: %s", maxAttempts, news.Reason)}
 		}
 	case declined:

@@ -161,7 +161,8 @@ func (c *Coordinator) tally(news *report, match string, v verdict) answer {
 			c.log.Warn("a worker declined a match", "worker", m.Name, "match", match, "reason", news.Reason)
 		}
 	case rejected:
-		if m.rejected++; m.rejected >= maxRejected {
+		m.rejected++
+		if m.rejected >= maxRejected {
 			m.dismissal = fmt.Sprintf("%d results in a row were rejected; the last time, %s. Use the coordinator's version of botarena", maxRejected, news.Reason)
 		}
 		fallthrough

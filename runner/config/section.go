@@ -9,22 +9,22 @@ import (
 	"time"
 )
 
-// table reads typed values from one TOML table. A value that is absent or wrong reads
+// section reads typed values from one TOML table. A value that is absent or wrong reads
 // as zero. The keys that are asked for are the ones that the table knows.
-type table struct {
+type section struct {
 	report *report
 	path   string
 	values map[string]any
 	known  []string
 }
 
-func (t *table) get(key string) any {
+func (t *section) get(key string) any {
 	t.known = append(t.known, key)
 	return t.values[key]
 }
 
 // rest returns the values that have not been asked for.
-func (t *table) rest() map[string]any {
+func (t *section) rest() map[string]any {
 	rest := maps.Clone(t.values)
 	for _, key := range t.known {
 		delete(rest, key)
@@ -33,18 +33,18 @@ func (t *table) rest() map[string]any {
 }
 
 // finish reports the keys that have not been asked for.
-func (t *table) finish() {
+func (t *section) finish() {
 	for _, key := range slices.Sorted(maps.Keys(t.rest())) {
 		t.report.addUnknown(t.path, key, t.known)
 	}
 }
 
-func (t *table) addf(key, format string, args ...any) {
+func (t *section) addf(key, format string, args ...any) {
 	t.report.addf(child(t.path, key), format, args...)
 }
 
 // typed returns the value of a key, if it is there and is a T.
-func typed[T any](t *table, key, want string) (T, bool) {
+func typed[T any](t *section, key, want string) (T, bool) {
 	value := t.get(key)
 	result, ok := value.(T)
 	if !ok && value != nil {
@@ -71,7 +71,7 @@ func describe(value any) string {
 	return "a date or time"
 }
 
-func (t *table) text(key string) string {
+func (t *section) text(key string) string {
 	text, ok := typed[string](t, key, "text in quotes")
 	if ok && text == "" {
 		t.addf(key, "it is empty; give a value, or remove the key")
@@ -79,7 +79,7 @@ func (t *table) text(key string) string {
 	return text
 }
 
-func (t *table) flag(key string) bool {
+func (t *section) flag(key string) bool {
 	flag, _ := typed[bool](t, key, "true or false, with no quotes")
 	return flag
 }
@@ -87,7 +87,7 @@ func (t *table) flag(key string) bool {
 const wholeNumber = "a whole number, with no quotes"
 
 // count reads a number that must be positive, since a zero would pass for the default.
-func (t *table) count(key, want string) int {
+func (t *section) count(key, want string) int {
 	count, ok := typed[int64](t, key, want)
 	switch {
 	case ok && count < 1:
@@ -100,7 +100,7 @@ func (t *table) count(key, want string) int {
 	return 0
 }
 
-func (t *table) duration(key string) time.Duration {
+func (t *section) duration(key string) time.Duration {
 	value := t.get(key)
 	if value == nil {
 		return 0
@@ -120,14 +120,15 @@ func (t *table) duration(key string) time.Duration {
 }
 
 // texts reads a list of text. It is nil only if the key is absent or wrong.
-func (t *table) texts(key, want string) []string {
+func (t *section) texts(key, want string) []string {
 	list, ok := typed[[]any](t, key, want)
 	if !ok {
 		return nil
 	}
 	texts := make([]string, len(list))
 	for i, value := range list {
-		if texts[i], ok = value.(string); !ok {
+		texts[i], ok = value.(string)
+		if !ok {
 			t.addf(key, "item %d is %s; write each item as text in quotes", i+1, describe(value))
 			return nil
 		}
@@ -135,22 +136,22 @@ func (t *table) texts(key, want string) []string {
 	return texts
 }
 
-func (t *table) table(key string) *table {
+func (t *section) table(key string) *section {
 	values, _ := typed[map[string]any](t, key, "one table, with ["+key+"] on a line above its keys")
-	return &table{report: t.report, path: child(t.path, key), values: values}
+	return &section{report: t.report, path: child(t.path, key), values: values}
 }
 
-func (t *table) tables(key string) []*table {
+func (t *section) tables(key string) []*section {
 	want := "[[" + key + "]], with two brackets, above each " + key
 	list, _ := typed[[]any](t, key, want)
-	tables := make([]*table, len(list))
+	tables := make([]*section, len(list))
 	for i, value := range list {
 		values, ok := value.(map[string]any)
 		if !ok {
 			t.addf(key, "wrong type: the list holds %s; write %s", describe(value), want)
 			return nil
 		}
-		tables[i] = &table{report: t.report, path: element(child(t.path, key), i), values: values}
+		tables[i] = &section{report: t.report, path: element(child(t.path, key), i), values: values}
 	}
 	return tables
 }

@@ -15,15 +15,15 @@ import (
 	"github.com/botarena/botarena/runner/config"
 )
 
-// lineup is a tournament that the command line describes, for play and compare.
-type lineup struct {
+// matchFlags hold the tournament that a command line describes, for play and compare.
+type matchFlags struct {
 	games      gameList
 	tournament config.Tournament
 	settings   []string
 	bots       botFinder
 }
 
-func (l *lineup) register(cmd *cobra.Command) {
+func (l *matchFlags) register(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.StringVar(&l.tournament.Game.Preset, "preset", "", "the `name` of one of the game's presets")
 	setFlag(cmd, &l.settings)
@@ -31,7 +31,7 @@ func (l *lineup) register(cmd *cobra.Command) {
 	flags.DurationVar(&l.tournament.Limits.Bank, "bank", 0, "spare time for a whole match, beyond --move")
 	l.bots.games = l.games
 	configFlag(cmd, &l.bots.path)
-	cmd.ValidArgsFunction = l.games.completeLineup
+	cmd.ValidArgsFunction = l.games.completeGameAndBots
 }
 
 func setFlag(cmd *cobra.Command, settings *[]string) {
@@ -44,7 +44,7 @@ func configFlag(cmd *cobra.Command, path *string) {
 
 // describeGame fills in the game. If one of the bots is a config's, the options and limits begin as that
 // config's, so that its results and these are on one leaderboard.
-func (l *lineup) describeGame(game string, bots []string) error {
+func (l *matchFlags) describeGame(game string, bots []string) error {
 	t, flags, name := &l.tournament, l.tournament, game
 	if strings.Contains(game, ":") {
 		name = ""
@@ -119,7 +119,7 @@ func nameOr(name, fallback string) string {
 	return name
 }
 
-func (games gameList) completeLineup(_ *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
+func (games gameList) completeGameAndBots(_ *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
 	if len(args) > 0 {
 		if game, err := games.find(args[0]); err == nil {
 			return slices.Sorted(maps.Keys(game.Info().Bots)), cobra.ShellCompDirectiveDefault

@@ -30,9 +30,9 @@ const (
 	maxLead = 8
 )
 
-// schedule plays the matches that are not stored yet. One goroutine plans and commits,
+// scheduler plays the matches that are not stored yet. One goroutine plans and commits,
 // and an [Executor] plays.
-type schedule struct {
+type scheduler struct {
 	*field
 	recorder *leaderboard.Recorder
 	planner  *format.Planner
@@ -61,7 +61,7 @@ type reportKey struct {
 	kind arena.FaultKind
 }
 
-func (s *schedule) run(ctx context.Context, executor Executor) error {
+func (s *scheduler) run(ctx context.Context, executor Executor) error {
 	room := jobsPerWorker * min(s.options.Concurrency, max(s.options.Cores, 4))
 	if workers := s.options.Workers; workers != nil {
 		room = max(room, jobsWithWorkers)
@@ -93,7 +93,7 @@ func (s *schedule) run(ctx context.Context, executor Executor) error {
 }
 
 // finish stores what is left once play has stopped. It returns why it stopped, unless there was no more to play.
-func (s *schedule) finish(ctx context.Context, stopped error) error {
+func (s *scheduler) finish(ctx context.Context, stopped error) error {
 	err := s.commit(ctx)
 	if err == nil && s.planner.Done() && s.changes == nil && s.played > s.planner.Recorded() {
 		// A void match that was played again has brought the end forward.
@@ -112,13 +112,13 @@ func (s *schedule) finish(ctx context.Context, stopped error) error {
 }
 
 // busy reports whether a planned match is not stored yet.
-func (s *schedule) busy() bool {
+func (s *scheduler) busy() bool {
 	_, planned := s.planner.Pairing(s.recorder.Settled() + 1)
 	return planned
 }
 
 // coordinate returns nil when the format is done or waits for a void match, or play has stopped.
-func (s *schedule) coordinate(playing, storing context.Context, patience time.Duration) error {
+func (s *scheduler) coordinate(playing, storing context.Context, patience time.Duration) error {
 	resend := time.Tick(patience)
 	err := s.describe(storing)
 	for err == nil && playing.Err() == nil && !s.planner.Done() {
@@ -162,7 +162,7 @@ func (s *schedule) coordinate(playing, storing context.Context, patience time.Du
 }
 
 // gather waits until a commit is due, or there are no more results to wait for.
-func (s *schedule) gather() {
+func (s *scheduler) gather() {
 	due := time.After(commitEvery - time.Since(s.committed))
 	for !s.dispatcher.idle() {
 		select {
@@ -174,7 +174,7 @@ func (s *schedule) gather() {
 }
 
 // plan fills the queue with the next matches that have no result.
-func (s *schedule) plan() {
+func (s *scheduler) plan() {
 	settled := s.recorder.Settled()
 	last := settled + int64(maxLead*cap(s.dispatcher.jobs))
 	for s.planned = max(s.planned, settled); s.planned < last; s.planned++ {
@@ -186,13 +186,13 @@ func (s *schedule) plan() {
 	}
 }
 
-func (s *schedule) hasResult(number int64) bool {
+func (s *scheduler) hasResult(number int64) bool {
 	// Only a ladder holds a match that it never sent out: a person's.
 	return s.recorder.Has(number) || s.changes != nil && slices.ContainsFunc(s.held, func(r Report) bool { return r.Match.Number == number })
 }
 
 // commit stores the matches that have ended, and only then reports them.
-func (s *schedule) commit(ctx context.Context) error {
+func (s *scheduler) commit(ctx context.Context) error {
 	batch := s.storable(s.dispatcher.collect(s.held))
 	if len(batch) == 0 {
 		return nil
@@ -241,7 +241,7 @@ func (s *schedule) commit(ctx context.Context) error {
 
 // discardFrom removes the stored matches from a number on, so that they can be planned anew. They have
 // results and replays that somebody may have seen, so the database is backed up first.
-func (s *schedule) discardFrom(ctx context.Context, number int64) error {
+func (s *scheduler) discardFrom(ctx context.Context, number int64) error {
 	backup := fmt.Sprintf("%s-before-%s.db", strings.TrimSuffix(s.options.Database, ".db"), time.Now().Format("20060102-150405.000"))
 	if err := s.ledger.Backup(ctx, backup); err != nil {
 		return err
@@ -254,7 +254,7 @@ func (s *schedule) discardFrom(ctx context.Context, number int64) error {
 
 // salvage stores the people's matches that a stopped ladder still holds, since they cannot be
 // played again. They take the numbers of those that they waited for, which will be planned anew.
-func (s *schedule) salvage(ctx context.Context) error {
+func (s *scheduler) salvage(ctx context.Context) error {
 	for _, played := range s.held {
 		if played.stored == nil {
 			continue
@@ -271,12 +271,12 @@ func (s *schedule) salvage(ctx context.Context) error {
 	return nil
 }
 
-func (s *schedule) notifyStored() {
+func (s *scheduler) notifyStored() {
 	s.options.Notify(Stored{Played: s.played, Planned: s.planner.Matches(), Status: s.planner.Status()})
 }
 
 // storable returns the reports that may be stored now, and holds those that must wait their turn.
-func (s *schedule) storable(reports []Report) []Report {
+func (s *scheduler) storable(reports []Report) []Report {
 	batch, next := reports[:0], s.recorder.Settled()+1
 	s.held = nil
 	for _, played := range reports {
@@ -296,7 +296,7 @@ func (s *schedule) storable(reports []Report) []Report {
 	return batch
 }
 
-func (s *schedule) describe(ctx context.Context) error {
+func (s *scheduler) describe(ctx context.Context) error {
 	start := time.Now()
 	latest, err := outlineOf(s.planner, s.field.plan.Format.Kind)
 	if err == nil {
@@ -311,7 +311,7 @@ func nextUpkeep(start time.Time, every time.Duration) time.Time {
 	return start.Add(max(every, upkeepShare*time.Since(start)))
 }
 
-func (s *schedule) reportOnce(news []Event) {
+func (s *scheduler) reportOnce(news []Event) {
 	for _, event := range news {
 		var key reportKey
 		if faulted, ok := event.(Faulted); ok {

@@ -20,8 +20,8 @@ import (
 	"github.com/botarena/botarena/runner/workers"
 )
 
-// stationFlags are the options of a command that plays tournaments and may run for long.
-type stationFlags struct {
+// serviceFlags are the options of a command that plays tournaments and may run for long.
+type serviceFlags struct {
 	cmd                           *cobra.Command
 	concurrency, replicas         int
 	lease                         time.Duration
@@ -31,7 +31,7 @@ type stationFlags struct {
 	logs                          logFlags
 }
 
-func (f *stationFlags) register(cmd *cobra.Command) {
+func (f *serviceFlags) register(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.IntVar(&f.concurrency, "concurrency", 0, "matches played here at once; 0 leaves all to the workers (default: one for each core; under a referee, a core for each bot)")
 	flags.StringVar(&f.workers, "workers", "", "let workers join at this `address`, such as :4222")
@@ -46,11 +46,11 @@ func (f *stationFlags) register(cmd *cobra.Command) {
 	f.logs.register(cmd)
 }
 
-func (f *stationFlags) onlyWorkers() bool {
+func (f *serviceFlags) onlyWorkers() bool {
 	return f.cmd.Flags().Changed("concurrency") && f.concurrency == 0
 }
 
-func (f *stationFlags) check() error {
+func (f *serviceFlags) check() error {
 	switch {
 	case f.workers != "" && f.nats != "":
 		return usagef("--workers starts a NATS server and --nats uses another; give one of them")
@@ -68,24 +68,24 @@ func (f *stationFlags) check() error {
 	return checkCounts(f.cmd, 0, "concurrency")
 }
 
-// station is what stands behind a command's tournaments. Without flags, it has only a log.
-type station struct {
-	flags   *stationFlags
-	log     *logger
-	tls     *tls.Config
-	ledger  *leaderboard.Ledger
-	crew    *workers.Coordinator
-	monitor *ops.Monitor
+// services are the log, the database, the workers and the metrics of a command. Without flags, there is only a log.
+type services struct {
+	flags       *serviceFlags
+	log         *logger
+	tls         *tls.Config
+	ledger      *leaderboard.Ledger
+	coordinator *workers.Coordinator
+	monitor     *ops.Monitor
 	// closers are called last first.
 	closers []func()
 }
 
 // open opens the database, unless that is "". siteURL, if set, has the name that workers are to dial.
-func (f *stationFlags) open(ctx context.Context, database, siteURL string) (*station, error) {
+func (f *serviceFlags) open(ctx context.Context, database, siteURL string) (*services, error) {
 	if err := f.check(); err != nil {
 		return nil, err
 	}
-	s := &station{flags: f, log: f.logs.start(f.cmd)}
+	s := &services{flags: f, log: f.logs.start(f.cmd)}
 	if err := s.start(ctx, database, siteURL); err != nil {
 		s.shutDown()
 		return nil, err
@@ -93,7 +93,7 @@ func (f *stationFlags) open(ctx context.Context, database, siteURL string) (*sta
 	return s, nil
 }
 
-func (s *station) start(ctx context.Context, database, siteURL string) (err error) {
+func (s *services) start(ctx context.Context, database, siteURL string) (err error) {
 	f := s.flags
 	if f.certificate != "" {
 		if s.tls, err = ops.TLS(f.certificate, f.keyFile, s.log.Logger); err != nil {
@@ -120,13 +120,14 @@ func (s *station) start(ctx context.Context, database, siteURL string) (err erro
 	if s.log.structured {
 		events = s.log.Logger
 	}
-	if s.monitor = ops.NewMonitor(s.ledger, s.crew, events); f.metrics != "" {
+	s.monitor = ops.NewMonitor(s.ledger, s.coordinator, events)
+	if f.metrics != "" {
 		return s.serveMetrics()
 	}
 	return nil
 }
 
-func (s *station) coordinate(ctx context.Context, database, siteURL string) (err error) {
+func (s *services) coordinate(ctx context.Context, database, siteURL string) (err error) {
 	f := s.flags
 	options := workers.CoordinatorOptions{Replicas: f.replicas, Lease: f.lease}
 	invitation := "Workers join with \"" + programName() + " worker\" and the cluster's URL."
@@ -141,15 +142,15 @@ func (s *station) coordinate(ctx context.Context, database, siteURL string) (err
 		return err
 	}
 	options.Log = s.log.Logger
-	if s.crew, err = workers.Coordinate(ctx, options); err != nil {
+	if s.coordinator, err = workers.Coordinate(ctx, options); err != nil {
 		return err
 	}
-	s.closers = append(s.closers, s.crew.Close)
+	s.closers = append(s.closers, s.coordinator.Close)
 	fmt.Fprintln(f.cmd.ErrOrStderr(), invitation)
 	return nil
 }
 
-func (s *station) embed(ctx context.Context, database, siteURL string) (*workers.Server, error) {
+func (s *services) embed(ctx context.Context, database, siteURL string) (*workers.Server, error) {
 	// No tournament has a slash in its name.
 	release, err := s.ledger.Claim("/workers")
 	if errors.Is(err, leaderboard.ErrClaimed) {
@@ -174,7 +175,7 @@ func (s *station) embed(ctx context.Context, database, siteURL string) (*workers
 	return server, err
 }
 
-func (s *station) serveMetrics() error {
+func (s *services) serveMetrics() error {
 	listener, err := net.Listen("tcp", s.flags.metrics)
 	if err != nil {
 		return fmt.Errorf("%w; choose another address with --metrics", err)
@@ -189,24 +190,24 @@ func (s *station) serveMetrics() error {
 	return nil
 }
 
-func (s *station) newServer(handler http.Handler) *http.Server {
+func (s *services) newServer(handler http.Handler) *http.Server {
 	return &http.Server{
 		Handler: handler, ReadHeaderTimeout: 10 * time.Second, IdleTimeout: time.Minute, MaxHeaderBytes: 64 << 10,
 		ErrorLog: slog.NewLogLogger(s.log.Handler(), slog.LevelWarn),
 	}
 }
 
-func (s *station) shutDown() {
+func (s *services) shutDown() {
 	for _, closer := range slices.Backward(s.closers) {
 		closer()
 	}
 }
 
-// equip returns the options of one tournament, with the workers and the monitor.
-func (s *station) equip(options runner.Options) runner.Options {
+// attach returns the options of one tournament, with the workers and the monitor.
+func (s *services) attach(options runner.Options) runner.Options {
 	options.Concurrency, options.OnlyWorkers = s.flags.concurrency, s.flags.onlyWorkers()
-	if s.crew != nil {
-		options.Workers = s.crew
+	if s.coordinator != nil {
+		options.Workers = s.coordinator
 	}
 	tell := options.Notify
 	options.Notify = s.monitor.Watch(func(event runner.Event) {
