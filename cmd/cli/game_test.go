@@ -95,17 +95,25 @@ func TestWorkersPlayAProgramAsTheCoordinatorDoes(t *testing.T) {
 	}
 }
 
-func TestAContestOfAProgramTakesAnUpload(t *testing.T) {
+func TestAContestOfAProgramKeepsItsRulesFromUploadToPlayoff(t *testing.T) {
 	testsandbox.Need(t)
-	f := newConnectFour(t, "[format]\nkind = 'ladder'\n[contest]")
+	f := newConnectFour(t, "name = 'cup'\n[format]\nkind = 'ladder'\n[contest]\nfinals = '1s'\n[contest.playoff]\nentrants = 2")
 	serve := f.start("serve", "cup.toml", "--listen", "127.0.0.1:0")
 	page := f.awaitLog(`(http://\S+/contest)/join/`)
-	f.write("teams.csv", "Team\nada\n")
-	_, token, _ := strings.Cut(f.must("admin", "roster", "teams.csv"), "ada,")
-	if verdict := f.must("bot", "submit", page, "bot.py", "--token", token); !strings.Contains(verdict, "with no fault") {
-		t.Fatal(verdict)
+	f.write("connect4.py", "raise SystemExit('half edited')")
+	for _, name := range []string{"ada", "bob"} {
+		f.write("teams.csv", "Team\n"+name+"\n")
+		_, token, _ := strings.Cut(f.must("admin", "roster", "teams.csv"), name+",")
+		if verdict := f.must("bot", "submit", page, "bot.py", "--token", token); !strings.Contains(verdict, "with no fault") {
+			t.Fatal(verdict)
+		}
+		testenv.Await(t, "a rated match", func() bool { return f.query("matches", "--bot", name, "--format", "jsonl") != "" })
 	}
-	testenv.Await(t, "a rated match", func() bool { return f.query("matches", "--bot", "ada", "--format", "jsonl") != "" })
+	f.must("admin", "close")
+	f.awaitLog(`(the table is final)`)
+	f.must("admin", "playoff")
+	f.must("admin", "publish")
+	f.awaitLog(`(the playoff is public)`)
 	_ = serve.Process.Signal(os.Interrupt)
 	f.finish(serve)
 }

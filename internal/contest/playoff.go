@@ -126,6 +126,12 @@ func (c *Contest) playInSecret(table *leaderboard.Tournament) ([]byte, error) {
 		return nil, fmt.Errorf("it needs %d entrants whose bots can play, and there are %d", seats, len(bots))
 	}
 	playoff, options := c.playoffOf(bots), c.options.Options
+	game, release, err := runner.OpenGame(c.ctx, c.Plan, c.Ledger, table, options)
+	if err != nil {
+		return nil, err
+	}
+	defer release()
+	playoff.Game.Rules = game
 	playoff.Format = playoff.Format.Shrunk(len(bots), c.Plan.Variant.Sides())
 	options.Database, options.Host, options.Notify, options.Fresh = c.playoffPath(), nil, nil, false
 	standings, err := runner.Run(c.ctx, playoff, options)

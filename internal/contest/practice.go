@@ -10,7 +10,6 @@ import (
 	"github.com/botarena/botarena/arena/replay"
 	"github.com/botarena/botarena/internal/refusal"
 	"github.com/botarena/botarena/leaderboard"
-	"github.com/botarena/botarena/runner"
 	"github.com/botarena/botarena/runner/bot"
 	"github.com/botarena/botarena/runner/config"
 )
@@ -104,7 +103,7 @@ func (c *Contest) playPractice(own, other config.Bot) *Practice {
 	rand.Shuffle(len(single.Bots), func(a, b int) { single.Bots[a], single.Bots[b] = single.Bots[b], single.Bots[a] })
 	p.Seat = slices.IndexFunc(single.Bots, func(spec config.Bot) bool { return spec.Name == own.Name })
 	p.OpponentSeat = slices.IndexFunc(single.Bots, func(spec config.Bot) bool { return spec.Name == other.Name })
-	match, err := runner.Play(c.ctx, single, runner.Options{SharedCores: c.options.SharedCores})
+	match, err := c.playSingle(single)
 	switch {
 	case err == nil:
 		p.Match, p.Failure = match, ""

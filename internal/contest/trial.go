@@ -68,7 +68,7 @@ func (c *Contest) examine(v *leaderboard.Submission) (artifact []byte, err error
 	if err != nil {
 		return nil, err
 	}
-	match, err := runner.Play(c.ctx, c.trialOf(spec), runner.Options{SharedCores: c.options.SharedCores})
+	match, err := c.playSingle(c.trialOf(spec))
 	if failure, ok := errors.AsType[*bot.StartError](err); ok {
 		v.Verdict = "It " + failure.Fault.Reason + "."
 		return nil, nil
@@ -151,6 +151,17 @@ func (c *Contest) singleMatch(name string, bots ...config.Bot) config.Tournament
 		}
 	}
 	return config.Tournament{Name: name, Dir: c.Plan.Dir, Game: c.tournament.Game, Limits: c.tournament.Limits, Bots: bots}
+}
+
+// playSingle plays a match that is not stored, by the ladder's version of the game.
+func (c *Contest) playSingle(single config.Tournament) (*replay.Replay, error) {
+	game, release, err := runner.OpenGame(c.ctx, c.Plan, c.Ledger, c.ladder.Tournament(), c.options.Options)
+	if err != nil {
+		return nil, err
+	}
+	defer release()
+	single.Game.Rules = game
+	return runner.Play(c.ctx, single, runner.Options{SharedCores: c.options.SharedCores})
 }
 
 // judge passes the first side unless one of its seats forfeited or missed most of its moves. It need not win.

@@ -78,6 +78,9 @@ func Open(options Options) (g *Game, err error) {
 	return g, nil
 }
 
+// IsFrozen says whether the game runs in a copy, and not in its real folder.
+func (g *Game) IsFrozen() bool { return g.Options.Version.Folder.Listing != "" }
+
 // Rest ends the idle processes. The game can still be played.
 func (g *Game) Rest() {
 	g.mu.Lock()
