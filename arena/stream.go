@@ -40,12 +40,15 @@ type Stream struct {
 	seat *Seat
 	// ready is nil once the bot has said so.
 	ready chan struct{}
-	cause error
+	// observation is the one that it named then.
+	observation string
+	cause       error
 
 	// These belong to the caller of the Player methods.
-	turn    protocol.Turn
-	bankMS  int64
-	message []byte
+	turn     protocol.Turn
+	bankMS   int64
+	observer *observer
+	message  []byte
 }
 
 // NewStream starts to read from conn, and closes it when that ends.
@@ -81,11 +84,11 @@ func (s *Stream) Start(ctx context.Context, seat *Seat) error {
 	for {
 		select {
 		case <-ready:
-			return nil
+			return s.takeReady(seat)
 		case <-s.done:
 			select {
 			case <-ready:
-				return nil
+				return s.takeReady(seat)
 			default:
 				return s.cause
 			}
@@ -98,6 +101,12 @@ func (s *Stream) Start(ctx context.Context, seat *Seat) error {
 			timer.Reset(time.Until(clock.due))
 		}
 	}
+}
+
+// takeReady grants what the bot's "ready" has asked for.
+func (s *Stream) takeReady(seat *Seat) (err error) {
+	s.observer, err = newObserver(seat.run.Variant, s.observation)
+	return err
 }
 
 func notReady(seat *Seat, limit time.Duration) *Fault {
@@ -113,6 +122,7 @@ func notReady(seat *Seat, limit time.Duration) *Fault {
 // Prompt implements [Player].
 func (s *Stream) Prompt(tick int) {
 	s.turn = protocol.Turn{Type: protocol.TypeTurn, Tick: tick, View: s.seat.AppendView(s.turn.View[:0], s.encoding)}
+	s.turn.Observation = s.observer.observe(s.seat)
 	if r := s.seat.run; r.Limits.Bank > 0 && !r.Pace.RealTime {
 		s.bankMS = r.participants[s.seat.index].bank.Milliseconds()
 		s.turn.BankMS = &s.bankMS
@@ -188,6 +198,7 @@ func (s *Stream) receive(message []byte, reply *protocol.Reply) {
 	switch {
 	case seat == nil:
 	case s.ready != nil && err == nil && reply.Type == protocol.TypeReady:
+		s.observation = reply.Observation
 		close(s.ready)
 		s.ready = nil
 		seat.greeted()
@@ -195,9 +206,9 @@ func (s *Stream) receive(message []byte, reply *protocol.Reply) {
 		seat.Stray(message)
 	case err != nil:
 		seat.Reject(message, "unreadable answer: "+describeDecodeError(err))
-	case reply.Type != "" && reply.Action == nil:
+	case reply.Type != "" && reply.Action == nil && reply.Choice == nil:
 		// A type that we do not know, or a second "ready".
-	case reply.Tick < 0 || s.encoding == rules.JSON && (reply.Action == nil || string(reply.Action) == "null"):
+	case reply.Tick < 0 || s.encoding == rules.JSON && reply.Choice == nil && (reply.Action == nil || string(reply.Action) == "null"):
 		seat.Reject(message, `an answer needs a tick and an action: {"tick":0,"action":{…}}`)
 	default:
 		if reply.Log != "" {
@@ -206,7 +217,11 @@ func (s *Stream) receive(message []byte, reply *protocol.Reply) {
 		if len(reply.Marks) > 0 {
 			seat.mark(reply.Tick, reply.Marks)
 		}
-		seat.Answer(reply.Tick, reply.Action, s.encoding)
+		if reply.Choice != nil && reply.Action == nil {
+			seat.choose(reply.Tick, *reply.Choice, message)
+		} else {
+			seat.Answer(reply.Tick, reply.Action, s.encoding)
+		}
 	}
 }
 

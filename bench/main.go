@@ -30,7 +30,7 @@ type bench struct {
 }
 
 // peers are the programs to compare with. Each is empty unless it was given.
-type peers struct{ battlesnakeLoop, battlesnake, fastchess, randomMover, colyseus, kaggle string }
+type peers struct{ battlesnakeLoop, battlesnake, fastchess, randomMover, colyseus, python, pufferLoop, hisssLoop, kaggle string }
 
 func (p *peers) addFlags() {
 	add := func(path *string, name, usage string) {
@@ -44,6 +44,9 @@ func (p *peers) addFlags() {
 	add(&p.battlesnakeLoop, "battlesnake-loop", "a `program` around the Battlesnake engine, as docs/performance.md describes")
 	add(&p.battlesnake, "battlesnake", "the official battlesnake `program`")
 	flag.StringVar(&p.kaggle, "kaggle", "", "the `folder` that holds the Python package kaggle_environments")
+	add(&p.python, "python", "a Python `program` that can import the package in python/")
+	add(&p.pufferLoop, "pufferlib-loop", "a `program` around PufferLib's snake, as docs/training.md describes")
+	add(&p.hisssLoop, "hisss-loop", "a `program` around hisss, as docs/training.md describes")
 	add(&p.fastchess, "fastchess", "the fastchess `program`")
 	add(&p.randomMover, "random-mover", "the `program` among fastchess's tests that plays random moves")
 	add(&p.colyseus, "colyseus", "a `program` that serves Colyseus rooms, as docs/performance.md describes")
@@ -64,6 +67,7 @@ type figure struct {
 var rows = []row{
 	{"turn", (*bench).snakeTurn},
 	{"snakes", (*bench).randomSnakes},
+	{"training", (*bench).training},
 	{"stdio", (*bench).stdioBots},
 	{"starts", (*bench).slowStarts},
 	{"connect4", (*bench).pythonConnectFour},

@@ -1,9 +1,6 @@
 package main
 
 import (
-	"bytes"
-	"fmt"
-	"strconv"
 	"time"
 
 	"github.com/botarena/botarena/arena"
@@ -13,14 +10,7 @@ import (
 
 // askLoop returns the one number that the program around the Battlesnake engine prints.
 func (b *bench) askLoop(question string) (float64, error) {
-	if b.peers.battlesnakeLoop == "" {
-		return missing, nil
-	}
-	output, err := b.command(b.dir, b.peers.battlesnakeLoop, question).Output()
-	if err != nil {
-		return 0, fmt.Errorf("the Battlesnake loop: %w", err)
-	}
-	return strconv.ParseFloat(string(bytes.TrimSpace(output)), 64)
+	return b.askPeer(b.peers.battlesnakeLoop, question)
 }
 
 // snakeTurn times the rules alone, by replaying matches of random bots. As in the

@@ -40,6 +40,8 @@ type Game[C, V, A any] struct {
 	// Picture describes the view of a seat, [Public] or [Omniscient] as shapes, which the
 	// browser and the terminal draw. It gets only the view, so it can show nothing hidden.
 	Picture func(view *V, seat int) *Picture
+	// Training describes the game in numbers, for a resolved config and a number of seats.
+	Training func(config *C, seats int) Training[A]
 	// Assets are its manual page, drawing and starters.
 	Assets Assets
 }

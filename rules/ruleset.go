@@ -70,7 +70,11 @@ type Variant struct {
 	Proto bool
 	// Assets are the game's, for pages that have only a match.
 	Assets Assets
+	// Training has its actions as JSON. It is empty if the game has none.
+	Training Training[json.RawMessage]
 
+	// choices are Training's actions in the game's own type.
+	choices any
 	newSim  func(seed uint64, seated Seats) Sim
 	accepts func(Bot) bool
 }
@@ -174,6 +178,7 @@ func (g *Game[C, V, A]) variant(config *C, players int) (*Variant, error) {
 		Proto:   hasProtoTags(reflect.TypeFor[V]()) && hasProtoTags(reflect.TypeFor[A]()),
 		accepts: func(bot Bot) bool { return seater[C, V, A](bot) != nil },
 	}
+	g.describeTraining(config, variant)
 	variant.newSim = func(seed uint64, seated Seats) Sim { return newSim(g, config, variant, seed, seated) }
 	return variant, nil
 }

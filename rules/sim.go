@@ -67,6 +67,8 @@ type Sim interface {
 	// Clone returns a copy that plays on exactly as this one would. It fails unless the
 	// state is a [Restorer].
 	Clone() (Sim, error)
+
+	Numeric
 }
 
 // stayed is the leaving tick of a seat that has not left.
@@ -100,18 +102,31 @@ type sim[C, V, A any] struct {
 
 func newSim[C, V, A any](game *Game[C, V, A], config *C, variant *Variant, seed uint64, seated Seats) Sim {
 	s := &sim[C, V, A]{
-		game: game, config: config, variant: variant, seated: seated, played: seated,
-		inputs: make([]Input[A], variant.Players),
-		leftOn: slices.Repeat([]int{stayed}, variant.Players),
+		game: game, config: config, variant: variant,
+		inputs: make([]Input[A], variant.Players), leftOn: make([]int, variant.Players),
 	}
-	s.env.Rand.Seed(seed)
 	s.env.Events = make([]Event, 0, 2*variant.Players)
-	s.state = game.New(config, variant.Players, seated, &s.env)
+	s.start(seed, seated)
+	return s
+}
+
+// start begins a match, in the last one's state if that is a [Resetter].
+func (s *sim[C, V, A]) start(seed uint64, seated Seats) {
+	s.seated, s.played, s.history, s.views = seated, seated, 0, 0
+	for seat := range s.inputs {
+		s.inputs[seat], s.leftOn[seat] = Input[A]{}, stayed
+	}
+	s.env.Tick, s.env.Events = 0, s.env.Events[:0]
+	s.env.Rand.Seed(seed)
+	if resetter, ok := s.state.(Resetter); ok {
+		resetter.Reset(&s.env)
+	} else {
+		s.state = s.game.New(s.config, len(s.inputs), seated, &s.env)
+	}
 	s.validator, _ = s.state.(Validator[A])
 	_, viewIsWhole := s.state.(Restorer[V])
 	s.afterSetup = s.env.Rand.draws
-	s.opaque = s.afterSetup > 0 && (!viewIsWhole || variant.Spec.Hidden)
-	return s
+	s.opaque = s.afterSetup > 0 && (!viewIsWhole || s.variant.Spec.Hidden)
 }
 
 func (s *sim[C, V, A]) Tick() int     { return s.env.Tick }

@@ -60,6 +60,18 @@ type Turn struct {
 	View json.RawMessage `json:"view" protobuf:"bytes,3,opt,name=view"`
 	// BankMS, if the match has a time bank, is the spare time that the bot has left.
 	BankMS *int64 `json:"bank_ms,omitempty" protobuf:"varint,41,opt,name=bank_ms"`
+	// Observation is there if the bot has asked for one.
+	Observation *Observation `json:"observation,omitempty" protobuf:"bytes,50,opt,name=observation"`
+}
+
+// Observation is a position as an array of numbers, exactly as training shows it.
+type Observation struct {
+	// Type is "uint8" or "float32", and Data holds the elements, little-endian and row by row.
+	Type  string `json:"dtype" protobuf:"bytes,1,opt,name=dtype"`
+	Shape []int  `json:"shape" protobuf:"varint,2,rep,name=shape"`
+	Data  []byte `json:"data" protobuf:"bytes,3,opt,name=data"`
+	// Mask has a byte for each numbered action, which is 1 if that is legal or safe.
+	Mask []byte `json:"mask" protobuf:"bytes,4,opt,name=mask"`
 }
 
 // Miss tells a bot that a turn was played without its answer, and why.
@@ -84,4 +96,8 @@ type Reply struct {
 	Action json.RawMessage `json:"action,omitempty" protobuf:"bytes,3,opt,name=action"`
 	Log    string          `json:"log,omitempty" protobuf:"bytes,4,opt,name=log"`
 	Marks  []Mark          `json:"marks,omitempty" protobuf:"bytes,5,rep,name=marks"`
+	// Observation, in "ready", names the numeric observation that each turn is to have.
+	Observation string `json:"observation,omitempty" protobuf:"bytes,50,opt,name=observation"`
+	// Choice is the number of an action, in place of Action.
+	Choice *int `json:"choice,omitempty" protobuf:"varint,51,opt,name=choice"`
 }

@@ -73,7 +73,7 @@ func rootCommand(games gameList) *cobra.Command {
 		}
 	}
 	section("Playing:", initCommand(games), runCommand(games), playCommand(games), joinCommand(games))
-	section("Writing bots:", botCommand(games), compareCommand(games), tuneCommand(games))
+	section("Writing bots:", botCommand(games), compareCommand(games), tuneCommand(games), envCommand(games))
 	section("Writing games:", gameCommand(games))
 	section("Reading results:", standingsCommand(), matchesCommand(), replayCommand(games), exportCommand(games), rateCommand())
 	section("Hosting:", serveCommand(games), adminCommand(), workerCommand(games))

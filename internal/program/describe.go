@@ -59,12 +59,13 @@ type description struct {
 
 // spec is the part of a description that may depend on the options.
 type spec struct {
-	MinPlayers int  `json:"min_players"`
-	MaxPlayers int  `json:"max_players"`
-	MaxTicks   int  `json:"max_ticks"`
-	TickMS     int  `json:"tick_ms,omitempty"`
-	Teams      int  `json:"teams,omitempty"`
-	Hidden     bool `json:"hidden,omitempty"`
+	MinPlayers int       `json:"min_players"`
+	MaxPlayers int       `json:"max_players"`
+	MaxTicks   int       `json:"max_ticks"`
+	TickMS     int       `json:"tick_ms,omitempty"`
+	Teams      int       `json:"teams,omitempty"`
+	Hidden     bool      `json:"hidden,omitempty"`
+	Training   *training `json:"training,omitempty"`
 }
 
 func (d *description) read(reply []byte) error {
@@ -100,7 +101,7 @@ func (s spec) check() error {
 	return cmp.Or(
 		rules.InRange("min_players", s.MinPlayers, 1, rules.MaxSeats), rules.InRange("max_players", s.MaxPlayers, s.MinPlayers, rules.MaxSeats),
 		rules.InRange("max_ticks", s.MaxTicks, 1, maxTicks), rules.InRange("tick_ms", s.TickMS, 0, maxTickMS),
-		rules.InRange("teams", s.Teams, 0, s.MaxPlayers))
+		rules.InRange("teams", s.Teams, 0, s.MaxPlayers), s.Training.check())
 }
 
 func (s spec) forRules() rules.Spec {

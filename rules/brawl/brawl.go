@@ -21,7 +21,8 @@ var Game = &rules.Game[Config, View, Action]{
 		"greedy": rules.NewBot(newGreedy),
 		"strong": rules.NewBot(newStrong),
 	},
-	Draw: draw,
+	Draw:     draw,
+	Training: training,
 }
 
 // The kinds of event.

@@ -40,5 +40,6 @@ var Game = &rules.Game[Config, View, Action]{
 		"greedy": rules.NewBot(seatGreedy),
 		"strong": rules.NewBot(seatStrong),
 	},
-	Draw: draw,
+	Draw:     draw,
+	Training: training,
 }

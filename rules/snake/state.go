@@ -44,13 +44,17 @@ type state struct {
 	safe                    rectangle
 	// cells has one more than the board, which stands for everywhere off it.
 	cells []cell
+
+	// canvas is made when the first window is asked for. It is up to date if painted is set.
+	canvas  *grid.Canvas
+	painted bool
 }
 
 // newState returns an empty board.
 func newState(config *Config, seats int) *state {
 	board := config.board()
 	s := &state{
-		config: config, board: board, overAt: 1, safe: whole(board),
+		config: config, board: board, overAt: 1,
 		snakes: make([]snake, seats), cells: make([]cell, board.Cells()+1),
 	}
 	s.play, s.chance = config.stages()
@@ -60,15 +64,23 @@ func newState(config *Config, seats int) *state {
 	case config.Ruleset == solo || seats == 1:
 		s.overAt = 0
 	}
-	for seat := range s.snakes {
-		s.snakes[seat].heading = grid.Up
-	}
 	s.segments = make([]grid.Point, 0, room(board, seats))
 	s.food = make([]grid.Point, 0, *cmp.Or(config.Food, new(board.Cells())))
 	if config.shrinks() {
 		s.hazards = make([]grid.Point, 0, board.Cells())
 	}
+	s.empty()
 	return s
+}
+
+// empty clears the board, and keeps its memory.
+func (s *state) empty() {
+	s.tick, s.seated, s.alive, s.safe, s.painted = 0, 0, 0, whole(s.board), false
+	s.segments, s.food, s.hazards = s.segments[:0], s.food[:0], s.hazards[:0]
+	clear(s.cells)
+	for seat := range s.snakes {
+		s.snakes[seat] = snake{heading: grid.Up}
+	}
 }
 
 // Acting implements [rules.State].
@@ -87,7 +99,7 @@ func (s *state) Step(inputs []rules.Input[Action], env *rules.Env) {
 
 // playOut plays the part of a tick that follows from the inputs alone.
 func (s *state) playOut(inputs []rules.Input[Action], env *rules.Env) {
-	s.tick++
+	s.tick, s.painted = s.tick+1, false
 	for seat, input := range inputs {
 		switch input.Status {
 		case rules.Acted:

@@ -90,7 +90,7 @@ func (s *state) Restore(view *View) {
 	for seat := range s.alive.All() {
 		s.lift(seat)
 	}
-	s.tick, s.seated, s.segments = view.Tick, 0, s.segments[:0]
+	s.tick, s.seated, s.segments, s.painted = view.Tick, 0, s.segments[:0], false
 	for seat := range s.snakes {
 		from, to := &view.Snakes[seat], &s.snakes[seat]
 		to.heading, to.health, to.score, to.diedOn = from.Heading, from.Health, from.Score, from.DiedOn

@@ -48,7 +48,8 @@ var Game = &rules.Game[Config, View, Action]{
 		"greedy": rules.NewBot(seatGreedy),
 		"strong": rules.NewBot(seatStrong),
 	},
-	Draw: draw,
+	Draw:     draw,
+	Training: training,
 }
 
 // The kinds of event. Each is an elimination.

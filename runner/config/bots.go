@@ -85,6 +85,9 @@ func (c *checker) checkBots() {
 	c.Bots = slices.Clone(c.Bots)
 	for i := range c.Bots {
 		spec, path := &c.Bots[i], element("bot", i)
+		if i < len(c.botPaths) {
+			path = c.botPaths[i]
+		}
 		checker := bot.Checker{
 			Dir: c.Dir, Game: c.info, Variant: c.Variant,
 			Report: func(key string, err error) { c.add(path+"."+key, err) },

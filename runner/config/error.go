@@ -67,6 +67,8 @@ func printable(r rune) rune {
 type report struct {
 	problems []Problem
 	faulted  map[string]bool
+	// botPaths holds the table of each bot of a file, since one with a glob gives several.
+	botPaths []string
 }
 
 func newReport() *report { return &report{faulted: map[string]bool{}} }

@@ -24,7 +24,7 @@ func Load(path string, games []rules.Ruleset, edits ...func(*Tournament)) (Tourn
 		return Tournament{}, &Error{File: path, Problems: []Problem{*problem}}
 	}
 	report := newReport()
-	t := readTournament(&section{report: report, values: values}, games)
+	t := readTournament(&section{report: report, values: values}, filepath.Dir(absolute), games)
 	t.File, t.Dir = absolute, filepath.Dir(absolute)
 	if t.Name == "" {
 		t.Name = strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
@@ -50,7 +50,7 @@ func parseFile(path string) (map[string]any, keyLines, *Problem) {
 	return parseTOML(text)
 }
 
-func readTournament(file *section, games []rules.Ruleset) Tournament {
+func readTournament(file *section, dir string, games []rules.Ruleset) Tournament {
 	t := Tournament{Name: file.text("name")}
 	if seed, ok := typed[int64](file, "seed", wholeNumber); ok {
 		t.Seed = &seed
@@ -63,7 +63,9 @@ func readTournament(file *section, games []rules.Ruleset) Tournament {
 	}
 	t.Limits = readLimits(limits)
 	for _, bot := range file.tables("bot") {
-		t.Bots = append(t.Bots, readBot(bot))
+		for _, spec := range readBots(bot, dir) {
+			t.Bots, file.report.botPaths = append(t.Bots, spec), append(file.report.botPaths, bot.path)
+		}
 	}
 	t.Contest = readContest(file.table("contest"))
 	file.finish()

@@ -1,0 +1,68 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+
+	"github.com/spf13/cobra"
+
+	"github.com/botarena/botarena/arena/replay"
+	"github.com/botarena/botarena/internal/display"
+	"github.com/botarena/botarena/internal/training"
+	"github.com/botarena/botarena/leaderboard"
+	"github.com/botarena/botarena/runner"
+)
+
+// exportDataset writes the matches that are named, or else those of a tournament that the filter takes.
+func exportDataset(cmd *cobra.Command, finder *matchFinder, names []string, tournament, observation, output string) error {
+	write := func(matches iter.Seq2[*replay.Replay, error], bot string) error {
+		return writeNewFile(output, func(file io.Writer) error {
+			played, moves, err := training.WriteDataset(file.(io.WriteSeeker), matches, observation, bot)
+			if err == nil {
+				fmt.Fprintf(cmd.ErrOrStderr(), "Wrote %s from %s.\n", display.Count(moves, "move", "moves"), display.Count(played, "match", "matches"))
+			}
+			return err
+		})
+	}
+	switch {
+	case output == "":
+		return usagef("a dataset needs a file; add -o moves.npy")
+	case len(names) > 0 && tournament != "":
+		return usagef("name matches or a --tournament, not both")
+	case len(names) > 0:
+		return write(func(yield func(*replay.Replay, error) bool) {
+			for _, name := range names {
+				if !yield(finder.find(cmd.Context(), name)) {
+					return
+				}
+			}
+		}, "")
+	}
+	return withTournament(cmd.Context(), finder.database, tournament, func(ledger *leaderboard.Ledger, t *leaderboard.Tournament) error {
+		replays, err := runner.NewReplays(t, finder.games)
+		if err != nil {
+			return err
+		}
+		filter, skipped := finder.filter, int64(0)
+		filter.WithReplay = true
+		err = write(func(yield func(*replay.Replay, error) bool) {
+			for match, err := range ledger.Matches(cmd.Context(), t, filter) {
+				var played *replay.Replay
+				if err == nil {
+					played, err = replays.Of(match)
+				}
+				if match.Void != "" || errors.Is(err, runner.ErrPruned) {
+					skipped++
+				} else if !yield(played, err) {
+					return
+				}
+			}
+		}, filter.Bot)
+		if skipped > 0 {
+			fmt.Fprintf(cmd.ErrOrStderr(), "Left out %s, void or pruned.\n", display.Count(skipped, "match", "matches"))
+		}
+		return err
+	})
+}
