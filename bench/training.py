@@ -5,9 +5,8 @@ import sys
 import time
 from typing import Any
 
-import numpy as np
-
 import botarena
+import numpy as np
 
 SECONDS = float(sys.argv[1])
 CORES = sorted(os.sched_getaffinity(0))

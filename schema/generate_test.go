@@ -77,7 +77,7 @@ func namedTypes(messages []any) (found []reflect.Type) {
 	visit = func(t reflect.Type) {
 		switch {
 		case slices.Contains(found, t):
-		case schema.IsList(t):
+		case schema.IsList(t), t.Kind() == reflect.Pointer:
 			visit(t.Elem())
 		case schema.EnumNames(t) != nil:
 			found = append(found, t)

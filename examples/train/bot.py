@@ -2,9 +2,8 @@
 
 import sys
 
-import numpy as np
-
 import botarena
+import numpy as np
 from botarena.batch import Array
 
 w1, b1, w2, b2, w3, b3 = np.load(sys.argv[1]).values()

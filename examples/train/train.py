@@ -3,13 +3,12 @@
 from pathlib import Path
 from typing import Any
 
+import botarena
 import numpy as np
 import torch
+from botarena.sb3 import VecEnv
 from stable_baselines3 import PPO
 from stable_baselines3.common.torch_layers import BaseFeaturesExtractor
-
-import botarena
-from botarena.sb3 import VecEnv
 
 ROUNDS, STEPS = 3, 400_000
 KINDS = 10  # of cell in a window

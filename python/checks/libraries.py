@@ -6,9 +6,8 @@ Usage: python python/checks/libraries.py [FOLDER...], with any folders that hold
 import sys
 import warnings
 
-import numpy as np
-
 import botarena
+import numpy as np
 
 
 def check_pettingzoo(game: str) -> None:
@@ -21,11 +20,10 @@ def check_pettingzoo(game: str) -> None:
 
 
 def check_stable_baselines(game: str) -> None:
+    from botarena.sb3 import VecEnv
     from stable_baselines3 import PPO
     from stable_baselines3.common.env_checker import check_env
     from stable_baselines3.common.vec_env import VecMonitor
-
-    from botarena.sb3 import VecEnv
 
     # Its warnings are advice for networks that read images.
     check_env(botarena.make(game), warn=False)

@@ -6,13 +6,12 @@ import sys
 import time
 from pathlib import Path
 
+import botarena
 import gymnasium
 import numpy as np
 import pytest
 from conftest import ROOT
 from gymnasium.utils.env_checker import check_env
-
-import botarena
 
 PROGRAM = f"program:python3 '{ROOT}/python/tests/testdata/race.py'"
 KINDS = [("snake", "window"), ("snake", "planes"), ("tron", "window"), ("tron", "planes"), ("brawl", "vector")]

@@ -1,4 +1,5 @@
 import contextlib
+import re
 import shutil
 import sqlite3
 import subprocess
@@ -85,6 +86,14 @@ def test_the_example_enters_a_folder_of_checkpoints(cli):
     assert "no such match" in cli("matches", "--fault", "any")
     with contextlib.closing(sqlite3.connect("botarena.db")) as database:
         assert database.execute("SELECT count(*) FROM bots WHERE name = 'ppo early'").fetchone() == (1,), "a new file changed an old bot"
+
+
+def test_the_manuals_python_runs(cli):
+    training, bot = re.findall(r"```python\n(.*?)```", (ROOT / "docs/training.md").read_text(), re.DOTALL)
+    subprocess.run([sys.executable, "-c", training], check=True)
+    cli("replay", "verify", "episode.replay")
+    Path("bot.py").write_text(bot)
+    cli("bot", "check", "snake", "--", "python3", "bot.py")
 
 
 @pytest.mark.parametrize("source", ["folder", "git"])
