@@ -52,7 +52,8 @@ def test_a_bot_sees_what_the_dataset_holds(game, observation, cli):
     assert moves["action"].tolist() == [np.flatnonzero(mask)[-1] for mask in moves["action_mask"]]
 
     reward = moves["reward"][0]
-    cli("replay", "export", "--result", {1: "win", 0: "draw", -1: "loss"}[reward], "--bot", "mine", "-o", "some.npy")
+    result = {1: "win", 0: "draw", -1: "loss"}[reward]
+    cli("replay", "export", "--result", result, "--bot", "mine", "--observation", observation, "-o", "some.npy")
     assert np.array_equal(np.load("some.npy")["observation"], moves["observation"][moves["reward"] == reward])
     cli("replay", "export", "-o", "all.npy")
     assert len(np.load("all.npy")) == 2 * len(moves)
