@@ -140,6 +140,7 @@ type Result struct {
 	Checksum   uint64
 	// Fingerprint is equal for matches with the same start, chance, inputs and standings.
 	Fingerprint uint64
-	// Records has an entry for each seat.
+	// Records has an entry for each seat, as has Traits unless there are none to be had.
 	Records []Record
+	Traits  []Traits
 }

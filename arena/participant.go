@@ -28,6 +28,7 @@ type participant struct {
 
 	started    bool
 	record     Record
+	lastEvent  string
 	strikes    int
 	promptedAt time.Time
 	// clock times the answer or, while away is set, the wait for the player's return.

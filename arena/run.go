@@ -186,7 +186,7 @@ func (r *run) play(ctx context.Context) (Result, error) {
 	}
 	result := Result{
 		Ticks: r.sim.Tick(), Standings: r.sim.Outcome(), Checksum: r.sim.Checksum(),
-		Vacant: r.vacant, Inputs: slices.Clone(r.trace[logStart:]), Transcript: rules.Transcript(r.sim),
+		Vacant: r.vacant, Inputs: slices.Clone(r.trace[logStart:]), Transcript: rules.Transcript(r.sim), Traits: r.traits(),
 	}
 	result.Fingerprint = fingerprint(r.trace, result.Standings, r.sim.Chance())
 	return result, nil
@@ -256,6 +256,11 @@ func (r *run) nextSlot(slot time.Time) time.Time {
 }
 
 func (r *run) watch(events []rules.Event, logStart int) {
+	for _, event := range events {
+		if event.Seat >= 0 && event.Seat < len(r.participants) {
+			r.participants[event.Seat].lastEvent = event.Kind
+		}
+	}
 	if r.Watch != nil {
 		r.Watch(r.sim, events)
 	}

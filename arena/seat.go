@@ -18,6 +18,9 @@ type Seat struct {
 	mu  sync.Mutex
 	box mailbox
 	log tailLog
+	// metricsCut says that the log has been told of a metric that was left out.
+	metrics    Metrics
+	metricsCut bool
 }
 
 // mailbox holds what a player has handed in. It has room for one answer: in lock-step

@@ -217,6 +217,9 @@ func (s *Stream) receive(message []byte, reply *protocol.Reply) {
 		if len(reply.Marks) > 0 {
 			seat.mark(reply.Tick, reply.Marks)
 		}
+		if len(reply.Metrics) > 0 {
+			seat.report(reply.Tick, reply.Metrics)
+		}
 		if reply.Choice != nil && reply.Action == nil {
 			seat.choose(reply.Tick, *reply.Choice, message)
 		} else {

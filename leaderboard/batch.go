@@ -23,9 +23,9 @@ type batch struct {
 	rated map[int]bool
 
 	// Buffers for the match in hand.
-	elo   []float64
-	ranks []int
-	seats []byte
+	elo           []float64
+	ranks         []int
+	seats, traits []byte
 }
 
 func newBatch(tx *sql.Tx, t *Tournament, state *recorderState, p progress) *batch {
@@ -52,9 +52,9 @@ func (b *batch) store(matches []*Match) []*Match {
 		if m.Number == b.settled+1 {
 			elo = b.settle(m)
 		}
-		b.seats = m.appendSeats(b.seats[:0], elo)
-		b.exec(`INSERT INTO matches VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`, t.matchID(m.Number),
-			m.Seed, m.SeedSharedUntil, m.Ticks, m.Void, int64(m.Checksum), int64(m.Fingerprint), m.Repeat, string(b.seats))
+		b.seats, b.traits = m.appendSeats(b.seats[:0], elo), m.appendTraits(b.traits[:0])
+		b.exec(`INSERT INTO matches VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`, t.matchID(m.Number),
+			m.Seed, m.SeedSharedUntil, m.Ticks, m.Void, int64(m.Checksum), int64(m.Fingerprint), m.Repeat, string(b.seats), m.Variant, string(b.traits))
 		b.exec(`INSERT INTO replays VALUES (?, ?, ?)`, t.matchID(m.Number), m.Replay, m.Journal)
 		b.totals.add(m, t)
 		b.tags.add(m)

@@ -15,6 +15,10 @@ func (l *Ledger) Count(ctx context.Context, t *Tournament, f Filter) (count int6
 		return 0, err
 	}
 	err = transact(ctx, l.reader, func(tx *sql.Tx) error {
+		if s.where != nil {
+			s.newest = false
+			return s.scan(ctx, tx, t, max(f.From-1, 0), func(*Match) bool { count++; return true })
+		}
 		if query, args := f.storedTotal(t, s); query != "" {
 			return tx.QueryRowContext(ctx, query, args...).Scan(&count)
 		}

@@ -32,6 +32,10 @@ type Seat struct {
 	// Elo is the running Elo after the match, filled on reading. It is 0 in a void match,
 	// and while an earlier match is still missing.
 	Elo float64 `json:"-"`
+	// Cause is the kind of the last event that befell the bot, or [NoCause]. It is "" if events were not recorded.
+	Cause string `json:"-"`
+	// Metrics has the mean of each number that was reported for it, and is as private as its log.
+	Metrics map[string]float64 `json:"-"`
 }
 
 // Match is one played match. Its JSON holds nothing that differs between two runs of deterministic bots.
@@ -43,6 +47,9 @@ type Match struct {
 	SeedSharedUntil int64  `json:"-"`
 	Ticks           int    `json:"ticks"`
 	Seats           []Seat `json:"seats"`
+	// Variant is an index in its pool's Variants, and Choices is that variant's, filled on reading.
+	Variant int               `json:"-"`
+	Choices map[string]string `json:"options,omitempty"`
 	// Void is the reason why the match has no result. A void match is not rated.
 	Void     string `json:"void,omitempty"`
 	Checksum uint64 `json:"-"`
@@ -89,8 +96,11 @@ func (m *Match) check(t *Tournament) error {
 	if m.Number < 1 || m.Number >= matchSpan {
 		return fmt.Errorf("match number %d is not between 1 and %d", m.Number, int64(matchSpan-1))
 	}
-	if len(m.Seats) > t.Pool.Players || len(m.Seats) < t.Pool.Players && m.Void == "" {
-		return fmt.Errorf("match %d has %d seats, not %d", m.Number, len(m.Seats), t.Pool.Players)
+	if err := m.findChoices(t); err != nil {
+		return err
+	}
+	if players := t.Pool.Variant(m.Variant).Players; len(m.Seats) > players || len(m.Seats) < players && m.Void == "" {
+		return fmt.Errorf("match %d has %d seats, not %d", m.Number, len(m.Seats), players)
 	}
 	for _, seat := range m.Seats {
 		if seat.Entrant < 0 || seat.Entrant >= len(t.Entrants) {
@@ -161,14 +171,16 @@ func readMatch(s *statements, t *Tournament, number int64, withReplay bool) Matc
 	id := []any{t.matchID(number)}
 	var checksum, fingerprint int64
 	var seats []byte
-	s.get(`SELECT seed, seed_shared_until, ticks, void, checksum, fingerprint, repeat, seats FROM matches WHERE id = ?`,
-		id, &m.Seed, &m.SeedSharedUntil, &m.Ticks, &m.Void, &checksum, &fingerprint, &m.Repeat, &seats)
+	var traits string
+	s.get(`SELECT seed, seed_shared_until, ticks, void, checksum, fingerprint, repeat, seats, variant, traits FROM matches WHERE id = ?`,
+		id, &m.Seed, &m.SeedSharedUntil, &m.Ticks, &m.Void, &checksum, &fingerprint, &m.Repeat, &seats, &m.Variant, &traits)
 	m.Checksum, m.Fingerprint = uint64(checksum), uint64(fingerprint)
 	if withReplay {
 		s.get(`SELECT replay, journal FROM replays WHERE id = ?`, id, &m.Replay, &m.Journal)
 	}
 	if s.err == nil {
-		s.err = m.decodeSeats(seats)
+		s.err = errors.Join(m.decodeSeats(seats), m.findChoices(t))
+		m.decodeTraits(traits)
 	}
 	for i := range m.Seats {
 		m.Seats[i].Bot = entrantName(s, t, m.Seats[i].Entrant)

@@ -21,6 +21,9 @@ type Filter struct {
 	// Result is "win", "draw", "loss" or "void", and Fault a kind of fault or "any".
 	// They are Bot's if one is named, and otherwise any seat's.
 	Result, Fault string
+	// Where is a trait and its value, such as "seat=0", "cause=wall", "map=a.txt" or "depth=2..4".
+	// It is Bot's if one is named, and otherwise any seat's. No void match has a trait.
+	Where string
 	// From and To are the lowest and the highest number of a match. Zero sets no bound.
 	From, To int64
 	// After continues a listing from the match with this number, which is left out.
@@ -58,7 +61,7 @@ func (f Filter) Check() error {
 }
 
 func (f Filter) search(t *Tournament) (search, error) {
-	s := search{tournament: t.ID, newest: f.Newest}
+	s := search{tournament: t.ID, newest: f.Newest, first: f.From, last: cmp.Or(f.To, matchSpan-1)}
 	bot, badBot := t.filtered(f.Bot, f.Version)
 	opponent, badOpponent := t.filtered(f.Opponent, f.OpponentVersion)
 	for _, name := range []string{f.Fault, f.Result} {
@@ -72,7 +75,38 @@ func (f Filter) search(t *Tournament) (search, error) {
 	if opponent != anyEntrant {
 		s.tags = append(s.tags, tag{opponent, tagPlayed})
 	}
-	return s, cmp.Or(badBot, badOpponent, f.Check())
+	var badWhere error
+	if f.Where != "" {
+		var has func(*Match, int) bool
+		has, badWhere = t.parseWhere(f.Where)
+		s.where = func(m *Match) bool {
+			for seat := range m.Seats {
+				if (bot == anyEntrant || m.Seats[seat].Entrant == bot) && has(m, seat) {
+					return true
+				}
+			}
+			return false
+		}
+	}
+	return s, cmp.Or(badBot, badOpponent, badWhere, f.Check())
+}
+
+// CheckWhere refuses a [Filter.Where] that the tournament cannot answer.
+func (t *Tournament) CheckWhere(where string) error {
+	_, err := Filter{Where: where}.search(t)
+	return err
+}
+
+// numbers is [search.next] for a search that may have a further test.
+func (s search) numbers(ctx context.Context, tx *sql.Tx, t *Tournament, beyond int64, limit int) (numbers []int64, err error) {
+	if s.where == nil {
+		return s.next(ctx, tx, beyond, limit)
+	}
+	err = s.scan(ctx, tx, t, beyond, func(m *Match) bool {
+		numbers = append(numbers, m.Number)
+		return len(numbers) < limit
+	})
+	return numbers, err
 }
 
 // filtered returns the entrant that a filter names, which without a name is any.
@@ -104,7 +138,7 @@ func (l *Ledger) Matches(ctx context.Context, t *Tournament, f Filter) iter.Seq2
 			yield(Match{}, err)
 			return
 		}
-		last := cmp.Or(f.To, matchSpan-1)
+		last := s.last
 		beyond, left, size := max(f.After, f.From-1), f.Limit, pageSize
 		if f.Newest {
 			beyond = min(cmp.Or(max(f.After, 0), matchSpan), last+1)
@@ -136,7 +170,7 @@ func (l *Ledger) Matches(ctx context.Context, t *Tournament, f Filter) iter.Seq2
 
 func (l *Ledger) page(ctx context.Context, t *Tournament, s search, beyond int64, size int, withReplay bool) (page []Match, err error) {
 	err = transact(ctx, l.reader, func(tx *sql.Tx) error {
-		numbers, err := s.next(ctx, tx, beyond, size)
+		numbers, err := s.numbers(ctx, tx, t, beyond, size)
 		if err != nil {
 			return err
 		}

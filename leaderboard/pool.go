@@ -21,20 +21,22 @@ type Pool struct {
 	Config json.RawMessage `json:"config"`
 	// Limits holds the clocks and strikes that the bots play under.
 	Limits json.RawMessage `json:"limits"`
+	// Variants is set if lists spread the tournaments. Players is then the most, and Config that of the first with so many.
+	Variants Variants `json:"variants,omitempty"`
 }
 
 // Seats returns the number of seats in a match.
 func (p Pool) Seats() int { return p.Players * max(p.TeamSize, 1) }
 
 // poolColumns is the identity of the pool p, in the order of [Pool.values] and [Pool.fields].
-const poolColumns = `p.game, p.version, p.edit, p.players, p.team_size, p.config, p.limits`
+const poolColumns = `p.game, p.version, p.edit, p.players, p.team_size, p.config, p.limits, p.variants`
 
 func (p *Pool) values() []any {
-	return []any{p.Game, p.Version, p.Edit, p.Players, p.TeamSize, string(p.Config), cmp.Or(string(p.Limits), "{}")}
+	return []any{p.Game, p.Version, p.Edit, p.Players, p.TeamSize, string(p.Config), cmp.Or(string(p.Limits), "{}"), p.Variants.String()}
 }
 
 func (p *Pool) fields() []any {
-	return []any{&p.Game, &p.Version, &p.Edit, &p.Players, &p.TeamSize, (*[]byte)(&p.Config), (*[]byte)(&p.Limits)}
+	return []any{&p.Game, &p.Version, &p.Edit, &p.Players, &p.TeamSize, (*[]byte)(&p.Config), (*[]byte)(&p.Limits), &p.Variants}
 }
 
 // PoolSummary is a pool with the sums of its tournaments.
@@ -59,7 +61,7 @@ const joinOrigin = `JOIN bots named ON named.id = e.bot JOIN bots b ON b.id = co
 
 // Edits returns the latest run with a result in each pool that is this one but for its Edit, latest edit first.
 func (l *Ledger) Edits(ctx context.Context, pool Pool) ([]*Tournament, error) {
-	return l.tournaments(ctx, `WHERE (p.game, p.version, p.players, p.team_size, p.config, p.limits) = (?1, ?2, ?4, ?5, ?6, ?7)
+	return l.tournaments(ctx, `WHERE (p.game, p.version, p.players, p.team_size, p.config, p.limits, p.variants) = (?1, ?2, ?4, ?5, ?6, ?7, ?8)
 		AND t.id = (SELECT max(id) FROM tournaments WHERE pool = p.id AND played > void) ORDER BY p.edit DESC`, pool.values()...)
 }
 

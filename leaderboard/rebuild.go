@@ -64,7 +64,7 @@ func recount(ctx context.Context, tx *sql.Tx, t *Tournament) error {
 		var id, fingerprint int64
 		var m Match
 		var seats []byte
-		if err := rows.Scan(&id, &m.Void, &fingerprint, &seats); err != nil {
+		if err := rows.Scan(&id, &m.Void, &fingerprint, &seats, &m.Variant); err != nil {
 			return err
 		}
 		m.Number, m.Fingerprint = id%matchSpan, uint64(fingerprint)
@@ -84,7 +84,7 @@ func recount(ctx context.Context, tx *sql.Tx, t *Tournament) error {
 			b.exec(`UPDATE matches SET seats = ? WHERE id = ?`, string(b.seats), id)
 		}
 		return b.err
-	}, `SELECT id, void, fingerprint, seats FROM matches WHERE id > ? AND id < ? ORDER BY id`, t.matchID(0), t.matchID(matchSpan))
+	}, `SELECT id, void, fingerprint, seats, variant FROM matches WHERE id > ? AND id < ? ORDER BY id`, t.matchID(0), t.matchID(matchSpan))
 	if err != nil {
 		return fmt.Errorf("%s: %w", t.Ref(), err)
 	}

@@ -136,14 +136,14 @@ func (l *Ledger) PoolStandings(ctx context.Context, pool Pool) (*Standings, erro
 		var id int64
 		err := tx.QueryRowContext(ctx, `SELECT p.id, coalesce(sum(planned), 0), coalesce(sum(played), 0), coalesce(sum(void), 0),
 				coalesce(sum(moves), 0), min(t.id IS NULL OR finished IS NOT NULL)
-			FROM pools p LEFT JOIN tournaments t ON t.pool = p.id AND NOT `+isTuning+` WHERE (`+poolColumns+`) = (?, ?, ?, ?, ?, ?, ?) GROUP BY p.id`,
+			FROM pools p LEFT JOIN tournaments t ON t.pool = p.id AND NOT `+isTuning+` WHERE (`+poolColumns+`) = (?, ?, ?, ?, ?, ?, ?, ?) GROUP BY p.id`,
 			pool.values()...).Scan(&id, &s.Planned, &s.Matches, &s.Void, &s.Moves, &s.Finished)
 		if errors.Is(err, sql.ErrNoRows) {
 			return notFound("no tournament has these options and limits")
 		} else if err != nil {
 			return err
 		}
-		table, err = tallyPool(ctx, tx, id, pool.Players)
+		table, err = tallyPool(ctx, tx, id, pool)
 		return err
 	})
 	if err != nil {

@@ -64,6 +64,9 @@ type search struct {
 	tournament int64
 	tags       []tag
 	newest     bool
+	// first and last bound a scan, and where, if set, is a further test that only a scan applies.
+	first, last int64
+	where       func(*Match) bool
 }
 
 // next returns the numbers of up to limit matches beyond the given number, in the search's order.

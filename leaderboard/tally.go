@@ -10,8 +10,9 @@ import (
 
 // tally sums the stored totals of one or more tournaments by bot version.
 type tally struct {
-	players int
-	rows    []Row
+	// players is the most in a match, and opponents is as in [Pool.opponents].
+	players, opponents int
+	rows               []Row
 	// entrants holds each row's index in its latest tournament.
 	entrants []int
 	// pairs is keyed by indices in rows.
@@ -48,15 +49,15 @@ type tallyScope struct {
 
 // tallyTournament reads no more lines than t has entrants, although a ladder may have grown since t was read.
 func tallyTournament(ctx context.Context, tx *sql.Tx, t *Tournament) (*tally, error) {
-	return readTally(ctx, tx, t.Pool.Players, tallyScope{
+	return readTally(ctx, tx, t.Pool, tallyScope{
 		tournaments: "t.id = ?", id: t.ID, entrants: isListed, bots: "JOIN bots b ON b.id = e.bot",
 		hasRoom: func(bots, people int, _ *Row) bool { return bots+people < len(t.Entrants) },
 	})
 }
 
 // tallyPool limits bots and people apart, so that no person pushes a bot out.
-func tallyPool(ctx context.Context, tx *sql.Tx, id int64, players int) (*tally, error) {
-	return readTally(ctx, tx, players, tallyScope{
+func tallyPool(ctx context.Context, tx *sql.Tx, id int64, pool Pool) (*tally, error) {
+	return readTally(ctx, tx, pool, tallyScope{
 		tournaments: "t.pool = ? AND NOT " + isTuning, id: id, entrants: fmt.Sprintf("state != %d", Disqualified), bots: joinOrigin,
 		hasRoom: func(bots, people int, next *Row) bool {
 			if next.Person {
@@ -68,8 +69,8 @@ func tallyPool(ctx context.Context, tx *sql.Tx, id int64, players int) (*tally, 
 }
 
 // readTally gives rows in order of entry, latest tournament first.
-func readTally(ctx context.Context, tx *sql.Tx, players int, scope tallyScope) (*tally, error) {
-	t := &tally{players: players, pairs: map[pairKey]*pairTally{}}
+func readTally(ctx context.Context, tx *sql.Tx, pool Pool, scope tallyScope) (*tally, error) {
+	t := &tally{players: pool.Players, opponents: pool.opponents(), pairs: map[pairKey]*pairTally{}}
 	rowOf, err := t.readEntrants(ctx, tx, scope)
 	if err != nil {
 		return nil, err
@@ -132,7 +133,7 @@ func (t *tally) scanSeat(rows *sql.Rows, rowOf map[entrantKey]int32) error {
 	if err != nil || !kept {
 		return err
 	}
-	row, points := &t.rows[index], float64(v.halfPoints)/float64(max(2*(t.players-1), 1))
+	row, points := &t.rows[index], float64(v.halfPoints)/float64(max(2*t.opponents, 1))
 	row.Seats[seat].add(v.Record)
 	row.Seats[seat].Points += points
 	row.Points += points

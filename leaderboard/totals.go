@@ -95,8 +95,9 @@ func entry[K comparable, V any](m map[K]*V, key K) *V {
 }
 
 func (t *totals) add(m *Match, tournament *Tournament) {
+	weight := tournament.Pool.opponents() / max(len(m.Seats)-1, 1)
 	for i := range m.Seats {
-		entry(t.seats, seatKey{int32(m.Seats[i].Entrant), int32(i)}).add(m, i)
+		entry(t.seats, seatKey{int32(m.Seats[i].Entrant), int32(i)}).add(m, i, weight)
 		t.moves += int64(m.Seats[i].Moves)
 	}
 	if m.Void != "" {
@@ -108,7 +109,8 @@ func (t *totals) add(m *Match, tournament *Tournament) {
 	}
 }
 
-func (t *seatTotal) add(m *Match, i int) {
+// add counts a seat of a match in which each opponent counts as so many.
+func (t *seatTotal) add(m *Match, i, weight int) {
 	if m.Void != "" {
 		t.void++
 		return
@@ -117,7 +119,7 @@ func (t *seatTotal) add(m *Match, i int) {
 	t.count(m.Result(i))
 	for other := range m.Seats {
 		if other != i {
-			t.halfPoints += int64(1 + cmp.Compare(m.Seats[other].Rank, seat.Rank))
+			t.halfPoints += int64(weight * (1 + cmp.Compare(m.Seats[other].Rank, seat.Rank)))
 		}
 	}
 	switch seat.Fault {

@@ -90,7 +90,7 @@ func (t *Tournament) check() error {
 func (t *Tournament) insert(tx *sql.Tx) error {
 	s := newStatements(tx)
 	var pool int64
-	s.get(`INSERT INTO pools (game, version, edit, players, team_size, config, limits) VALUES (?, ?, ?, ?, ?, ?, ?)
+	s.get(`INSERT INTO pools (game, version, edit, players, team_size, config, limits, variants) VALUES (?, ?, ?, ?, ?, ?, ?, ?)
 		ON CONFLICT DO UPDATE SET game = game RETURNING id`, t.Pool.values(), &pool)
 	s.get(`INSERT INTO tournaments (name, run, pool, seed, settings, planned, created, recency)
 		VALUES (?1, (SELECT coalesce(max(run), 0) + 1 FROM tournaments WHERE name = ?1), ?2, ?3, ?4, ?5, ?6,

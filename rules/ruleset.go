@@ -27,8 +27,10 @@ type Info struct {
 	Presets []string
 	// Options are the keys of the config.
 	Options []string
-	Bots    map[string]Bot
-	Assets  Assets
+	// OptionTypes tells an option whose value is a list from a list of values. It may lack a key.
+	OptionTypes map[string]reflect.Type
+	Bots        map[string]Bot
+	Assets      Assets
 	// View and Action are the game's Go types, or nil if it has none.
 	View, Action reflect.Type
 }
@@ -91,8 +93,9 @@ func (g *Game[C, V, A]) Info() Info {
 	for _, preset := range g.Presets {
 		info.Presets = append(info.Presets, preset.Name)
 	}
-	for key := range optionFields(new(C)) {
-		info.Options = append(info.Options, key)
+	info.OptionTypes = map[string]reflect.Type{}
+	for key, field := range optionFields(new(C)) {
+		info.Options, info.OptionTypes[key] = append(info.Options, key), field.Type()
 	}
 	slices.Sort(info.Options)
 	return info

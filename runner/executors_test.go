@@ -13,6 +13,7 @@ import (
 	"github.com/botarena/botarena/internal/testenv"
 	"github.com/botarena/botarena/internal/testgame"
 	"github.com/botarena/botarena/rules"
+	"github.com/botarena/botarena/rules/tron"
 	"github.com/botarena/botarena/runner"
 	"github.com/botarena/botarena/runner/workers"
 )
@@ -32,7 +33,7 @@ func oneWorker(t *testing.T) *workers.Coordinator {
 	t.Cleanup(coordinator.Close)
 	ended, options := make(chan error), workers.WorkerOptions{
 		Link:  workers.Link{URL: server.WorkerURL, Log: server.Link.Log},
-		Games: []rules.Ruleset{testgame.Game}, Cache: t.TempDir(), Concurrency: 3,
+		Games: []rules.Ruleset{tron.Game, testgame.Game}, Cache: t.TempDir(), Concurrency: 3,
 	}
 	go func() { ended <- workers.Work(t.Context(), options) }()
 	t.Cleanup(func() {

@@ -52,12 +52,13 @@ func matchID(tournament *leaderboard.Tournament, number int64) string {
 }
 
 // setup seats some entrants. Their seeds come from the master seed and the match's number.
-func (f *field) setup(id string, seed uint64, master, number int64, entrants []int) bot.Setup {
-	setup := bot.Setup{ID: cmp.Or(f.matchID, id), Seed: seed, Seats: make([]bot.Seat, f.plan.Variant.Players)}
+func (f *field) setup(id string, seed uint64, master, number int64, entrants []int, variant int) bot.Setup {
+	setup := bot.Setup{ID: cmp.Or(f.matchID, id), Seed: seed, Variant: variant}
+	setup.Seats = make([]bot.Seat, f.game.VariantOf(setup).Players)
 	if f.referee != nil {
 		setup.Seed &= referee.MaxSeed
 	} else if f.plan.Format.Opening > 0 {
-		setup.Opening = drawOpening(f.game.Variant, f.plan.Info(), seed, f.plan.Format.Opening)
+		setup.Opening = drawOpening(f.game.VariantOf(setup), f.plan.Info(), seed, f.plan.Format.Opening)
 	}
 	for seat := range setup.Seats {
 		setup.Seats[seat] = bot.Seat{Bot: f.seated(entrants, seat), Seed: botSeed(master, number, seat)}

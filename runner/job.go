@@ -32,7 +32,7 @@ func (j Job) Game() (bot.Game, bool) {
 // Setup returns the job's seeds and bots.
 func (j Job) Setup() bot.Setup {
 	t := j.field.tournament
-	setup := j.field.setup(matchID(t, j.Number), matchSeed(t.Seed, j.First), t.Seed, j.Number, j.Seats)
+	setup := j.field.setup(matchID(t, j.Number), matchSeed(t.Seed, j.First), t.Seed, j.Number, j.Seats, j.Variant(len(j.field.game.Variants)))
 	for seat := 0; j.Params != nil && seat < len(setup.Seats); seat++ {
 		setup.Seats[seat].Params = j.Params(seat % len(j.Seats))
 	}
@@ -55,7 +55,7 @@ func (e *VoidError) Error() string { return e.Reason }
 // void. Any other error is ours or the machine's, and is returned: it stops the run, and the match
 // is played when the run is resumed.
 func (j Job) Report(setup bot.Setup, result arena.Result, err error) (Report, error) {
-	stored := leaderboard.Match{Number: j.Number, Seed: int64(setup.Seed), SeedSharedUntil: j.Last, Seats: make([]leaderboard.Seat, len(j.Seats))}
+	stored := leaderboard.Match{Number: j.Number, Seed: int64(setup.Seed), SeedSharedUntil: j.Last, Variant: setup.Variant, Seats: make([]leaderboard.Seat, len(j.Seats))}
 	for seat, entrant := range j.Seats {
 		stored.Seats[seat].Entrant = entrant
 	}
@@ -80,6 +80,7 @@ func (j Job) Report(setup bot.Setup, result arena.Result, err error) (Report, er
 			news = append(news, Faulted{Match: j.Number, Bot: setup.Seats[i].Bot.Name, Fault: *fault})
 		}
 	}
+	addTraits(stored.Seats, result.Traits, j.field.referee == nil)
 	return Report{Match: stored, News: news}, nil
 }
 

@@ -130,7 +130,7 @@ func (f *field) playOne(ctx context.Context, start Start, entrants []int) (*repl
 	if f.plan.Seed == nil {
 		seed = int64(matchSeed(seed, 1))
 	}
-	setup := f.setup(f.plan.Name, uint64(seed), seed, 1, entrants)
+	setup := f.setup(f.plan.Name, uint64(seed), seed, 1, entrants, int(uint64(seed)%uint64(max(1, len(f.game.Variants)))))
 	if start.Opening.Ticks > 0 {
 		setup.Opening = start.Opening
 	}

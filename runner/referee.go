@@ -18,6 +18,9 @@ func (s *session) freezeReferee(ctx context.Context, folders *folder.Freezer, pl
 		return err
 	}
 	plan.Variant = replay.Refereed(plan.Variant.Game, plan.program.ID, plan.Variant.Players)
+	for i, v := range plan.Variants {
+		plan.Variants[i].Variant = replay.Refereed(v.Game, plan.program.ID, v.Players)
+	}
 	return nil
 }
 

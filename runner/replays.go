@@ -14,9 +14,10 @@ import (
 // Replays turns one tournament's stored matches into replays.
 type Replays struct {
 	tournament *leaderboard.Tournament
-	variant    *rules.Variant
-	game       rules.Info
-	move       time.Duration
+	// variants is by [leaderboard.Match.Variant], and has at least one.
+	variants []*rules.Variant
+	game     rules.Info
+	move     time.Duration
 	// opening is that of the tournament's format.
 	opening int
 }
@@ -24,12 +25,16 @@ type Replays struct {
 // NewReplays finds the tournament's game among the games given.
 func NewReplays(tournament *leaderboard.Tournament, games []rules.Ruleset) (*Replays, error) {
 	pool := tournament.Pool
-	variant, err := replay.Variant(games, pool.Game, pool.Version, pool.Config, pool.Seats())
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", tournament.Ref(), err)
-	}
 	_, limits, _ := Seating(tournament, 0) // a replay can do without them
-	r := &Replays{tournament: tournament, variant: variant, move: limits.Move, opening: Format(tournament).Opening}
+	r := &Replays{tournament: tournament, move: limits.Move, opening: Format(tournament).Opening}
+	for i := range max(1, len(pool.Variants)) {
+		stored := pool.Variant(i)
+		variant, err := replay.Variant(games, pool.Game, pool.Version, stored.Config, stored.Players*max(pool.TeamSize, 1))
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", tournament.Ref(), err)
+		}
+		r.variants = append(r.variants, variant)
+	}
 	for _, game := range games {
 		if info := game.Info(); info.Name == pool.Game {
 			r.game = info
@@ -43,12 +48,12 @@ var ErrPruned = errors.New("its replay was pruned")
 
 // Of returns the replay of a match that was read with its replay.
 func (r *Replays) Of(match leaderboard.Match) (*replay.Replay, error) {
-	id := matchID(r.tournament, match.Number)
+	id, variant := matchID(r.tournament, match.Number), r.variants[match.Variant]
 	if match.Void != "" {
 		output := ""
-		if records, err := replay.UnpackRecords(match.Journal, r.variant); err == nil {
+		if records, err := replay.UnpackRecords(match.Journal, variant); err == nil {
 			whose := "game"
-			if replay.RefereeOf(r.variant.Config) != "" {
+			if replay.RefereeOf(variant.Config) != "" {
 				whose = "referee"
 			}
 			output = replay.Output(whose, records[0].Log)
@@ -58,12 +63,12 @@ func (r *Replays) Of(match leaderboard.Match) (*replay.Replay, error) {
 	if match.Pruned() {
 		return nil, fmt.Errorf("%s: %w; its result and its ratings still stand", id, ErrPruned)
 	}
-	played := &replay.Replay{Match: id, Variant: r.variant, Seed: uint64(match.Seed), Ticks: match.Ticks, Checksum: match.Checksum, Move: r.move}
+	played := &replay.Replay{Match: id, Variant: variant, Seed: uint64(match.Seed), Ticks: match.Ticks, Checksum: match.Checksum, Move: r.move}
 	if err := played.Unpack(match.Replay, match.Journal); err != nil {
 		return nil, fmt.Errorf("%s: %w", id, err)
 	}
 	if played.Transcript == nil {
-		played.Opening = min(drawOpening(r.variant, r.game, played.Seed, r.opening).Ticks, played.Ticks)
+		played.Opening = min(drawOpening(variant, r.game, played.Seed, r.opening).Ticks, played.Ticks)
 	}
 	sides := len(match.Seats)
 	for i := range played.Records {

@@ -72,6 +72,9 @@ func describe(plan *frozenPlan) *leaderboard.Tournament {
 		Name: plan.Name, Seed: seedOrDrawn(plan.Seed), Planned: plan.Schedule.Matches(), Settings: rules.JSON.Append(nil, &stored),
 		Pool: leaderboard.Pool{Game: variant.Game, Version: variant.Version, Config: variant.Config, Players: variant.Sides(), Limits: rules.JSON.Append(nil, &stored.Limits)},
 	}
+	for _, v := range plan.Variants {
+		t.Pool.Variants = append(t.Pool.Variants, leaderboard.Variant{Choices: v.Choices, Players: v.Sides(), Config: v.Config})
+	}
 	if variant.Spec.Teams > 0 {
 		t.Pool.TeamSize = variant.TeamSize()
 	}
@@ -97,7 +100,7 @@ func (s *session) begin(ctx context.Context, plan *config.Plan) (*frozenPlan, Be
 	}
 	wanted := describe(frozen)
 	if frozen.program == nil {
-		if wanted.Pool.Edit, err = editOfRules(ctx, s.ledger, plan.Variant, wanted.Pool); err != nil {
+		if wanted.Pool.Edit, err = editOfRules(ctx, s.ledger, plan, wanted.Pool); err != nil {
 			return nil, Began{}, err
 		}
 	}
@@ -112,7 +115,7 @@ func (s *session) begin(ctx context.Context, plan *config.Plan) (*frozenPlan, Be
 	}
 	changes, err = append(changes, ofBots...), errors.Join(settingsErr, botsErr)
 	if err == nil && len(changes) == 0 && frozen.program == nil {
-		changes, err = ruleChanges(ctx, s.ledger, plan.Variant, last)
+		changes, err = ruleChanges(ctx, s.ledger, plan, last)
 		resumable = false
 	}
 	switch {
@@ -156,6 +159,7 @@ func settingChanges(plan *frozenPlan, wanted, old *leaderboard.Tournament) ([]st
 	delete(before, "tuning.earlier_budgets")
 	if len(plan.programChanges) > 0 {
 		now["game.referee"], now["game.program"] = before["game.referee"], before["game.program"]
+		now[listsKey] = before[listsKey]
 	}
 	if now["game.name"] != before["game.name"] {
 		return []string{describeChange("game.name", before["game.name"], now["game.name"])}, nil
@@ -171,6 +175,8 @@ func settingChanges(plan *frozenPlan, wanted, old *leaderboard.Tournament) ([]st
 	return changes, nil
 }
 
+const listsKey = "the lists under [game], or a file that they name,"
+
 // keys returns a tournament's values as JSON, under the keys that a config gives them.
 func keys(t *leaderboard.Tournament) (map[string]string, error) {
 	tables := map[string]map[string]json.RawMessage{}
@@ -183,7 +189,7 @@ func keys(t *leaderboard.Tournament) (map[string]string, error) {
 	}
 	tables["game"] = game
 	values := map[string]string{"seed": fmt.Sprint(t.Seed), "game.name": t.Pool.Game, "game.players": fmt.Sprint(t.Pool.Seats())}
-	values["the version of the rules"] = fmt.Sprint(t.Pool.Version)
+	values["the version of the rules"], values[listsKey] = fmt.Sprint(t.Pool.Version), t.Pool.Variants.String()
 	for name, table := range tables {
 		for key, value := range table {
 			values[name+"."+key] = string(value)

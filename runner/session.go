@@ -96,7 +96,7 @@ func (s *session) freeze(ctx context.Context, plan *config.Plan, last *leaderboa
 
 // open makes a plan's programs ready to play.
 func (s *session) open(ctx context.Context, plan *frozenPlan) (*field, error) {
-	f := &field{session: s, plan: plan.Plan, game: bot.Game{Variant: plan.Variant, Limits: plan.Limits.ForMatch(), Program: s.game}}
+	f := &field{session: s, plan: plan.Plan, game: bot.Game{Variant: plan.Variant, Variants: plan.EachVariant(), Limits: plan.Limits.ForMatch(), Program: s.game}}
 	for _, version := range plan.bots {
 		opened, err := s.runtime.Open(ctx, version, plan.Info())
 		if err != nil {

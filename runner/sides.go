@@ -1,6 +1,9 @@
 package runner
 
 import (
+	"cmp"
+	"strings"
+
 	"github.com/botarena/botarena/arena"
 	"github.com/botarena/botarena/leaderboard"
 	"github.com/botarena/botarena/runner/bot"
@@ -68,5 +71,27 @@ func addRecord(side *leaderboard.Seat, record *arena.Record) {
 	side.Think, side.Slowest = side.Think+think, max(side.Slowest, slowest)
 	if fault := record.Verdict(); fault != nil && (side.Fault == "" || fault.Forfeit && !side.Forfeit) {
 		side.Fault, side.Forfeit = string(fault.Kind), fault.Forfeit
+	}
+}
+
+// maxCause bounds what is stored of an event's kind, which a game's program chooses.
+const maxCause = 40
+
+// addTraits gives each side the first cause among its seats, and the mean of their metrics. It keeps a
+// worker's to the limits too.
+func addTraits(sides []leaderboard.Seat, traits []arena.Traits, hasEvents bool) {
+	for i := range min(len(sides), len(traits)) {
+		var metrics arena.Metrics
+		cause := ""
+		for seat := i; seat < len(traits); seat += len(sides) {
+			cause = cmp.Or(cause, traits[seat].Cause)
+			if len(traits[seat].Metrics) > 0 {
+				metrics.AddAll(traits[seat].Metrics)
+			}
+		}
+		if hasEvents {
+			sides[i].Cause = cmp.Or(strings.ToValidUTF8(cause[:min(len(cause), maxCause)], ""), leaderboard.NoCause)
+		}
+		sides[i].Metrics = metrics.Means()
 	}
 }

@@ -42,7 +42,7 @@ func earlierBudgets(plan *config.Plan, last *leaderboard.Tournament) []int {
 // SeatParams returns the parameters that replaced a bot's own in each seat of a stored match, or nil
 // where none did. Only tuning replaces any. They are not stored, but follow from the matches before.
 func SeatParams(ctx context.Context, ledger *leaderboard.Ledger, t *leaderboard.Tournament, match *leaderboard.Match) ([]json.RawMessage, error) {
-	params := make([]json.RawMessage, t.Pool.Seats())
+	params := make([]json.RawMessage, len(match.Seats)*max(t.Pool.TeamSize, 1))
 	var stored settings
 	if err := json.Unmarshal(t.Settings, &stored); err != nil || stored.Format.Kind != format.KindTune {
 		return params, err
@@ -50,7 +50,10 @@ func SeatParams(ctx context.Context, ledger *leaderboard.Ledger, t *leaderboard.
 	if stored.Tuning.Version != tuner.Version {
 		return nil, fmt.Errorf("only the version of botarena that played %s can work out its parameters", t.Ref())
 	}
-	field := format.Field{Seats: len(match.Seats), Seed: formatSeed(t.Seed), EarlierBudgets: stored.Tuning.EarlierBudgets}
+	field := format.Field{Seats: t.Pool.Players, Seed: formatSeed(t.Seed), EarlierBudgets: stored.Tuning.EarlierBudgets}
+	for _, variant := range t.Pool.Variants {
+		field.Variants = append(field.Variants, variant.Players)
+	}
 	for _, entrant := range t.Entrants {
 		var values map[string]any
 		if entrant.Name == stored.Tuning.Bot {

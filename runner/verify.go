@@ -9,6 +9,7 @@ import (
 	"github.com/botarena/botarena/arena/replay"
 	"github.com/botarena/botarena/leaderboard"
 	"github.com/botarena/botarena/rules"
+	"github.com/botarena/botarena/runner/config"
 )
 
 // Verify simulates every match in a ledger again, and returns how many it checked. Each
@@ -68,9 +69,12 @@ func (r *Replays) verify(match leaderboard.Match) error {
 }
 
 // ruleChanges simulates a run's first matches again, to notice rules that were edited while their version stayed.
-func ruleChanges(ctx context.Context, ledger *leaderboard.Ledger, variant *rules.Variant, old *leaderboard.Tournament) ([]string, error) {
+func ruleChanges(ctx context.Context, ledger *leaderboard.Ledger, plan *config.Plan, old *leaderboard.Tournament) ([]string, error) {
 	const sample = 10
-	replays := &Replays{tournament: old, variant: variant}
+	replays := &Replays{tournament: old, variants: plan.EachVariant()}
+	if len(plan.Variants) == 0 {
+		replays.variants = []*rules.Variant{plan.Variant}
+	}
 	for match, err := range ledger.Matches(ctx, old, leaderboard.Filter{WithReplay: true, Limit: sample}) {
 		if err != nil {
 			return nil, err
@@ -83,13 +87,13 @@ func ruleChanges(ctx context.Context, ledger *leaderboard.Ledger, variant *rules
 }
 
 // editOfRules returns the Edit of the pool whose matches these rules still play alike, or else a new one.
-func editOfRules(ctx context.Context, ledger *leaderboard.Ledger, variant *rules.Variant, pool leaderboard.Pool) (int, error) {
+func editOfRules(ctx context.Context, ledger *leaderboard.Ledger, plan *config.Plan, pool leaderboard.Pool) (int, error) {
 	runs, err := ledger.Edits(ctx, pool)
 	if len(runs) == 0 {
 		return 0, err
 	}
 	for _, run := range runs {
-		changes, err := ruleChanges(ctx, ledger, variant, run)
+		changes, err := ruleChanges(ctx, ledger, plan, run)
 		if len(changes) == 0 {
 			return run.Pool.Edit, err
 		}

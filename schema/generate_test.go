@@ -137,6 +137,8 @@ func protoType(t reflect.Type, wireType string) string {
 		return t.Name()
 	case schema.IsText(t):
 		return "string"
+	case t.Kind() == reflect.Map:
+		return "map<string, " + protoType(t.Elem(), "") + ">"
 	case t.Kind() == reflect.Slice:
 		return "bytes"
 	case strings.HasPrefix(wireType, "zigzag"):

@@ -94,7 +94,7 @@ func (p published) agree(value any, ours []byte) error {
 func dropEmpty(message protoreflect.Message) {
 	message.Range(func(field protoreflect.FieldDescriptor, value protoreflect.Value) bool {
 		switch {
-		case field.Message() == nil:
+		case field.Message() == nil || field.IsMap():
 		case field.IsList():
 			for i := range value.List().Len() {
 				dropEmpty(value.List().Get(i).Message())
@@ -113,7 +113,11 @@ func assign(message protoreflect.Message, from reflect.Value) {
 	for _, field := range schema.Fields(from.Type()) {
 		name := field.Key
 		descriptor, value := message.Descriptor().Fields().ByName(protoreflect.Name(name)), from.FieldByIndex(field.Index)
-		if descriptor.IsList() {
+		if descriptor.IsMap() {
+			for key, item := range value.Seq2() {
+				message.Mutable(descriptor).Map().Set(convert(descriptor.MapKey(), key).MapKey(), convert(descriptor.MapValue(), item))
+			}
+		} else if descriptor.IsList() {
 			list := message.Mutable(descriptor).List()
 			for i := range value.Len() {
 				list.Append(convert(descriptor, value.Index(i)))

@@ -93,6 +93,8 @@ func TestAnyValueOfEveryMessage(t *testing.T) {
 func scramble(value reflect.Value, random *rand.Rand) {
 	switch t := value.Type(); {
 	case random.IntN(3) == 0:
+	case t.Kind() == reflect.Map:
+		value.Set(reflect.ValueOf(map[string]float64{"depth": random.NormFloat64(), "": 0}))
 	case t.Kind() == reflect.Pointer:
 		value.Set(reflect.New(t.Elem()))
 		scramble(value.Elem(), random)

@@ -115,10 +115,10 @@ func (s *session[C, V, A]) answer(message []byte) (reply *protocol.Reply, err er
 		if err := errors.Join(unreadable, rules.JSON.Decode(fields.View, view)); err != nil {
 			return nil, fmt.Errorf("reading a view of %s: %w", s.game.Name, err)
 		}
-		s.match.Tick, s.match.log, s.match.marks = fields.Tick, nil, nil
+		s.match.Tick, s.match.log, s.match.marks, s.match.metrics = fields.Tick, nil, nil, nil
 		s.match.Bank = time.Duration(fields.BankMS) * time.Millisecond
 		s.act(view, action)
-		return &protocol.Reply{Tick: fields.Tick, Action: rules.JSON.Append(nil, action), Log: string(s.match.log), Marks: s.match.marks}, nil
+		return &protocol.Reply{Tick: fields.Tick, Action: rules.JSON.Append(nil, action), Log: string(s.match.log), Marks: s.match.marks, Metrics: s.match.metrics}, nil
 	}
 	fields.report(s.match.Seat, s.Report)
 	return nil, nil

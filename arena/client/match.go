@@ -3,6 +3,7 @@ package client
 import (
 	"encoding/json"
 	"fmt"
+	"math"
 	"time"
 
 	"github.com/botarena/botarena/arena/protocol"
@@ -21,10 +22,11 @@ type Match[C, V, A any] struct {
 	// Tick is that of the turn being answered.
 	Tick int
 
-	game  *rules.Game[C, V, A]
-	spec  rules.Spec
-	log   []byte
-	marks []protocol.Mark
+	game    *rules.Game[C, V, A]
+	spec    rules.Spec
+	log     []byte
+	marks   []protocol.Mark
+	metrics map[string]float64
 	// markBytes is the size of marks as JSON.
 	markBytes int
 }
@@ -78,6 +80,17 @@ func (m *Match[C, V, A]) Mark(mark protocol.Mark) {
 	encoded, err := json.Marshal(mark)
 	if size := m.markBytes + len(encoded) + len(","); err == nil && size <= most {
 		m.marks, m.markBytes = append(m.marks, mark), size
+	}
+}
+
+// Metric reports a number of the bot's own with the answer being made, such as its depth of
+// search. One that is not finite is dropped.
+func (m *Match[C, V, A]) Metric(name string, value float64) {
+	if m.metrics == nil {
+		m.metrics = map[string]float64{}
+	}
+	if !math.IsNaN(value) && !math.IsInf(value, 0) {
+		m.metrics[name] = value
 	}
 }
 

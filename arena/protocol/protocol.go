@@ -19,6 +19,9 @@ const (
 // MaxReply is the most bytes in one message from a bot.
 const MaxReply = 64 << 10
 
+// MaxMetrics is the most names that a bot may report numbers under in one match.
+const MaxMetrics = 16
+
 // The types of message. An answer has none.
 const (
 	TypeStart = "start"
@@ -96,6 +99,8 @@ type Reply struct {
 	Action json.RawMessage `json:"action,omitempty" protobuf:"bytes,3,opt,name=action"`
 	Log    string          `json:"log,omitempty" protobuf:"bytes,4,opt,name=log"`
 	Marks  []Mark          `json:"marks,omitempty" protobuf:"bytes,5,rep,name=marks"`
+	// Metrics are numbers of the bot's own, such as its depth of search, that results can be split by.
+	Metrics map[string]float64 `json:"metrics,omitempty" protobuf:"bytes,6,rep,name=metrics"`
 	// Observation, in "ready", names the numeric observation that each turn is to have.
 	Observation string `json:"observation,omitempty" protobuf:"bytes,50,opt,name=observation"`
 	// Choice is the number of an action, in place of Action.

@@ -166,7 +166,7 @@ func (c *comparison) seat(cmd *cobra.Command, game string, rivals []string) erro
 	if err := c.enterRivals(rivals); err != nil {
 		return err
 	}
-	sides := t.Game.Players
+	sides := cmp.Or(t.Game.ListsPlayers(), t.Game.Players)
 	if teams := t.Teams(); teams > 0 {
 		sides = teams
 		if teams == 2 && len(c.field) > 0 {

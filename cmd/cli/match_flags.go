@@ -54,7 +54,9 @@ func (l *matchFlags) describeGame(game string, bots []string) error {
 	}
 	if own := l.bots.config; l.bots.setsGame(bots) && strings.EqualFold(gameName(*own), name) {
 		t.Game, t.Limits, t.Engine = own.Game.WithoutPartners(), own.Limits, own.Engine
-		t.Game.Players = cmp.Or(flags.Game.Players, t.Game.Players)
+		if flags.Game.Players != 0 {
+			t.Game = t.Game.WithPlayers(flags.Game.Players)
+		}
 		if flags.Game.Preset != "" {
 			t.Game.Preset, t.Game.Options = flags.Game.Preset, nil
 		}

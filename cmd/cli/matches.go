@@ -44,6 +44,7 @@ func matchesCommand() *cobra.Command {
 func filterFlags(cmd *cobra.Command, filter *leaderboard.Filter) {
 	cmd.Flags().StringVar(&filter.Bot, "bot", "", "only matches of the bot with this `name`")
 	cmd.Flags().StringVar(&filter.Opponent, "opponent", "", "only matches against the bot with this `name`")
+	cmd.Flags().StringVar(&filter.Where, "where", "", "only matches with this `trait=value`, as \"standings --by\" lists them, for --bot if given")
 	choiceFlag(cmd, &filter.Result, "result", "only matches with this result for --bot", "win", "draw", "loss", "void")
 	choiceFlag(cmd, &filter.Fault, "fault", "only matches with this fault, by --bot if given", "timeout", "crash", "invalid", "no-show", "any")
 }

@@ -38,7 +38,7 @@ func (m *storedMatch) readSetup(ctx context.Context, ledger *leaderboard.Ledger,
 	if err != nil {
 		return err
 	}
-	for i, seed := range seeds {
+	for i, seed := range seeds[:len(params)] {
 		m.seats = append(m.seats, bot.Seat{Seed: seed, Params: params[i]})
 		m.entrants = append(m.entrants, runner.Seated(t, stored, i))
 	}

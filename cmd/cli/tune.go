@@ -43,6 +43,7 @@ type tuningRun struct {
 	budget   int
 	bot      string
 	selfPlay bool
+	settings []string
 }
 
 func tuneCommand(games gameList) *cobra.Command {
@@ -63,6 +64,7 @@ func tuneCommand(games gameList) *cobra.Command {
 	flags.IntVar(&r.budget, "budget", 0, "the `matches` to play, the final test included (default: the config's, or 10000)")
 	flags.StringVar(&r.bot, "bot", "", "the `name` of the bot to tune, if several have ranges")
 	flags.BoolVar(&r.selfPlay, "self-play", false, "leave the config's other bots out")
+	setFlag(cmd, &r.settings)
 	r.register(cmd, "print the values, the number of matches and the test as JSON")
 	return cmd
 }
@@ -82,6 +84,9 @@ func (r *tuningRun) run(cmd *cobra.Command, args []string) error {
 		}
 	}
 	if err != nil {
+		return err
+	}
+	if err := setOptions(&tournament, r.settings); err != nil {
 		return err
 	}
 	if r.selfPlay {

@@ -47,11 +47,15 @@ func actions(t *testing.T, dir string, starter *starters.Starter, start string, 
 		t.Fatal(err)
 	}
 	for line := range strings.Lines(string(output)) {
-		var reply struct{ Action any }
+		var reply struct{ Action, Metrics any }
 		if err := json.Unmarshal([]byte(line), &reply); err != nil {
 			t.Fatalf("%q: %v", line, err)
 		}
 		action, _ := json.Marshal(reply.Action)
+		if reply.Metrics != nil {
+			metrics, _ := json.Marshal(reply.Metrics)
+			action = append(action, metrics...)
+		}
 		answers = append(answers, string(action))
 	}
 	if len(answers) != 1+len(views) {
@@ -79,18 +83,18 @@ func TestAGameWithoutStartersGetsOneThatPlaysLegalMoves(t *testing.T) {
 	})
 }
 
-// depthPlayers are strategies that answer with their parameter.
+// depthPlayers are strategies that answer with their parameter, and report two metrics.
 var depthPlayers = map[string]string{
-	"bot.py":   `from arena import play` + "\n" + `play(lambda view, match: {"cell": match["params"].get("depth", 0)})`,
-	"bot.mjs":  `import { play } from "./arena.mjs"; play((view, match) => ({ cell: match.params.depth ?? 0 }));`,
-	"bot.go":   `package main; func main() { play(func(_ *any, m *Match) any { d, _ := m.Params["depth"].(float64); return map[string]any{"cell": d} }) }`,
-	"bot.c":    "#include \"arena.h\"\n" + `void f(Json v, Json m, char *a) { sprintf(a, "{\"cell\":%g}", number(field(m, "params"), "depth")); } int main() { return play(f); }`,
-	"bot.cpp":  "#include \"arena.hpp\"\n" + `int main() { return play([](const Json &, const Json &m) { std::cout << "debug"; return "{\"cell\":" + std::to_string(m["params"]["depth"].integer()) + "}"; }); }`,
-	"bot.rs":   `mod arena; fn main() { arena::play(|_, m| format!("{{\"cell\":{}}}", m["params"]["depth"].integer())); }`,
-	"Bot.java": `public class Bot { public static void main(String[] a) throws Exception { Arena.play((v, m) -> "{\"cell\":" + m.get("params").get("depth").integer() + "}"); } }`,
+	"bot.py":   `from arena import metric, play` + "\n" + `play(lambda view, match: metric("a", 1) or metric("b", 2.5) or {"cell": match["params"].get("depth", 0)})`,
+	"bot.mjs":  `import { metric, play } from "./arena.mjs"; play((view, match) => (metric("a", 1), metric("b", 2.5), { cell: match.params.depth ?? 0 }));`,
+	"bot.go":   `package main; func main() { play(func(_ *any, m *Match) any { metric("a", 1); metric("b", 2.5); d, _ := m.Params["depth"].(float64); return map[string]any{"cell": d} }) }`,
+	"bot.c":    "#include \"arena.h\"\n" + `void f(Json v, Json m, char *a) { metric("a", 1); metric("b", 2.5); sprintf(a, "{\"cell\":%g}", number(field(m, "params"), "depth")); } int main() { return play(f); }`,
+	"bot.cpp":  "#include \"arena.hpp\"\n" + `int main() { return play([](const Json &, const Json &m) { std::cout << "debug"; metric("a", 1); metric("b", 2.5); return "{\"cell\":" + std::to_string(m["params"]["depth"].integer()) + "}"; }); }`,
+	"bot.rs":   `mod arena; fn main() { arena::play(|_, m| { arena::metric("a", 1.0); arena::metric("b", 2.5); format!("{{\"cell\":{}}}", m["params"]["depth"].integer()) }); }`,
+	"Bot.java": `public class Bot { public static void main(String[] a) throws Exception { Arena.play((v, m) -> { Arena.metric("a", 1); Arena.metric("b", 2.5); return "{\"cell\":" + m.get("params").get("depth").integer() + "}"; }); } }`,
 }
 
-func TestLibrariesPassParamsAndBuildTheSameBytesAnywhere(t *testing.T) {
+func TestLibrariesPassParamsAndMetricsAndBuildTheSameBytesAnywhere(t *testing.T) {
 	game, own := *testgame.Claim, fstest.MapFS{}
 	for name, source := range depthPlayers {
 		own["starters/"+name] = &fstest.MapFile{Data: []byte(source)}
@@ -107,7 +111,7 @@ func TestLibrariesPassParamsAndBuildTheSameBytesAnywhere(t *testing.T) {
 			}
 		}
 		for start, want := range map[string]string{`{"type":"start","params":{"depth":3}}`: `{"cell":3}`, `{"type":"start"}`: `{"cell":0}`} {
-			if got := actions(t, dir, starter, start, "{}")[0]; got != want {
+			if got := actions(t, dir, starter, start, "{}", "{}")[1]; got != want+`{"a":1,"b":2.5}` {
 				t.Errorf("after %s it played %s", start, got)
 			}
 		}

@@ -1,9 +1,12 @@
 package program
 
 import (
+	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
+	"reflect"
 	"slices"
 	"sync"
 
@@ -72,7 +75,21 @@ func (g *Game) assemble(name string) {
 func (g *Game) Info() rules.Info {
 	info := g.game.Info()
 	info.Options, info.View, info.Action = slices.Sorted(maps.Keys(g.described.Options)), nil, nil
+	info.OptionTypes = map[string]reflect.Type{}
+	for key, encoded := range g.described.Options {
+		var value any
+		_ = json.Unmarshal(encoded, &value) // it came as JSON
+		info.OptionTypes[key] = typeOfDefault(value)
+	}
 	return info
+}
+
+// typeOfDefault returns the type that an option's default shows. Null and an empty list leave it open.
+func typeOfDefault(value any) reflect.Type {
+	if items, _ := value.([]any); len(items) > 0 {
+		return reflect.SliceOf(typeOfDefault(items[0]))
+	}
+	return cmp.Or(reflect.TypeOf(value), reflect.TypeFor[any]())
 }
 
 // Configure implements [rules.Ruleset]. The options are no fields of a struct, so it sets them itself.

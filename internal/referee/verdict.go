@@ -19,6 +19,7 @@ import (
 type verdict struct {
 	merit, score int64
 	failed       bool
+	metrics      arena.Metrics
 }
 
 func readVerdict(command []string, stdout []byte, players int) (arena.Result, error) {
@@ -34,6 +35,7 @@ func readVerdict(command []string, stdout []byte, players int) (arena.Result, er
 	rules.Rank(result.Standings, func(a, b int) int { return cmp.Compare(verdicts[a].merit, verdicts[b].merit) })
 	for seat, verdict := range verdicts {
 		result.Standings[seat].Score = verdict.score
+		result.Traits = append(result.Traits, arena.Traits{Metrics: verdict.metrics.Means()})
 		if verdict.failed {
 			result.Records[seat].Faults = []arena.Fault{{Kind: arena.Crash, Reason: "failed, by the referee's account"}}
 		}
@@ -76,6 +78,7 @@ func readRanks(stdout []byte, verdicts []verdict) error {
 	var games []struct {
 		Ranks  []*int32 `json:"ranks"`
 		Errors []any    `json:"errors"`
+		reported
 	}
 	if json.Unmarshal(stdout, &games) != nil || len(games) == 0 {
 		return errors.New(`did not print one JSON object such as {"ranks":[0,1],"errors":[0,0]}, and nothing else`)
@@ -84,6 +87,7 @@ func readRanks(stdout []byte, verdicts []verdict) error {
 		if len(game.Ranks) != len(verdicts) || len(game.Errors) != len(verdicts) || slices.Contains(game.Ranks, nil) {
 			return fmt.Errorf(`did not give each of the %d players an item in "ranks" and in "errors"`, len(verdicts))
 		}
+		game.addTo(verdicts)
 		for seat := range verdicts {
 			verdicts[seat].merit -= int64(*game.Ranks[seat])
 			if flag := game.Errors[seat]; flag != nil && flag != 0.0 && flag != false {

@@ -45,24 +45,35 @@ func WriteMatches(w io.Writer, tournament *leaderboard.Tournament, matches iter.
 }
 
 func matchColumns(tournament *leaderboard.Tournament, as table.Format) (sample *table.Table, cells func(leaderboard.Match) []any) {
+	keys := tournament.Pool.Variants.Keys()
+	withChoices := func(choices map[string]string, row ...any) []any {
+		for _, key := range keys {
+			row = append(row, choices[key])
+		}
+		return row
+	}
 	if as != table.CSV {
 		const widestSeed = int64(1) << 53
-		sample = table.New("Match", "Seed", "Ticks", "Result")
-		sample.Add(tournament.Planned, widestSeed, 0, "")
-		return sample, func(m leaderboard.Match) []any { return []any{m.Number, m.Seed, m.Ticks, result(m)} }
+		sample = table.New(slices.Concat([]string{"Match", "Seed", "Ticks"}, keys, []string{"Result"})...)
+		for i := range max(1, len(tournament.Pool.Variants)) {
+			sample.Add(append(withChoices(tournament.Pool.Variant(i).Choices, tournament.Planned, widestSeed, 0), "")...)
+		}
+		return sample, func(m leaderboard.Match) []any {
+			return append(withChoices(m.Choices, m.Number, m.Seed, m.Ticks), result(m))
+		}
 	}
-	sample = table.New("id", "seed", "ticks", "void")
+	sample = table.New(append([]string{"id", "seed", "ticks", "void"}, keys...)...)
 	for seat := range tournament.Pool.Players {
 		for _, title := range []string{"bot_", "rank_", "score_", "fault_"} {
 			sample.Titles = append(sample.Titles, fmt.Sprint(title, seat))
 		}
 	}
 	return sample, func(m leaderboard.Match) []any {
-		row := []any{m.Number, m.Seed, m.Ticks, m.Void}
+		row := withChoices(m.Choices, m.Number, m.Seed, m.Ticks, m.Void)
 		for _, seat := range m.Seats {
 			row = append(row, seat.Bot, seat.Rank, seat.Score, seat.Fault)
 		}
-		return row
+		return append(row, make([]any, len(sample.Titles)-len(row))...)
 	}
 }
 

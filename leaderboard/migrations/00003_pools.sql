@@ -19,8 +19,9 @@ CREATE TABLE pools (
     players INTEGER NOT NULL, -- entrants in a match
     team_size INTEGER NOT NULL DEFAULT 0, -- the seats of each, or 0 without teams
     limits  TEXT NOT NULL, -- JSON
+    variants TEXT NOT NULL DEFAULT '', -- JSON, if lists spread its tournaments; config is then one of theirs, and players the most
     stale   INTEGER NOT NULL DEFAULT 0, -- 1 from an upgrade until its totals and ratings are rebuilt
-    UNIQUE (game, version, edit, config, players, team_size, limits)
+    UNIQUE (game, version, edit, config, players, team_size, limits, variants)
 ) STRICT;
 INSERT INTO pools (id, game, version, config, players, limits)
 SELECT pool, game, version, config, players, limits FROM runs WHERE id IN (SELECT min(id) FROM runs GROUP BY pool);
@@ -56,7 +57,7 @@ SELECT t.name AS tournament, t.run, coalesce(pl.rank, f.rank) AS rank, b.name AS
     coalesce(sum(s.wins), 0) AS wins,
     coalesce(sum(s.draws), 0) AS draws,
     coalesce(sum(s.losses), 0) AS losses,
-    round(total(s.half_points) / max(2 * (p.players - 1), 1), 2) AS points,
+    round(total(s.half_points) / max(2 * iif(p.variants != '' AND p.players <= 16, 360360, p.players - 1), 1), 2) AS points,
     coalesce(sum(s.timeouts), 0) AS timeouts,
     coalesce(sum(s.crashes), 0) AS crashes,
     coalesce(sum(s.invalid), 0) AS invalid,

@@ -53,7 +53,7 @@ func checkCommand(s *Spec, c *Checker) {
 	foreign, found := dialect.Find(name)
 	s.Protocol = foreign.Name
 	if found && c.Variant != nil {
-		c.Report("protocol", foreign.Check(c.Variant))
+		c.Report("protocol", c.inEachVariant(foreign.Check))
 	}
 }
 

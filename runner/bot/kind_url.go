@@ -55,7 +55,7 @@ func checkURL(s *Spec, c *Checker) {
 		c.reportf(KindURL, `the command has %s, so the url needs it too, as in "http://127.0.0.1:%[1]s"`, battlesnake.Port)
 	}
 	if c.Variant != nil {
-		c.Report(KindURL, battlesnake.Check(c.Variant))
+		c.Report(KindURL, c.inEachVariant(battlesnake.Check))
 	}
 }
 

@@ -17,6 +17,8 @@ type Setup struct {
 	ID    string `json:"id"`
 	Seed  uint64 `json:"seed"`
 	Seats []Seat `json:"seats"`
+	// Variant is an index in [Game.Variants].
+	Variant int `json:"variant,omitempty"`
 	// Opening holds the inputs that are already played.
 	Opening arena.Opening `json:"opening,omitzero"`
 }
@@ -36,15 +38,25 @@ func Absent(name string) *Bot { return &Bot{Frozen: &Frozen{Spec: Spec{Name: nam
 // Game is what all of a tournament's matches share.
 type Game struct {
 	Variant *rules.Variant
-	Limits  arena.Limits
+	// Variants is set if the tournament is spread over several. Variant is then the first with the most seats.
+	Variants []*rules.Variant
+	Limits   arena.Limits
 	// Program is set if the variant is of a game that is a program.
 	Program *host.Game
+}
+
+// VariantOf returns the variant that a setup is played in.
+func (g Game) VariantOf(setup Setup) *rules.Variant {
+	if len(g.Variants) == 0 {
+		return g.Variant
+	}
+	return g.Variants[setup.Variant]
 }
 
 // Match returns the match that a setup describes, with no players yet.
 func (g Game) Match(setup Setup) arena.Match {
 	m := arena.Match{
-		ID: setup.ID, Variant: g.Variant, Seed: setup.Seed, Opening: setup.Opening, Limits: g.Limits,
+		ID: setup.ID, Variant: g.VariantOf(setup), Seed: setup.Seed, Opening: setup.Opening, Limits: g.Limits,
 		Players: make([]arena.Player, len(setup.Seats)), BotSeeds: make([]uint64, len(setup.Seats)),
 	}
 	for i, seat := range setup.Seats {

@@ -134,6 +134,8 @@ type Checker struct {
 	Game rules.Info
 	// Variant is nil if the game has problems of its own.
 	Variant *rules.Variant
+	// Variants is set if the tournament is spread over several.
+	Variants []*rules.Variant
 	// Report is given each finding, under a key of the bot's table. It ignores a nil error.
 	Report func(key string, err error)
 	// Sound says that nothing is known to be wrong with a key.
@@ -181,4 +183,13 @@ func Parse(word string, game rules.Info) (Spec, error) {
 		}
 	}
 	return parseCommand(word, game)
+}
+
+// inEachVariant returns the first error that a check finds in a variant.
+func (c *Checker) inEachVariant(check func(*rules.Variant) error) error {
+	err := check(c.Variant)
+	for i := 0; err == nil && i < len(c.Variants); i++ {
+		err = check(c.Variants[i])
+	}
+	return err
 }

@@ -50,7 +50,7 @@ func (r *Runtime) Try(ctx context.Context, game Game, entrants ...*Bot) error {
 			continue
 		}
 		trials.Go(func() error {
-			setup := Setup{ID: "trial", Seats: make([]Seat, game.Variant.Players)}
+			setup := Setup{ID: "trial", Seats: make([]Seat, game.VariantOf(Setup{}).Players)}
 			setup.Seats[0].Bot = b
 			m := r.newMatch(game, setup)
 			m.Players[0] = b.trial(m)

@@ -89,7 +89,7 @@ func (c *checker) checkBots() {
 			path = c.botPaths[i]
 		}
 		checker := bot.Checker{
-			Dir: c.Dir, Game: c.info, Variant: c.Variant,
+			Dir: c.Dir, Game: c.info, Variant: c.Variant, Variants: c.EachVariant(),
 			Report: func(key string, err error) { c.add(path+"."+key, err) },
 			Sound:  func(key string) bool { return c.sound(path + "." + key) },
 		}

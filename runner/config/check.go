@@ -46,10 +46,10 @@ func (t Tournament) check(report *report) *Plan {
 	partners := c.readPartners()
 	switch {
 	case t.Game.Referee != nil:
-		c.checkReferee()
+		c.spread(c.checkReferee)
 	case c.Game.Rules != nil:
 		c.info = c.Game.Rules.Info()
-		c.checkGame()
+		c.spread(c.checkGame)
 	case c.Game.Program == nil:
 		c.addf("game.name", "no game is given; set Game.Rules")
 	}

@@ -40,7 +40,8 @@ type Game struct {
 	Rules   rules.Ruleset
 	Preset  string
 	Players int
-	// Options change the preset, by key. "teams" may also hold lists of partners' names.
+	// Options change the preset, by key. "teams" may also hold lists of partners' names. A list of
+	// values spreads the tournament over them, and "players" may hold one too.
 	Options map[string]any
 	// Program, if set, is the game. Rules is then left empty, and checking fills it in.
 	Program *Program
@@ -94,6 +95,8 @@ type Plan struct {
 	// by name, so that their order in the file never matters. Fixed partners are one of them.
 	Tournament
 	Variant *rules.Variant
+	// Variants is set if lists spread the tournament over several. Variant is then the first with the most seats.
+	Variants []Variant
 	// Schedule refers to entrants by their index in Bots.
 	Schedule format.Format
 	// EarlierBudgets is as in [format.Field]. The runner sets it when it goes on with a stored run.

@@ -77,7 +77,11 @@ func (c *checker) checkFormat() {
 		c.addOptions("format", c.Format.WithDefaults(1, 1).CheckKeys())
 		return
 	}
+	gamesGiven := c.Format.Games != 0
 	c.Format = c.Format.WithDefaults(len(c.Bots), c.Variant.Sides())
+	if len(c.Variants) > 0 && !gamesGiven && c.Format.Rounds == 0 {
+		c.Format.Games = c.field(0).EvenGames(c.Format.Games)
+	}
 	schedule, err := c.NewFormat(0)
 	c.addOptions("format", err)
 	c.Schedule = schedule
@@ -119,9 +123,16 @@ func (c *checker) checkLadder() {
 
 // NewFormat returns the plan's format with nothing played. The seed decides its lots.
 func (p *Plan) NewFormat(seed uint64) (format.Format, error) {
+	return format.New(p.Format, p.field(seed))
+}
+
+func (p *Plan) field(seed uint64) format.Field {
 	field := format.Field{Seats: p.Variant.Sides(), Seed: seed, EarlierBudgets: p.EarlierBudgets}
 	for _, bot := range p.Bots {
 		field.Names, field.Params = append(field.Names, bot.Name), append(field.Params, bot.Params)
 	}
-	return format.New(p.Format, field)
+	for _, variant := range p.Variants {
+		field.Variants = append(field.Variants, variant.Sides())
+	}
+	return field
 }

@@ -84,7 +84,7 @@ func readGame(t *section, games []rules.Ruleset) Game {
 		program = readProgram(t)
 	}
 	name := t.text("name")
-	game := Game{Program: program, Preset: t.text("preset"), Players: t.count("players", wholeNumber), Options: t.rest()}
+	game := Game{Program: program, Preset: t.text("preset"), Players: readPlayers(t), Options: t.rest()}
 	if name == "" || program != nil {
 		return game
 	}
@@ -95,6 +95,14 @@ func readGame(t *section, games []rules.Ruleset) Game {
 		game.Rules = games[slices.Index(names, name)]
 	}
 	return game
+}
+
+// readPlayers leaves a list among the table's rest.
+func readPlayers(t *section) int {
+	if itemsOf(t.values[playersOption]) != nil {
+		return 0
+	}
+	return t.count(playersOption, wholeNumber+", or a list of them")
 }
 
 func gameNames(games []rules.Ruleset) []string {

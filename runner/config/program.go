@@ -96,6 +96,6 @@ func (c *checker) restProgram() {
 func (p *Plan) UseRules(game rules.Ruleset) error {
 	c := checker{Plan: p, report: newReport(), info: game.Info()}
 	c.Game.Rules = game
-	c.checkGame()
+	c.spread(c.checkGame)
 	return c.err(p.File, nil)
 }

@@ -32,13 +32,17 @@ func (c *checker) checkRefereed(path string, spec *Bot) {
 // readRefereed reads a [game] table that has a referee.
 func readRefereed(t *section) Game {
 	defer t.finish()
-	return Game{
+	game := Game{
 		Referee: &Referee{
 			Command: readCommand(t, "referee"), Name: t.text("name"),
 			Dir: t.text("dir"), Build: readCommand(t, "build"), Files: t.texts("files", fileList),
 		},
-		Players: t.count("players", wholeNumber),
+		Players: readPlayers(t),
 	}
+	if players := t.get(playersOption); itemsOf(players) != nil {
+		game.Options = map[string]any{playersOption: players}
+	}
+	return game
 }
 
 // refuseBotLimits reports the keys of [limits] that a referee would not heed.

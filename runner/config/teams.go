@@ -100,7 +100,7 @@ func (c *checker) checkSides() {
 
 // Teams returns the number of teams in each match, or 0 if there are none or the game has problems.
 func (t Tournament) Teams() int {
-	t.Bots, t.Contest, t.Game.Players = nil, nil, 0
+	t.Bots, t.Contest, t.Game = nil, nil, t.Game.WithPlayers(0)
 	if variant := t.check(newReport()).Variant; variant != nil {
 		return int(variant.Spec.Teams)
 	}
@@ -113,7 +113,7 @@ func (t Tournament) OneMatch() (single Tournament, entrants []string) {
 	_ = t.Describe() // so that a program is built once; Check reports what is wrong
 	sides := t.Teams()
 	if sides != len(t.Bots) {
-		t.Game.Players = len(t.Bots)
+		t.Game = t.Game.WithPlayers(len(t.Bots))
 	}
 	if sides == 0 || sides == len(t.Bots) || len(t.Bots)%sides != 0 {
 		for _, spec := range t.Bots {

@@ -174,6 +174,9 @@ func New(config Config, field Field) (Format, error) {
 	if err := config.CheckKeys(); err != nil {
 		return nil, err
 	}
+	if err := field.checkSizes(config.Kind); err != nil {
+		return nil, err
+	}
 	top, rest, err := field.split("seeding", config.Seeding)
 	if err != nil {
 		return nil, err

@@ -16,6 +16,8 @@ type Field struct {
 	// Names holds the entrants. A format refers to them by their index here.
 	Names []string
 	Seats int
+	// Variants, if the tournament is spread over several, has the seats of each. Seats is then the most.
+	Variants []int
 	// Seed is a format's only source of chance.
 	Seed uint64
 	// Params holds each entrant's parameters, and EarlierBudgets those whose final tests have
@@ -46,6 +48,9 @@ type Pairing struct {
 	Certain bool
 	// Flexible says that the format can use a result between any other bots as well.
 	Flexible bool
+
+	// variant counts from 1, and is 0 where the format leaves it to [Pairing.Variant].
+	variant int
 }
 
 // Outcome is how a match ended. Its slices are by seat.

@@ -40,7 +40,7 @@ func newGroups(config Config, field Field) (Format, error) {
 		g.members[group] = append(g.members[group], bot)
 	}
 	for _, members := range g.members {
-		plan, err := allPlayAll(len(members), field.Seats, config.Games)
+		plan, err := allPlayAll(len(members), field, config.Games)
 		if err != nil {
 			return nil, err
 		}

@@ -12,10 +12,12 @@ import (
 type groupList struct {
 	seats, games, groups int64
 	group                func(index int64) []int
+	// variants are those that each group takes in turn, if there are any.
+	variants []int
 }
 
 // newGroupList leaves it to the caller to set group.
-func newGroupList(groups *big.Int, seats, games int) (*groupList, error) {
+func newGroupList(groups *big.Int, field Field, games int) (*groupList, error) {
 	if err := rules.InRange("games", games, 1, MaxMatches); err != nil {
 		return nil, err
 	}
@@ -23,7 +25,7 @@ func newGroupList(groups *big.Int, seats, games int) (*groupList, error) {
 		return nil, rules.Invalid("games", "%v pairings of %d games are over the limit of %d matches; use fewer games, bots or players",
 			groups, games, MaxMatches)
 	}
-	return &groupList{seats: int64(seats), games: int64(games), groups: groups.Int64()}, nil
+	return &groupList{seats: int64(field.Seats), games: int64(games), groups: groups.Int64(), variants: field.ofSize(field.Seats)}, nil
 }
 
 func (c *groupList) format() *fixed { return &fixed{matches: c.groups * c.games, pairing: c.pairing} }
@@ -36,7 +38,12 @@ func (c *groupList) pairing(number int64) Pairing {
 	if rotations == c.seats {
 		shuffleSeats(group, first)
 	}
-	return Pairing{Seats: rotated(group, int(rotation)), First: first, Last: first + rotations - 1, Certain: true}
+	pairing := Pairing{Seats: rotated(group, int(rotation)), First: first, Last: first + rotations - 1, Certain: true}
+	if len(c.variants) > 0 {
+		// Groups start at different variants, so that all are played even in a single round.
+		pairing.variant = 1 + c.variants[(round+inRound/rotations)%int64(len(c.variants))]
+	}
+	return pairing
 }
 
 // shuffleSeats reorders a group for the rotation that starts at a match. Rotation alone would
@@ -84,11 +91,12 @@ func subsets(n, k int) func(index int64) []int {
 
 // newRoundRobin seats every group of entrants together.
 func newRoundRobin(config Config, field Field) (Format, error) {
-	return allPlayAll(len(field.Names), field.Seats, config.Games)
+	return field.forEachSize(func(field Field) (*fixed, error) { return allPlayAll(len(field.Names), field, config.Games) })
 }
 
-func allPlayAll(entrants, seats, games int) (*fixed, error) {
-	c, err := newGroupList(binomial(entrants, seats), seats, games)
+func allPlayAll(entrants int, field Field, games int) (*fixed, error) {
+	seats := field.Seats
+	c, err := newGroupList(binomial(entrants, seats), field, games)
 	if err != nil {
 		return nil, err
 	}
@@ -109,6 +117,10 @@ func allPlayAll(entrants, seats, games int) (*fixed, error) {
 
 // newGauntlet seats each challenger with every group of the other entrants.
 func newGauntlet(config Config, field Field) (Format, error) {
+	return field.forEachSize(func(field Field) (*fixed, error) { return gauntlet(config, field) })
+}
+
+func gauntlet(config Config, field Field) (*fixed, error) {
 	if err := field.checkSize("a gauntlet"); err != nil {
 		return nil, err
 	}
@@ -123,7 +135,7 @@ func newGauntlet(config Config, field Field) (Format, error) {
 			field.Seats, field.Seats-1, len(others))
 	}
 	count := int64(len(challengers))
-	c, err := newGroupList(new(big.Int).Mul(binomial(len(others), field.Seats-1), big.NewInt(count)), field.Seats, config.Games)
+	c, err := newGroupList(new(big.Int).Mul(binomial(len(others), field.Seats-1), big.NewInt(count)), field, config.Games)
 	if err != nil {
 		return nil, err
 	}

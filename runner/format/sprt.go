@@ -143,14 +143,15 @@ func (s *sequentialTest) Next() (Pairing, bool) {
 	pair, swapped := s.planned/2, int(s.planned%2)
 	s.planned++
 	// The rivals take each two seats in turn. Which of them is the candidate changes no match.
-	seats := int64(s.Seats)
+	size := s.seatsInPair(pair)
+	seats := int64(size)
 	one := int(pair % seats)
-	other := (one + 1 + int(pair/seats%(seats-1))) % s.Seats
+	other := (one + 1 + int(pair/seats%(seats-1))) % size
 	if swapped == 0 {
 		rules.Shuffle(s.random, s.others)
 	}
 	first, second := min(one, other), max(one, other)
-	seating := append(make([]int, 0, s.Seats), s.others[:s.Seats-2]...)
+	seating := append(make([]int, 0, size), s.others[:size-2]...)
 	rivals := [2]int{min(s.rivals[0], s.rivals[1]), max(s.rivals[0], s.rivals[1])}
 	seating = slices.Insert(slices.Insert(seating, first, rivals[swapped]), second, rivals[1-swapped])
 	return Pairing{Seats: seating, First: 2*pair + 1, Last: 2*pair + 2}, true

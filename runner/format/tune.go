@@ -135,12 +135,13 @@ func (t *tuning) Next() (Pairing, bool) {
 		return Pairing{}, false
 	}
 	t.planned++
-	sides, seats := t.sides(number), slices.Repeat([]int{t.bot}, t.Seats)
+	sides := t.sides(number)
+	seats := slices.Repeat([]int{t.bot}, len(sides))
 	if len(t.others) > 0 {
 		others := slices.Clone(t.others)
 		rules.Shuffle(rules.NewRand(t.Seed+uint64(pair)), others)
-		for i := range t.Seats - 1 {
-			seats[(int(pair)+1+i)%t.Seats] = others[i%len(others)]
+		for i := range len(seats) - 1 {
+			seats[(int(pair)+1+i)%len(seats)] = others[i%len(others)]
 		}
 	}
 	params := func(seat int) json.RawMessage {
@@ -157,12 +158,13 @@ const fieldSide = -1
 
 // sides returns the candidate in each seat of a match. In a pair's second match the two change places.
 func (t *tuning) sides(number int64) []int {
-	sides, pair, second := make([]int, t.Seats), int((number-1)/2), int((number-1)%2)
+	pair, second := int((number-1)/2), int((number-1)%2)
+	sides := make([]int, t.seatsInPair(int64(pair)))
 	for seat := range sides {
 		switch {
 		case len(t.others) == 0:
 			sides[seat] = (seat + second) % 2
-		case seat == pair%t.Seats:
+		case seat == pair%len(sides):
 			sides[seat] = second
 		default:
 			sides[seat] = fieldSide

@@ -80,8 +80,10 @@ type loadedGame struct {
 // play plays an order just as the coordinator would, or returns a [*declinedError].
 func (w *worker) play(ctx context.Context, o order, fetch store.Fetch) (arena.Result, error) {
 	game, err := w.games.get(o.Game, func() (loadedGame, error) { return w.loadGame(ctx, o.Game, fetch) })
-	if err == nil && (len(o.Bots) != game.Variant.Players || len(o.Seats) != len(o.Bots)) {
-		err = fmt.Errorf("the order has %d bots for %d seats", len(o.Bots), game.Variant.Players)
+	if err == nil && (o.Variant < 0 || o.Variant >= max(1, len(game.Variants))) {
+		err = fmt.Errorf("the order has the unknown variant %d", o.Variant)
+	} else if err == nil && (len(o.Bots) != game.VariantOf(o.Setup).Players || len(o.Seats) != len(o.Bots)) {
+		err = fmt.Errorf("the order has %d bots for %d seats", len(o.Bots), game.VariantOf(o.Setup).Players)
 	}
 	for i := 0; err == nil && i < len(o.Bots); i++ {
 		o.Seats[i].Bot, err = w.bots.get(o.Game+o.Bots[i], func() (*bot.Bot, error) { return w.loadBot(ctx, game, o.Bots[i], fetch) })
@@ -112,7 +114,10 @@ func (w *worker) loadGame(ctx context.Context, hash string, fetch store.Fetch) (
 		err := w.loadProgram(ctx, &game, &d, fetch)
 		return game, err
 	}
-	if game.Variant, err = replay.Variant(w.options.Games, d.Game, d.Version, []byte(d.Config), d.Players); err != nil {
+	err = game.loadVariants(&d, func(config []byte, players int) (*rules.Variant, error) {
+		return replay.Variant(w.options.Games, d.Game, d.Version, config, players)
+	})
+	if err != nil {
 		return game, err
 	}
 	if i := slices.IndexFunc(w.options.Games, func(g rules.Ruleset) bool { return g.Info().Name == d.Game }); i >= 0 {
@@ -138,7 +143,15 @@ func (w *worker) loadProgram(ctx context.Context, game *loadedGame, d *gameDescr
 		return fmt.Errorf("the game: %w", err)
 	}
 	game.info = game.Program.Info()
-	game.Variant, err = game.Program.Load([]byte(d.Config), d.Players)
+	return game.loadVariants(d, game.Program.Load)
+}
+
+func (g *loadedGame) loadVariants(d *gameDescription, load func(config []byte, players int) (*rules.Variant, error)) (err error) {
+	g.Variant, err = load([]byte(d.Config), d.Players)
+	g.Variants = make([]*rules.Variant, len(d.Variants))
+	for i := 0; err == nil && i < len(d.Variants); i++ {
+		g.Variants[i], err = load([]byte(d.Variants[i].Config), d.Variants[i].Players)
+	}
 	return err
 }
 

@@ -58,6 +58,9 @@ func (s *fileSet) add(data []byte) (hash string) {
 func (s *fileSet) addGame(game bot.Game) (hash string) {
 	v := game.Variant
 	d := gameDescription{Game: v.Game, Version: v.Version, Config: string(v.Config), Players: v.Players, Limits: game.Limits}
+	for _, v := range game.Variants {
+		d.Variants = append(d.Variants, variantDescription{string(v.Config), v.Players})
+	}
 	if game.Program != nil {
 		sent := *game.Program.Options.Version
 		for _, hash := range append(sent.Folder.Tree().Blobs(), sent.Folder.Listing) {

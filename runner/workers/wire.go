@@ -78,9 +78,16 @@ type gameDescription struct {
 	Config  string       `json:"config"`
 	Players int          `json:"players"`
 	Limits  arena.Limits `json:"limits"`
+	// Variants is set if the tournament is spread over several.
+	Variants []variantDescription `json:"variants,omitempty"`
 	// Program is the manifest of a game that is a program, and Timeout its time for a reply.
 	Program json.RawMessage `json:"program,omitempty"`
 	Timeout time.Duration   `json:"timeout,omitempty"`
+}
+
+type variantDescription struct {
+	Config  string `json:"config"`
+	Players int    `json:"players"`
 }
 
 // verdict is what a worker made of a job.

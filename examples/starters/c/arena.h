@@ -1,5 +1,6 @@
 // Speaks botarena's protocol on stdin and stdout. You should not need to change it.
 // Write debug output to stderr.
+#include <math.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -64,6 +65,15 @@ static inline bool flag(Json object, const char *name) {
 
 enum { MAX_MESSAGE = 4 << 20, MAX_ACTION = 256 };
 
+static char arena_metrics[2048];
+
+// metric reports a number with this turn's answer, such as a depth, for "standings --by".
+static inline void metric(const char *name, double value) {
+    size_t used = strlen(arena_metrics);
+    if (isfinite(value) && used + 80 < sizeof arena_metrics)
+        snprintf(arena_metrics + used, 80, "%s\"%.40s\":%.9g", used ? "," : ",\"metrics\":{", name, value);
+}
+
 // play answers each turn with the JSON that choose writes into action. match is the
 // message that started the match, with its seat, players, config, move_ms, bot_seed and your params.
 static inline int play(void (*choose)(Json view, Json match, char action[MAX_ACTION])) {
@@ -76,7 +86,8 @@ static inline int play(void (*choose)(Json view, Json match, char action[MAX_ACT
         } else if (is_text(type, "turn")) {
             char action[MAX_ACTION] = "{}";
             choose(field(message, "view"), match, action);
-            printf("{\"tick\":%d,\"action\":%s}\n", (int)number(message, "tick"), action);
+            printf("{\"tick\":%d,\"action\":%s%s%s}\n", (int)number(message, "tick"), action, arena_metrics, *arena_metrics ? "}" : "");
+            *arena_metrics = 0;
         }
         fflush(stdout);
     }

@@ -1,6 +1,7 @@
 // Speaks botarena's protocol on stdin and stdout. You should not need to change it.
 // What you write to std::cout goes to stderr, so it is safe for debugging. printf is not.
 #pragma once
+#include <cmath>
 #include <cstdlib>
 #include <iostream>
 #include <string>
@@ -55,6 +56,13 @@ struct Json {
     }
 };
 
+inline std::string arena_metrics;
+
+// metric reports a number with this turn's answer, such as a depth, for "standings --by".
+inline void metric(const std::string &name, double value) {
+    if (std::isfinite(value)) arena_metrics += (arena_metrics.empty() ? R"(,"metrics":{")" : ",\"") + name + "\":" + std::to_string(value);
+}
+
 // play answers each turn with the JSON that choose returns. match is the message that started
 // the match, with its seat, players, config, move_ms, bot_seed and your params.
 inline int play(std::string (*choose)(const Json &view, const Json &match)) {
@@ -72,7 +80,9 @@ inline int play(std::string (*choose)(const Json &view, const Json &match)) {
             answers << R"({"type":"ready"})" << std::endl;
         } else if (message["type"].text() == "turn") {
             std::string action = choose(message["view"], match);
-            answers << R"({"tick":)" << message["tick"].source << R"(,"action":)" << action << "}" << std::endl;
+            answers << R"({"tick":)" << message["tick"].source << R"(,"action":)" << action << arena_metrics
+                    << (arena_metrics.empty() ? "}" : "}}") << std::endl;
+            arena_metrics.clear();
         }
     }
     return 0;

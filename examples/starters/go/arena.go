@@ -11,6 +11,7 @@ import (
 	"encoding/json"
 	"io"
 	"log"
+	"math"
 	"os"
 )
 
@@ -24,6 +25,15 @@ type Match struct {
 	BotSeed uint64 `json:"bot_seed"`
 	// Params are your bot's, from the config. A number is a float64.
 	Params map[string]any `json:"params"`
+}
+
+var metrics = map[string]float64{}
+
+// metric reports a number with this turn's answer, such as a depth, for "standings --by".
+func metric(name string, value float64) {
+	if !math.IsNaN(value) && !math.IsInf(value, 0) {
+		metrics[name] = value
+	}
 }
 
 // play answers each turn with what choose returns, for one match after another.
@@ -46,7 +56,12 @@ func play[V, A any](choose func(view *V, match *Match) A) {
 			match = message.Match
 			err = out.Encode(map[string]any{"type": "ready"})
 		case message.Type == "turn" && err == nil:
-			err = out.Encode(map[string]any{"tick": message.Tick, "action": choose(&message.View, &match)})
+			answer := map[string]any{"tick": message.Tick, "action": choose(&message.View, &match)}
+			if len(metrics) > 0 {
+				answer["metrics"] = metrics
+			}
+			err = out.Encode(answer)
+			clear(metrics)
 		}
 		if err != nil {
 			log.Fatal(err)

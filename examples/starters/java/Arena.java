@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
+import java.util.StringJoiner;
 
 final class Arena {
     interface Strategy {
@@ -12,6 +13,17 @@ final class Arena {
          * players, config, move_ms, bot_seed and your params.
          */
         String choose(Json view, Json match);
+    }
+
+    private static StringJoiner metrics = noMetrics();
+
+    private static StringJoiner noMetrics() {
+        return new StringJoiner(",", ",\"metrics\":{", "}").setEmptyValue("");
+    }
+
+    /** Reports a number with this turn's answer, such as a depth, for "standings --by". */
+    static void metric(String name, double value) {
+        if (Double.isFinite(value)) metrics.add("\"" + name + "\":" + value);
     }
 
     /** Answers each turn with what the strategy chooses, for one match after another. */
@@ -27,7 +39,8 @@ final class Arena {
                 answers.println("{\"type\":\"ready\"}");
             } else if (message.get("type").text().equals("turn")) {
                 String action = strategy.choose(message.get("view"), match);
-                answers.println("{\"tick\":" + message.get("tick").integer() + ",\"action\":" + action + "}");
+                answers.println("{\"tick\":" + message.get("tick").integer() + ",\"action\":" + action + metrics + "}");
+                metrics = noMetrics();
             }
         }
     }

@@ -16,6 +16,14 @@ export function mark(what) {
   marks.push(what);
 }
 
+/** @type {Record<string, number> | undefined} */
+let metrics;
+
+/** Reports a number with this turn's answer, such as a depth, for `standings --by`. @param {string} name @param {number} value */
+export function metric(name, value) {
+  if (Number.isFinite(value)) metrics = { ...metrics, [name]: value };
+}
+
 /**
  * Answers each turn with what choose returns, for one match after another.
  * @template View
@@ -31,7 +39,8 @@ export async function play(choose) {
       match = { params: {}, ...message };
       send({ type: "ready" });
     } else if (message.type === "turn") {
-      send({ tick: message.tick, action: await choose(message.view, match), marks: marks.splice(0) });
+      send({ tick: message.tick, action: await choose(message.view, match), marks: marks.splice(0), metrics });
+      metrics = undefined;
     }
   }
 }

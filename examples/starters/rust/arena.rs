@@ -3,6 +3,7 @@
 #![allow(dead_code)]
 
 use std::ops::Index;
+use std::sync::Mutex;
 
 /// A JSON value. Read it as in `view["bikes"][0]["alive"].flag()`, and walk an array's `items`.
 /// A missing value is 0, false and empty.
@@ -77,6 +78,15 @@ impl<'a> Index<&str> for Json<'a> {
     }
 }
 
+static METRICS: Mutex<Vec<String>> = Mutex::new(Vec::new());
+
+/// Reports a number with this turn's answer, such as a depth, for `standings --by`.
+pub fn metric(name: &str, value: f64) {
+    if value.is_finite() {
+        METRICS.lock().unwrap().push(format!("{name:?}:{value}"));
+    }
+}
+
 /// Answers each turn with the JSON that `choose` returns. It is given the view, and the message
 /// that started the match, with its seat, players, config, move_ms, bot_seed and your params.
 pub fn play(mut choose: impl FnMut(&Json, &Json) -> String) {
@@ -90,7 +100,9 @@ pub fn play(mut choose: impl FnMut(&Json, &Json) -> String) {
             }
             "turn" => {
                 let action = choose(&message["view"], &Json::read(&start));
-                println!(r#"{{"tick":{},"action":{action}}}"#, message["tick"].source);
+                let metrics = std::mem::take(&mut *METRICS.lock().unwrap()).join(",");
+                let metrics = if metrics.is_empty() { metrics } else { format!(r#","metrics":{{{metrics}}}"#) };
+                println!(r#"{{"tick":{},"action":{action}{metrics}}}"#, message["tick"].source);
             }
             _ => {}
         }

@@ -28,8 +28,8 @@ const (
 type address struct {
 	view view
 	// These filter a list of matches, as in [leaderboard.Filter].
-	Bot, Version, Opponent, OpponentVersion, Result, Fault string
-	From, To                                               int64
+	Bot, Version, Opponent, OpponentVersion, Result, Fault, Where string
+	From, To                                                      int64
 	// A page of that list holds the matches just below before, or those from since up.
 	before, since int64
 	// page counts the pages of the standings from 1, and round picks a round of a Swiss stage. 0 is the default.
@@ -39,7 +39,7 @@ type address struct {
 func (a *address) texts() map[string]*string {
 	return map[string]*string{
 		"bot": &a.Bot, "version": &a.Version, "opponent": &a.Opponent, "opponent_version": &a.OpponentVersion,
-		"result": &a.Result, "fault": &a.Fault,
+		"result": &a.Result, "fault": &a.Fault, "where": &a.Where,
 	}
 }
 
@@ -130,7 +130,7 @@ func (a address) path(ref string, extra url.Values) string {
 func (a address) filter() leaderboard.Filter {
 	return leaderboard.Filter{
 		Bot: a.Bot, Version: a.Version, Opponent: a.Opponent, OpponentVersion: a.OpponentVersion,
-		Result: a.Result, Fault: a.Fault, From: a.From, To: a.To, Newest: true,
+		Result: a.Result, Fault: a.Fault, Where: a.Where, From: a.From, To: a.To, Newest: true,
 	}
 }
 

@@ -69,6 +69,7 @@ func Register(mux *http.ServeMux, site *layout.Site, ledger *leaderboard.Ledger,
 		"/api/tournaments/{ref}/crosstable":          b.withTournament(overview, b.tournamentCrosstable),
 		"/api/tournaments/{ref}/bots/{name}":         b.withTournament(botView, b.botData),
 		"/api/tournaments/{ref}/bots/{name}/history": b.withTournament(botView, b.historyData),
+		"/api/tournaments/{ref}/bots/{name}/traits":  b.withTournament(botView, b.traitsData),
 		"/api/tournaments/{ref}/matches":             b.withTournament(matchList, b.matchesData),
 	} {
 		mux.Handle("GET "+path, b.withErrors(serve))

@@ -74,13 +74,18 @@ func (v pageRequest) botPage(ctx context.Context, list *matchesView) (layout.Pag
 	if err != nil {
 		return layout.Page{}, err
 	}
+	traits, err := v.traits(ctx, b.Name)
+	if err != nil {
+		return layout.Page{}, err
+	}
 	return newPage("bot", b.Name+" · "+v.Tournament.Name, struct {
 		pageRequest
 		Bot       *bot
 		Place     rank
 		Opponents []opponent
 		Chart     *chart
+		Traits    traitsView
 		List      *matchesView
 		Downloads []download
-	}{v, b, rankOf(v.Tournament.standings.Rows, v.Tournament.rowOf[b.Name]), b.Opponents[:min(len(b.Opponents), maxOpponents)], b.chart(), list, v.Links.downloads(address{view: botView, Bot: b.Name})}), nil
+	}{v, b, rankOf(v.Tournament.standings.Rows, v.Tournament.rowOf[b.Name]), b.Opponents[:min(len(b.Opponents), maxOpponents)], b.chart(), traits, list, v.Links.downloads(address{view: botView, Bot: b.Name})}), nil
 }

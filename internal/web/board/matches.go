@@ -27,6 +27,8 @@ type matchRow struct {
 	Number int64
 	Ticks  int
 	Void   string
+	// Choices has its item from each of the tournament's lists.
+	Choices map[string]string
 	// Result is that of the bot that the list is about, if there is one.
 	Result string
 	// Seats goes from best to worst.
@@ -192,7 +194,7 @@ func (t *tournament) readMatches(ctx context.Context, ledger *leaderboard.Ledger
 }
 
 func (v pageRequest) matchRow(m *leaderboard.Match, bot string, pruned bool) matchRow {
-	row := matchRow{Number: m.Number, Ticks: m.Ticks, Void: m.Void, Pruned: pruned && m.Void == ""}
+	row := matchRow{Number: m.Number, Ticks: m.Ticks, Void: m.Void, Choices: m.Choices, Pruned: pruned && m.Void == ""}
 	if m.Void == "" && !pruned && replay.RefereeOf(v.Tournament.stored.Pool.Config) == "" {
 		row.Private = !v.Tournament.seedIsPublic(m)
 		if !row.Private {

@@ -121,7 +121,12 @@ func poolOptions(p leaderboard.Pool) []option {
 	if p.Edit > 0 {
 		version += fmt.Sprintf(" (edit %d)", p.Edit)
 	}
-	return slices.Concat([]option{{"rules version", version}}, limits, options(p.Config))
+	game := options(p.Config)
+	for _, key := range p.Variants.Keys() {
+		game = slices.DeleteFunc(game, func(o option) bool { return o.Name == key })
+		game = append(game, option{key, strings.Join(p.Variants.Items(key), ", ")})
+	}
+	return slices.Concat([]option{{"rules version", version}}, limits, game)
 }
 
 // poolDifferences returns, for each pool, the few options that tell it from the others of its game and seats.

@@ -25,6 +25,9 @@ func (b *board) poolMatches(r *http.Request, p *poolResults) (*poolMatches, erro
 	if err := cmp.Or(err, checkFilter(a)); err != nil {
 		return nil, err
 	}
+	if a.Where != "" {
+		return nil, badValue("parameter where", a.Where, "It filters the matches of one tournament.")
+	}
 	refs, known := p.entered[botVersion{a.Bot, a.Version}]
 	if !known {
 		return nil, missing("Follow a link in the game's standings.", "%s has no version %.80q of %.80q", p.Game, a.Version, a.Bot)

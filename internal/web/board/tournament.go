@@ -24,6 +24,9 @@ type tournament struct {
 	rowOf     map[string]int
 	Settings  settings
 	Structure *format.Structure
+	hidesLogs bool
+	// splits is by entrant.
+	splits cache[*botSplits]
 }
 
 // progress changes whenever something on a tournament's pages does.
@@ -56,6 +59,10 @@ func loadTournament(ctx context.Context, ledger *leaderboard.Ledger, summary pro
 	}
 	if err := json.Unmarshal(t.stored.Settings, &t.Settings); err != nil {
 		return nil, fmt.Errorf("reading the settings of %s: %w", summary.Ref, err)
+	}
+	t.hidesLogs, err = ledger.HidesLogs(ctx, t.stored)
+	if err != nil {
+		return nil, err
 	}
 	t.Structure, err = runner.Structure(ctx, ledger, t.stored)
 	if err != nil {
@@ -114,7 +121,7 @@ func (b *board) requested(r *http.Request, v view) (*tournament, address, error)
 			return nil, a, missing("The tournament's standings list its bots.", "%s has no bot %.80q", t.Name, bot.name)
 		}
 	}
-	return t, a, nil
+	return t, a, t.checkWhere(a.Where)
 }
 
 // has reports whether a bot is in the standings or, if a version is given, whether that has entered.

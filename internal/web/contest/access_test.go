@@ -96,7 +96,7 @@ func routeRows() []routeRow {
 		"games/1", "games/2", "api/games/1", "api/games/2?format=csv", "api/games/1/crosstable", "api/games/1/matches?bot=one&version=VERSION",
 		"tournaments/cup", "tournaments/cup/bots/ada", "api/tournaments/cup", "api/tournaments/cup/bots/ada/history",
 		"tournaments/club", "tournaments/club/bots/local", "tournaments/club/matches",
-		"api/tournaments/club", "api/tournaments/club/crosstable", "api/tournaments/club/bots/local",
+		"api/tournaments/club", "api/tournaments/club/crosstable", "api/tournaments/club/bots/local", "api/tournaments/club/bots/local/traits",
 		"api/tournaments/club/matches", "api/tournaments/club/matches?format=csv",
 		"tournaments/broken", "api/tournaments/broken/matches", "api/tournaments/broken/matches?format=csv",
 	} {

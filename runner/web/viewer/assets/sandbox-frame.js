@@ -39,6 +39,8 @@ function serveBot() {
   const arena = {
     play: (/** @type {typeof choose} */ chosen) => void (choose = chosen),
     mark: (/** @type {Mark} */ mark) => void (marks.length < mostMarks && marks.push(mark)),
+    // A room stores no results to split.
+    metric: () => {},
   };
   addEventListener("message", ({ data }) => report(() => choose?.(data.view, data.match)));
   return (/** @type {(exported: typeof arena) => Promise<void>} */ program) => report(async () => {

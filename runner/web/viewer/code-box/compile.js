@@ -3,7 +3,7 @@
 import { getLineInfo, parse } from "acorn";
 
 const library = "./arena.mjs";
-const libraryNames = ["play", "mark"];
+const libraryNames = ["play", "mark", "metric"];
 
 /**
  * The body takes the library as $arena, and keeps the code's line numbers.
