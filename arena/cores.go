@@ -7,6 +7,9 @@ import (
 	"time"
 )
 
+// keepCoreFor is how long a match may hand a core from one of its turns to the next, before it queues again.
+const keepCoreFor = 5 * time.Millisecond
+
 // Cores shares the machine's processors among the local bots of all matches. A bot holds
 // a core for each thread that it keeps busy. The zero Cores has no bound.
 type Cores struct {
@@ -86,6 +89,9 @@ type claim struct {
 	needed, held int
 	collecting   bool
 }
+
+// isOne says whether the claim is for a single one of these cores.
+func (c *claim) isOne(of Cores) bool { return c.needed == 1 && c.cores.taken == of.taken }
 
 // next returns the channel on which a send takes the claim one step further.
 func (c *claim) next() chan<- struct{} {

@@ -103,3 +103,34 @@ func coreIsFree(cores arena.Cores) bool {
 	_, err := arena.Run(ctx, match)
 	return err == nil
 }
+
+func TestAMatchOfQuickTurnsSharesItsCore(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		const ticks = 50
+		cores, shared, began := arena.NewCores(1), new(machine), time.Now()
+		var matches sync.WaitGroup
+		var workers []*worker
+		for range 2 {
+			match := arena.Match{Variant: testgame.Variant(2, map[string]any{"ticks": ticks}), BotSeeds: make([]uint64, 2), Cores: cores, Limits: patient}
+			for range 2 {
+				w := &worker{thinker: thinks(0), machine: shared, threads: 1, work: time.Millisecond}
+				match.Players, workers = append(match.Players, w), append(workers, w)
+			}
+			last := began
+			match.Watch = func(sim rules.Sim, _ []rules.Event) {
+				if waited := time.Since(last); waited > 10*time.Millisecond {
+					t.Errorf("tick %d took %v", sim.Tick(), waited)
+				}
+				last = time.Now()
+			}
+			matches.Go(func() { play(t, match) })
+		}
+		matches.Wait()
+		if took, want := time.Since(began), time.Duration(len(workers)*ticks)*time.Millisecond; took != want {
+			t.Errorf("the turns took %v in all, and would take %v one at a time", took, want)
+		}
+		if !coreIsFree(cores) {
+			t.Error("a core was not given back")
+		}
+	})
+}

@@ -84,8 +84,10 @@ type run struct {
 	inline, leaving rules.Seats
 	// vacant are the seats that started empty.
 	vacant rules.Seats
-	// holdsCore says that the in-process bots have a core.
+	// holdsCore says that the match has a core in hand, for in-process bots or for the next turn.
 	holdsCore bool
+	// coreSince is when it last got a core from the queue.
+	coreSince time.Time
 	// pausing says that local bots rest between their turns.
 	pausing bool
 	// opened says that the opening has been played.
@@ -282,7 +284,7 @@ func (r *run) finish(standings []rules.Standing) []Record {
 	if r.alarm != nil {
 		r.alarm.Stop()
 	}
-	r.releaseInlineCore()
+	r.releaseCore()
 	records := make([]Record, len(r.participants))
 	for seat := range r.participants {
 		r.participants[seat].claim.release()

@@ -54,7 +54,6 @@ func (r *run) collectInputs(ctx context.Context, slot time.Time) error {
 	if queued|thinking == 0 && r.Pace.Period == 0 {
 		return nil
 	}
-	r.releaseInlineCore()
 
 	end := slot.Add(period)
 	if !r.realTime() {
@@ -88,7 +87,7 @@ func (r *run) runInline(ctx context.Context, seats rules.Seats) error {
 		if err := r.Cores.acquire(ctx); err != nil {
 			return err
 		}
-		r.holdsCore = true
+		r.holdsCore, r.coreSince = true, time.Now()
 	}
 	tick, before := r.sim.Tick(), time.Since(r.began)
 	for seat := range seats.All() {
@@ -109,10 +108,18 @@ func (r *run) runInline(ctx context.Context, seats rules.Seats) error {
 	return nil
 }
 
-func (r *run) releaseInlineCore() {
+func (r *run) releaseCore() {
 	if r.holdsCore {
 		r.holdsCore = false
 		r.Cores.release()
+	}
+}
+
+// keepCore takes over a core from a turn that has ended. Passing it to another match after
+// each quick turn would leave it idle for longer than the turn took.
+func (r *run) keepCore(from *claim, now time.Time) {
+	if !r.holdsCore && r.Pace.Period == 0 && from.held == 1 && from.isOne(r.Cores) && now.Sub(r.coreSince) < keepCoreFor {
+		r.holdsCore, from.held = true, 0
 	}
 }
 
@@ -124,6 +131,7 @@ func (r *run) awaitAnswers(ctx context.Context, queued, thinking rules.Seats) er
 			p := &r.participants[seat]
 			settled := p.settle(now)
 			if settled {
+				r.keepCore(&p.claim, now)
 				p.endTurn(now)
 				thinking = thinking.Without(seat)
 			} else {
@@ -133,28 +141,48 @@ func (r *run) awaitAnswers(ctx context.Context, queued, thinking rules.Seats) er
 		if queued|thinking == 0 {
 			return nil
 		}
-		var core chan<- struct{}
+		var waiting *claim
 		next := bits.TrailingZeros64(uint64(queued))
 		if queued != 0 {
-			core = r.participants[next].claim.next()
+			waiting = &r.participants[next].claim
 		}
-		select {
-		case core <- struct{}{}:
-			p := &r.participants[next]
-			complete := p.claim.advance()
-			if complete {
-				queued, thinking = queued.Without(next), thinking.With(next)
-				p.prompt()
-			}
-		case <-r.wake:
-		case <-ctx.Done():
-			return ctx.Err()
+		complete, err := r.awaitCore(ctx, waiting)
+		if err != nil {
+			return err
 		}
+		if complete {
+			queued, thinking = queued.Without(next), thinking.With(next)
+			r.participants[next].prompt()
+		}
+	}
+}
+
+// awaitCore waits until the loop is woken or the claim, if there is one, has gone a step
+// further. It says whether the claim is complete.
+func (r *run) awaitCore(ctx context.Context, waiting *claim) (complete bool, err error) {
+	var core chan<- struct{}
+	if waiting != nil {
+		if r.holdsCore && waiting.isOne(r.Cores) {
+			r.holdsCore = false
+			return waiting.advance(), nil
+		}
+		core = waiting.next()
+	}
+	r.releaseCore()
+	select {
+	case core <- struct{}{}:
+		r.coreSince = time.Now()
+		return waiting.advance(), nil
+	case <-r.wake:
+		return false, nil
+	case <-ctx.Done():
+		return false, ctx.Err()
 	}
 }
 
 func (r *run) sleepUntil(ctx context.Context, end time.Time) error {
 	for now := time.Now(); now.Before(end); now = time.Now() {
+		r.releaseCore()
 		r.setAlarm(now, end)
 		select {
 		case <-r.wake:

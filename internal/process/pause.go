@@ -34,9 +34,6 @@ type pauser struct {
 // Rest says that the program's turn is over. It is paused until it is woken or written to.
 func (p *pauser) Rest() { p.rest(false) }
 
-// Idle is Rest for the time between matches. The program has a moment to read its last message.
-func (p *pauser) Idle() { p.rest(true) }
-
 func (p *pauser) rest(betweenMatches bool) {
 	p.mu.Lock()
 	defer p.mu.Unlock()

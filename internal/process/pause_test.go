@@ -43,7 +43,7 @@ func TestSignalsAreSentOnlyWhereRestsAreSlow(t *testing.T) {
 			want   [2]int
 		}{
 			{"instant opponents", 1000, p.Rest, 100 * time.Microsecond, [2]int{0, 0}},
-			{"between matches", 3, p.Idle, time.Second, [2]int{0, 3}},
+			{"between matches", 3, func() { p.rest(true) }, time.Second, [2]int{0, 3}},
 			{"instant opponents after that", 1000, p.Rest, 100 * time.Microsecond, [2]int{0, 0}},
 			{"slow opponents", 30, p.Rest, 50 * time.Millisecond, [2]int{29, 30}},
 			{"instant opponents again", 1000, p.Rest, 100 * time.Microsecond, [2]int{maxPromptPauses, maxPromptPauses}},

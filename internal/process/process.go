@@ -50,6 +50,7 @@ type Process struct {
 	stdin, stdout *os.File
 	outbox        *outbox.Outbox
 	line          []byte
+	replies       *nonblock.Replies
 	lines         *bufio.Scanner
 	maxLine       int
 	stderr        *stderrReader
@@ -85,10 +86,10 @@ func start(guard *guard, program *Program, stderr func([]byte)) (*Process, error
 	}
 
 	p := &Process{
-		cmd: cmd, stdin: inWrite, stdout: outRead, outbox: outbox.New(inWrite), lines: bufio.NewScanner(nonblock.NewReader(outRead)),
+		cmd: cmd, stdin: inWrite, stdout: outRead, outbox: outbox.New(inWrite), replies: nonblock.NewReplies(outRead),
 		stderr: newStderrReader(errRead, stderr), pauser: pauser{group: started}, exited: make(chan struct{}),
 	}
-	p.maxLine = cmp.Or(program.MaxLine, protocol.MaxReply)
+	p.lines, p.maxLine = bufio.NewScanner(p.replies), cmp.Or(program.MaxLine, protocol.MaxReply)
 	p.lines.Buffer(nil, p.maxLine+len("\r\n"))
 	if program.Split != nil {
 		p.lines.Split(program.Split)
@@ -96,7 +97,7 @@ func start(guard *guard, program *Program, stderr func([]byte)) (*Process, error
 	go func() {
 		_ = cmd.Wait()
 		p.kill()
-		_ = outRead.SetReadDeadline(time.Now().Add(drainTime))
+		time.AfterFunc(drainTime, func() { closeFiles(outRead) })
 		close(p.exited)
 	}()
 	return p, nil
@@ -181,9 +182,16 @@ func (p *Process) CatchUp() { p.stderr.catchUp() }
 // Write sends a line to stdin, and wakes the program to read it.
 func (p *Process) Write(message []byte) error {
 	p.line = append(append(p.line[:0], message...), '\n')
+	p.replies.Expect()
 	_, err := p.outbox.Write(p.line)
 	p.Wake()
 	return err
+}
+
+// Idle is Rest for the time between matches. The program has a moment to read its last message.
+func (p *Process) Idle() {
+	p.replies.ExpectNothing()
+	p.rest(true)
 }
 
 // Close kills the program and all that it has started.
