@@ -121,9 +121,9 @@ func TestEveryExecutorVoidsAMatchInWhichTheGameFails(t *testing.T) {
 	})
 }
 
-func TestTheRunnerAloneLinksNeitherNATSNorPrometheus(t *testing.T) {
+func TestTheRunnerAloneLinksNeitherNATSNorMetrics(t *testing.T) {
 	listed, err := exec.Command("go", "list", "-deps", ".").Output()
-	if deps := string(listed); err != nil || strings.Contains(deps, "nats-io") || strings.Contains(deps, "prometheus") {
+	if deps := string(listed); err != nil || strings.Contains(deps, "nats-io") || strings.Contains(deps, "VictoriaMetrics") {
 		t.Errorf("%v: %s", err, deps)
 	}
 }

@@ -61,7 +61,7 @@ func TestImportsRunOneWay(t *testing.T) {
 	}
 	// Each layer may use itself, those listed, and what is internal.
 	mayUse := map[string]string{"rules": "rules docs", "arena": "arena rules", "leaderboard": "leaderboard", "runner": "runner arena rules leaderboard docs examples"}
-	heavy := regexp.MustCompile(`nats-io|wazero|prometheus|goldmark|/web\b`)
+	heavy := regexp.MustCompile(`nats-io|wazero|VictoriaMetrics|goldmark|/web\b`)
 	folder := func(path string) string {
 		name, _, _ := strings.Cut(strings.TrimPrefix(path, module), "/")
 		return name
