@@ -91,7 +91,7 @@ func record(config *Config, variant *rules.Variant, seed uint64) (r recording) {
 		s.Observe(rules.Public, view)
 		inputs := make([]rules.Input[Action], variant.Players)
 		for seat := range s.Acting().All() {
-			moves := openMoves(view, seat, new([4]grid.Dir))
+			moves := config.openMoves(view, seat, new([4]grid.Dir))
 			inputs[seat] = rules.Input[Action]{Status: rules.Acted, Action: Action{Dir: moves[bots.IntN(len(moves))]}}
 		}
 		s.Step(inputs, env)

@@ -27,7 +27,7 @@ func seatGreedy(seating rules.Seating[Config]) func(*View, *Action) {
 	flood := newFlood(position)
 	return func(view *View, action *Action) {
 		var room [4]grid.Dir
-		moves := openMoves(view, seating.Seat, &room)
+		moves := seating.Config.openMoves(view, seating.Seat, &room)
 		rules.Shuffle(rand, moves)
 		action.Dir = moves[0]
 		if len(moves) == 1 {

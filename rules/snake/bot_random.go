@@ -10,14 +10,14 @@ func seatRandom(seating rules.Seating[Config]) func(*View, *Action) {
 	rand := rules.NewRand(seating.Seed)
 	return func(view *View, action *Action) {
 		var room [4]grid.Dir
-		moves := openMoves(view, seating.Seat, &room)
+		moves := seating.Config.openMoves(view, seating.Seat, &room)
 		action.Dir = moves[rand.IntN(len(moves))]
 	}
 }
 
 // openMoves lists the moves that take a snake into no wall or body, or else only its
 // heading. It counts where it could branch, since random play defeats a CPU's guesses.
-func openMoves(view *View, seat int, room *[4]grid.Dir) []grid.Dir {
+func (c *Config) openMoves(view *View, seat int, room *[4]grid.Dir) []grid.Dir {
 	own := &view.Snakes[seat]
 	if !own.Alive {
 		return append(room[:0], own.Heading)
@@ -37,6 +37,12 @@ func openMoves(view *View, seat int, room *[4]grid.Dir) []grid.Dir {
 			continue
 		}
 		for _, p := range snake.Body[:len(snake.Body)-1] {
+			at := packed(p)
+			shut |= moveSet(at == up, at == right, at == down, at == left)
+		}
+	}
+	if c.walled() {
+		for _, p := range view.Hazards {
 			at := packed(p)
 			shut |= moveSet(at == up, at == right, at == down, at == left)
 		}

@@ -45,7 +45,7 @@ func seatStrong(seating rules.Seating[Config]) func(*View, *Action) {
 
 func (b *strong) act(view *View, action *Action) {
 	var room [4]grid.Dir
-	moves := openMoves(view, b.seat, &room)
+	moves := b.position.config.openMoves(view, b.seat, &room)
 	rules.Shuffle(b.rand, moves)
 	if len(moves) > 1 {
 		b.position.Restore(view)
@@ -91,7 +91,7 @@ func (b *strong) afterMove(ply, depth, alpha, beta int) int {
 	}
 	b.position.Observe(b.seat, &b.line[ply])
 	var room [4]grid.Dir
-	for _, dir := range openMoves(&b.line[ply], b.seat, &room) {
+	for _, dir := range b.position.config.openMoves(&b.line[ply], b.seat, &room) {
 		alpha = max(alpha, b.afterReply(dir, ply, depth, alpha, beta))
 		if alpha >= beta {
 			break
@@ -120,15 +120,15 @@ func (b *strong) afterReply(dir grid.Dir, ply, depth, alpha, beta int) int {
 func (b *strong) replies(from *View, plies int, room *[4]grid.Dir) []grid.Dir {
 	own, rival := from.Snakes[b.seat].Body[0], from.Snakes[b.rival].Body[0]
 	if b.rival == b.seat || int(distance(from.Board(), own, rival)) > 2*plies+2 {
-		return append(room[:0], likelyMove(from, b.rival))
+		return append(room[:0], b.likelyMove(from, b.rival))
 	}
-	return openMoves(from, b.rival, room)
+	return b.position.config.openMoves(from, b.rival, room)
 }
 
 // likelyMove guesses that a snake goes straight on while it can.
-func likelyMove(view *View, seat int) grid.Dir {
+func (b *strong) likelyMove(view *View, seat int) grid.Dir {
 	var room [4]grid.Dir
-	moves := openMoves(view, seat, &room)
+	moves := b.position.config.openMoves(view, seat, &room)
 	return moves[max(0, slices.Index(moves, view.Snakes[seat].Heading))]
 }
 
@@ -140,7 +140,7 @@ func (b *strong) play(from *View, dir, reply grid.Dir) {
 		if seat == b.seat {
 			move = dir
 		} else if seat != b.rival {
-			move = likelyMove(from, seat)
+			move = b.likelyMove(from, seat)
 		}
 		b.inputs[seat] = rules.Input[Action]{Status: rules.Acted, Action: Action{Dir: move}}
 	}

@@ -31,6 +31,7 @@ type Config struct {
 	HazardDamage    *int    `json:"hazard_damage,omitzero"`
 	ShrinkEvery     *int    `json:"shrink_every,omitzero"`
 	// Obstacles is the percentage of cells that are hazards, on a symmetric map that the seed draws.
+	// Under the classic rules, which have no health to lose, they are walls.
 	Obstacles int `json:"obstacles,omitzero"`
 }
 
@@ -58,6 +59,11 @@ const (
 func (c *Config) isClassic() bool { return c.Ruleset == classic }
 func (c *Config) respawns() bool  { return valueOf(c.Respawn) }
 func (c *Config) shrinks() bool   { return c.Ruleset == royale || valueOf(c.Map) == royale }
+
+// walled says that the hazards are obstacles which no snake survives.
+func (c *Config) walled() bool {
+	return c.Obstacles > 0 && (c.isClassic() || *c.HazardDamage == fullHealth)
+}
 
 func (c *Config) constricts() bool {
 	return c.Ruleset == constrictor || c.Ruleset == wrappedConstrictor
@@ -126,10 +132,10 @@ func (c *Config) resolveBattlesnake() error {
 	}
 	fed := condition{official && *c.Map != empty, preset + ` and a map other than "empty"`}
 	shrinking := condition{official && c.shrinks(), preset + ` and "royale" as the ruleset or the map`}
-	hazardous := condition{shrinking.met || official && c.Obstacles > 0, shrinking.text + ", or obstacles"}
+	hazardous := condition{shrinking.met || official && c.Obstacles > 0, preset + ` and either obstacles, or "royale" as the ruleset or the map`}
 	obstacleProblem := rules.InRange("obstacles", c.Obstacles, 0, grid.MaxObstacles)
-	if c.Obstacles != 0 && (!official || shrinking.met) {
-		obstacleProblem = rules.Invalid("obstacles", `has no effect under these rules; it needs %s and no "royale"`, preset)
+	if c.Obstacles != 0 && shrinking.met {
+		obstacleProblem = rules.Invalid("obstacles", `has no effect under "royale", which lays its own hazards`)
 	}
 	minimumFood, spawnChance := 1, 15
 	// Battlesnake's documentation gives constrictor no food, though its command line spawns some.

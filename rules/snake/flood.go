@@ -81,7 +81,7 @@ func (f *flood) run() int {
 	return taken
 }
 
-// markBodies sets when each segment's cell opens, or with a pace of 0 clears that.
+// markBodies sets when each segment's cell opens, and shuts the walls. A pace of 0 clears that.
 func (f *flood) markBodies(pace int32) {
 	for seat := range f.position.alive.All() {
 		body, opens := f.position.body(seat), int32(0)
@@ -91,6 +91,11 @@ func (f *flood) markBodies(pace int32) {
 				opens = pace * never
 			}
 			f.opensAt[f.position.board.Index(body[i])] = opens
+		}
+	}
+	if f.position.config.walled() {
+		for _, p := range f.position.hazards {
+			f.opensAt[f.position.board.Index(p)] = pace * never
 		}
 	}
 }

@@ -55,7 +55,7 @@ func (s *state) scatterFood(count int, rand *rules.Rand) {
 
 func (s *state) vacant(p grid.Point) bool {
 	cell := s.at(p)
-	return cell.segments == 0 && !cell.food
+	return cell.segments == 0 && !cell.food && !s.isWall(cell)
 }
 
 // freeForFood says whether food may appear on a cell. Battlesnake keeps it a move

@@ -1,6 +1,7 @@
 package snake
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -65,7 +66,37 @@ func TestConformance(t *testing.T) {
 		official("wrapped_constrictor", options{"ruleset": wrappedConstrictor, "minimum_food": 1, "food_spawn_chance": 15}),
 		official("solo", options{"ruleset": solo, "map": empty, "width": 7}),
 		official("obstacles", options{"obstacles": 15, "hazard_damage": 40}),
+		rulestest.Variant("walls", rules.Settings{Options: options{"obstacles": 15, "width": 11, "height": 11}}),
 	)
+}
+
+func TestClassicObstaclesAreWallsThatBotsAndFoodAvoid(t *testing.T) {
+	variant := configure(t, "classic", 2, options{"obstacles": 20, "respawn": true, "max_ticks": 60})
+	for _, bot := range []string{"", "random", "greedy", "strong"} {
+		crashes := 0
+		for seed := range uint64(5) {
+			sim, acts := seatAll(variant, cmp.Or(bot, "random"), seed, nil)
+			for !sim.Over() {
+				// With no bot, the snakes go straight on.
+				if bot != "" {
+					askAll(sim, acts)
+				}
+				sim.Step()
+				view := look(t, sim)
+				onWall := func(p grid.Point) bool { return slices.Contains(view.Hazards, p) }
+				for _, snake := range view.Snakes {
+					if snake.DiedOn == view.Tick && !snake.Alive && onWall(snake.Body[0]) {
+						crashes++
+					} else if snake.Alive && slices.ContainsFunc(snake.Body, onWall) || slices.ContainsFunc(view.Food, onWall) {
+						t.Fatalf("%q, seed %d: something is in a wall:\n%s", bot, seed, sim.Draw(rules.Public))
+					}
+				}
+			}
+		}
+		if bot == "" && crashes < 10 || bot != "" && crashes > 4 {
+			t.Errorf("%q crashed into %d walls", bot, crashes)
+		}
+	}
 }
 
 func TestViewsSurviveTheWire(t *testing.T) {

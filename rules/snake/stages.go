@@ -118,7 +118,7 @@ func (s *state) starve(env *rules.Env) {
 
 func (s *state) hitWalls(env *rules.Env) {
 	for seat := range s.spared().All() {
-		if !s.board.Contains(s.head(seat)) {
+		if head := s.head(seat); !s.board.Contains(head) || len(s.hazards) > 0 && s.isWall(s.at(head)) {
 			s.doom(seat, eventWall, rules.Nobody, env)
 		}
 	}

@@ -22,6 +22,7 @@ func (s *state) setUp(seated rules.Seats, rand *rules.Rand) {
 		return
 	}
 	s.startInLanes(rand)
+	s.layObstacles(rand)
 	s.scatterFood(*s.config.Food, rand)
 }
 

@@ -169,4 +169,6 @@ func (s *state) index(p grid.Point) int {
 	return s.board.Index(p)
 }
 
+func (s *state) isWall(c *cell) bool { return c.hazards > 0 && s.config.isClassic() }
+
 func (s *state) at(p grid.Point) *cell { return &s.cells[s.index(p)] }
