@@ -85,6 +85,22 @@ func TestTuningEndsAlikeAfterAnyStopsAndKeepsItsProcesses(t *testing.T) {
 	}
 }
 
+func TestTuningWaitsForAVoidMatchAndEndsAsIfThereWasNone(t *testing.T) {
+	tournament, _ := tuning(t, 120)
+	calm, failing := scratch(t), scratch(t)
+	run(t, tournament, calm)
+	runVoiding(t, tournament, failing, 5)
+	if played := len(stored(t, failing, "")); played > 100 {
+		t.Errorf("it went on to %d matches without the result", played)
+	}
+	// This one is in the final test.
+	runVoiding(t, tournament, failing, 115)
+	run(t, tournament, failing)
+	if got, want := tuned(t, failing), tuned(t, calm); !reflect.DeepEqual(got, want) {
+		t.Errorf("got %+v, want %+v", got, want)
+	}
+}
+
 func TestEveryExecutorTunesAlike(t *testing.T) {
 	tournament, _ := tuning(t, 120)
 	calm := scratch(t)
