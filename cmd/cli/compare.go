@@ -44,7 +44,7 @@ resumes a comparison that was stopped, goes on with one if --budget is raised, a
 one once a bot has changed.
 
 NEW and OLD are each a bot of a config in this folder, a command in quotes, a built-in bot, or a
-stored version such as mine@3. A config's bot brings that config's options and limits.
+stored version such as mine@3. A config's bot, by its name, brings that config's options and limits.
 "botarena play --help" lists the other kinds, and the games with their presets and options.
 
 While it plays it shows who leads and how sure that is, and the evidence (LLR) with the
@@ -186,10 +186,22 @@ func (c *comparison) seat(cmd *cobra.Command, game string, rivals []string) erro
 	}
 	t.Format.Candidate, t.Format.Baseline = t.Bots[0].Name, t.Bots[1].Name
 	c.keepSettings(cmd, last)
-	if c.bots.config != nil {
-		fmt.Fprintln(cmd.ErrOrStderr(), display.Printable("Using "+filepath.Base(c.bots.config.File)+"."))
-	}
+	c.sayWhatIsImplied(cmd)
 	return nil
+}
+
+// sayWhatIsImplied names what bears on the result, but is not on the command line.
+func (c *comparison) sayWhatIsImplied(cmd *cobra.Command) {
+	if own := c.bots.config; own != nil {
+		taken := ", but not its options or limits."
+		if c.ownGame {
+			taken = ", with its options and limits."
+		}
+		fmt.Fprintln(cmd.ErrOrStderr(), display.Printable("Using the bots of "+filepath.Base(own.File)+taken))
+	}
+	if moves := c.tournament.Format.Opening; moves > 0 && !cmd.Flags().Changed("opening") {
+		fmt.Fprintf(cmd.ErrOrStderr(), "Up to %d opening moves are played for each bot at random; --opening 0 plays none.\n", moves)
+	}
 }
 
 // fill returns the rivals, the field, and more of the field until so many seats are taken.

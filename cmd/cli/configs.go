@@ -12,6 +12,7 @@ import (
 	"github.com/botarena/botarena/internal/words"
 	"github.com/botarena/botarena/runner/bot"
 	"github.com/botarena/botarena/runner/config"
+	"github.com/botarena/botarena/runner/format"
 )
 
 // sparConfig is the config that comes with a starter. It is preferred where several would do.
@@ -29,7 +30,7 @@ func (games gameList) findConfig(text string, needed bool, wanted func(config.To
 		if data, _ := os.ReadFile(path); !bytes.Contains(bytes.ReplaceAll(data, []byte{0}, nil), []byte(text)) || !bytes.Contains(data, []byte("[")) {
 			continue
 		}
-		t, err := games.loadConfig(path)
+		t, err := games.loadConfig(path, allowSelfPlay)
 		if err != nil || !wanted(t) {
 			broken = cmp.Or(broken, err)
 			continue
@@ -47,6 +48,13 @@ func (games gameList) findConfig(text string, needed bool, wanted func(config.To
 		return nil, fmt.Errorf("%s is in %s; name one of them with --config", text, strings.Join(found, " and "))
 	}
 	return nil, broken
+}
+
+// allowSelfPlay lets a config be read for its bot if that has no opponent, as tune allows.
+func allowSelfPlay(t *config.Tournament) {
+	if len(t.Bots) == 1 && len(t.Bots[0].Params.Ranges()) > 0 {
+		t.Format = format.Config{Kind: format.KindTune}
+	}
 }
 
 // gameName returns what a config's game is called.
@@ -90,7 +98,7 @@ type botFinder struct {
 // findConfig picks the config of the first word that is in one. A game, if one is named, must be the config's.
 func (f *botFinder) findConfig(game string, bots []string) (err error) {
 	if f.path != "" {
-		t, err := f.games.loadConfig(f.path)
+		t, err := f.games.loadConfig(f.path, allowSelfPlay)
 		f.config = &t
 		return err
 	}
@@ -112,10 +120,10 @@ func (f *botFinder) findConfig(game string, bots []string) (err error) {
 	return err
 }
 
-// setsGame says that the config's options and limits are meant too. A mere command does not say
-// so of any config that happens to have it.
+// setsGame says that the config's options and limits are meant too. A mere command does not say so of a
+// config that happens to have it, unless it stands alone, and so is compared with that bot's last version.
 func (f *botFinder) setsGame(bots []string) bool {
-	return f.config != nil && (f.path != "" || filepath.Base(f.config.File) == sparConfig || slices.ContainsFunc(bots, func(word string) bool {
+	return f.config != nil && (f.path != "" || f.commands && len(bots) == 1 || slices.ContainsFunc(bots, func(word string) bool {
 		spec, named := configBot(f.config, bot.StoredName(word), false)
 		return named && spec.Builtin == ""
 	}))

@@ -21,6 +21,8 @@ type matchFlags struct {
 	tournament config.Tournament
 	settings   []string
 	bots       botFinder
+	// ownGame says that the options and limits come from the bots' config.
+	ownGame bool
 }
 
 func (l *matchFlags) register(cmd *cobra.Command) {
@@ -52,7 +54,9 @@ func (l *matchFlags) describeGame(game string, bots []string) error {
 	if err := l.bots.findConfig(name, bots); err != nil {
 		return err
 	}
-	if own := l.bots.config; l.bots.setsGame(bots) && strings.EqualFold(gameName(*own), name) {
+	own := l.bots.config
+	l.ownGame = l.bots.setsGame(bots) && strings.EqualFold(gameName(*own), name)
+	if l.ownGame {
 		t.Game, t.Limits, t.Engine = own.Game.WithoutPartners(), own.Limits, own.Engine
 		if flags.Game.Players != 0 {
 			t.Game = t.Game.WithPlayers(flags.Game.Players)
