@@ -174,3 +174,19 @@ func TestNothingThatASnakeIsSentPredictsTheFood(t *testing.T) {
 		}
 	}
 }
+
+func TestMatchesShareADealOnlyIfNothingIsHidden(t *testing.T) {
+	for _, test := range []struct {
+		game  rules.Ruleset
+		bot   string
+		seeds int
+	}{{testgame.Drop, "left", 3}, {testgame.Cards, "first", 6}} {
+		tournament, options := cup(t, 6, builtin("a", test.bot), builtin("b", test.bot)), scratch(t)
+		tournament.Game.Rules = test.game
+		run(t, tournament, options)
+		var seeds int
+		if err := database(t, options).QueryRow(`SELECT count(DISTINCT seed) FROM matches`).Scan(&seeds); err != nil || seeds != test.seeds {
+			t.Errorf("%s has %d seeds, want %d: %v", test.game.Info().Name, seeds, test.seeds, err)
+		}
+	}
+}

@@ -31,8 +31,12 @@ func (j Job) Game() (bot.Game, bool) {
 
 // Setup returns the job's seeds and bots.
 func (j Job) Setup() bot.Setup {
-	t := j.field.tournament
-	setup := j.field.setup(matchID(t, j.Number), matchSeed(t.Seed, j.First), t.Seed, j.Number, j.Seats, j.Variant(len(j.field.game.Variants)))
+	t, first, variant := j.field.tournament, j.First, j.Variant(len(j.field.game.Variants))
+	// On a shared seed, a player who remembers its hand would know its opponent's in the next match.
+	if j.field.game.VariantOf(bot.Setup{Variant: variant}).Spec.Hidden {
+		first = j.Number
+	}
+	setup := j.field.setup(matchID(t, j.Number), matchSeed(t.Seed, first), t.Seed, j.Number, j.Seats, variant)
 	for seat := 0; j.Params != nil && seat < len(setup.Seats); seat++ {
 		setup.Seats[seat].Params = j.Params(seat % len(j.Seats))
 	}

@@ -40,7 +40,7 @@ type Pairing struct {
 	// Params, if set, returns the JSON object that replaces the parameters of a seat's bot, or nil.
 	// It may be called at any time, from any goroutine.
 	Params func(seat int) json.RawMessage
-	// The matches from First to Last only rotate the seats, and share a seed.
+	// The matches from First to Last only rotate the seats, and share a seed unless the game is hidden.
 	First, Last int64
 	// Certain promises that the format will not be done before this match, which can
 	// therefore be stored ahead of earlier ones. Any other waits its turn, and is
