@@ -369,3 +369,19 @@ func TestVersionOfAgreesWithARun(t *testing.T) {
 		t.Errorf("%+v, %v, and %+v", manifests, err, played)
 	}
 }
+
+func TestARunResumesWithTheFilesThatAPartnerBeganWith(t *testing.T) {
+	tournament, options := cup(t, 40, command("mine", "sh bot.sh"), builtin("one", "one"), builtin("two", "two")), scratch(t)
+	tournament.Game.Options, options.Concurrency = map[string]any{"teams": [][]string{{"mine", "one"}}}, 1
+	put(t, tournament.Dir, "bot.sh", shellBot("sleep 0.01; echo 3"))
+	interrupt(t, tournament, options)
+	put(t, tournament.Dir, "bot.sh", shellBot("echo 4"))
+	_, err := runner.Run(t.Context(), tournament, options)
+	if changed, ok := errors.AsType[*runner.ChangedError](err); !ok || !changed.Resumable || !strings.Contains(err.Error(), "bot mine: bot.sh") {
+		t.Errorf("got %v", err)
+	}
+	options.Resume = true
+	if s := run(t, tournament, options); s.Run != 1 || named(t, options, "", "mine + one") != "[3]" {
+		t.Errorf("run %d named %s", s.Run, named(t, options, "", "mine + one"))
+	}
+}

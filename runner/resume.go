@@ -221,13 +221,25 @@ func (s *session) botChanges(ctx context.Context, plan *frozenPlan, last *leader
 		delete(before, version.Name)
 		if !entered {
 			changes, onlyFiles = append(changes, "bot "+version.Name+" was added"), false
-		} else if was.Version != version.ID {
-			old, err := bot.LoadEntrant(ctx, s.ledger, was)
+			continue
+		}
+		members, stored := version.Members(), bot.StoredMembers(was)
+		if len(members) != len(stored) {
+			members, stored = []*bot.Frozen{version}, []leaderboard.Entrant{was}
+		}
+		for i, member := range members {
+			if stored[i].Version == member.ID {
+				continue
+			}
+			old, err := bot.LoadEntrant(ctx, s.ledger, stored[i])
 			if err != nil {
 				return nil, false, err
 			}
-			changes = append(changes, "bot "+version.Name+": "+bot.Summary(version.Changes(old)))
-			onlyFiles = onlyFiles && version.DiffersOnlyInCopy(old)
+			// A bot may be in several teams.
+			if change := "bot " + member.Name + ": " + bot.Summary(member.Changes(old)); !slices.Contains(changes, change) {
+				changes = append(changes, change)
+			}
+			onlyFiles = onlyFiles && member.DiffersOnlyInCopy(old)
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(before)) {

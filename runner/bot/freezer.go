@@ -202,11 +202,11 @@ func (f *Freezer) carryOver(ctx context.Context, now *Frozen, source *folder.Sou
 	if f.Last == nil || now.Folder == nil {
 		return nil
 	}
-	i, err := f.Last.Entrant(now.Name)
-	if err != nil || f.Last.Entrants[i].Version == now.ID {
+	was, entered := f.lastEntered(now.Name)
+	if !entered || was.Version == now.ID {
 		return nil
 	}
-	old, err := LoadEntrant(ctx, f.Ledger, f.Last.Entrants[i])
+	old, err := LoadEntrant(ctx, f.Ledger, was)
 	if err != nil || len(now.specChanges(old)) > 0 {
 		return err
 	}
@@ -226,6 +226,18 @@ func (f *Freezer) carryOver(ctx context.Context, now *Frozen, source *folder.Sou
 		}
 	}
 	return nil
+}
+
+// lastEntered finds a bot in the last run, where it entered alone or as a partner.
+func (f *Freezer) lastEntered(name string) (leaderboard.Entrant, bool) {
+	for _, entrant := range f.Last.Entrants {
+		for _, member := range StoredMembers(entrant) {
+			if member.Name == name && entrant.State != leaderboard.Replaced {
+				return member, true
+			}
+		}
+	}
+	return leaderboard.Entrant{}, false
 }
 
 // LoadEntrant returns the version that an entrant played as.
