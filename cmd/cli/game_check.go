@@ -37,7 +37,7 @@ config's own choice of options. For a game in Go, package rulestest does the sam
 			game := tournament.Game.Rules.(*host.Game)
 			defer game.Close()
 			defer context.AfterFunc(cmd.Context(), game.Close)()
-			variants, err := variantsToCheck(tournament.Game)
+			variants, err := variantsToCheck(tournament.Game.WithoutPartners())
 			if err != nil {
 				return err
 			}

@@ -159,3 +159,21 @@ func TestAnExportOfAProgramPlaysWithoutIt(t *testing.T) {
 	tab.Await(`document.querySelector("#scrubber").max >= 7`)
 	tab.Await(`new Set(new Uint32Array(document.querySelector("canvas").getContext("2d").getImageData(0, 0, 2000, 2000).data.buffer)).size > 2`)
 }
+
+func TestAGameOfTeamsIsCheckedWithAConfigThatNamesPartners(t *testing.T) {
+	f := newConnectFour(t, "")
+	f.write("pairs.py", `import json, sys
+for line in sys.stdin:
+    message = json.loads(line)
+    reply = {
+        "describe": {"name": "pairs", "min_players": 4, "teams": 2},
+        "new": {"state": {"legal": [{}]}, "acting": [0]},
+        "step": {"state": {}, "acting": [], "scores": [0, 1, 2, 0]},
+    }
+    print(json.dumps(reply[message["type"]]), flush=True)`)
+	f.write("pairs.toml", "[limits]\ngame = '9m'\n[game]\nprogram = 'python3 pairs.py'\nteams = [['a', 'b'], ['b', 'a']]\n"+
+		"[[bot]]\nname = 'a'\nbuiltin = 'random'\n[[bot]]\nname = 'b'\nbuiltin = 'random'")
+	if report := f.must("game", "check", "pairs.toml"); strings.Count(report, "ok ") != 5 {
+		t.Error(report)
+	}
+}
