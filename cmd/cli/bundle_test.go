@@ -99,3 +99,10 @@ func TestAGameThatIsAProgramGetsAStarterAndACheck(t *testing.T) {
 		}
 	}
 }
+
+func TestAdviceNamesTheProgramThatGivesIt(t *testing.T) {
+	got := inOwnName("nim", "a newer botarena wrote it; \"botarena replay pin\" saves one:\n  botarena run cup.toml")
+	if want := "a newer botarena wrote it; \"nim replay pin\" saves one:\n  nim run cup.toml"; got != want {
+		t.Error(got)
+	}
+}

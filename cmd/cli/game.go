@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -31,7 +32,7 @@ The game is tic-tac-toe until you change it. Nothing is overwritten.`,
 			if slices.Contains(games.names(), name) {
 				return usagef("there is a game called %s already; choose another name", name)
 			}
-			files, rulesFile, err := newgame.Files(name, language)
+			files, rulesFile, err := newgame.Files(name, language, runtime.GOOS)
 			if err != nil {
 				return usageError{err}
 			}
@@ -44,7 +45,7 @@ The game is tic-tac-toe until you change it. Nothing is overwritten.`,
 				fmt.Fprintln(out, "Wrote", strings.Join(written, ", "))
 			}
 			fmt.Fprintf(out, "The rules are in %s. Now, and after each edit:\n", rulesFile)
-			fmt.Fprintf(out, "  botarena game check %[1]s.toml\n  botarena run %[1]s.toml\n  botarena serve %[1]s.toml    # and play it in a browser\n", name)
+			fmt.Fprintf(out, "  %[1]s game check %[2]s.toml\n  %[1]s run %[2]s.toml\n  %[1]s serve %[2]s.toml    # and play it in a browser\n", cmd.Root().Name(), name)
 			return nil
 		},
 	}

@@ -23,6 +23,11 @@ func programName() string {
 // commandLine matches our name where it begins a command.
 var commandLine = regexp.MustCompile(`(?m)(^  |")` + stockName + ` `)
 
+// inOwnName makes the commands that a text quotes or lists those of a program of this name.
+func inOwnName(name, text string) string {
+	return commandLine.ReplaceAllStringFunc(text, func(start string) string { return strings.Replace(start, stockName, name, 1) })
+}
+
 // fillHelp makes the help of a command, and of those under it, true of this program. In a help
 // text, {games} stands for its games, {game} for the first, and {bots} and {bot} for that game's
 // built-in bots and the last of them.
@@ -36,9 +41,7 @@ func fillHelp(cmd *cobra.Command, games gameList) {
 	}
 	words := strings.NewReplacer("{games}", either(games.names()), "{game}", first, "{bots}", strings.Join(bots, ", "), "{bot}", bots[len(bots)-1])
 	for _, text := range []*string{&cmd.Short, &cmd.Long, &cmd.Example} {
-		*text = commandLine.ReplaceAllStringFunc(words.Replace(*text), func(start string) string {
-			return strings.Replace(start, stockName, cmd.Root().Name(), 1)
-		})
+		*text = inOwnName(cmd.Root().Name(), words.Replace(*text))
 	}
 	cmd.Long = strings.TrimSpace(cmd.Long)
 	for _, child := range cmd.Commands() {

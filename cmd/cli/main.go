@@ -99,16 +99,16 @@ func execute(ctx context.Context, games gameList, args []string, stdout, stderr 
 		return int(status)
 	}
 	if ctx.Err() != nil && errors.Is(err, context.Canceled) {
-		fmt.Fprintln(stderr, "botarena: interrupted")
+		fmt.Fprintln(stderr, root.Name()+": interrupted")
 		return exitFailed
 	}
 	_, badConfig := errors.AsType[*config.Error](err)
 	_, changed := errors.AsType[*runner.ChangedError](err)
 	_, badUsage := errors.AsType[usageError](err)
 	if !badConfig {
-		fmt.Fprint(stderr, "botarena: ")
+		fmt.Fprint(stderr, root.Name()+": ")
 	}
-	fmt.Fprintln(stderr, display.Printable(err.Error()))
+	fmt.Fprintln(stderr, display.Printable(inOwnName(root.Name(), err.Error())))
 	if !accepted {
 		fmt.Fprintf(stderr, "Usage: %s\nSee '%s --help'.\n", cmd.UseLine(), cmd.CommandPath())
 	}

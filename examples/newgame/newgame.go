@@ -4,7 +4,6 @@ package newgame
 import (
 	"embed"
 	"fmt"
-	"runtime"
 	"slices"
 	"strings"
 
@@ -21,22 +20,29 @@ const placeholder = "mygame"
 // language says how to run a program. In run, build and file, NAME stands for the program's name.
 type language struct{ name, extension, run, build, file string }
 
-var languages = []language{
-	{"python", ".py", starters.Python(runtime.GOOS) + " NAME.py", "", "NAME.py"},
-	{"js", ".mjs", "node NAME.mjs", "", "NAME.mjs"},
-	{"go", ".go", "./NAME", "build = \"go build -trimpath -o NAME NAME.go\"\n", "NAME"},
+// languagesOn takes a system's name as in GOOS.
+func languagesOn(system string) []language {
+	binary := "NAME"
+	if system == "windows" {
+		binary += ".exe"
+	}
+	return []language{
+		{"python", ".py", starters.Python(system) + " NAME.py", "", "NAME.py"},
+		{"js", ".mjs", "node NAME.mjs", "", "NAME.mjs"},
+		{"go", ".go", "./" + binary, "build = \"go build -trimpath -o " + binary + " NAME.go\"\n", binary},
+	}
 }
 
 // Languages returns the names of the languages.
 func Languages() (names []string) {
-	for _, l := range languages {
+	for _, l := range languagesOn("") {
 		names = append(names, l.name)
 	}
 	return names
 }
 
-// Files returns the files of a new game by name, and the name of the one that has its rules.
-func Files(name, languageName string) (files map[string][]byte, rulesFile string, err error) {
+// Files returns the files of a new game for a system by name, and the name of the one that has its rules.
+func Files(name, languageName, system string) (files map[string][]byte, rulesFile string, err error) {
 	index := slices.Index(Languages(), languageName)
 	if index < 0 {
 		return nil, "", fmt.Errorf("there is no game to start from in %q; use one of: %s", languageName, strings.Join(Languages(), ", "))
@@ -44,7 +50,7 @@ func Files(name, languageName string) (files map[string][]byte, rulesFile string
 	if err := program.CheckName(name); err != nil {
 		return nil, "", err
 	}
-	l := languages[index]
+	l := languagesOn(system)[index]
 	var fields []string
 	// The bot is named after the game, so that two games can share a folder.
 	for role, file := range map[string]string{"game": name, "bot": name + "-bot"} {
