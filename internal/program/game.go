@@ -49,7 +49,7 @@ func New(ask Ask, version string) (*Game, error) {
 		g.Presets = append(g.Presets, rules.Preset[config]{Name: preset.Name, Config: config{options: defaults.with(preset.Options)}})
 	}
 	if g.Presets == nil {
-		g.Presets = []rules.Preset[config]{{Name: "default", Config: config{options: defaults}}}
+		g.Presets = []rules.Preset[config]{{Config: config{options: defaults}}}
 	}
 	return g, nil
 }
@@ -80,6 +80,9 @@ func (g *Game) Info() rules.Info {
 		var value any
 		_ = json.Unmarshal(encoded, &value) // it came as JSON
 		info.OptionTypes[key] = typeOfDefault(value)
+	}
+	if len(g.described.Presets) == 0 {
+		info.Presets = nil
 	}
 	return info
 }

@@ -348,6 +348,9 @@ func (o *openRoom) command(request *wire.Request) error {
 }
 
 func (o *openRoom) builtin(name string) (*member, error) {
+	if len(o.info.Bots) == 0 {
+		return nil, rules.Invalid("bot", "%s has no built-in bots", o.info.Game)
+	}
 	if err := rules.OneOf("bot", name, o.info.Bots...); err != nil {
 		return nil, err
 	}

@@ -12,13 +12,13 @@
   notice.append("This site has no such match.", back);
   main.replaceChildren(notice);
 
-  /** @param {{ match: string, bots: string[] }} replay */
+  /** @param {{ match: string, sides: string[] }} replay */
   function playReplay(replay) {
     main.replaceChildren(...page);
     const setup = /** @type {HTMLElement} */ (document.getElementById("setup"));
     setup.textContent = JSON.stringify({ ...JSON.parse(setup.textContent), replay });
     document.title = `${replay.match} · botarena`;
-    main.querySelector("aside h1")?.replaceChildren(replay.bots.length > 4 ? replay.match : replay.bots.join(" v "));
+    main.querySelector("aside h1")?.replaceChildren(replay.sides.length > 4 ? replay.match : replay.sides.join(" v "));
     main.querySelector(".crumbs")?.replaceChildren(back, Object.assign(document.createElement("span"), { textContent: `Match ${number}` }));
   }
 
