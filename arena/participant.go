@@ -274,6 +274,8 @@ func (p *participant) lostConnection() *Fault {
 
 // overdue explains a turn without an answer.
 func overdue(box *mailbox, limit time.Duration) *Fault {
+	// What is left of a bank has nanoseconds.
+	limit = limit.Round(100 * time.Microsecond)
 	switch {
 	case box.stray != nil:
 		return box.stray
