@@ -5,6 +5,7 @@ package cli
 import (
 	"encoding/json"
 	"fmt"
+	"net/http"
 	"os"
 	"os/exec"
 	"slices"
@@ -101,6 +102,10 @@ func TestAContestOfAProgramKeepsItsRulesFromUploadToPlayoff(t *testing.T) {
 	serve := f.start("serve", "cup.toml", "--listen", "127.0.0.1:0")
 	page := f.awaitLog(`(http://\S+/contest)/join/`)
 	f.write("connect4.py", "raise SystemExit('half edited')")
+	f.expectAnswer(http.DefaultClient, page+"/starters/python.zip", "", http.StatusOK, "bot.py")
+	if rules := f.expectAnswer(http.DefaultClient, page+"/manual/games/connect4.md", "", http.StatusOK, "columns"); strings.Contains(rules, "unfrozen") {
+		t.Errorf("the options include the program's version: %s", rules)
+	}
 	for _, name := range []string{"ada", "bob"} {
 		f.write("teams.csv", "Team\n"+name+"\n")
 		_, token, _ := strings.Cut(f.must("admin", "roster", "teams.csv"), name+",")
@@ -160,7 +165,7 @@ func TestAnExportOfAProgramPlaysWithoutIt(t *testing.T) {
 	tab.Await(`new Set(new Uint32Array(document.querySelector("canvas").getContext("2d").getImageData(0, 0, 2000, 2000).data.buffer)).size > 2`)
 }
 
-func TestAGameOfTeamsIsCheckedWithAConfigThatNamesPartners(t *testing.T) {
+func TestAProgramWithPartnersIsCheckedPlayedAndExported(t *testing.T) {
 	f := newConnectFour(t, "")
 	f.write("pairs.py", `import json, sys
 for line in sys.stdin:
@@ -176,4 +181,8 @@ for line in sys.stdin:
 	if report := f.must("game", "check", "pairs.toml"); strings.Count(report, "ok ") != 5 {
 		t.Error(report)
 	}
+	f.must("run", "pairs.toml")
+	f.must("export", "--to", "site")
+	tab := testbrowser.Start(t).Open(t, "file://"+f.dir+"/site/replay.html?match=1")
+	tab.Await(`["a + b v b + a", "b + a v a + b"].includes(document.querySelector("aside h1").innerText)`)
 }

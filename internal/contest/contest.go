@@ -21,6 +21,7 @@ import (
 	"github.com/botarena/botarena/internal/refusal"
 	"github.com/botarena/botarena/internal/socket"
 	"github.com/botarena/botarena/leaderboard"
+	"github.com/botarena/botarena/rules"
 	"github.com/botarena/botarena/runner"
 	"github.com/botarena/botarena/runner/bot"
 	"github.com/botarena/botarena/runner/config"
@@ -124,7 +125,7 @@ func Start(ctx context.Context, tournament config.Tournament, options Options) (
 		busy: map[int64]bool{}, remotes: map[int64]*remoteBot{}, ratedMatches: map[int64]ratedMatch{},
 		practices: map[int64]*Practice{}, practiceTurn: make(chan struct{}, 1), unused: map[string]time.Time{},
 	}
-	c.guide = newGuide(plan)
+	c.guide = c.newGuide()
 	c.Admin = Admin{Ledger: options.Ledger, changed: c.poke}
 	if err := c.checkPlayoff(); err != nil {
 		return nil, err
@@ -254,6 +255,15 @@ func (c *Contest) run(err error) {
 	c.dismiss(c.listRemotes(), code, reason)
 	c.tasks.Wait()
 	c.store.Close()
+}
+
+// openGame returns the game in the version that the ladder plays. It must be released.
+func (c *Contest) openGame() (game rules.Ruleset, release func(), err error) {
+	table, err := c.Ledger.Tournament(c.ctx, c.Plan.Name)
+	if err != nil {
+		return nil, nil, err
+	}
+	return runner.OpenGame(c.ctx, c.Plan, c.Ledger, table, c.options.Options)
 }
 
 // Wait returns why the contest stopped, once it has.

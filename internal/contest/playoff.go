@@ -126,7 +126,7 @@ func (c *Contest) playInSecret(table *leaderboard.Tournament) ([]byte, error) {
 		return nil, fmt.Errorf("it needs %d entrants whose bots can play, and there are %d", seats, len(bots))
 	}
 	playoff, options := c.playoffOf(bots), c.options.Options
-	game, release, err := runner.OpenGame(c.ctx, c.Plan, c.Ledger, table, options)
+	game, release, err := c.openGame()
 	if err != nil {
 		return nil, err
 	}

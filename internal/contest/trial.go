@@ -155,7 +155,7 @@ func (c *Contest) singleMatch(name string, bots ...config.Bot) config.Tournament
 
 // playSingle plays a match that is not stored, by the ladder's version of the game.
 func (c *Contest) playSingle(single config.Tournament) (*replay.Replay, error) {
-	game, release, err := runner.OpenGame(c.ctx, c.Plan, c.Ledger, c.ladder.Tournament(), c.options.Options)
+	game, release, err := c.openGame()
 	if err != nil {
 		return nil, err
 	}

@@ -24,6 +24,10 @@ func (v *visit) manualPage() error {
 		if err := errors.Join(err, json.Unmarshal(variant.Config, &options)); err != nil {
 			return err
 		}
+		// There a program's config keeps what is no option.
+		if v.contest.Plan.Game.Program != nil {
+			delete(options, "program")
+		}
 	} else if err != nil {
 		return refusal.New(http.StatusNotFound, "The contest's page links to the rules.", "The manual has no such page")
 	}
