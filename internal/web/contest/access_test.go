@@ -67,7 +67,7 @@ func routeRows() []routeRow {
 		{"GET contest/bots/nobody", admins(404), ""}, {"GET contest/bots/ada/x", owners(404), ""},
 		{"GET contest/admin", admins(200), ""}, {"GET api/contest/admin", admins(200), ""},
 
-		{"GET contest/manual/protocol.md", all(200), ""}, {"GET contest/manual/embed.go", all(404), ""}, {"GET contest/starters/c.zip", all(404), ""},
+		{"GET contest/manual/protocol.md", all(200), ""}, {"GET contest/manual/embed.go", all(404), ""}, {"GET contest/starters/cobol.zip", all(404), ""},
 		{"GET contest/schema.json", all(200), ""}, {"GET contest/manual/games/sums.md", all(200), ""},
 		{"GET contest/playoff", all(200), ""}, {"GET api/contest/playoff", all(200), ""}, {"GET contest/playoff/1/1", all(404), ""},
 		{"GET contest/practice", entrants(404), ""}, {"GET contest/practice/replay", entrants(404), ""}, {"POST contest/practice", entrants(404), ""},
@@ -93,7 +93,7 @@ func routeRows() []routeRow {
 	}
 	var boards []routeRow
 	for _, address := range []string{
-		"games/1", "games/2", "api/games/1", "api/games/2?format=csv", "api/games/1/crosstable", "api/games/1/matches?bot=one&version=VERSION",
+		"games/1", "games/2", "games/1/bots/one", "api/games/1/bots/one", "api/games/1", "api/games/2?format=csv", "api/games/1/crosstable", "api/games/1/matches?bot=one&version=VERSION",
 		"tournaments/cup", "tournaments/cup/bots/ada", "api/tournaments/cup", "api/tournaments/cup/bots/ada/history",
 		"tournaments/club", "tournaments/club/bots/local", "tournaments/club/matches",
 		"api/tournaments/club", "api/tournaments/club/crosstable", "api/tournaments/club/bots/local", "api/tournaments/club/bots/local/traits",
