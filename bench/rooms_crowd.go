@@ -52,10 +52,10 @@ type gaps struct {
 
 const gapUnit = 100 * time.Microsecond
 
-func (g *gaps) add(gap time.Duration, frame []byte) {
+func (g *gaps) add(gap time.Duration, size int) {
 	g.byLength[min(int(gap/gapUnit), len(g.byLength)-1)].Add(1)
 	g.length.Add(int64(gap))
-	g.bytes.Add(int64(len(frame)))
+	g.bytes.Add(int64(size))
 	g.count.Add(1)
 }
 
@@ -175,7 +175,7 @@ func (p *people) attend(conn *socket.Conn, watch bool) error {
 		}
 		now := time.Now()
 		if steady && p.measuring.Load() {
-			counted.add(now.Sub(last), message)
+			counted.add(now.Sub(last), conn.LastSize())
 		}
 		if seen%roomHz == 0 {
 			keys = controls{x: rand.IntN(201) - 100, y: rand.IntN(201) - 100, aim: rand.IntN(360)}

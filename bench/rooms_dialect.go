@@ -44,7 +44,7 @@ func post(url, body string, answer any) error {
 
 func socketURL(url string) string { return strings.Replace(url, "http", "ws", 1) }
 
-// browser speaks our room protocol in JSON, as browsers do.
+// browser speaks our room protocol in JSON with deltas, as browsers do.
 type browser struct{}
 
 func (browser) room(ctx context.Context, url string) (func(bool) (*socket.Conn, error), error) {

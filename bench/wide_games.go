@@ -5,10 +5,12 @@ import (
 	"strings"
 
 	"github.com/botarena/botarena/arena"
+	"github.com/botarena/botarena/internal/delta"
 	"github.com/botarena/botarena/rules"
 	"github.com/botarena/botarena/rules/brawl"
 	"github.com/botarena/botarena/rules/snake"
 	"github.com/botarena/botarena/rules/tron"
+	"github.com/botarena/botarena/runner/room/wire"
 )
 
 // A gameSize is a game at one size.
@@ -45,8 +47,9 @@ func (b *bench) largestGames() ([]figure, error) {
 		figures = append(figures,
 			figure{size.name + ", µs of CPU a move", ours.on(ours.Moves).micros},
 			figure{size.name + ", bytes a match on disk", float64(ours.databaseBytes) / float64(ours.Matches)},
-			figure{size.name + ", bytes/s of views in JSON", sent[rules.JSON]},
-			figure{size.name + ", bytes/s of views in protobuf", sent[rules.Proto]})
+			figure{size.name + ", bytes/s of frames as deltas", sent.deltas},
+			figure{size.name + ", bytes/s of frames in JSON", sent.whole[rules.JSON]},
+			figure{size.name + ", bytes/s of frames in protobuf", sent.whole[rules.Proto]})
 	}
 	return figures, nil
 }
@@ -64,21 +67,37 @@ func (g gameSize) config(matches int) string {
 	return text.String()
 }
 
-// bytesPerSecond is what a player is sent over one match in real time, by encoding.
-func (b *bench) bytesPerSecond(size gameSize) (sent [2]float64, err error) {
+// traffic is in bytes a second.
+type traffic struct {
+	whole  [2]float64
+	deltas float64
+}
+
+// bytesPerSecond is what a spectator is sent over one match in real time, the first frame included.
+func (b *bench) bytesPerSecond(size gameSize) (sent traffic, err error) {
 	variant, err := size.game.Configure(size.Settings)
 	if err != nil {
 		return sent, err
 	}
-	var view []byte
+	var stream delta.Stream
+	var position delta.Position
 	match := randomMatch(variant, size.random, 1)
-	match.Watch = func(sim rules.Sim, _ []rules.Event) {
-		for encoding := range sent {
-			view = sim.AppendView(view[:0], rules.Public, rules.Encoding(encoding))
-			sent[encoding] += float64(len(view))
+	match.Watch = func(sim rules.Sim, events []rules.Event) {
+		frame := wire.Frame{Type: wire.TypeFrame, Tick: sim.Tick(), Events: []wire.Event{}, Acks: make([]int, variant.Players)}
+		for _, event := range events {
+			frame.Events = append(frame.Events, wire.Event(event))
+		}
+		for _, encoding := range []rules.Encoding{rules.JSON, rules.Proto} {
+			frame.View = sim.AppendView(frame.View[:0], rules.Public, encoding)
+			message := encoding.Append(nil, &frame)
+			sent.whole[encoding] += float64(len(message))
+			if encoding == rules.JSON {
+				stream.Push(message)
+				sent.deltas += float64(len(stream.AppendSince(nil, &position)))
+			}
 		}
 	}
 	result, err := arena.Run(b.ctx, match)
 	seconds := float64(result.Ticks+1) * variant.Spec.Tick.Seconds()
-	return [2]float64{sent[0] / seconds, sent[1] / seconds}, err
+	return traffic{[2]float64{sent.whole[0] / seconds, sent.whole[1] / seconds}, sent.deltas / seconds}, err
 }

@@ -14,6 +14,8 @@ import (
 const (
 	SubprotocolJSON  = "botarena.v1.json"
 	SubprotocolProto = "botarena.v1.proto"
+	// SubprotocolDelta is JSON, but with each of a room's frames sent as its changes from the last.
+	SubprotocolDelta = "botarena.v1.delta"
 )
 
 // MaxReply is the most bytes in one message from a bot.

@@ -18,6 +18,7 @@ import (
 
 	"github.com/botarena/botarena/arena"
 	"github.com/botarena/botarena/arena/protocol"
+	"github.com/botarena/botarena/internal/delta"
 	"github.com/botarena/botarena/internal/nonblock"
 	"github.com/botarena/botarena/internal/outbox"
 	"github.com/botarena/botarena/rules"
@@ -50,7 +51,9 @@ type Conn struct {
 	under     nonblockingConn
 	readLimit int64
 	message   []byte
-	writing   sync.Mutex
+	// frames is set at a client that is sent deltas.
+	frames  *delta.Decoder
+	writing sync.Mutex
 }
 
 func newConn(ws *websocket.Conn, under nonblockingConn, readLimit int64) *Conn {
@@ -84,14 +87,25 @@ func (c *Conn) Encoding() rules.Encoding {
 	return rules.JSON
 }
 
+// Deltas says whether the two ends agreed to send frames as deltas.
+func (c *Conn) Deltas() bool { return c.ws.Subprotocol() == protocol.SubprotocolDelta }
+
+// LastSize returns the bytes of the last message read, as it was sent.
+func (c *Conn) LastSize() int { return len(c.message) }
+
 // Read implements [arena.Conn].
 func (c *Conn) Read() ([]byte, error) {
 	c.message = c.message[:0]
-	_, reader, err := c.ws.NextReader()
+	kind, reader, err := c.ws.NextReader()
 	if err == nil {
 		err = c.fill(reader)
 	}
-	if errors.Is(err, websocket.ErrReadLimit) {
+	switch {
+	case err == nil && kind == websocket.BinaryMessage && c.frames != nil:
+		return c.frames.Decode(c.message)
+	case err == nil:
+		return c.message, nil
+	case errors.Is(err, websocket.ErrReadLimit):
 		return nil, arena.Faultf(arena.Invalid, "sent a message of over %d KiB", c.readLimit>>10)
 	}
 	if code, reason := CloseCode(err); code == CloseCrashed {
@@ -125,10 +139,16 @@ func CloseCode(err error) (code int, reason string) {
 
 // Write implements [arena.Conn].
 func (c *Conn) Write(message []byte) error {
-	kind := websocket.TextMessage
 	if c.Encoding() == rules.Proto {
-		kind = websocket.BinaryMessage
+		return c.WriteBinary(message)
 	}
+	return c.write(websocket.TextMessage, message)
+}
+
+// WriteBinary is Write for a delta.
+func (c *Conn) WriteBinary(message []byte) error { return c.write(websocket.BinaryMessage, message) }
+
+func (c *Conn) write(kind int, message []byte) error {
 	c.writing.Lock()
 	defer c.writing.Unlock()
 	// Any other failure is the reader's to report.

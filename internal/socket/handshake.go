@@ -14,12 +14,13 @@ import (
 	"github.com/gorilla/websocket"
 
 	"github.com/botarena/botarena/arena/protocol"
+	"github.com/botarena/botarena/internal/delta"
 	"github.com/botarena/botarena/internal/outbox"
 	"github.com/botarena/botarena/rules"
 )
 
 var upgrader = websocket.Upgrader{
-	Subprotocols:    []string{protocol.SubprotocolJSON, protocol.SubprotocolProto},
+	Subprotocols:    []string{protocol.SubprotocolDelta, protocol.SubprotocolJSON, protocol.SubprotocolProto},
 	ReadBufferSize:  512,
 	WriteBufferPool: new(sync.Pool),
 }
@@ -38,12 +39,20 @@ type RefusedError struct{ Reason string }
 
 func (e *RefusedError) Error() string { return "the server refused the connection: " + e.Reason }
 
-// Dial connects to a ws:// or wss:// URL.
+// Dial connects to a ws:// or wss:// URL. In JSON it asks for frames as deltas, which Read makes whole again.
 func Dial(ctx context.Context, url string, encoding rules.Encoding) (*Conn, error) {
+	if encoding == rules.Proto {
+		return DialWith(ctx, url, protocol.SubprotocolProto)
+	}
+	return DialWith(ctx, url, protocol.SubprotocolDelta, protocol.SubprotocolJSON)
+}
+
+// DialWith is Dial with the subprotocols to offer.
+func DialWith(ctx context.Context, url string, subprotocols ...string) (*Conn, error) {
 	var under nonblockingConn
 	keep := func() bool { return true }
 	dialer := websocket.Dialer{
-		Subprotocols:     []string{protocol.SubprotocolJSON},
+		Subprotocols:     subprotocols,
 		HandshakeTimeout: 10 * time.Second,
 		NetDialContext: func(dialing context.Context, network, address string) (net.Conn, error) {
 			conn, err := new(net.Dialer).DialContext(dialing, network, address)
@@ -55,9 +64,6 @@ func Dial(ctx context.Context, url string, encoding rules.Encoding) (*Conn, erro
 			return under, nil
 		},
 	}
-	if encoding == rules.Proto {
-		dialer.Subprotocols[0] = protocol.SubprotocolProto
-	}
 	ws, response, err := dialer.DialContext(ctx, url, nil)
 	if response != nil {
 		defer response.Body.Close()
@@ -66,7 +72,11 @@ func Dial(ctx context.Context, url string, encoding rules.Encoding) (*Conn, erro
 	case !keep():
 		return nil, ctx.Err()
 	case err == nil:
-		return newConn(ws, under, outbox.Limit), nil
+		conn := newConn(ws, under, outbox.Limit)
+		if conn.Deltas() {
+			conn.frames = new(delta.Decoder)
+		}
+		return conn, nil
 	case response == nil:
 		return nil, err
 	case response.StatusCode >= http.StatusInternalServerError:

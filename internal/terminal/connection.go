@@ -28,12 +28,12 @@ type connEvent struct {
 }
 
 // connect keeps a connection to a room until hangUp is called.
-func connect(url string, encoding rules.Encoding, patience time.Duration) (_ <-chan connEvent, hangUp func()) {
+func connect(url string, patience time.Duration) (_ <-chan connEvent, hangUp func()) {
 	ctx, cancel := context.WithCancel(context.Background())
 	events, left := make(chan connEvent, 16), make(chan struct{})
 	go func() {
 		defer close(left)
-		listen(ctx, url, encoding, patience, events)
+		listen(ctx, url, patience, events)
 	}()
 	return events, func() {
 		cancel()
@@ -47,7 +47,7 @@ func connect(url string, encoding rules.Encoding, patience time.Duration) (_ <-c
 // listen connects to a room, and again after each drop. When ctx ends it closes with a
 // handshake, since a bare close with frames unread can lose what was last sent. While events is full it does not
 // read, and the server then skips frames.
-func listen(ctx context.Context, url string, encoding rules.Encoding, patience time.Duration, events chan<- connEvent) {
+func listen(ctx context.Context, url string, patience time.Duration, events chan<- connEvent) {
 	tell := func(news connEvent) {
 		select {
 		case events <- news:
@@ -56,7 +56,7 @@ func listen(ctx context.Context, url string, encoding rules.Encoding, patience t
 	}
 	// A wrong address should fail at once, so only a redial is patient.
 	for wait := time.Duration(0); ctx.Err() == nil; wait = patience {
-		conn, err := client.Dial(ctx, url, encoding, wait)
+		conn, err := client.Dial(ctx, url, rules.JSON, wait)
 		if err != nil {
 			tell(connEvent{final: err})
 			return

@@ -24,11 +24,11 @@ func FuzzServerMessages(f *testing.F) {
 			Kind: wire.KindOpen, Game: variant.Game, Phase: wire.PhasePlaying, Bots: []string{"greedy"},
 			Seats: []wire.Seat{{Kind: wire.SeatPerson, Name: "Ada"}, {Kind: wire.SeatBot}}, Results: []wire.Result{{Name: "Ada", Rank: 1}},
 		}
-		view := variant.New(1, rules.FirstSeats(2)).AppendView(nil, rules.Public, rules.Proto)
+		view := variant.New(1, rules.FirstSeats(2)).AppendView(nil, rules.Public, rules.JSON)
 		f.Add(
-			rules.Proto.Append(nil, &wire.Room{Type: wire.TypeRoom, Room: info, Host: true}),
-			rules.Proto.Append(nil, &protocol.Start{Type: protocol.TypeStart, Game: variant.Game}),
-			rules.Proto.Append(nil, &wire.Frame{Type: wire.TypeFrame, View: view, Acks: []int{1, 2}, Events: []wire.Event{{Kind: "wall", Seat: 1}}}),
+			rules.JSON.Append(nil, &wire.Room{Type: wire.TypeRoom, Room: info, Host: true}),
+			rules.JSON.Append(nil, &protocol.Start{Type: protocol.TypeStart, Game: variant.Game}),
+			rules.JSON.Append(nil, &wire.Frame{Type: wire.TypeFrame, View: view, Acks: []int{1, 2}, Events: []wire.Event{{Kind: "wall", Seat: 1}}}),
 		)
 	}
 	screen := tcell.NewSimulationScreen("UTF-8")
@@ -38,7 +38,7 @@ func FuzzServerMessages(f *testing.F) {
 	f.Cleanup(screen.Fini)
 	screen.SetSize(minWidth, minHeight)
 	f.Fuzz(func(t *testing.T, first, second, third []byte) {
-		r := &room{app: &app{screen: screen, Options: Options{Games: builtin.Games()}}, address: Address{root: &url.URL{}}, encoding: rules.Proto, began: time.Now()}
+		r := &room{app: &app{screen: screen, Options: Options{Games: builtin.Games()}}, address: Address{root: &url.URL{}}, began: time.Now()}
 		for _, message := range [][]byte{first, second, third} {
 			if r.receive(connEvent{message: message}) != nil {
 				return

@@ -36,8 +36,6 @@ type room struct {
 	*app
 	address Address
 	watch   bool
-	// encoding is protobuf for a game that draws itself, since its views are decoded, and otherwise JSON.
-	encoding rules.Encoding
 
 	// conn is nil while there is no connection.
 	conn                 *socket.Conn
@@ -76,16 +74,12 @@ func (a *app) visit(ctx context.Context, address Address, watch bool) (closeReas
 	if err := address.call(ctx, nil, &info); err != nil {
 		return "", err
 	}
-	encoding := rules.JSON
-	if a.assets(info.Game).Terminal != nil {
-		encoding = rules.Proto
-	}
-	events, hangUp := connect(address.socket(), encoding, a.Patience)
+	events, hangUp := connect(address.socket(), a.Patience)
 	defer hangUp()
 	ticker := time.NewTicker(beat)
 	defer ticker.Stop()
 
-	r := &room{app: a, address: address, watch: watch, encoding: encoding, began: time.Now(), state: wire.Room{You: wire.NoSeat}}
+	r := &room{app: a, address: address, watch: watch, began: time.Now(), state: wire.Room{You: wire.NoSeat}}
 	for err == nil {
 		// A terminal that is slower than the game draws only the newest frame.
 		if len(events) == 0 {
@@ -119,7 +113,7 @@ func (a *app) visit(ctx context.Context, address Address, watch bool) (closeReas
 }
 
 func (r *room) send(request wire.Request) {
-	if r.conn != nil && r.conn.Write(r.encoding.Append(nil, &request)) != nil {
+	if r.conn != nil && r.conn.Write(rules.JSON.Append(nil, &request)) != nil {
 		_ = r.conn.Close()
 	}
 }
@@ -135,7 +129,7 @@ func (r *room) underWay() bool {
 
 func (r *room) act(action any) {
 	if action != nil && r.mayAct() {
-		r.sendAction(r.encoding.Append(nil, action))
+		r.sendAction(rules.JSON.Append(nil, action))
 	}
 }
 
@@ -166,7 +160,7 @@ func (r *room) receive(news connEvent) error {
 		return news.final
 	}
 	var m wire.Message
-	if err := r.encoding.Decode(news.message, &m); err != nil {
+	if err := rules.JSON.Decode(news.message, &m); err != nil {
 		return fmt.Errorf("the server sent an unreadable message: %w", err)
 	}
 	switch m.Type {

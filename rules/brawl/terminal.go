@@ -54,7 +54,7 @@ func (g *terminal) Keys() string { return "Arrows/WASD move  X stop  Space, IJKL
 func (g *terminal) See(view []byte, _ bool) (any, error) {
 	before := g.own()
 	g.view = View{}
-	err := rules.Proto.Decode(view, &g.view)
+	err := rules.JSON.Decode(view, &g.view)
 	if now := g.own(); now.Cooldown > before.Cooldown || !now.Alive {
 		g.target = nil
 	}

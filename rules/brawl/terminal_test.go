@@ -19,7 +19,7 @@ func TestBrawlWithoutKeyUps(t *testing.T) {
 	}
 	sim, g := variant.New(1, rules.FirstSeats(2)), &terminal{}
 	send := func(action any) {
-		if status, _ := sim.Input(0); action != nil && (status != rules.Idle || sim.SetAction(0, rules.Proto.Append(nil, action), rules.Proto) != nil) {
+		if status, _ := sim.Input(0); action != nil && (status != rules.Idle || sim.SetAction(0, rules.JSON.Append(nil, action), rules.JSON) != nil) {
 			t.Fatalf("tick %d: a second or a bad action", sim.Tick())
 		}
 	}
@@ -29,7 +29,7 @@ func TestBrawlWithoutKeyUps(t *testing.T) {
 		}
 		for range ticks {
 			sim.Step()
-			action, _ := g.See(sim.AppendView(nil, rules.Public, rules.Proto), true)
+			action, _ := g.See(sim.AppendView(nil, rules.Public, rules.JSON), true)
 			send(action)
 		}
 	}

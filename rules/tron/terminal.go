@@ -21,7 +21,7 @@ type terminal struct {
 
 func (g *terminal) See(view []byte, caughtUp bool) (any, error) {
 	g.view = View{}
-	err := rules.Proto.Decode(view, &g.view)
+	err := rules.JSON.Decode(view, &g.view)
 	if caughtUp {
 		g.Heading = tui.At(g.view.Bikes, g.seat).Heading
 	}

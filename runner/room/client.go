@@ -42,9 +42,10 @@ type client struct {
 	closed atomic.Bool
 
 	mu sync.Mutex
-	// sent is what the client has been sent, with seat in its last start and tick in its last frame.
-	sent       snapshot
-	seat, tick int
+	// sent is what the client has been sent, with seat in its last start.
+	sent   snapshot
+	seat   int
+	frames frameReader
 	// behindSince is zero unless a backlog is keeping the client from the newest snapshot.
 	behindSince time.Time
 	retrying    bool
@@ -220,11 +221,11 @@ func (c *client) sendRound(now *snapshot, me *member) {
 	if seat := seatOf(me, now.lineup); now.round != c.sent.round || seat != c.seat && now.end == nil {
 		start := now.round.start
 		start.Seat, c.seat = seat, seat
-		c.sent.round, c.sent.clocks, c.sent.end, c.tick = now.round, nil, nil, -1
+		c.sent.round, c.sent.clocks, c.sent.end, c.frames = now.round, nil, nil, frameReader{}
 		c.send(&start)
 	}
 	if now.frame != nil {
-		c.tick = now.frame.writeTo(c.conn, me, c.tick)
+		c.sendFrame(now.frame, me)
 	}
 	if now.clocks != nil && now.clocks != c.sent.clocks {
 		// Even a message about somebody else's clock would tell that they have moved.
@@ -236,6 +237,19 @@ func (c *client) sendRound(now *snapshot, me *member) {
 	if now.end != c.sent.end {
 		c.sent.end = now.end
 		c.send(now.end)
+	}
+}
+
+func (c *client) sendFrame(f *frame, me *member) {
+	buffer := c.room.hub.buffers.Get().(*[]byte)
+	defer c.room.hub.buffers.Put(buffer)
+	*buffer = f.appendFor((*buffer)[:0], c.conn, me, &c.frames)
+	switch {
+	case len(*buffer) == 0:
+	case c.conn.Deltas():
+		_ = c.conn.WriteBinary(*buffer)
+	default:
+		_ = c.conn.Write(*buffer)
 	}
 }
 

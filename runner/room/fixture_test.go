@@ -113,7 +113,17 @@ type visitor struct {
 
 func (s *site) dial(url string, encoding rules.Encoding) *visitor {
 	s.Helper()
-	conn, err := socket.Dial(s.Context(), url, encoding)
+	return s.visit(socket.Dial(s.Context(), url, encoding))
+}
+
+// joinWith joins in one subprotocol.
+func (s *site) joinWith(subprotocol, id string, hello wire.Request) *visitor {
+	s.Helper()
+	return s.visit(socket.DialWith(s.Context(), s.socketURL(id, "socket"), subprotocol)).greet(hello)
+}
+
+func (s *site) visit(conn *socket.Conn, err error) *visitor {
+	s.Helper()
 	if err != nil {
 		s.Fatal(err)
 	}
@@ -127,7 +137,11 @@ func (s *site) dial(url string, encoding rules.Encoding) *visitor {
 
 func (s *site) joinIn(encoding rules.Encoding, id string, hello wire.Request) *visitor {
 	s.Helper()
-	v := s.dial(s.socketURL(id, "socket"), encoding)
+	return s.dial(s.socketURL(id, "socket"), encoding).greet(hello)
+}
+
+func (v *visitor) greet(hello wire.Request) *visitor {
+	v.Helper()
 	hello.Type = wire.TypeHello
 	v.send(hello)
 	v.next(wire.TypeRoom)

@@ -1,44 +1,64 @@
 package room
 
 import (
+	"cmp"
 	"slices"
 	"sync"
 
+	"github.com/botarena/botarena/internal/delta"
 	"github.com/botarena/botarena/internal/playback"
 	"github.com/botarena/botarena/internal/socket"
 	"github.com/botarena/botarena/rules"
 	"github.com/botarena/botarena/runner/room/wire"
 )
 
-// encoded is one message in each encoding. It is empty in one that nobody wanted.
-type encoded [2][]byte
+// encoded is the frame that some viewers see.
+type encoded struct {
+	// whole holds it in each encoding, and is empty in one that nobody wanted.
+	whole [2][]byte
+	// deltas follows the JSON. A frame is added when it is first asked for, and pushed says that it has been.
+	deltas delta.Stream
+	pushed bool
+}
 
 // encodings are those in which a message is wanted.
 type encodings [2]bool
 
-// frame is a round's newest tick, encoded once for all who see the same. The next tick
-// is written over it, unless somebody is reading it just then.
+// frame is a round's newest tick, encoded once for all who see the same. The next tick is written over it.
 type frame struct {
-	mu     sync.RWMutex
+	mu     sync.Mutex
 	tick   int
 	public encoded
 	// private is what each person sees in a game with hidden information or a picture.
 	private map[*member]*encoded
 }
 
-// writeTo sends the frame unless it is no newer than the tick sent, and returns the newest sent.
-func (f *frame) writeTo(conn *socket.Conn, viewer *member, sent int) int {
-	f.mu.RLock()
-	defer f.mu.RUnlock()
-	message := f.public[conn.Encoding()]
-	if own := f.private[viewer]; own != nil {
-		message = own[conn.Encoding()]
+// frameReader is what one connection has had of a round's frames.
+type frameReader struct {
+	// next is the lowest tick that is news to it.
+	next     int
+	position delta.Position
+}
+
+// appendFor appends the frame in a connection's form, unless it has had it. It is copied,
+// so that the match never waits for a write.
+func (f *frame) appendFor(dst []byte, conn *socket.Conn, viewer *member, reader *frameReader) []byte {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	seen := cmp.Or(f.private[viewer], &f.public)
+	whole := seen.whole[conn.Encoding()]
+	if f.tick < reader.next || len(whole) == 0 {
+		return dst
 	}
-	if f.tick <= sent || len(message) == 0 {
-		return sent
+	reader.next = f.tick + 1
+	if !conn.Deltas() {
+		return append(dst, whole...)
 	}
-	_ = conn.Write(message)
-	return f.tick
+	if !seen.pushed {
+		seen.deltas.Push(whole)
+		seen.pushed = true
+	}
+	return seen.deltas.AppendSince(dst, &reader.position)
 }
 
 // frameEncoder turns positions into frames. It belongs to the goroutine that steps the game.
@@ -48,11 +68,10 @@ type frameEncoder struct {
 
 func (c *frameEncoder) encodeFrame(sim rules.Sim, events []rules.Event, now *snapshot, wanted encodings) *frame {
 	f := now.frame
-	reusable := f != nil && f.mu.TryLock()
-	if !reusable {
+	if f == nil {
 		f = new(frame)
-		f.mu.Lock()
 	}
+	f.mu.Lock()
 	defer f.mu.Unlock()
 	m, seats := &c.message, now.round.start.Players
 	f.tick, m.Type, m.Tick = sim.Tick(), wire.TypeFrame, sim.Tick()
@@ -68,18 +87,22 @@ func (c *frameEncoder) encodeFrame(sim rules.Sim, events []rules.Event, now *sna
 		}
 	}
 	c.encode(&f.public, sim, now.round, rules.Public, wanted)
+	before := f.private
 	f.private = nil
 	if now.round.hidden || len(m.Picture) > 0 {
-		f.private = c.encodePrivate(sim, now, wanted)
+		f.private = c.encodePrivate(before, sim, now, wanted)
 	}
 	return f
 }
 
 // encodePrivate adds only a person's own ack: even that somebody has moved may be a secret.
-func (c *frameEncoder) encodePrivate(sim rules.Sim, now *snapshot, wanted encodings) map[*member]*encoded {
+func (c *frameEncoder) encodePrivate(before map[*member]*encoded, sim rules.Sim, now *snapshot, wanted encodings) map[*member]*encoded {
 	private := map[*member]*encoded{}
 	for seat, person := range now.people {
-		own, public := new(encoded), c.message.Acks[seat]
+		own, public := before[now.lineup[seat]], c.message.Acks[seat]
+		if own == nil {
+			own = new(encoded)
+		}
 		private[now.lineup[seat]], c.message.Acks[seat] = own, person.Played()
 		c.encode(own, sim, now.round, seat, wanted)
 		c.message.Acks[seat] = public
@@ -99,12 +122,13 @@ func (c *frameEncoder) encode(dst *encoded, sim rules.Sim, round *round, observe
 	if round.turns && !sim.Over() {
 		m.Acting = slices.AppendSeq(m.Acting, (sim.Acting() & round.turnsShownTo(observer)).All())
 	}
-	for i := range dst {
-		dst[i] = dst[i][:0]
+	dst.pushed = false
+	for i := range dst.whole {
+		dst.whole[i] = dst.whole[i][:0]
 		if wanted[i] {
 			encoding := rules.Encoding(i)
 			m.View = sim.AppendView(m.View[:0], viewer, encoding)
-			dst[i] = encoding.Append(dst[i], m)
+			dst.whole[i] = encoding.Append(dst.whole[i], m)
 		}
 	}
 }

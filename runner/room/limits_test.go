@@ -9,6 +9,7 @@ import (
 
 	"github.com/gorilla/websocket"
 
+	"github.com/botarena/botarena/arena/protocol"
 	"github.com/botarena/botarena/internal/socket"
 	"github.com/botarena/botarena/internal/testenv"
 	"github.com/botarena/botarena/rules"
@@ -143,7 +144,7 @@ func TestBadMessages(t *testing.T) {
 func TestASlowViewerSkipsToTheNewestFrame(t *testing.T) {
 	s := newSite(t, room.Options{Timing: room.Timing{Stuck: patience}})
 	id := s.create(wire.Create{Game: "heavy", Quick: true})
-	slow, player := s.watch(id), s.join(id, "Ada")
+	slow, player := s.joinWith(protocol.SubprotocolJSON, id, wire.Request{Watch: true}), s.join(id, "Ada")
 	const ticks = 40
 	player.until("the match to go on", func(m wire.Message) bool { return m.Tick >= ticks })
 	frames := 0
@@ -161,8 +162,8 @@ func TestASlowViewerSkipsToTheNewestFrame(t *testing.T) {
 func TestAStuckViewerIsLetGo(t *testing.T) {
 	s := newSite(t, room.Options{Timing: room.Timing{Stuck: 200 * time.Millisecond}})
 	id := s.create(wire.Create{Game: "heavy", Seats: 1})
-	s.watch(id)
-	s.join(id, "Ada")
+	s.joinWith(protocol.SubprotocolJSON, id, wire.Request{Watch: true})
+	s.joinWith(protocol.SubprotocolJSON, id, wire.Request{Name: "Ada", Key: "key"})
 	testenv.Await(t, "both, who read nothing, to be gone", func() bool {
 		info, _ := s.Room(id)
 		return info.Watchers == 0 && info.Seats[0].Away

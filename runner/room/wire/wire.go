@@ -1,6 +1,6 @@
 // Package wire defines the messages of a room's socket, and the JSON of /api/rooms.
 //
-// The room protocol extends the bot protocol, with the same two subprotocols. A client
+// The room protocol extends the bot protocol, with the same subprotocols. A client
 // sends "hello" first. It is then sent a [Room], and another whenever that changes. Each
 // round is a [protocol.Start], a [Frame] for each tick and a [protocol.End]. Whoever
 // arrives during a round, or takes a seat in it, gets its start and its newest frame at
@@ -104,6 +104,7 @@ type Room struct {
 }
 
 // Frame is the whole state of a round after Tick steps. A slow client misses frames.
+// With [protocol.SubprotocolDelta], its JSON is sent as the changes from the last.
 type Frame struct {
 	Type string `json:"type" protobuf:"bytes,1,opt,name=type"`
 	Tick int    `json:"tick" protobuf:"varint,2,opt,name=tick"`

@@ -1,5 +1,6 @@
 // A room's socket. It comes back by itself after a drop, and measures the round trip.
 
+import { DeltaDecoder } from "./delta.js";
 import { call, socketAddress } from "./page.js";
 
 /** Time is counted in pings, so that a page that stood still does not blame the server. */
@@ -14,6 +15,7 @@ const [eager, patient] = [{ pings: 7, waitMS: 400 }, { pings: 20, waitMS: 5000 }
 const eagerMS = 20_000;
 /** After these close codes, coming back would not help: finished, replaced and refused. */
 const finalCodes = [1000, 4001, 4003];
+const utf8 = new TextDecoder();
 
 export class Connection {
   /** In milliseconds. It is one of the shortest of the latest, since a busy page makes some seem long. */
@@ -72,7 +74,9 @@ export class Connection {
 
   #open() {
     if (!this.#pinging) return;
-    const socket = new WebSocket(socketAddress(`${this.#path}/socket`), "botarena.v1.json");
+    const socket = new WebSocket(socketAddress(`${this.#path}/socket`), "botarena.v1.delta");
+    socket.binaryType = "arraybuffer";
+    const frames = new DeltaDecoder();
     this.#socket = socket;
     this.#unanswered = 0;
     socket.addEventListener("open", () => {
@@ -80,7 +84,9 @@ export class Connection {
       this.send({ type: "hello", ...this.#listener.hello() });
       this.#ping();
     });
-    socket.addEventListener("message", ({ data }) => socket === this.#socket && this.#receive(JSON.parse(data)));
+    socket.addEventListener("message", ({ data }) => {
+      if (socket === this.#socket) this.#receive(JSON.parse(typeof data === "string" ? data : utf8.decode(frames.decode(new Uint8Array(data)))));
+    });
     socket.addEventListener("close", ({ code, reason }) => socket === this.#socket && this.#closed(code, reason));
   }
 
