@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/performance"
 	"github.com/chromedp/chromedp"
@@ -46,13 +47,42 @@ var showings = []showing{
 
 // browser measures the site in Chromium, in a window of 1280 by 720 that is drawn with no GPU.
 func (b *bench) browser() ([]figure, error) {
+	ticks := b.size(100_000)
+	long := showing{fmt.Sprintf("snake, 8 for %d ticks", ticks), 8, fmt.Sprint("name = 'snake', preset = 'party', max_ticks = ", ticks), 0.5}
+	return b.visit(append([]showing{long}, showings...), func(v *visitor) {
+		v.load("lobby", "")
+		v.load("room", v.quickRoom())
+		v.load("replay", replayPath(1))
+		v.load("long replay", replayPath(0))
+		v.step(long.name+", first seek to the end", "seek(1)")
+		v.step(long.name+", later seeks", "seek(0.9, 0.1, 0.8, 0.2, 0.7, 0.3, 0.6, 0.4)")
+		v.play(long)
+		for i, shown := range showings {
+			v.open(replayPath(i + 1))
+			v.play(shown)
+		}
+	})
+}
+
+// slowLine opens replays with nothing cached, at 5 Mbit/s and a round trip of 20 ms.
+func (b *bench) slowLine() ([]figure, error) {
+	all := []showing{showings[0], showings[1], showings[4]}
+	return b.visit(all, func(v *visitor) {
+		v.line = &network.Conditions{Latency: 20, DownloadThroughput: 5e6 / 8, UploadThroughput: 5e6 / 8}
+		for i, shown := range all {
+			v.load(shown.name, replayPath(i))
+			v.add(shown.name+", ms more to its end", v.call("seek(1)").MS)
+		}
+	})
+}
+
+// visit serves some matches, and returns what a visitor measures.
+func (b *bench) visit(all []showing, measure func(*visitor)) ([]figure, error) {
 	program, err := exec.LookPath("chromium")
 	if err != nil {
 		return []figure{{"Chromium", missing}}, nil //nolint:nilerr // a missing program is shown as that
 	}
-	ticks := b.size(100_000)
-	long := showing{fmt.Sprintf("snake, 8 for %d ticks", ticks), 8, fmt.Sprint("name = 'snake', preset = 'party', max_ticks = ", ticks), 0.5}
-	site, stop, err := b.serveShowings(append([]showing{long}, showings...))
+	site, stop, err := b.serveShowings(all)
 	if err != nil {
 		return nil, err
 	}
@@ -63,18 +93,7 @@ func (b *bench) browser() ([]figure, error) {
 	defer quit()
 	v := &visitor{browser: ctx, site: site, err: chromedp.Do(ctx), playFor: max(b.size(3000), 300)}
 	defer v.leave()
-
-	v.load("lobby", "")
-	v.load("room", v.quickRoom())
-	v.load("replay", replayPath(1))
-	v.load("long replay", replayPath(0))
-	v.step(long.name+", first seek to the end", "seek(1)")
-	v.step(long.name+", later seeks", "seek(0.9, 0.1, 0.8, 0.2, 0.7, 0.3, 0.6, 0.4)")
-	v.play(long)
-	for i, shown := range showings {
-		v.open(replayPath(i + 1))
-		v.play(shown)
-	}
+	measure(v)
 	return v.figures, v.err
 }
 
@@ -101,6 +120,8 @@ type visitor struct {
 	browser, tab context.Context
 	closeTab     context.CancelFunc
 	site         string
+	// line, if set, slows the network.
+	line *network.Conditions
 	// playFor is in ms.
 	playFor int
 	figures []figure
@@ -128,6 +149,10 @@ func (v *visitor) open(path string) sample {
 	v.tab, v.closeTab = chromedp.NewContext(v.browser, chromedp.WithNewBrowserContext())
 	_, injecting := chromedp.Call(v.tab, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: probeScript})
 	_, enabling := chromedp.Call(v.tab, performance.Enable, performance.EnableParams{TimeDomain: performance.EnableTimeDomainThreadTicks})
+	if v.line != nil {
+		_, slowing := chromedp.Call(v.tab, network.EmulateNetworkConditionsByRule, network.EmulateNetworkConditionsByRuleParams{MatchedNetworkConditions: []*network.Conditions{v.line}})
+		v.err = cmp.Or(v.err, slowing)
+	}
 	v.err = cmp.Or(v.err, injecting, enabling, chromedp.Do(v.tab, chromedp.EmulateViewport(1280, 720), chromedp.Navigate(v.site+path)))
 	return v.call("firstLoad()")
 }

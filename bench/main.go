@@ -95,6 +95,7 @@ var longRows = []row{
 	{"intake", (*bench).workerIntake},
 	{"memory", (*bench).memory},
 	{"browser", (*bench).browser},
+	{"slow-line", (*bench).slowLine},
 }
 
 // roles are the other programs that this binary can be, by first argument.

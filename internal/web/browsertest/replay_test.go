@@ -3,8 +3,12 @@ package browsertest
 import (
 	"encoding/binary"
 	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"strings"
+	"sync"
 	"testing"
 
 	"github.com/chromedp/chromedp"
@@ -75,6 +79,30 @@ func walkToAReplay(t *testing.T, s *site) {
 	tab.AwaitText("#seats .outcome", "crashed into")
 	tab.Do(chromedp.KeyEvent(kb.ArrowRight))
 	tab.AwaitText("#seats .out", "crashed into")
+}
+
+func playBeforeTheRules(t *testing.T, s *site) {
+	long := cup(snake.Game, "greedy", "strong")
+	long.Game.Preset, long.Game.Options, long.Bots[1].Builtin = "party", map[string]any{"max_ticks": 3000}, "greedy"
+	s.run(t, long)
+	arrived := make(chan struct{})
+	slow := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if strings.HasSuffix(r.URL.Path, ".wasm.gz") {
+			<-arrived
+		}
+		s.server.Config.Handler.ServeHTTP(w, r)
+	}))
+	t.Cleanup(slow.Close)
+	arrive := sync.OnceFunc(func() { close(arrived) })
+	defer arrive()
+
+	tab := s.open(t, strings.Replace(s.url, s.server.URL, slow.URL, 1)+"tournaments/cup/matches/1")
+	spy(tab)
+	tab.Await(`shown.to.tick > 2 && document.querySelector("#loading").hidden`)
+	set(tab, "#scrubber", "2900")
+	tab.Await(`!document.querySelector("#loading").hidden && shown.to.tick < 2900`)
+	arrive()
+	tab.Await(`document.querySelector("#loading").hidden && shown.to.tick === 2900 && location.hash === "#t=2900"`)
 }
 
 func showWhyABotLost(t *testing.T, s *site) {

@@ -96,6 +96,7 @@ func TestSite(t *testing.T) {
 		{"play by touch", playByTouch},
 		{"play in a tournament", playInATournament},
 		{"walk to a replay and scrub it", walkToAReplay},
+		{"play a replay before its rules come", playBeforeTheRules},
 		{"show why a bot lost", showWhyABotLost},
 		{"open an export offline", openAnExport},
 		{"show an embedder's game", showAnEmbeddersGame},

@@ -136,7 +136,7 @@ func (v *viewer) replayPage(w http.ResponseWriter, r *http.Request) {
 	heading.Tournament, heading.Number = match.tournament.Name, match.number
 	heading.TournamentPath = "tournaments/" + layout.Segment(match.tournament.Ref())
 	v.render(w, r, "replay", layout.Page{Title: heading.Title, Section: layout.Leaderboards, Wide: true}, pageData{
-		Match: heading, Setup: setup{Game: browserGame(heading.Game), ReplayURL: fmt.Sprintf("api/%s/matches/%d", heading.TournamentPath, match.number)},
+		Match: heading, Setup: setup{Game: heading.Game, ReplayURL: fmt.Sprintf("api/%s/matches/%d", heading.TournamentPath, match.number)},
 	})
 }
 
@@ -152,6 +152,9 @@ func (v *viewer) serveReplayData(w http.ResponseWriter, r *http.Request) {
 		var played *replayData
 		played, err = newReplayData(match.Replay)
 		if err == nil {
+			if r.URL.Query().Has("first_frames") {
+				played.addFirstFrames(match.Replay)
+			}
 			v.Site.JSON(w, r, http.StatusOK, played)
 		}
 	case "html":

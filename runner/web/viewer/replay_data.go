@@ -2,10 +2,10 @@ package viewer
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/botarena/botarena/arena"
 	"github.com/botarena/botarena/arena/replay"
+	"github.com/botarena/botarena/internal/delta"
 	"github.com/botarena/botarena/internal/playback"
 	"github.com/botarena/botarena/rules"
 	"github.com/botarena/botarena/rules/builtin"
@@ -13,6 +13,10 @@ import (
 
 // maxFrameBytes bounds the views of a game that the browser cannot simulate.
 const maxFrameBytes = 32 << 20
+
+// The first frames that are sent with a replay stop at so many bytes of deltas, or of whole frames.
+// That is some seconds of play, in which the rules can arrive, and all of a short match.
+const maxFirstDeltas, maxFirstFrames = 32 << 10, 4 << 20
 
 var errTooLong = fmt.Errorf("its positions take more than %d MiB, which is too much for a page", maxFrameBytes>>20)
 
@@ -30,6 +34,10 @@ type replayData struct {
 	// A replay has Inputs if the browser has the game's rules, and otherwise Frames.
 	Inputs []byte           `json:"inputs,omitempty"`
 	Frames []playback.Frame `json:"frames,omitempty"`
+	// FirstFrames, if asked for, come with Inputs. Each is a delta, and the last is the match's final frame.
+	FirstFrames [][]byte `json:"first_frames,omitempty"`
+
+	final playback.Frame
 }
 
 // timedEvent is an event, with the first tick that shows what came of it.
@@ -58,6 +66,7 @@ func newReplayData(match *replay.Replay) (*replayData, error) {
 			data.Frames = append(data.Frames, frame)
 		}
 		if p.Ended() {
+			data.final, _ = p.Frame(len(match.Bots))
 			return data, nil
 		}
 		events, err := p.Step()
@@ -70,6 +79,31 @@ func newReplayData(match *replay.Replay) (*replayData, error) {
 	}
 }
 
+// addFirstFrames lets a page play before it has the rules.
+func (d *replayData) addFirstFrames(match *replay.Replay) {
+	if d.Frames != nil {
+		return
+	}
+	var stream delta.Stream
+	var position delta.Position
+	var text []byte
+	add := func(frame playback.Frame) (size int) {
+		text = rules.JSON.Append(text[:0], &frame)
+		stream.Push(text)
+		message := stream.AppendSince(nil, &position)
+		d.FirstFrames = append(d.FirstFrames, message)
+		// The first is whole, and would leave a large board no room.
+		return min(len(d.FirstFrames)-1, 1) * len(message)
+	}
+	// newReplayData has played these ticks without an error.
+	for p, deltas, whole := match.Play(), 0, 0; !p.Ended() && deltas < maxFirstDeltas && whole < maxFirstFrames; _, _ = p.Step() {
+		frame, _ := p.Frame(len(match.Bots))
+		deltas += add(frame)
+		whole += len(text)
+	}
+	add(d.final)
+}
+
 // browserCanPlay reports whether the built-in rules, which are the browser's, give the recorded
 // match with every seat filled. The game's name does not tell: an embedder may have a tron of its own.
 func browserCanPlay(match replay.Replay) bool {
@@ -77,12 +111,4 @@ func browserCanPlay(match replay.Replay) bool {
 	var err error
 	match.Variant, err = replay.Variant(builtin.Games(), own.Game, own.Version, own.Config, own.Players)
 	return err == nil && match.Vacant == 0 && match.Transcript == nil && match.Verify() == nil
-}
-
-// browserGame returns the name of a game if the browser has rules of that name, and otherwise "".
-func browserGame(name string) string {
-	if slices.ContainsFunc(builtin.Games(), func(game rules.Ruleset) bool { return game.Info().Name == name }) {
-		return name
-	}
-	return ""
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/botarena/botarena/arena"
 	"github.com/botarena/botarena/arena/replay"
+	"github.com/botarena/botarena/internal/delta"
 	"github.com/botarena/botarena/internal/testgame"
 	"github.com/botarena/botarena/internal/web/layout"
 	"github.com/botarena/botarena/leaderboard"
@@ -102,5 +103,25 @@ func TestAGameThatTheBrowserLacksComesAsFrames(t *testing.T) {
 	long := play(t, testgame.Game, rules.Settings{Options: map[string]any{"ticks": 40, "padding": 1 << 20}}, "one")
 	if _, err := newReplayData(long); !errors.Is(err, errTooLong) {
 		t.Errorf("40 MiB of frames gave the error %v", err)
+	}
+}
+
+func TestAShortMatchIsSentWholeAsItsFirstFrames(t *testing.T) {
+	match := play(t, tron.Game, rules.Settings{}, "greedy")
+	played := must(newReplayData(match))
+	played.addFirstFrames(match)
+	if len(played.FirstFrames) != match.Ticks+1 {
+		t.Fatalf("%d frames for %d ticks", len(played.FirstFrames), match.Ticks)
+	}
+	var decoder delta.Decoder
+	p := match.Play()
+	for tick, message := range played.FirstFrames {
+		if err := p.Seek(tick); err != nil {
+			t.Fatal(err)
+		}
+		want := rules.JSON.Append(nil, new(must(p.Frame(len(match.Bots)))))
+		if got := must(decoder.Decode(message)); string(got) != string(want) {
+			t.Fatalf("got %s, want %s", got, want)
+		}
 	}
 }

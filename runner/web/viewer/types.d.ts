@@ -151,6 +151,8 @@ interface Timeline {
   /** Who was behind when a finished match reached its tick limit. */
   outranked?: { seat: number; winner: number; scores: number[] }[];
   frame(tick: number): Frame;
+  /** Says whether a tick's frame cannot be had until the rules have come. */
+  awaits?(tick: number): boolean;
   /** A live timeline says where to be at a time of performance.now, in ticks. */
   present?(now: number): number;
 }
@@ -176,6 +178,7 @@ interface ReplayData {
   seed: string;
   inputs?: string;
   frames?: Frame[];
+  first_frames?: string[];
 }
 
 /** See viewer.go. */

@@ -93,7 +93,7 @@ type setup struct {
 	// A replay page has either its replay, or where to fetch it.
 	Replay    *replayData `json:"replay,omitempty"`
 	ReplayURL string      `json:"replay_url,omitempty"`
-	// Game is set if the browser has its rules, so that a page can fetch them while it waits for its replay.
+	// Game lets a page fetch its drawing while it waits for its replay.
 	Game string `json:"game,omitempty"`
 }
 

@@ -36,6 +36,7 @@ export class Player extends EventTarget {
   /** In ticks, with a fraction. */
   #position = 0;
   #drawnAt = 0;
+  #loading = find("#loading");
   #announced = "";
   #eventsListed = -1;
   /** @type {Offer | undefined} */
@@ -106,8 +107,12 @@ export class Player extends EventTarget {
    */
   #advance(timeline, now) {
     const before = this.#position;
-    this.#position = clamp(this.#wanted(timeline, now), timeline.first, timeline.last);
+    const wanted = clamp(this.#wanted(timeline, now), timeline.first, timeline.last);
     this.#drawnAt = now;
+    const ready = !timeline.awaits?.(Math.ceil(wanted));
+    this.#loading.toggleAttribute("hidden", ready);
+    if (!ready) return;
+    this.#position = wanted;
     if (this.mode === "playing" && this.#position === timeline.last) this.mode = timeline.present ? "live" : "paused";
     // Only the last few, since after a jump the earlier ones would be over.
     for (let tick = Math.max(Math.floor(before) + 1, this.tick - 3); tick <= this.tick; tick++) {

@@ -1,18 +1,34 @@
+import { DeltaDecoder } from "./delta.js";
 import { simulate } from "./rules.js";
 
 /** Playing asks for the same two frames many times over, so the latest few are kept. */
 const keptFrames = 16;
 
 /**
- * Opens a finished match.
+ * Returns the JSON of a match's first frames, and of its final one.
+ * @param {string[]} deltas in base64
+ */
+function unpack(deltas) {
+  const [decoder, utf8] = [new DeltaDecoder(), new TextDecoder()];
+  const first = deltas.map((delta) => utf8.decode(decoder.decode(Uint8Array.from(atob(delta), (byte) => byte.charCodeAt(0)))));
+  return { final: first.pop(), first };
+}
+
+/**
+ * Opens a finished match. If it has its first frames, it plays those while the rules are fetched, and may need none.
  * @param {ReplayData} replay
- * @returns {Promise<Timeline>}
+ * @returns {Promise<Timeline & {complete: Promise<unknown>}>} `complete` settles when every frame can be had
  */
 export async function recordedTimeline(replay) {
   const { frames, standings } = replay;
   const winner = standings.findIndex(({ rank }) => rank === 1);
   const scores = standings.map(({ score }) => score);
-  const compute = frames ? (/** @type {number} */ tick) => frames[tick] : await simulate(replay);
+  const { first, final } = unpack(replay.first_frames ?? []);
+  const sent = (/** @type {number} */ tick) => (tick === replay.ticks ? final : first[tick]);
+  /** @type {((tick: number) => Frame) | undefined} */
+  let compute = frames && ((tick) => frames[tick]);
+  const complete = compute || (final && first.length === replay.ticks) ? Promise.resolve() : simulate(replay).then((frame) => (compute = frame));
+  if (!final) await complete;
   /** @type {Map<number, Frame>} */
   const kept = new Map();
   return {
@@ -24,8 +40,13 @@ export async function recordedTimeline(replay) {
     events: replay.events,
     faults: (replay.records ?? []).flatMap(({ faults = [] }, seat) => faults.map((fault) => ({ seat, ...fault }))),
     outranked: standings.flatMap(({ rank }, seat) => (replay.at_tick_limit && rank > 1 ? [{ seat, winner, scores }] : [])),
+    complete,
+    // The final frame is only for the verdict: showing it needs those before it.
+    awaits: (tick) => !compute && first.length < replay.ticks && tick >= first.length,
     frame(tick) {
-      const frame = kept.get(tick) ?? compute(tick);
+      const text = sent(tick);
+      if (!compute && !text) return this.frame(0);
+      const frame = kept.get(tick) ?? compute?.(tick) ?? JSON.parse(String(text));
       if (kept.size >= keptFrames) kept.clear();
       kept.set(tick, frame);
       return frame;

@@ -3,7 +3,6 @@ import { loggedMarks } from "./marks.js";
 import { address, call, copyOnClick, fill, find, findAs, make, reasonOf, setup, showProblem, showRefusal } from "./page.js";
 import { Player } from "./player.js";
 import { recordedTimeline } from "./recorded-timeline.js";
-import { loadRules } from "./rules.js";
 import { SeatRow } from "./seat-row.js";
 import { describeFault } from "./event-list.js";
 import { wearColours } from "./theme.js";
@@ -84,10 +83,10 @@ function offerPosition(player, { match, bots, ticks }) {
 }
 
 async function open() {
-  // A failure shows when they are asked for again.
-  if (setup.game) Promise.all([loadRules(), loadDrawing(setup.game)]).catch(() => {});
+  // A failure shows when it is asked for again.
+  if (setup.game) loadDrawing(setup.game).catch(() => {});
   /** @type {ReplayData} */
-  const replay = setup.replay ?? (await call(setup.replay_url));
+  const replay = setup.replay ?? (await call(`${setup.replay_url}?first_frames`));
   const [timeline, drawing] = await Promise.all([recordedTimeline(replay), loadDrawing(replay.game)]);
   const rows = replay.bots.map((name, seat) => new SeatRow(seat, name, make("span", "badge", `rank ${replay.standings[seat].rank}`)).inTeams(replay.teams));
   fill(find("#seats"), ...rows.map((row) => row.element));
@@ -120,6 +119,7 @@ async function open() {
   player.load(timeline, drawing);
   linkTicks(player);
   if (setup.replay_url) offerPosition(player, replay);
+  await timeline.complete;
 }
 
 open().catch((error) => showProblem("This replay cannot be shown", reasonOf(error)));
