@@ -46,7 +46,7 @@ func (b *bench) colyseusRooms(rooms int) (served, error) {
 
 // capacity searches for the most rooms that each server holds.
 func (b *bench) capacity() ([]figure, error) {
-	ours, ourMB, err := mostRooms(b.size(1600), func(rooms int) (served, error) { return b.serveCrowd(b.ourRooms(), crowdLoad{Rooms: rooms}) })
+	ours, ourMB, err := mostRooms(b.size(800), func(rooms int) (served, error) { return b.serveCrowd(b.ourRooms(), crowdLoad{Rooms: rooms}) })
 	var peer, peerMB float64 = missing, missing
 	if err == nil && b.peers.colyseus != "" {
 		peer, peerMB, err = mostRooms(b.size(400), b.colyseusRooms)
@@ -57,10 +57,10 @@ func (b *bench) capacity() ([]figure, error) {
 	}, err
 }
 
-// mostRooms is right to a thirty-second of its bound.
+// mostRooms is right to a sixteenth of its bound.
 func mostRooms(bound int, try func(rooms int) (served, error)) (rooms, peakMB float64, err error) {
 	held := 0
-	for step := bound / 2; step >= max(bound/32, 1); step /= 2 {
+	for step := bound / 2; step >= max(bound/16, 1); step /= 2 {
 		seen, err := try(held + step)
 		if err != nil {
 			return 0, 0, err

@@ -46,7 +46,9 @@ const controlRate, controlBurst = 100, 1000
 
 // Conn is a WebSocket whose writes never block. It is an [arena.Conn].
 type Conn struct {
-	ws *websocket.Conn
+	ws       *websocket.Conn
+	encoding rules.Encoding
+	deltas   bool
 	// under is the connection that ws was given.
 	under     nonblockingConn
 	readLimit int64
@@ -60,6 +62,10 @@ func newConn(ws *websocket.Conn, under nonblockingConn, readLimit int64) *Conn {
 	// Compression stays off, since this limit would count compressed bytes.
 	ws.SetReadLimit(readLimit)
 	c, pong := &Conn{ws: ws, under: under, readLimit: readLimit}, ws.PingHandler()
+	c.deltas = ws.Subprotocol() == protocol.SubprotocolDelta
+	if ws.Subprotocol() == protocol.SubprotocolProto {
+		c.encoding = rules.Proto
+	}
 	// Pings and pongs never come out of Read, so no reader can count them.
 	controls := rate.NewLimiter(controlRate, controlBurst)
 	count := func(string) error {
@@ -80,15 +86,10 @@ func newConn(ws *websocket.Conn, under nonblockingConn, readLimit int64) *Conn {
 }
 
 // Encoding returns the encoding that the two ends agreed on.
-func (c *Conn) Encoding() rules.Encoding {
-	if c.ws.Subprotocol() == protocol.SubprotocolProto {
-		return rules.Proto
-	}
-	return rules.JSON
-}
+func (c *Conn) Encoding() rules.Encoding { return c.encoding }
 
 // Deltas says whether the two ends agreed to send frames as deltas.
-func (c *Conn) Deltas() bool { return c.ws.Subprotocol() == protocol.SubprotocolDelta }
+func (c *Conn) Deltas() bool { return c.deltas }
 
 // LastSize returns the bytes of the last message read, as it was sent.
 func (c *Conn) LastSize() int { return len(c.message) }

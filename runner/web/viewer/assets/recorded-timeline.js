@@ -44,9 +44,9 @@ export async function recordedTimeline(replay) {
     // The final frame is only for the verdict: showing it needs those before it.
     awaits: (tick) => !compute && first.length < replay.ticks && tick >= first.length,
     frame(tick) {
-      const text = sent(tick);
-      if (!compute && !text) return this.frame(0);
-      const frame = kept.get(tick) ?? compute?.(tick) ?? JSON.parse(String(text));
+      // One that is awaited is not shown, but the mouse may ask for the board's bounds.
+      if (!compute && !sent(tick)) tick = 0;
+      const frame = kept.get(tick) ?? compute?.(tick) ?? JSON.parse(String(sent(tick)));
       if (kept.size >= keptFrames) kept.clear();
       kept.set(tick, frame);
       return frame;
