@@ -203,6 +203,7 @@ func (l *Ledger) RemoveAccount(ctx context.Context, account int64) error {
 		}
 		s.exec(`REPLACE INTO rulings VALUES (?1, ?3), (?1 || ?2, ?3)`, name, InPerson, int(Disqualified))
 		s.exec(`DELETE FROM credentials WHERE account = ?`, account)
+		s.exec(`UPDATE submissions SET bounded = 1 WHERE account = ?`, account)
 		dropCode(s, account, 0, 0)
 		s.exec(`DELETE FROM submissions WHERE account = ?`, account)
 		s.exec(`DELETE FROM accounts WHERE id = ?`, account)

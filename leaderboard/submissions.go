@@ -96,10 +96,11 @@ const keptLogs = 100
 
 // TrimAccount deletes the oldest of an account's code until it takes no more than limit
 // bytes, as sent and as built. The version that plays and the one before it always stay.
+// So does all that was stored before there was a limit, which does not count towards it.
 // It returns the hashes of the artifacts that no version has any more.
 func (l *Ledger) TrimAccount(ctx context.Context, account, limit int64) (dropped []string, err error) {
 	err = l.write(ctx, "deleting old versions", func(s *statements) error {
-		s.exec(`UPDATE submissions SET log = '' WHERE account = ?1 AND log != '' AND status != ?2
+		s.exec(`UPDATE submissions SET log = '' WHERE account = ?1 AND bounded AND log != '' AND status != ?2
 			AND number <= (SELECT max(number) FROM submissions WHERE account = ?1) - ?3`, account, StatusPlaying, keptLogs)
 		dropped = dropCode(s, account, limit, 2)
 		return nil
@@ -113,9 +114,9 @@ func dropCode(s *statements, account, limit int64, versions int) (dropped []stri
 	s.get(`SELECT coalesce(max(number), 0) FROM (
 			SELECT number, count(*) OVER newer AS versions, sum(length(u.data) + coalesce(length(a.data), 0)) OVER newer AS bytes
 			FROM submissions s JOIN uploads u ON u.submission = s.id LEFT JOIN artifacts a ON a.hash = s.artifact
-			WHERE account = ? WINDOW newer AS (ORDER BY number DESC))
+			WHERE account = ? AND bounded WINDOW newer AS (ORDER BY number DESC))
 		WHERE versions > ? AND bytes > ?`, []any{account, versions, limit}, &newestDropped)
-	const old = `account = ?1 AND number <= ?2`
+	const old = `account = ?1 AND bounded AND number <= ?2`
 	var hashes string
 	s.get(`SELECT coalesce(group_concat(artifact, ' '), '') FROM (SELECT artifact FROM submissions WHERE `+old+`
 		EXCEPT SELECT artifact FROM submissions WHERE NOT (`+old+`))`, []any{account, newestDropped}, &hashes)

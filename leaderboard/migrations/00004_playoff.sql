@@ -17,6 +17,10 @@ JOIN tournaments p ON p.name = c.name || ' playoff' AND p.id > l.id AND p.finish
 JOIN structures s ON s.tournament = p.id
 ORDER BY p.id;
 
+-- A version that was stored with no bound on an account's size is never trimmed.
+ALTER TABLE submissions ADD COLUMN bounded INTEGER NOT NULL DEFAULT 1;
+UPDATE submissions SET bounded = 0;
+
 -- The forms that have been acted on lately, so that none is acted on twice.
 CREATE TABLE sent_forms (
     id   INTEGER PRIMARY KEY,
