@@ -78,6 +78,13 @@ func TestABackupOfALiveRunIsRestoredAndResumed(t *testing.T) {
 	if info, err := os.Stat(target); err != nil || info.Mode().Perm() != 0o600 || strings.Count(restored.matches(), "\n") != 4 {
 		t.Errorf("the restored database is %v, %v", info, err)
 	}
+	// Any database will do for a contest's secret playoff.
+	restored.upkeep(exitDone, "admin", "backup", filepath.Join(backup.dir, "botarena.db-playoff"))
+	withPlayoff := filepath.Join(t.TempDir(), "monday.db")
+	backup.upkeep(exitDone, "admin", "backup", withPlayoff)
+	if _, err := os.Stat(withPlayoff + "-playoff"); err != nil {
+		t.Error(err)
+	}
 	if restored.finish(restored.start("run", filepath.Join(live.dir, "cup.toml"))); restored.matches() != live.matches() {
 		t.Error("the restored run ends otherwise")
 	}

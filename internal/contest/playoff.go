@@ -64,9 +64,11 @@ func (c *Contest) checkPlayoff() error {
 	return err
 }
 
-// playoffPath names the database in which the playoff is played. No page, API, live room,
-// rating or export reads that file, so none of them can give a result away.
-func (c *Contest) playoffPath() string { return c.options.Database + "-playoff" }
+// PlayoffSuffix follows the database's path to name the one in which the playoff is played. No
+// page, API, live room, rating or export reads that file, so none of them can give a result away.
+const PlayoffSuffix = "-playoff"
+
+func (c *Contest) playoffPath() string { return c.options.Database + PlayoffSuffix }
 
 // supervisePlayoff plays and publishes the playoff when an admin asks, until the contest stops.
 func (c *Contest) supervisePlayoff() {
@@ -97,7 +99,10 @@ func (c *Contest) advancePlayoff() error {
 		next.Structure, err = c.playInSecret(p.table)
 	case p.State == leaderboard.PlayoffPlayed && p.publicState() == PlayoffFinished:
 		next.State = leaderboard.PlayoffPublished
-		err = c.publish(p.contest.Playoff(), p.table.Pool)
+		// The result is public, so it stands even if its matches cannot be copied. The next start tries again.
+		if err := c.publish(p.contest.Playoff(), p.table.Pool); err != nil {
+			return err
+		}
 	default:
 		return nil
 	}

@@ -4,6 +4,7 @@ import (
 	"strconv"
 
 	"github.com/botarena/botarena/internal/contest"
+	"github.com/botarena/botarena/internal/web/layout"
 )
 
 // playoff shows the bracket as far as it has been revealed, on a page for a projector.
@@ -21,6 +22,10 @@ func (v *visit) playoff() (err error) {
 		return err
 	}
 	v.live = true
+	if v.refused != nil {
+		// A refusal has the form's address, where the page cannot keep itself current.
+		v.w.Header().Set("Refresh", "3; url="+layout.Root(v.r)+"contest/playoff")
+	}
 	return v.show("playoff", v.contest.Rules.Title+": playoff", &page)
 }
 

@@ -3,6 +3,7 @@ package contest_test
 import (
 	"fmt"
 	"net/http"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -98,9 +99,15 @@ func TestTheBestUploadsPlayAPlayoff(t *testing.T) {
 	if err := s.StartPlayoff(t.Context()); err == nil {
 		t.Error("an admin can have it played until the result suits them")
 	}
+	// A result that has been revealed stands while its matches are missing, and they are published once they are back.
 	s.stop()
+	s.must(os.Rename(s.database+contest.PlayoffSuffix, s.database+"-away"))
 	s.start()
 	s.must(s.RevealTie(t.Context()))
+	time.Sleep(100 * time.Millisecond) // for the server to try
+	s.stop()
+	s.must(os.Rename(s.database+"-away", s.database+contest.PlayoffSuffix))
+	s.start()
 	s.shows("", "GET contest", "Champion <strong>"+order[0])
 	playoff := s.awaitPlayoff(1, slices.Sorted(slices.Values(order[:2]))...)
 	s.expect(http.StatusOK, "", "GET tournaments/cup%20playoff/matches/1")
@@ -178,7 +185,7 @@ func TestEachKindOfPlayoffIsPlayedByFewerThanWerePlanned(t *testing.T) {
 			s.must(s.StartPlayoff(t.Context()))
 		}
 		s.await("more of the playoff", func() bool {
-			secret, err := leaderboard.OpenExisting(t.Context(), s.database+"-playoff")
+			secret, err := leaderboard.OpenExisting(t.Context(), s.database+contest.PlayoffSuffix)
 			if err != nil {
 				return false
 			}
