@@ -154,16 +154,24 @@ func Eval[T any](tab *Tab, expression string) T {
 // Await waits for a JavaScript expression to be truthy. The page may change meanwhile.
 func (tab *Tab) Await(expression string) {
 	tab.t.Helper()
+	poll[bool](tab, "Boolean("+expression+") || null")
+}
+
+// poll returns the first value of a JavaScript expression that is not null.
+func poll[T any](tab *Tab, expression string) T {
+	tab.t.Helper()
 	ctx, cancel := context.WithTimeout(tab.ctx, patience)
 	defer cancel()
 	for ctx.Err() == nil {
 		// An error is that of a page that is not there yet.
-		if holds, _ := chromedp.Run(ctx, chromedp.Evaluate[bool]("Boolean("+expression+")")); holds {
-			return
+		value, err := chromedp.Run(ctx, chromedp.Evaluate[*T](expression))
+		if err == nil && value != nil {
+			return *value
 		}
 		time.Sleep(25 * time.Millisecond)
 	}
-	tab.t.Fatalf("waited in vain for %s; the page says:\n%s", expression, tab.Text("body"))
+	tab.t.Fatalf("waited in vain for %s; the page says:\n%s", expression, Eval[string](tab, "document.body.innerText"))
+	panic("unreachable")
 }
 
 // AwaitText waits for an element to show a text.
@@ -172,10 +180,10 @@ func (tab *Tab) AwaitText(selector, text string) {
 	tab.Await(fmt.Sprintf("[...document.querySelectorAll(%q)].some((e) => e.checkVisibility() && e.innerText.includes(%q))", selector, text))
 }
 
-// Text returns what an element shows.
+// Text waits for an element, and returns what it shows.
 func (tab *Tab) Text(selector string) string {
 	tab.t.Helper()
-	return Eval[string](tab, fmt.Sprintf("document.querySelector(%q).innerText", selector))
+	return poll[string](tab, fmt.Sprintf("document.readyState == 'loading' ? null : document.querySelector(%q).innerText", selector))
 }
 
 // Click waits for a visible element that shows a text, which may be "", and clicks it. Both

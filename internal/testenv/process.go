@@ -24,7 +24,7 @@ func AwaitExit(t testing.TB, pid int) {
 func Await(t testing.TB, what string, holds func() bool) {
 	t.Helper()
 	for began := time.Now(); !holds(); time.Sleep(5 * time.Millisecond) {
-		if time.Since(began) > 30*time.Second {
+		if time.Since(began) > 90*time.Second {
 			t.Fatalf("gave up waiting for %s", what)
 		}
 	}

@@ -53,7 +53,14 @@ func (c *class) look(tab *testbrowser.Tab, name string) {
 
 // doubleClick presses a button again while the answer to the first press is on its way.
 func doubleClick(tab *testbrowser.Tab, text string) {
-	tab.Await(fmt.Sprintf(`[...document.querySelectorAll("button")].some((b) => b.innerText.includes(%q) && !void b.click() && setTimeout(() => b.click(), 130))`, text))
+	send(tab, text, "setTimeout(() => b.click(), 130)")
+}
+
+// send presses a form's button, and waits for the next page. A live page can show the change before that has come.
+func send(tab *testbrowser.Tab, text, then string) {
+	tab.Await(fmt.Sprintf(`document.readyState == "complete" &&
+		[...document.querySelectorAll("button")].some((b) => b.innerText.includes(%q) && (b.click(), window.sent = true) && %s)`, text, then))
+	tab.Await(`!window.sent && document.readyState == "complete"`)
 }
 
 func (c *class) choose(tab *testbrowser.Tab, field, name string, data []byte) {
@@ -193,11 +200,12 @@ func TestAClassGoesFromInvitationToARevealedPlayoffWithBrowsersAlone(t *testing.
 	c.look(teacher, "playoff-1")
 	cy.Do(chromedp.Navigate(c.URL() + "contest/playoff/1/1"))
 	cy.AwaitText("main", "Semi-finals, match 1")
+	cy.AwaitText("#seats", "rank")
 	cy.Do(chromedp.Navigate(c.URL() + "contest/playoff"))
 	if page := cy.Text("main"); strings.Contains(page, "Champion") || !strings.Contains(page, "Semi-finals") {
 		t.Errorf("after one tie: %s", page)
 	}
-	teacher.Click("button", "Reveal the next tie")
+	send(teacher, "Reveal the next tie", "true")
 	teacher.AwaitText(".champion", "Champion")
 	c.look(teacher, "playoff-2")
 	champion := teacher.Text(".champion strong")
