@@ -1,10 +1,12 @@
 package runner
 
 import (
+	"context"
 	"sync"
 	"time"
 
 	"github.com/botarena/botarena/internal/socket"
+	"github.com/botarena/botarena/runner/config"
 )
 
 // personWait is the least time that a match waits for an absent person.
@@ -53,4 +55,31 @@ func (f *field) invite(secret []byte) (invitations []Invited, dismiss func(finis
 		b.Invitation, guests, invitations = guest, append(guests, guest), append(invitations, Invited{Bot: b.Name, URL: url, Wait: wait})
 	}
 	return invitations, dismiss, nil
+}
+
+// concludeRooms opens and ends the rooms of a run that was finished before, so that their links still show how it ended.
+func (s *session) concludeRooms(ctx context.Context, plan *config.Plan) error {
+	host := s.options.Host
+	if host == nil {
+		return nil
+	}
+	secret, err := s.ledger.Secret(ctx)
+	if err != nil {
+		return err
+	}
+	if err := host.Open(plan); err != nil {
+		return err
+	}
+	defer host.Close(plan, true)
+	for _, spec := range plan.Bots {
+		if !spec.Human {
+			continue
+		}
+		_, guest, err := host.Invite(Invitation{Plan: plan, Bot: spec, Token: token(secret, plan.Name, spec.Name)})
+		if err != nil {
+			return err
+		}
+		guest.Dismiss(socket.EndOfRun(true))
+	}
+	return nil
 }

@@ -120,7 +120,11 @@ func runPlan(ctx context.Context, plan *config.Plan, options Options) (*leaderbo
 	}
 	if !began.Tournament.Finished.IsZero() {
 		options.Notify(began)
-	} else if err := s.playOut(ctx, frozen, began); err != nil {
+		err = s.concludeRooms(ctx, plan)
+	} else {
+		err = s.playOut(ctx, frozen, began)
+	}
+	if err != nil {
 		return nil, err
 	}
 	standings, err := ledger.Ranking(ctx, began.Tournament)

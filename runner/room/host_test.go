@@ -2,8 +2,10 @@ package room_test
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
+	"net/http"
 	"path"
 	"path/filepath"
 	"slices"
@@ -40,9 +42,12 @@ type running struct {
 }
 
 func (s *site) run(tournament config.Tournament) *running {
+	return s.runIn(filepath.Join(s.TempDir(), "db"), tournament)
+}
+
+func (s *site) runIn(database string, tournament config.Tournament) *running {
 	ctx, stop := context.WithCancel(s.Context())
 	r := &running{invited: make(chan runner.Invited, len(tournament.Bots)), stop: stop, done: make(chan struct{})}
-	database := filepath.Join(s.TempDir(), "db")
 	ledger, err := leaderboard.Open(ctx, database)
 	if err != nil {
 		s.Fatal(err)
@@ -257,6 +262,29 @@ func TestAPersonWhoStaysAwayIsToldAndHasNotCrashed(t *testing.T) {
 	rows := r.standings.Rows
 	if ada := rows[slices.IndexFunc(rows, func(row leaderboard.Row) bool { return row.Person })]; ada.Timeouts != 2 || ada.Crashes+ada.NoShows != 0 {
 		t.Errorf("the standings are %+v", r.standings.Rows)
+	}
+}
+
+func TestAPersonsLinkShowsTheStandingsAfterARestart(t *testing.T) {
+	database, tournament := filepath.Join(t.TempDir(), "db"), cup(1, config.Bot{Name: "Ada", Human: true}, config.Bot{Builtin: "one"})
+	s := newSite(t, room.Options{})
+	r := s.runIn(database, tournament)
+	id := path.Base((<-r.invited).URL)
+	ada := s.join(id, "x")
+	ada.await("the match", func(m wire.Message) bool { return strings.Contains(m.Room.Notice, "Ada") })
+	ada.send(wire.Request{Type: wire.TypeReady})
+	<-r.done
+
+	s = startSite(t, room.Options{})
+	<-s.runIn(database, tournament).done
+	response, err := http.Get(s.url + "/api/rooms/" + id)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer response.Body.Close()
+	var info wire.Info
+	if err := json.NewDecoder(response.Body).Decode(&info); err != nil || info.Closed == "" || len(info.Standings) != 2 {
+		t.Errorf("the room is %+v, %v", info, err)
 	}
 }
 
