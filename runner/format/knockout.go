@@ -111,11 +111,13 @@ func (k *knockout) Matches() int64 {
 	return matches
 }
 
-func (k *knockout) Status() string {
+func (k *knockout) Status() string { return k.statusOf(k.bracket) }
+
+func (k *knockout) statusOf(b *bracket) string {
 	if k.Done() {
 		return ""
 	}
-	return fmt.Sprintf("%d of %d bots left", len(k.seeds)-len(k.bracket.exits), len(k.seeds))
+	return fmt.Sprintf("%d of %d bots left", len(k.seeds)-len(b.exits), len(k.seeds))
 }
 
 // liveBracket returns a copy of the bracket in which early results count too.
@@ -132,7 +134,8 @@ func (k *knockout) liveBracket(early []Result) *bracket {
 }
 
 func (k *knockout) Describe(early []Result) []Stage {
-	b, stage := k.liveBracket(early), Stage{Places: k.places()}
+	b := k.liveBracket(early)
+	stage := Stage{Status: k.statusOf(b), Places: k.places()}
 	for i, place := range stage.Places {
 		stage.Places[i].Note = b.exits[place.entrant].note
 	}

@@ -111,7 +111,7 @@ func (s *stages) startNext(played int64) {
 
 func (s *stages) current(early []Result) Stage {
 	config, stage := s.configs[len(s.finished)], s.Format.Describe(early)[0]
-	stage.Kind, stage.Status, stage.Done, stage.Advance = config.Kind, s.Format.Status(), s.Done(), config.Advance
+	stage.Kind, stage.Status, stage.Done, stage.Advance = config.Kind, cmp.Or(stage.Status, s.Format.Status()), s.Done(), config.Advance
 	return stage
 }
 
@@ -127,12 +127,15 @@ func (s *stages) Matches() int64 {
 	return matches
 }
 
-func (s *stages) Status() string {
+func (s *stages) Status() string { return s.statusWith(s.Format.Status()) }
+
+// statusWith says which stage is being played, and then that stage's own status.
+func (s *stages) statusWith(own string) string {
 	if s.Done() {
 		return ""
 	}
 	status := fmt.Sprintf("stage %d of %d", len(s.finished)+1, len(s.configs))
-	if own := s.Format.Status(); own != "" {
+	if own != "" {
 		status += ", " + own
 	}
 	return status

@@ -1,6 +1,7 @@
 package format
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/botarena/botarena/internal/tuner"
@@ -168,8 +169,13 @@ const (
 // Structure returns how the tournament stands. The kind is its config's.
 func (p *Planner) Structure(kind string) *Structure {
 	done := p.Done()
-	s := &Structure{Status: p.Status(), Stages: p.format.Describe(p.earlyResults())}
-	if last := &s.Stages[len(s.Stages)-1]; last.Kind == "" {
+	s := &Structure{Stages: p.format.Describe(p.earlyResults())}
+	// A stage's own status counts the early results that it shows.
+	last := &s.Stages[len(s.Stages)-1]
+	if staged, ok := p.format.(*stages); ok {
+		s.Status = staged.statusWith(last.Status)
+	} else {
+		s.Status = cmp.Or(last.Status, p.Status())
 		last.Kind, last.Status, last.Done = kind, s.Status, done
 	}
 	// Each bot ranks by the last stage that it reached.

@@ -121,4 +121,17 @@ func fitAPhone(t *testing.T, browser *testbrowser.Browser, s *site) {
 			t.Errorf("%s: %q", what, found)
 		}
 	}
+	for _, width := range []int64{360, 768, 1024} {
+		tab.Do(chromedp.EmulateViewport(width, 740))
+		broken := testbrowser.Eval[[]string](tab, `[...document.querySelectorAll("bdi")].filter((e) => {
+			if (!e.textContent.startsWith("minimax")) return false;
+			const word = new Range();
+			word.setStart(e.firstChild, 0);
+			word.setEnd(e.firstChild, "minimax".length);
+			return word.getClientRects().length > 1;
+		}).map((e) => e.parentElement.outerHTML)`)
+		if len(broken) > 0 {
+			t.Errorf("at %d px, words are broken: %q", width, broken)
+		}
+	}
 }

@@ -85,7 +85,7 @@ func TestATieShowsItsScoreWhileAnEarlierOneRuns(t *testing.T) {
 		planner.Preview(number, format.Outcome{Ranks: ranks})
 	}
 	c.describe(planner.Structure("knockout"))
-	s.expect(t, []request{{"/tournaments/cup", 200, words{`class="won"`, "<b>4</b>"}, nil}})
+	s.expect(t, []request{{"/tournaments/cup", 200, words{`class="won"`, "<b>4</b>", "3 of 4 bots left"}, nil}})
 }
 
 func TestATiesLinkListsOnlyItsOwnMatches(t *testing.T) {
