@@ -239,6 +239,8 @@ func TestAnUploadFillsATeamAndAnIllegalOneIsRefused(t *testing.T) {
 		t.Run(verdict, func(t *testing.T) {
 			tournament := cup(config.Contest{})
 			tournament.Game.Players, tournament.Game.Options = 4, map[string]any{"teams": 2, "highest": highest}
+			// The module takes any message for a turn, so it must be out before it is told of a miss.
+			tournament.Limits.Strikes = 1
 			s := serve(t, tournament)
 			ada := s.join(s.invitation(), "ada")
 			s.refused(ada, contest.Entry{Connect: true}, "fills a whole team")
