@@ -16,8 +16,8 @@ import (
 //go:embed *.toml *.py maps
 var files embed.FS
 
-// gameTable matches the start of an example's [game] table, with its game and preset.
-var gameTable = regexp.MustCompile(`\[game\]\nname = "(.*)"\n(?:preset = "(.*)".*\n)?`)
+// gameTable matches an example's [game] table, with its game and preset.
+var gameTable = regexp.MustCompile(`\[game\]\nname = "(.*)"\n(?:preset = "(.*)".*\n)?(?:.+\n)*`)
 
 // example is one of our configs.
 type example struct {
