@@ -1,6 +1,9 @@
 package grid
 
-import "bytes"
+import (
+	"bytes"
+	"encoding/binary"
+)
 
 // A window is the square of cells around a head, row by row, as a policy sees it.
 const (
@@ -94,13 +97,10 @@ type Canvas struct {
 	painted []int32
 }
 
-// wideRow is how many bytes one instruction copies. A window's rows are copied at that width.
-const wideRow = 16
-
 // NewCanvas returns an empty board.
 func NewCanvas(b Board) *Canvas {
 	c := &Canvas{board: b, stride: int(b.Width) + 2*windowReach}
-	c.cells = make([]byte, c.stride*(int(b.Height)+2*windowReach)+wideRow)
+	c.cells = make([]byte, c.stride*(int(b.Height)+2*windowReach))
 	if !b.Wrap {
 		for i := range c.cells {
 			if !b.Contains(Point{int32(i%c.stride) - windowReach, int32(i/c.stride) - windowReach}) {
@@ -144,13 +144,24 @@ func (c *Canvas) Finish() {
 
 // Window copies the window around a head.
 func (c *Canvas) Window(w *Window, head Point) {
-	cells, stride, from := c.cells, c.stride, int(head.Y)*c.stride+int(head.X)
-	for to := 0; to < windowCells-WindowSide; to, from = to+WindowSide, from+stride {
-		row := [wideRow]byte(cells[from : from+wideRow])
-		*(*[wideRow]byte)(w[to : to+wideRow]) = row
+	cells, stride := c.cells[int(head.Y)*c.stride+int(head.X):], c.stride
+	// A row is two overlapping words. The rows are written out, since the compiler unrolls no loop.
+	row := func(y int) {
+		from, to := cells[y*stride:y*stride+WindowSide], w[y*WindowSide:][:WindowSide]
+		binary.LittleEndian.PutUint64(to, binary.LittleEndian.Uint64(from))
+		binary.LittleEndian.PutUint32(to[7:], binary.LittleEndian.Uint32(from[7:]))
 	}
-	row := [WindowSide]byte(cells[from:])
-	*(*[WindowSide]byte)(w[windowCells-WindowSide:]) = row
+	row(0)
+	row(1)
+	row(2)
+	row(3)
+	row(4)
+	row(5)
+	row(6)
+	row(7)
+	row(8)
+	row(9)
+	row(10)
 }
 
 // Beside returns a set, with a bit for each of [Dirs], of a cell's neighbours whose values have their bit in wanted.

@@ -66,12 +66,11 @@ func (s *state) freeForFood(p grid.Point) bool {
 
 // nearHead says whether a living head is within some moves of a cell, on a board of the given shape.
 func (s *state) nearHead(p grid.Point, moves int32, board grid.Board) bool {
+	nearest := moves + 1
 	for seat := range s.alive.All() {
-		if distance(board, p, s.head(seat)) <= moves {
-			return true
-		}
+		nearest = min(nearest, distance(board, p, s.head(seat)))
 	}
-	return false
+	return nearest <= moves
 }
 
 // distance counts the moves between two cells of an empty board.

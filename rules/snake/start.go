@@ -98,8 +98,8 @@ func (s *state) respawn(env *rules.Env) {
 func (s *state) hatchSafely(seat int, rand *rules.Rand) {
 	for range blindDraws {
 		head, heading := s.board.At(rand.IntN(s.board.Cells())), grid.Dirs[rand.IntN(len(grid.Dirs))]
-		if s.clearLine(head, heading, 1+runway) && s.clearLine(head, heading.Opposite(), startLength) &&
-			!s.nearHead(head, headroom, s.board) {
+		if !s.nearHead(head, headroom, s.board) &&
+			s.clearLine(head, heading, 1+runway) && s.clearLine(head, heading.Opposite(), startLength) {
 			s.hatch(seat, s.stretched(head, heading), heading)
 			return
 		}
