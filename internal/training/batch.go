@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -44,6 +45,7 @@ type Batch struct {
 	// learners is the number of envs in a match.
 	learners int
 	matches  []match
+	pool     pool
 	seed     uint64
 	// stopped is why the matches cannot go on until the next Reset.
 	stopped error
@@ -79,6 +81,8 @@ func NewBatch(options Options, allocate func(size int) ([]byte, error)) (*Batch,
 		return nil, err
 	}
 	b.layOut(memory)
+	// A thread beyond the cores would only poll.
+	b.pool = newPool(min(b.Threads, runtime.GOMAXPROCS(0)))
 	b.matches = make([]match, b.Envs/b.learners)
 	for i := range b.matches {
 		b.matches[i].index = i
@@ -128,36 +132,24 @@ func (e *inputError) Error() string { return e.message }
 
 var errNoReset = &inputError{"call reset before the first step"}
 
-// each gives every thread a share of the matches. It is always the same share, which stays in its cache.
+// each does something to every match, on all threads.
 func (b *Batch) each(do func(*match)) error {
 	if b.stopped != nil {
 		return b.stopped
 	}
-	threads := min(b.Threads, len(b.matches))
-	failures := make([]error, threads)
-	work := func(thread int) {
-		defer recoverGame(&failures[thread])
-		share := b.matches[thread*len(b.matches)/threads : (thread+1)*len(b.matches)/threads]
-		for i := range share {
-			do(&share[i])
+	var failing sync.Once
+	b.pool.run(len(b.matches), func(from, to int) {
+		defer recoverGame(func(err error) { failing.Do(func() { b.stopped = err }) })
+		for i := from; i < to; i++ {
+			do(&b.matches[i])
 		}
-	}
-	if threads == 1 {
-		work(0)
-	} else {
-		var group sync.WaitGroup
-		for thread := range threads {
-			group.Go(func() { work(thread) })
-		}
-		group.Wait()
-	}
-	b.stopped = cmp.Or(failures...)
+	})
 	return b.stopped
 }
 
-// recoverGame turns the panic of a game or a bot into an error.
-func recoverGame(err *error) {
+// recoverGame reports the panic of a game or a bot as an error.
+func recoverGame(report func(error)) {
 	if cause := recover(); cause != nil {
-		*err = fmt.Errorf("the game failed: %v", cause)
+		report(fmt.Errorf("the game failed: %v", cause))
 	}
 }

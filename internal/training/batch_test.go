@@ -75,8 +75,8 @@ func eachSetup(t *testing.T, test func(t *testing.T, s setup, opponent string)) 
 
 func TestThreadsChangeNothing(t *testing.T) {
 	eachSetup(t, func(t *testing.T, s setup, opponent string) {
-		one, wanted := open(t, s, Options{Envs: 5 * s.players, Opponent: opponent, Shaping: true})
-		three, got := open(t, s, Options{Envs: 5 * s.players, Opponent: opponent, Shaping: true, Threads: 3})
+		one, wanted := open(t, s, Options{Envs: 20 * s.players, Opponent: opponent, Shaping: true})
+		three, got := open(t, s, Options{Envs: 20 * s.players, Opponent: opponent, Shaping: true, Threads: 3})
 		for step := range uint64(100) {
 			stepAtRandom(t, one, rand.New(rand.NewPCG(step, 0)))
 			stepAtRandom(t, three, rand.New(rand.NewPCG(step, 0)))

@@ -196,7 +196,7 @@ func (b *Batch) Replay(env int) (r *replay.Replay, err error) {
 	if len(m.choices) == 0 {
 		return nil, &inputError{fmt.Sprintf("env %d has not finished an episode yet", env)}
 	}
-	defer recoverGame(&err)
+	defer recoverGame(func(failure error) { err = failure })
 	b.begin(m)
 	for choices := range slices.Chunk(m.choices, b.learners) {
 		b.play(m, choices, false)
