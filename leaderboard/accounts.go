@@ -173,9 +173,11 @@ func (l *Ledger) SetAdmin(ctx context.Context, account int64, admin bool) error 
 	return l.revise(ctx, `UPDATE accounts SET admin = ? WHERE id = ?`, admin, account)
 }
 
-// InPerson follows an account's name on the line where its owner plays, and Removed ends
-// the name that a removed account's lines are given.
-const InPerson, Removed = " (in person)", " (removed)"
+// InPerson follows an account's name on the line where its owner plays.
+const InPerson = " (in person)"
+
+// Removed ends the name that a removed account's lines are given.
+const Removed = " (removed)"
 
 // RenameAccount gives the account with to's ID, and its lines in the contest, to's name.
 func (l *Ledger) RenameAccount(ctx context.Context, to Account) error {

@@ -288,7 +288,7 @@ func TestALaddersBotKeepsItsVersionWhileOthersComeAndGo(t *testing.T) {
 	tournament, options := cup(t, 0), scratch(t)
 	tournament.Format = format.Config{Kind: "ladder", Budget: 2}
 	versionOfA := func(bots ...config.Bot) string {
-		tournament.Bots = append(bots, config.Bot{Name: "a", Command: []string{"sh", "a.sh"}, Files: []string{".", "lib"}})
+		tournament.Bots = append([]config.Bot{{Name: "a", Command: []string{"sh", "a.sh"}, Files: []string{".", "lib"}}}, bots...)
 		ctx, cancel := context.WithCancel(t.Context())
 		defer cancel()
 		l, err := runner.StartLadder(ctx, tournament, options)

@@ -203,7 +203,7 @@ type edit func(*field) error
 func (l *Ladder) change(ctx context.Context, apply edit, then func()) error {
 	result := make(chan error, 1)
 	work := func() error {
-		f := l.scheduler.field.clone()
+		f := l.scheduler.clone()
 		if refused := apply(f); refused != nil {
 			result <- refused
 			return nil

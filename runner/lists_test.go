@@ -36,7 +36,7 @@ func TestListsSpreadEveryFormatEvenlyAndEachMatchKeepsItsVariant(t *testing.T) {
 	} {
 		tournament, options := spreadCup(t, c.how, map[string]any{"width": []int{9, 13}, "players": c.players}), scratch(t)
 		standings := run(t, tournament, options)
-		ledger, played := openRun(t, options, "")
+		ledger, played := openRun(t, options)
 		replays, err := runner.NewReplays(played, []rules.Ruleset{tron.Game})
 		if err != nil {
 			t.Fatal(err)
@@ -88,7 +88,7 @@ func TestOtherListsAreAnotherRunInAnotherPool(t *testing.T) {
 	for _, width := range []any{9, []int{9, 11}, []int{9, 13}, []int{9, 13}} {
 		run(t, spreadCup(t, format.Config{Games: 2}, map[string]any{"width": width}), options)
 	}
-	ledger, last := openRun(t, options, "")
+	ledger, last := openRun(t, options)
 	if pools, err := ledger.Pools(t.Context()); len(pools) != 3 || last.Run != 3 {
 		t.Errorf("%d runs are in %d pools: %v", last.Run, len(pools), err)
 	}
@@ -103,7 +103,7 @@ esac; done`
 	tournament, options := spreadCup(t, format.Config{Games: 12}, map[string]any{"width": []int{9, 13}, "players": []int{2, 3}}), scratch(t)
 	tournament.Bots[0] = config.Bot{Name: "a", Command: []string{"sh", "-c", reporter}}
 	rows := run(t, tournament, options).Rows
-	ledger, played := openRun(t, options, "")
+	ledger, played := openRun(t, options)
 	sample := traits.NewSample(played, rows)
 	err := ledger.Scan(t.Context(), played, leaderboard.Filter{}, func(m *leaderboard.Match) bool { sample.Add(m); return true })
 	if err != nil {
@@ -140,7 +140,7 @@ else echo '{"ranks":[0,1,2],"errors":[0,0,0],"attributes":[{"name":"size","value
 	tournament.Game = config.Game{Referee: &config.Referee{Command: []string{"sh", "-c", script, "sh", "{PLAYERS}"}}, Options: map[string]any{"players": []int{2, 3}}}
 	tournament.Limits = config.Limits{}
 	run(t, tournament, options)
-	ledger, played := openRun(t, options, "")
+	ledger, played := openRun(t, options)
 	for number, want := range map[int64]string{1: "map[own:1 size:7] map[own:2 size:7]", 4: "map[size:9] map[own:4 size:9]"} {
 		match, err := ledger.Match(t.Context(), played, number)
 		if err != nil {

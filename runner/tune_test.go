@@ -40,14 +40,14 @@ func tuning(t *testing.T, budget int, field ...config.Bot) (_ config.Tournament,
 	}
 }
 
-func openRun(t *testing.T, options runner.Options, ref string) (*leaderboard.Ledger, *leaderboard.Tournament) {
+func openRun(t *testing.T, options runner.Options) (*leaderboard.Ledger, *leaderboard.Tournament) {
 	t.Helper()
 	ledger, err := leaderboard.OpenExisting(t.Context(), options.Database)
 	if err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { ledger.Close() })
-	last, err := ledger.Tournament(t.Context(), ref)
+	last, err := ledger.Tournament(t.Context(), "")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -56,7 +56,7 @@ func openRun(t *testing.T, options runner.Options, ref string) (*leaderboard.Led
 
 func tuned(t *testing.T, options runner.Options) *format.Tuning {
 	t.Helper()
-	ledger, last := openRun(t, options, "")
+	ledger, last := openRun(t, options)
 	structure, err := runner.Structure(t.Context(), ledger, last)
 	if err != nil {
 		t.Fatal(err)
@@ -130,7 +130,7 @@ func TestAHigherBudgetGoesOnAndEachMatchsParamsCanBeWorkedOut(t *testing.T) {
 	if !reflect.DeepEqual(after[:100], before) {
 		t.Error("the first matches have changed")
 	}
-	ledger, last := openRun(t, options, "")
+	ledger, last := openRun(t, options)
 	for _, number := range []int{1, 2, 77, 95, 150, 199, 260, 300} {
 		match := after[number-1]
 		params, err := runner.SeatParams(t.Context(), ledger, last, &match)
@@ -162,7 +162,7 @@ func TestCandidatesStayOffTheLeaderboard(t *testing.T) {
 	contest, options := search, scratch(t)
 	contest.Name, contest.Format = "real", format.Config{Games: 4}
 	leaderboardOf := func(options runner.Options) *leaderboard.Standings {
-		ledger, last := openRun(t, options, "")
+		ledger, last := openRun(t, options)
 		pool, err := ledger.PoolStandings(t.Context(), last.Pool)
 		if err != nil {
 			t.Fatal(err)

@@ -113,16 +113,17 @@ func assign(message protoreflect.Message, from reflect.Value) {
 	for _, field := range schema.Fields(from.Type()) {
 		name := field.Key
 		descriptor, value := message.Descriptor().Fields().ByName(protoreflect.Name(name)), from.FieldByIndex(field.Index)
-		if descriptor.IsMap() {
+		switch {
+		case descriptor.IsMap():
 			for key, item := range value.Seq2() {
 				message.Mutable(descriptor).Map().Set(convert(descriptor.MapKey(), key).MapKey(), convert(descriptor.MapValue(), item))
 			}
-		} else if descriptor.IsList() {
+		case descriptor.IsList():
 			list := message.Mutable(descriptor).List()
 			for i := range value.Len() {
 				list.Append(convert(descriptor, value.Index(i)))
 			}
-		} else if value.Kind() != reflect.Pointer || !value.IsNil() {
+		case value.Kind() != reflect.Pointer || !value.IsNil():
 			message.Set(descriptor, convert(descriptor, value))
 		}
 	}

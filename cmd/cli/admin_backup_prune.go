@@ -79,7 +79,8 @@ bots' old versions, which can then no longer play.`,
 				return usagef("say what is old, with --days N, --keep N or --versions N; N may be 0 or more")
 			} else if given("versions") && len(args) > 0 {
 				return usagef("--versions is for all tournaments, since they share bots; leave out %s", args[0])
-			} else if !given("days") {
+			}
+			if !given("days") {
 				p.days = -1
 			}
 			return withLedger(cmd.Context(), database, func(ledger *leaderboard.Ledger) (err error) {

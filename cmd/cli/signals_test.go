@@ -45,12 +45,6 @@ func straightAhead(script testbot.Script) []string {
 	return script.Command()
 }
 
-// shellBot goes straight ahead, and costs next to nothing to start.
-const shellBot = `while read -r line; do case $line in
-*'"type":"start"'*) echo '{"type":"ready"}' ;;
-*'"type":"turn"'*) tick=${line#*'"tick":'}; echo "{\"tick\":${tick%%,*},\"action\":{}}" ;;
-esac; done`
-
 // scripted is a [[bot]] that runs a line of shell, adds its process id to "pids", and plays.
 func scripted(name, shell string, script testbot.Script) string {
 	return wrapped(name, shell, straightAhead(script)...)

@@ -94,9 +94,9 @@ type kind struct {
 var kinds []*kind
 
 // register adds a kind. It returns a value only so that a file can call it as it is initialised.
-func register(k kind) struct{} {
+func register(k kind) int {
 	kinds = append(kinds, &k)
-	return struct{}{}
+	return len(kinds)
 }
 
 func kindNamed(name string) *kind {

@@ -93,11 +93,12 @@ func (p *Printer) begin(e runner.Began) {
 		// The status says more than a bar towards a total that is seldom reached.
 		upTo, barWidth = "up to ", 1
 	}
-	if t.Played > 0 {
+	switch {
+	case t.Played > 0:
 		p.Say("Resuming %s: %d of %s%d matches are played.", t.Ref(), t.Played, upTo, t.Planned)
-	} else if runner.Format(t).Kind == format.KindTune {
+	case runner.Format(t).Kind == format.KindTune:
 		p.Say("Tuning in %s: %s of %s.", t.Ref(), display.Count(t.Planned, "match", "matches"), t.Pool.Game)
-	} else {
+	default:
 		p.Say("Playing %s: %s%s of %s between %s.", t.Ref(), upTo, display.Count(t.Planned, "match", "matches"),
 			t.Pool.Game, display.Count(len(t.Entrants), "bot", "bots"))
 	}

@@ -89,7 +89,8 @@ func (c *Coordinator) open(ctx context.Context) error {
 			return fmt.Errorf("cannot set up the queue: %w; the server needs JetStream, and this user the right to make streams", err)
 		} else if isFinal(err) {
 			return fmt.Errorf("NATS refused the queue or its files, with %d replicas: %w", c.replicas, err)
-		} else if !warned {
+		}
+		if !warned {
 			c.log.Warn("waiting for NATS to set up the queue", "replicas", c.replicas, "error", err)
 		}
 		if time.Since(began) > setupWait || !pause(ctx, retryAfter) {
