@@ -21,7 +21,7 @@ func envCommand(games gameList) *cobra.Command {
 command, sends it commands on stdin and shares memory with it; see docs/training.md.
 
 ` + gameHelp,
-		Example: `  python3 -c 'import botarena; print(botarena.make_vec("{game}", num_envs=64).reset())'`,
+		Example: `  botarena env {game}    # as make_vec("{game}") starts it`,
 		Args:    namedArgs,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if memory == 0 {

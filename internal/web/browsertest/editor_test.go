@@ -76,7 +76,7 @@ func readSyntaxErrors(t *testing.T, s *site) {
 		"\n\nlet x = ;":                      "Line 4: SyntaxError: Unexpected token",
 		"});\n(() => {":                      "Line 2: SyntaxError: Unexpected token",
 		"\n\n\nimport fs from 'node:fs';":    "Line 5: SyntaxError: A bot in the editor can import only",
-		"import { ply } from './arena.mjs';": "Line 2: SyntaxError: ./arena.mjs has only { play, mark }",
+		"import { ply } from './arena.mjs';": "Line 2: SyntaxError: ./arena.mjs has only { play, mark, metric }",
 		"import {\n  mark as draw,\n} from './arena.mjs';\nimport * as all from './arena.mjs';\nexport const same = all.mark === draw;\nthrow new Error(same);": "Line 7: Error: true",
 	} {
 		runCode(tab, program)
