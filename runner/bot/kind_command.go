@@ -22,14 +22,16 @@ import (
 // KindCommand is a program that plays on stdin and stdout.
 const KindCommand = "command"
 
-var _ = register(kind{
-	name:   KindCommand,
-	is:     func(s *Spec) bool { return len(s.Command) > 0 && s.URL == "" },
-	check:  checkCommand,
-	source: commandSource,
-	open:   openCommand,
-	stays:  folderStays,
-})
+func init() {
+	register(kind{
+		name:   KindCommand,
+		is:     func(s *Spec) bool { return len(s.Command) > 0 && s.URL == "" },
+		check:  checkCommand,
+		source: commandSource,
+		open:   openCommand,
+		stays:  folderStays,
+	})
+}
 
 // ownProtocol is the default of [Spec].Protocol.
 const ownProtocol = "botarena"

@@ -10,12 +10,14 @@ import (
 // KindConnect is a bot that joins over a WebSocket.
 const KindConnect = "connect"
 
-var _ = register(kind{
-	name:  KindConnect,
-	is:    func(s *Spec) bool { return s.Connect || s.Guest != nil },
-	open:  openGuest,
-	stays: guestStays,
-})
+func init() {
+	register(kind{
+		name:  KindConnect,
+		is:    func(s *Spec) bool { return s.Connect || s.Guest != nil },
+		open:  openGuest,
+		stays: guestStays,
+	})
+}
 
 // Reserver is an entrant who comes to us, and plays one match at a time.
 type Reserver interface {

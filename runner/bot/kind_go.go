@@ -14,27 +14,29 @@ import (
 // KindGo is a function in this program.
 const KindGo = "go"
 
-var _ = register(kind{
-	name: KindGo,
-	is:   func(s *Spec) bool { return s.Go != (rules.Bot{}) && s.Builtin == "" },
-	check: func(s *Spec, c *Checker) {
-		if c.Variant != nil && !c.Variant.Accepts(s.Go) {
-			c.reportf(KindGo, "this bot was written for another game; give it the config, view and action types of %s", c.Game.Name)
-		}
-	},
-	freeze: func(_ context.Context, _ *Freezer, version *Frozen) (err error) {
-		// Otherwise an edited bot would be shown its old standings.
-		if version.Version == "" {
-			version.Version, err = buildLabel()
-		}
-		return err
-	},
-	open: func(_ context.Context, _ *Runtime, b *Bot) error {
-		b.playInline(b.Go)
-		return nil
-	},
-	stays: func(*Frozen) string { return "it is part of this program" },
-})
+func init() {
+	register(kind{
+		name: KindGo,
+		is:   func(s *Spec) bool { return s.Go != (rules.Bot{}) && s.Builtin == "" },
+		check: func(s *Spec, c *Checker) {
+			if c.Variant != nil && !c.Variant.Accepts(s.Go) {
+				c.reportf(KindGo, "this bot was written for another game; give it the config, view and action types of %s", c.Game.Name)
+			}
+		},
+		freeze: func(_ context.Context, _ *Freezer, version *Frozen) (err error) {
+			// Otherwise an edited bot would be shown its old standings.
+			if version.Version == "" {
+				version.Version, err = buildLabel()
+			}
+			return err
+		},
+		open: func(_ context.Context, _ *Runtime, b *Bot) error {
+			b.playInline(b.Go)
+			return nil
+		},
+		stays: func(*Frozen) string { return "it is part of this program" },
+	})
+}
 
 func (b *Bot) playInline(bot rules.Bot) {
 	player := arena.Inline(bot)

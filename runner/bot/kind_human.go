@@ -9,12 +9,14 @@ import (
 // KindHuman is a person, who joins by a link.
 const KindHuman = "human"
 
-var _ = register(kind{
-	name: KindHuman,
-	is:   func(s *Spec) bool { return s.Human },
-	parse: func(word string, _ rules.Info) (Spec, bool, error) {
-		return Spec{Name: "you", Human: true}, strings.EqualFold(word, KindHuman), nil
-	},
-	open:  openGuest,
-	stays: guestStays,
-})
+func init() {
+	register(kind{
+		name: KindHuman,
+		is:   func(s *Spec) bool { return s.Human },
+		parse: func(word string, _ rules.Info) (Spec, bool, error) {
+			return Spec{Name: "you", Human: true}, strings.EqualFold(word, KindHuman), nil
+		},
+		open:  openGuest,
+		stays: guestStays,
+	})
+}

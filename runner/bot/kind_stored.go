@@ -25,44 +25,46 @@ const hashDigits = 12
 // versionRef matches a name with a version's number, its hash or "prev".
 var versionRef = regexp.MustCompile(`^(.+)@([1-9]\d{0,8}|(?i:prev)|[0-9a-f]{12})$`)
 
-var _ = register(kind{
-	name: KindStored,
-	is:   func(s *Spec) bool { return s.Stored != "" },
-	parse: func(word string, _ rules.Info) (Spec, bool, error) {
-		_, err := os.Stat(word)
-		return Spec{Name: word, Stored: word}, versionRef.MatchString(word) && err != nil, nil
-	},
-	check: func(s *Spec, c *Checker) {
-		if !versionRef.MatchString(s.Stored) {
-			c.reportf(KindStored, `%q names no version; write a bot's name and a number, as in "mine@3", or "mine@prev"`, s.Stored)
-		}
-		s.Name = cmp.Or(s.Name, s.Stored)
-	},
-	freeze: func(ctx context.Context, f *Freezer, version *Frozen) error {
-		asked, present := version.Spec, ""
-		if now := f.present[versionRef.FindStringSubmatch(asked.Stored)[1]]; now != nil {
-			present = now.ID
-		}
-		stored, err := Find(ctx, f.Ledger, asked.Stored, present)
-		if err != nil {
-			return err
-		}
-		hash := stored.Hash()
-		*version = *stored
-		version.Origin = stored.Name
-		version.Name, version.Params, version.Values = asked.Name, asked.Params, asked.Params.over(stored.Values)
-		version.Version = cmp.Or(asked.Version, stored.Version)
-		version.Folder.Follow(folder.Resolve(f.Dir, version.Dir))
-		if err := f.Folders.Reopen(ctx, version.Folder); err != nil {
-			return fmt.Errorf("%s cannot play: %w", asked.Stored, err)
-		}
-		// Other parameters, or another interpreter, make it a version of its own.
-		if version.Hash() != hash {
-			version.ID = ""
-		}
-		return nil
-	},
-})
+func init() {
+	register(kind{
+		name: KindStored,
+		is:   func(s *Spec) bool { return s.Stored != "" },
+		parse: func(word string, _ rules.Info) (Spec, bool, error) {
+			_, err := os.Stat(word)
+			return Spec{Name: word, Stored: word}, versionRef.MatchString(word) && err != nil, nil
+		},
+		check: func(s *Spec, c *Checker) {
+			if !versionRef.MatchString(s.Stored) {
+				c.reportf(KindStored, `%q names no version; write a bot's name and a number, as in "mine@3", or "mine@prev"`, s.Stored)
+			}
+			s.Name = cmp.Or(s.Name, s.Stored)
+		},
+		freeze: func(ctx context.Context, f *Freezer, version *Frozen) error {
+			asked, present := version.Spec, ""
+			if now := f.present[versionRef.FindStringSubmatch(asked.Stored)[1]]; now != nil {
+				present = now.ID
+			}
+			stored, err := Find(ctx, f.Ledger, asked.Stored, present)
+			if err != nil {
+				return err
+			}
+			hash := stored.Hash()
+			*version = *stored
+			version.Origin = stored.Name
+			version.Name, version.Params, version.Values = asked.Name, asked.Params, asked.Params.over(stored.Values)
+			version.Version = cmp.Or(asked.Version, stored.Version)
+			version.Folder.Follow(folder.Resolve(f.Dir, version.Dir))
+			if err := f.Folders.Reopen(ctx, version.Folder); err != nil {
+				return fmt.Errorf("%s cannot play: %w", asked.Stored, err)
+			}
+			// Other parameters, or another interpreter, make it a version of its own.
+			if version.Hash() != hash {
+				version.ID = ""
+			}
+			return nil
+		},
+	})
+}
 
 // StoredName returns the name of the bot in a word such as "mine@3", or else the word.
 func StoredName(word string) string {

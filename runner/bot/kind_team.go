@@ -12,35 +12,37 @@ import (
 // KindTeam is fixed partners, who enter as one. It takes no seat itself: each of them takes one.
 const KindTeam = "team"
 
-var _ = register(kind{
-	name: KindTeam,
-	is:   func(s *Spec) bool { return len(s.Partners) > 0 },
-	check: func(s *Spec, c *Checker) {
-		s.Partners = slices.Clone(s.Partners)
-		for i := range s.Partners {
-			s.Partners[i].OnlyNamed = s.Partners[i].OnlyNamed || s.OnlyNamed
-			c.Check(&s.Partners[i])
-		}
-	},
-	open: func(ctx context.Context, r *Runtime, b *Bot) error {
-		for _, version := range b.partners {
-			partner, err := r.Open(ctx, version, b.game)
-			if err != nil {
-				return err
+func init() {
+	register(kind{
+		name: KindTeam,
+		is:   func(s *Spec) bool { return len(s.Partners) > 0 },
+		check: func(s *Spec, c *Checker) {
+			s.Partners = slices.Clone(s.Partners)
+			for i := range s.Partners {
+				s.Partners[i].OnlyNamed = s.Partners[i].OnlyNamed || s.OnlyNamed
+				c.Check(&s.Partners[i])
 			}
-			b.team = append(b.team, partner)
-		}
-		return nil
-	},
-	stays: func(f *Frozen) string {
-		for _, partner := range f.partners {
-			if why := partner.Stays(); why != "" {
-				return "for " + partner.Name + ", " + why
+		},
+		open: func(ctx context.Context, r *Runtime, b *Bot) error {
+			for _, version := range b.partners {
+				partner, err := r.Open(ctx, version, b.game)
+				if err != nil {
+					return err
+				}
+				b.team = append(b.team, partner)
 			}
-		}
-		return ""
-	},
-})
+			return nil
+		},
+		stays: func(f *Frozen) string {
+			for _, partner := range f.partners {
+				if why := partner.Stays(); why != "" {
+					return "for " + partner.Name + ", " + why
+				}
+			}
+			return ""
+		},
+	})
+}
 
 // Team returns the entrant that some partners make, in the order of their seats.
 func Team(partners ...Spec) Spec {

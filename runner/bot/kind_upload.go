@@ -13,29 +13,31 @@ import (
 // KindUpload is an artifact of an [upload.Store], which runs in the sandbox.
 const KindUpload = "upload"
 
-var _ = register(kind{
-	name: KindUpload,
-	is:   func(s *Spec) bool { return s.Upload != nil },
-	freeze: func(_ context.Context, f *Freezer, version *Frozen) error {
-		version.Artifact, version.Resources = version.Upload.Hash, resources(version.Upload.Config())
-		// A final table keeps its versions, and so does an upload whose limits were not recorded.
-		old := f.lastUpload(version)
-		if old != nil && (old.Resources == "" || !f.Last.Finished.IsZero()) {
-			version.Resources = old.Resources
-		}
-		return nil
-	},
-	open: func(ctx context.Context, r *Runtime, b *Bot) (err error) {
-		loaded := b.Upload
-		if loaded == nil {
-			loaded, err = fetchUpload(ctx, r, b.Frozen)
-		}
-		b.playAs(func(Seat) arena.Player { return loaded.Player() })
-		// It has had its trial where it was uploaded.
-		b.trial = nil
-		return err
-	},
-})
+func init() {
+	register(kind{
+		name: KindUpload,
+		is:   func(s *Spec) bool { return s.Upload != nil },
+		freeze: func(_ context.Context, f *Freezer, version *Frozen) error {
+			version.Artifact, version.Resources = version.Upload.Hash, resources(version.Upload.Config())
+			// A final table keeps its versions, and so does an upload whose limits were not recorded.
+			old := f.lastUpload(version)
+			if old != nil && (old.Resources == "" || !f.Last.Finished.IsZero()) {
+				version.Resources = old.Resources
+			}
+			return nil
+		},
+		open: func(ctx context.Context, r *Runtime, b *Bot) (err error) {
+			loaded := b.Upload
+			if loaded == nil {
+				loaded, err = fetchUpload(ctx, r, b.Frozen)
+			}
+			b.playAs(func(Seat) arena.Player { return loaded.Player() })
+			// It has had its trial where it was uploaded.
+			b.trial = nil
+			return err
+		},
+	})
+}
 
 // resources describes the limits that can lose an upload a match.
 func resources(config upload.Config) string {

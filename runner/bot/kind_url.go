@@ -16,32 +16,34 @@ import (
 // KindURL is a Battlesnake server.
 const KindURL = "url"
 
-var _ = register(kind{
-	name: KindURL,
-	is:   func(s *Spec) bool { return s.URL != "" },
-	parse: func(word string, _ rules.Info) (Spec, bool, error) {
-		spec, lower := Spec{Name: "server", URL: word}, strings.ToLower(word)
-		if address, err := url.Parse(word); err == nil {
-			spec.Name = address.Host
-		}
-		return spec, strings.HasPrefix(lower, "http://") || strings.HasPrefix(lower, "https://"), nil
-	},
-	check:  checkURL,
-	source: commandSource,
-	freeze: func(_ context.Context, _ *Freezer, version *Frozen) error {
-		version.URLHash = fmt.Sprintf("%.6x", sha256.Sum256([]byte(version.URL)))
-		return nil
-	},
-	open: openURL,
-	stays: func(f *Frozen) string {
-		if strings.Contains(f.URL, battlesnake.Port) {
-			return folderStays(f)
-		} else if len(f.Command) > 0 || isLoopback(f.URL) {
-			return "its URL is on this machine"
-		}
-		return ""
-	},
-})
+func init() {
+	register(kind{
+		name: KindURL,
+		is:   func(s *Spec) bool { return s.URL != "" },
+		parse: func(word string, _ rules.Info) (Spec, bool, error) {
+			spec, lower := Spec{Name: "server", URL: word}, strings.ToLower(word)
+			if address, err := url.Parse(word); err == nil {
+				spec.Name = address.Host
+			}
+			return spec, strings.HasPrefix(lower, "http://") || strings.HasPrefix(lower, "https://"), nil
+		},
+		check:  checkURL,
+		source: commandSource,
+		freeze: func(_ context.Context, _ *Freezer, version *Frozen) error {
+			version.URLHash = fmt.Sprintf("%.6x", sha256.Sum256([]byte(version.URL)))
+			return nil
+		},
+		open: openURL,
+		stays: func(f *Frozen) string {
+			if strings.Contains(f.URL, battlesnake.Port) {
+				return folderStays(f)
+			} else if len(f.Command) > 0 || isLoopback(f.URL) {
+				return "its URL is on this machine"
+			}
+			return ""
+		},
+	})
+}
 
 func checkURL(s *Spec, c *Checker) {
 	if source := commandSource(s, c.Dir); source != nil {

@@ -19,26 +19,28 @@ const KindWasm = "wasm"
 // maxModuleMiB bounds a module's file.
 const maxModuleMiB = 256
 
-var _ = register(kind{
-	name: KindWasm,
-	is:   func(s *Spec) bool { return s.Wasm != "" },
-	parse: func(word string, _ rules.Info) (Spec, bool, error) {
-		// This tells "my bot.wasm" from the command "wasmtime bot.wasm".
-		_, err := os.Stat(word)
-		isModule := strings.EqualFold(filepath.Ext(word), ".wasm") && (err == nil || !strings.Contains(word, " "))
-		return Spec{Name: filepath.Base(word), Wasm: word}, isModule, nil
-	},
-	check: func(s *Spec, c *Checker) {
-		source := moduleSource(s, c.Dir)
-		if info, err := os.Stat(folder.Resolve(source.Dir, s.Wasm)); len(s.Build) == 0 && (err != nil || !info.Mode().IsRegular()) {
-			c.reportf(KindWasm, "there is no file %s; build the module, or check the path", folder.Resolve(source.Dir, s.Wasm))
-		} else {
-			source.Check(c.Report)
-		}
-	},
-	source: moduleSource,
-	open:   openModule,
-})
+func init() {
+	register(kind{
+		name: KindWasm,
+		is:   func(s *Spec) bool { return s.Wasm != "" },
+		parse: func(word string, _ rules.Info) (Spec, bool, error) {
+			// This tells "my bot.wasm" from the command "wasmtime bot.wasm".
+			_, err := os.Stat(word)
+			isModule := strings.EqualFold(filepath.Ext(word), ".wasm") && (err == nil || !strings.Contains(word, " "))
+			return Spec{Name: filepath.Base(word), Wasm: word}, isModule, nil
+		},
+		check: func(s *Spec, c *Checker) {
+			source := moduleSource(s, c.Dir)
+			if info, err := os.Stat(folder.Resolve(source.Dir, s.Wasm)); len(s.Build) == 0 && (err != nil || !info.Mode().IsRegular()) {
+				c.reportf(KindWasm, "there is no file %s; build the module, or check the path", folder.Resolve(source.Dir, s.Wasm))
+			} else {
+				source.Check(c.Report)
+			}
+		},
+		source: moduleSource,
+		open:   openModule,
+	})
+}
 
 func moduleSource(s *Spec, dir string) *folder.Source {
 	dir = folder.Resolve(dir, s.Dir)

@@ -93,11 +93,8 @@ type kind struct {
 // kinds is in the order of its files' names. It does not change once the program has started.
 var kinds []*kind
 
-// register adds a kind. It returns a value only so that a file can call it as it is initialised.
-func register(k kind) int {
-	kinds = append(kinds, &k)
-	return len(kinds)
-}
+// register is called by the init function of each kind's file.
+func register(k kind) { kinds = append(kinds, &k) }
 
 func kindNamed(name string) *kind {
 	if i := slices.IndexFunc(kinds, func(k *kind) bool { return k.name == name }); i >= 0 {
