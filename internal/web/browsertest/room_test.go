@@ -122,6 +122,8 @@ func enterAda(t *testing.T, s *site, game map[string]any, limits config.Limits) 
 	go func() {
 		_, err := runner.Run(t.Context(), config.Tournament{
 			Name: "open", Game: config.Game{Rules: tron.Game, Options: game}, Format: format.Config{Games: 2}, Limits: limits,
+			// With some seeds, greedy runs head-on into Ada, who never steers.
+			Seed: new(int64(1)),
 			Bots: []config.Bot{{Name: "Ada", Human: true}, {Builtin: "greedy"}},
 		}, options)
 		ended <- err
