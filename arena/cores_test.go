@@ -118,7 +118,9 @@ func TestAMatchOfQuickTurnsSharesItsCore(t *testing.T) {
 			}
 			last := began
 			match.Watch = func(sim rules.Sim, _ []rules.Event) {
-				if waited := time.Since(last); waited > 10*time.Millisecond {
+				// A match that wakes for its clock just as the core is given up waits for a second
+				// spell of 5 ms. One that was never given the core would wait for 100 ms.
+				if waited := time.Since(last); waited > 20*time.Millisecond {
 					t.Errorf("tick %d took %v", sim.Tick(), waited)
 				}
 				last = time.Now()
