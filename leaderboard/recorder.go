@@ -128,6 +128,7 @@ func (r *Recorder) CommitWhile(ctx context.Context, matches []Match, follow func
 }
 
 func (r *Recorder) commit(ctx context.Context, matches []Match, follow func(*Match) bool) error {
+	matches = slices.Clone(matches) // check fills in fields, and the caller may share the slice
 	fresh := make([]*Match, len(matches))
 	for i := range matches {
 		if err := matches[i].check(&r.tournament); err != nil {
