@@ -31,14 +31,17 @@ func exportDataset(cmd *cobra.Command, finder *matchFinder, names []string, tour
 		return usagef("a dataset needs a file; add -o moves.npy")
 	case len(names) > 0 && tournament != "":
 		return usagef("name matches or a --tournament, not both")
+	case len(names) > 0 && finder.filter != leaderboard.Filter{Bot: finder.filter.Bot}:
+		return usagef("name matches or describe them with flags, not both; only --bot goes with names")
 	case len(names) > 0:
+		named := matchFinder{games: finder.games, database: finder.database}
 		return write(func(yield func(*replay.Replay, error) bool) {
 			for _, name := range names {
-				if !yield(finder.find(cmd.Context(), name)) {
+				if !yield(named.find(cmd.Context(), name)) {
 					return
 				}
 			}
-		}, "")
+		}, finder.filter.Bot)
 	}
 	return withTournament(cmd.Context(), finder.database, tournament, func(ledger *leaderboard.Ledger, t *leaderboard.Tournament) error {
 		replays, err := runner.NewReplays(t, finder.games)

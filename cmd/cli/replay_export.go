@@ -31,6 +31,9 @@ func replayExportCommand(games gameList) *cobra.Command {
 or for npy every match that the flags describe. With --bot, only that bot's moves are kept.`,
 		Example: "  botarena replay export 17 -o final.replay\n  botarena replay export --format html -o final.html\n  botarena replay export --result win --bot mine -o wins.npy",
 		RunE: func(cmd *cobra.Command, args []string) error {
+			if strings.EqualFold(filepath.Ext(output), ".npz") {
+				return usagef("a dataset is one array, not an .npz archive; end the file's name in .npy")
+			}
 			if format == "npy" || !cmd.Flags().Changed("format") && strings.EqualFold(filepath.Ext(output), ".npy") {
 				return exportDataset(cmd, &finder, args, tournament, observation, output)
 			} else if len(args) > 1 || tournament+observation != "" || finder.filter != (leaderboard.Filter{}) {

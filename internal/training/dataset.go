@@ -53,6 +53,9 @@ func WriteDataset(file io.WriteSeeker, matches iter.Seq2[*replay.Replay, error],
 	if played == 0 {
 		return 0, 0, errors.New("there is no such match with a replay")
 	}
+	if bot != "" && d.moves == 0 {
+		return 0, 0, fmt.Errorf("no bot called %q made a move in these matches", bot)
+	}
 	if err = d.out.Flush(); err == nil {
 		_, err = file.Seek(0, io.SeekStart)
 	}

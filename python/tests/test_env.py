@@ -90,6 +90,11 @@ def test_an_episode_is_saved_as_a_replay(game, cli):
     own = moves[moves["seat"] == info["seat"]]
     assert np.array_equal(own["observation"][1:], seen[:-1]) and (own["reward"] == reward).all()
     assert np.array_equal(own["action"], own["action_mask"].argmax(axis=1))
+    cli("replay", "export", "a.replay", "--bot", "env 0", "-o", "own.npy")
+    assert np.load("own.npy")["seat"].tolist() == own["seat"].tolist()
+    assert "nobody" in cli("replay", "export", "a.replay", "--bot", "nobody", "-o", "b.npy", status=1)
+    assert "only --bot" in cli("replay", "export", "a.replay", "--result", "win", "-o", "b.npy", status=2)
+    assert "in .npy" in cli("replay", "export", "a.replay", "-o", "b.npz", status=2)
 
 
 @pytest.mark.parametrize(
