@@ -111,7 +111,7 @@ func (r *Replay) verify(p *playback.Playback) error {
 	case !slices.Equal(p.Sim.Outcome(), r.Standings):
 		return fmt.Errorf("the ranks and scores are %v, but were recorded as %v", p.Sim.Outcome(), r.Standings)
 	case p.Sim.Checksum() != r.Checksum:
-		return errors.New("the match takes another course than was recorded: its checksum differs")
+		return errors.New("the match does not go as it was recorded: its checksum differs")
 	}
 	return nil
 }

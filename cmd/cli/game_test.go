@@ -115,7 +115,7 @@ func TestAContestOfAProgramKeepsItsRulesFromUploadToPlayoff(t *testing.T) {
 		testenv.Await(t, "a rated match", func() bool { return f.query("matches", "--bot", name, "--format", "jsonl") != "" })
 	}
 	f.must("admin", "close")
-	f.awaitLog(`(the table is final)`)
+	f.awaitLog(`(the standings are final)`)
 	f.must("admin", "playoff")
 	f.must("admin", "publish")
 	f.awaitLog(`(the playoff is public)`)

@@ -71,7 +71,7 @@ func replayFeedCommand(games gameList) *cobra.Command {
 		Use:   "feed [MATCH] --seat NAME -- BOT",
 		Short: "Give a match's views to a bot, and show where its answers differ",
 		Long: `Give BOT each view that a seat had, and list the turns on which it answers otherwise
-than was recorded. The match keeps its recorded course. The bot gets the seat's own
+than was recorded. Its answers are not played. The bot gets the seat's own
 bot_seed and clock, except from a replay file, which does not hold the seed.
 
 BOT is a command, which needs no quotes here, or any bot that "botarena play" takes.

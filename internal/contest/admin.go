@@ -114,7 +114,7 @@ func (a *Admin) Reopen(ctx context.Context) error {
 func (a *Admin) refuseFinal(ctx context.Context) error {
 	status, err := a.Status(ctx)
 	if status.Phase == Final {
-		return refusal.New(http.StatusConflict, "Only disqualifying or enabling a bot can still change it.", "The table of %s is final", status.Name)
+		return refusal.New(http.StatusConflict, "Only disqualifying or enabling a bot can still change them.", "The standings of %s are final", status.Name)
 	}
 	return err
 }

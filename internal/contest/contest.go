@@ -224,7 +224,7 @@ func (c *Contest) startLadder(current []leaderboard.Submission) (err error) {
 			continue
 		}
 		if bot, err := c.bot(v); err != nil {
-			c.options.Log.Error("a bot keeps its line, but cannot play", "bot", v.Bot, "error", err)
+			c.options.Log.Error("a bot stays in the standings, but cannot play", "bot", v.Bot, "error", err)
 		} else {
 			bot.MayBeDown = true
 			tournament.Bots = append(tournament.Bots, bot)
@@ -239,7 +239,7 @@ func (c *Contest) run(err error) {
 	if err == nil && c.ladder != nil {
 		err = c.supervise()
 		if err == nil {
-			c.options.Log.Info("the table is final", "tournament", c.Plan.Name)
+			c.options.Log.Info("the standings are final", "tournament", c.Plan.Name)
 		}
 	}
 	if err != nil {

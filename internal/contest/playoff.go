@@ -47,7 +47,7 @@ func (c *Contest) checkPlayoff() error {
 	case playoff.Kind != "" && !slices.Contains(kinds, strings.ToLower(playoff.Kind)):
 		return problem("kind", "a playoff cannot be %q; use one of %s", playoff.Kind, strings.Join(kinds, ", "))
 	case playoff.Seeding != nil:
-		return problem("seeding", "the table gives the seeds; remove it")
+		return problem("seeding", "the ladder's standings give the seeding; remove it")
 	}
 	standIns := make([]config.Bot, c.Rules.Finalists)
 	for i := range standIns {

@@ -80,7 +80,7 @@ func (c *Contest) listedBot(ctx context.Context, name string) (config.Bot, error
 	house := slices.IndexFunc(c.Plan.Bots, func(bot config.Bot) bool { return bot.Name == name })
 	switch {
 	case !entered && house < 0 || !stateOf(c.ladder.Tournament(), name).Listed():
-		return config.Bot{}, refusal.New(http.StatusNotFound, "Both bots must be on the table.", "%.50q has no version that plays", name)
+		return config.Bot{}, refusal.New(http.StatusNotFound, "Both bots must be in the standings.", "%.50q has no version that plays", name)
 	case !entered:
 		return c.Plan.Bots[house], nil
 	case v.Kind == bot.KindConnect && !c.Connected(v):

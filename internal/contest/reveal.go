@@ -83,7 +83,7 @@ func (a *Admin) StartPlayoff(ctx context.Context) error {
 	}
 	switch state := p.publicState(); {
 	case p.table.Finished.IsZero():
-		return refusal.New(http.StatusConflict, "Close the contest, and wait for the last matches.", "The table is not final yet")
+		return refusal.New(http.StatusConflict, "Close the contest, and wait for the last matches.", "The standings are not final yet")
 	case state == PlayoffPlaying:
 		return nil
 	case state == PlayoffRevealing || state == PlayoffFinished:

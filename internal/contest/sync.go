@@ -16,7 +16,7 @@ func (c *Contest) poke() {
 	}
 }
 
-// supervise keeps the ladder in step with the database and the clock. It returns nil once the table is final.
+// supervise keeps the ladder in step with the database and the clock. It returns nil once the standings are final.
 func (c *Contest) supervise() error {
 	ended := make(chan error, 1)
 	go func() { ended <- c.ladder.Wait() }()

@@ -30,7 +30,7 @@ type Contest struct {
 	// address, and defaults to 60.
 	UploadsPerHour, SignUpsPerHour int
 	Uploads                        upload.Config
-	// Playoff, if set, is played by the best Finalists once the table is final and an admin starts it.
+	// Playoff, if set, is played by the best Finalists once the standings are final and an admin starts it.
 	Playoff   *format.Config
 	Finalists int
 }
@@ -93,7 +93,7 @@ func (c *checker) checkContest() {
 		c.addf("format.kind", `a contest is played as a ladder; set kind = "ladder"`)
 	}
 	if c.Seed != nil {
-		c.addf("seed", "whoever guessed it would know every match's course in advance; remove it, and one is drawn")
+		c.addf("seed", "whoever guessed it could predict every match; remove it, and one is drawn")
 	}
 	if c.Game.Rules != nil && len(c.info.Bots) == 0 {
 		c.addf("contest", "a trial match needs an opponent, and %s has no built-in bot; give the game one", c.info.Name)

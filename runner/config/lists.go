@@ -186,7 +186,7 @@ func (c *checker) keepVariants(variants []Variant) {
 	largest := slices.MaxFunc(variants, func(a, b Variant) int { return cmp.Compare(a.Players, b.Players) })
 	for _, v := range variants {
 		if v.Spec.Teams != largest.Spec.Teams || v.Players != largest.Players && (v.Spec.Teams > 0 || largest.Players > leaderboard.MaxMixedPlayers) {
-			c.addf("game.players", "an entrant fills a whole side, so teams need the same seats in every match; give players one number")
+			c.addf("game.players", "a bot fills a whole team, so teams need the same seats in every match; give players one number")
 			return
 		}
 	}

@@ -88,7 +88,7 @@ func (c *checker) checkSides() {
 		case i > 0 && spec.Name == c.Bots[i-1].Name && len(spec.Partners)+len(c.Bots[i-1].Partners) > 0:
 			c.addf(teamsKey, "%s is entered twice; remove one", spec.Name)
 		case len(spec.Partners) > 0 && len(spec.Partners) != size:
-			c.addf(teamsKey, "%s has %d partners, and a side has %d seats", spec.Name, len(spec.Partners), size)
+			c.addf(teamsKey, "%s has %d partners, and a team has %d seats", spec.Name, len(spec.Partners), size)
 		case size > 1 && (spec.Kind() == bot.KindHuman || spec.Kind() == bot.KindConnect):
 			c.addf(teamsKey, `a side has %d seats, and %q can take only one; name a bot for each seat, or partners as in teams = [[%[2]q, "other"]]`, size, spec.Name)
 		}

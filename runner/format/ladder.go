@@ -267,7 +267,7 @@ func (l *Ladder) Describe([]Result) []Stage { return []Stage{{}} }
 func (l *Ladder) Status() string {
 	switch {
 	case l.done:
-		return "the table is final"
+		return "the standings are final"
 	case l.paused:
 		return "the ladder is paused"
 	case l.fit == nil && l.planned > l.recorded:

@@ -51,7 +51,7 @@ func (e Export) Write(ctx context.Context, site *layout.Site, ledger *leaderboar
 		return err
 	}
 	if !summary.Finished {
-		return fmt.Errorf("%s is not finished, so its seeds are private; play it to the end first, or if it is a contest, close it and wait until its table is final", summary.Ref)
+		return fmt.Errorf("%s is not finished, so its seeds are private; play it to the end first, or if it is a contest, close it and wait until its standings are final", summary.Ref)
 	}
 	t, err := loadTournament(ctx, ledger, progress{Summary: summary})
 	if err != nil {

@@ -17,7 +17,7 @@ func (v *visit) owner() (leaderboard.Account, error) {
 	name := layout.Name(v.r, "name")
 	if !contest.MayRead(v.account, name) {
 		return leaderboard.Account{}, &refusal.Error{
-			Status: http.StatusForbidden, Message: "A bot's versions are for its author and admins", Advice: "Its results are on the leaderboard.",
+			Status: http.StatusForbidden, Message: "A bot's versions are for its author and admins", Advice: "Its results are in the standings.",
 		}
 	}
 	return v.contest.Account(v.r.Context(), name)
@@ -92,7 +92,7 @@ func (v *visit) connect() error {
 	if errors.Is(err, leaderboard.ErrNotFound) {
 		http.Error(v.w, "this token is wrong, or its version was refused, replaced or revoked; see the contest's page", http.StatusUnauthorized)
 	} else if _, refused := errors.AsType[*refusal.Error](err); refused {
-		http.Error(v.w, "the contest is over, and its table is final", http.StatusGone)
+		http.Error(v.w, "the contest is over, and its standings are final", http.StatusGone)
 	} else {
 		// On a failure of ours, a bot tries again.
 		return err
