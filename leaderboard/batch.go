@@ -1,10 +1,6 @@
 package leaderboard
 
-import (
-	"database/sql"
-
-	"github.com/botarena/botarena/leaderboard/rating"
-)
+import "github.com/botarena/botarena/leaderboard/rating"
 
 // batch is one commit under way. It sums totals in memory and writes each row of them once.
 type batch struct {
@@ -22,15 +18,15 @@ type batch struct {
 	// rated holds the entrants whose running Elo has moved.
 	rated map[int]bool
 
-	// Buffers for the match in hand.
+	// Buffers for the match that is being stored.
 	elo           []float64
 	ranks         []int
 	seats, traits []byte
 }
 
-func newBatch(tx *sql.Tx, t *Tournament, state *recorderState, p progress) *batch {
+func newBatch(s *statements, t *Tournament, state *recorderState, p progress) *batch {
 	return &batch{
-		statements: newStatements(tx), tournament: t, state: state, progress: p,
+		statements: s, tournament: t, state: state, progress: p,
 		totals: newTotals(), tags: tagIndex{}, rated: map[int]bool{},
 	}
 }

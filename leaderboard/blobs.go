@@ -2,8 +2,6 @@ package leaderboard
 
 import (
 	"context"
-	"database/sql"
-	"encoding/json"
 	"maps"
 	"slices"
 	"sync"
@@ -30,8 +28,8 @@ var (
 
 // Blob returns a piece of a program's file, by its hash.
 func (l *Ledger) Blob(ctx context.Context, hash string) ([]byte, error) {
-	found, err := list(ctx, l, "a program's file", scanBytes, `SELECT data FROM blobs WHERE hash = ?`, hash)
-	packed, err := only(found, err, notFound("its files were pruned"))
+	var packed []byte
+	err := l.get(ctx, "a program's file", notFound("its files were pruned"), `SELECT data FROM blobs WHERE hash = ?`, []any{hash}, &packed)
 	if err != nil {
 		return nil, err
 	}
@@ -43,7 +41,7 @@ func (l *Ledger) MissingBlobs(ctx context.Context, hashes []string) ([]string, e
 	if len(hashes) == 0 {
 		return nil, nil
 	}
-	return list(ctx, l, "programs' files", scanText,
+	return list(ctx, l, "programs' files", column[string],
 		`SELECT value FROM json_each(?) WHERE NOT EXISTS (SELECT 1 FROM blobs WHERE hash = value)`, jsonList(hashes))
 }
 
@@ -57,11 +55,10 @@ func (l *Ledger) PutBlobs(ctx context.Context, blobs map[string][]byte) error {
 	for i, hash := range missing {
 		packed[i] = blobEncoder().EncodeAll(blobs[hash], nil)
 	}
-	return l.write(ctx, "storing a program's files", func(s *statements) error {
+	return l.write(ctx, "storing a program's files", func(s *statements) {
 		for i, hash := range missing {
 			s.exec(`INSERT OR IGNORE INTO blobs VALUES (?, ?, ?)`, hash, time.Now().UnixMilli(), packed[i])
 		}
-		return nil
 	})
 }
 
@@ -72,7 +69,7 @@ func (l *Ledger) PruneVersions(ctx context.Context, keep int, dryRun bool) (vers
 		listing string
 		kept    bool
 	}
-	manifests, err := list(ctx, l, "versions", func(rows *sql.Rows, m *manifest) error { return rows.Scan(&m.listing, &m.kept) }, `
+	manifests, err := list(ctx, l, "versions", func(m *manifest) []any { return []any{&m.listing, &m.kept} }, `
 		WITH ranked AS (
 			SELECT b.version, max(t.finished IS NULL AND e.state <> ?) AS playing,
 				row_number() OVER (PARTITION BY b.name ORDER BY max(`+recency+`) DESC) AS place
@@ -109,19 +106,11 @@ func (l *Ledger) PruneVersions(ctx context.Context, keep int, dryRun bool) (vers
 	// A new blob that no version has may belong to one that is being frozen.
 	const unwanted = `FROM blobs WHERE hash NOT IN (SELECT value FROM json_each(?)) AND (hash IN (SELECT value FROM json_each(?)) OR created < ?)`
 	args := []any{jsonList(slices.Collect(maps.Keys(kept))), jsonList(pruned), time.Now().Add(-time.Hour).UnixMilli()}
-	err = l.write(ctx, "pruning versions", func(s *statements) error {
+	err = l.write(ctx, "pruning versions", func(s *statements) {
 		s.get(`SELECT coalesce(sum(length(data)), 0) `+unwanted, args, &bytes)
 		if !dryRun {
 			s.exec(`DELETE `+unwanted, args...)
 		}
-		return nil
 	})
 	return versions, bytes, err
 }
-
-func jsonList(texts []string) string {
-	encoded, _ := json.Marshal(append([]string{}, texts...)) // cannot fail for strings
-	return string(encoded)
-}
-
-func scanText(rows *sql.Rows, text *string) error { return rows.Scan(text) }

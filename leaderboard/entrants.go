@@ -2,8 +2,6 @@ package leaderboard
 
 import (
 	"context"
-	"database/sql"
-	"fmt"
 	"slices"
 
 	"github.com/botarena/botarena/leaderboard/rating"
@@ -41,36 +39,28 @@ func insertEntrant(s *statements, tournament int64, index int, e Entrant) {
 // stored ones, in any state, and then any new ones. It may not overlap the recorder's other calls.
 func (r *Recorder) Amend(ctx context.Context, entrants []Entrant, paused bool) error {
 	t := &r.tournament
-	err := transact(ctx, r.ledger.writer, func(tx *sql.Tx) error {
-		s := newStatements(tx)
+	err := r.ledger.write(ctx, "changing the bots of "+t.Ref(), func(s *statements) {
 		for i, e := range entrants {
 			if i >= len(t.Entrants) || e.State != t.Entrants[i].State {
 				insertEntrant(s, t.ID, i, e)
 			}
 		}
 		s.exec(`UPDATE tournaments SET paused = ? WHERE id = ?`, paused, t.ID)
-		return s.err
 	})
-	if err != nil {
-		return fmt.Errorf("changing the bots of %s: %w", t.Ref(), err)
+	if err == nil {
+		t.Entrants, r.state = slices.Clone(entrants), nil
 	}
-	t.Entrants, r.state = slices.Clone(entrants), nil
-	return nil
+	return err
 }
 
 // Pairs returns the results among the tournament's listed entrants, by their index.
-func (l *Ledger) Pairs(ctx context.Context, t *Tournament) ([]rating.Pair, error) {
-	var table *tally
-	err := transact(ctx, l.reader, func(tx *sql.Tx) (err error) {
-		table, err = tallyTournament(ctx, tx, t)
-		return err
+func (l *Ledger) Pairs(ctx context.Context, t *Tournament) (pairs []rating.Pair, err error) {
+	err = l.read(ctx, "the results of "+t.Ref(), func(s *statements) {
+		table := tallyTournament(s, t)
+		pairs = table.ratingPairs()
+		for i, pair := range pairs {
+			pairs[i].A, pairs[i].B = table.entrants[pair.A], table.entrants[pair.B]
+		}
 	})
-	if err != nil {
-		return nil, fmt.Errorf("reading the results of %s: %w", t.Ref(), err)
-	}
-	pairs := table.ratingPairs()
-	for i, pair := range pairs {
-		pairs[i].A, pairs[i].B = table.entrants[pair.A], table.entrants[pair.B]
-	}
-	return pairs, nil
+	return pairs, err
 }

@@ -1,6 +1,7 @@
 package leaderboard
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
@@ -16,11 +17,7 @@ func IsFull(err error) bool {
 
 // Ping checks that the database is still in its place, and can be read.
 func (l *Ledger) Ping(ctx context.Context) error {
-	if err := l.files.check(); err != nil {
-		return err
-	}
-	var tournaments int64
-	return l.reader.QueryRowContext(ctx, `SELECT count(*) FROM tournaments`).Scan(&tournaments)
+	return cmp.Or(l.files.check(), l.get(ctx, "the database", nil, `SELECT count(*) FROM tournaments`, nil, new(int64)))
 }
 
 // Size returns the bytes that the database takes, and how many of them are free for reuse.

@@ -2,7 +2,6 @@ package leaderboard
 
 import (
 	"context"
-	"database/sql"
 	"fmt"
 	"slices"
 )
@@ -22,15 +21,14 @@ func (l *Ledger) History(ctx context.Context, t *Tournament, bot string, points 
 	}
 	played := search{tournament: t.ID, tags: []tag{{entrant, tagPlayed}}, newest: true}
 	var history []EloPoint
-	err = transact(ctx, l.reader, func(tx *sql.Tx) error {
-		s := newStatements(tx)
+	err = l.read(ctx, fmt.Sprintf("the history of %q in %s", bot, t.Ref()), func(s *statements) {
 		var last int64
 		s.get(`SELECT settled FROM tournaments WHERE id = ?`, []any{t.ID}, &last)
 		// A void match has no Elo, so the one before it is tried, but not without end.
-		for tries := 2 * points; tries > 0 && len(history) < points && s.err == nil; tries-- {
-			numbers, err := played.next(ctx, tx, last+1, 1)
-			if err != nil || len(numbers) == 0 {
-				return err
+		for tries := 2 * points; tries > 0 && len(history) < points; tries-- {
+			numbers := played.next(s, last, 1)
+			if len(numbers) == 0 {
+				return
 			}
 			m := readMatch(s, t, numbers[0], false)
 			if seat := slices.IndexFunc(m.Seats, func(s Seat) bool { return s.Entrant == entrant }); seat >= 0 && m.Void == "" {
@@ -39,11 +37,7 @@ func (l *Ledger) History(ctx context.Context, t *Tournament, bot string, points 
 			}
 			last = min(last, m.Number-1)
 		}
-		return s.err
 	})
-	if err != nil {
-		return nil, fmt.Errorf("reading the history of %q in %s: %w", bot, t.Ref(), err)
-	}
 	slices.Reverse(history)
-	return history, nil
+	return history, err
 }

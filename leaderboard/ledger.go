@@ -8,13 +8,14 @@ package leaderboard
 import (
 	"context"
 	"crypto/rand"
-	"database/sql"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"sync"
+
+	"github.com/botarena/botarena/internal/choice"
 )
 
 // ErrNotFound is wrapped by errors about a database, tournament, bot or match that does not exist.
@@ -28,6 +29,9 @@ func (notFoundError) Unwrap() error   { return ErrNotFound }
 
 func notFound(format string, args ...any) error { return notFoundError(fmt.Sprintf(format, args...)) }
 
+// choices lists names for a message.
+func choices(names []string) string { return choice.List(names, 20) }
+
 // Ledger is an open database. It is safe for concurrent use, also by several processes.
 type Ledger struct {
 	// path is absolute and free of links, so that all who share the file agree on its locks.
@@ -35,7 +39,7 @@ type Ledger struct {
 	// Writes queue for one connection; reads have a pool, and never wait for a write.
 	writer, reader *connections
 	files          *fileGuard
-	// temporary is the folder of the copy that stands in for a read-only database, or "".
+	// temporary is the folder of the copy that is read in place of a read-only database, or "".
 	temporary string
 	closed    chan struct{}
 	closing   sync.Once
@@ -125,14 +129,9 @@ func (l *Ledger) Close() (err error) {
 func (l *Ledger) Secret(ctx context.Context) ([]byte, error) {
 	secret := make([]byte, 32)
 	rand.Read(secret)
-	err := transact(ctx, l.writer, func(tx *sql.Tx) error {
-		if _, err := tx.ExecContext(ctx, `INSERT OR IGNORE INTO secrets VALUES ('master', ?)`, secret); err != nil {
-			return err
-		}
-		return tx.QueryRowContext(ctx, `SELECT value FROM secrets WHERE name = 'master'`).Scan(&secret)
+	err := l.write(ctx, "reading the database's secret", func(s *statements) {
+		s.exec(`INSERT OR IGNORE INTO secrets VALUES ('master', ?)`, secret)
+		s.get(`SELECT value FROM secrets WHERE name = 'master'`, nil, &secret)
 	})
-	if err != nil {
-		return nil, fmt.Errorf("reading the database's secret: %w", err)
-	}
-	return secret, nil
+	return secret, err
 }

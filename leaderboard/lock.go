@@ -21,7 +21,7 @@ const setupLock = "-setup.lock"
 // Claim makes the caller the only runner of the tournaments with this name, until it
 // calls release or its process ends. The lock is a small file beside the database.
 func (l *Ledger) Claim(name string) (release func(), err error) {
-	// The wait outlasts a look by claimed.
+	// The wait is for claimed, which takes the lock for a moment.
 	ctx, cancel := context.WithTimeout(context.Background(), 100*time.Millisecond)
 	defer cancel()
 	release, err = awaitLock(ctx, l.claimPath(name))

@@ -1,7 +1,6 @@
 package leaderboard
 
 import (
-	"database/sql"
 	"errors"
 	"fmt"
 	"math"
@@ -32,7 +31,7 @@ type Seat struct {
 	// Elo is the running Elo after the match, filled on reading. It is 0 in a void match,
 	// and while an earlier match is still missing.
 	Elo float64 `json:"-"`
-	// Cause is the kind of the last event that befell the bot, or [NoCause]. It is "" if events were not recorded.
+	// Cause is the kind of the last event that happened to the bot, or [NoCause]. It is "" if events were not recorded.
 	Cause string `json:"-"`
 	// Metrics has the mean of each number that was reported for it, and is as private as its log.
 	Metrics map[string]float64 `json:"-"`
@@ -70,9 +69,11 @@ const matchSpan = 10_000_000_000
 
 func (t *Tournament) matchID(number int64) int64 { return t.ID*matchSpan + number }
 
-// The positions in these lists are stored, so the lists can only grow at the end.
-func resultNames() []string { return []string{"win", "draw", "loss", "void"} }
-func faultNames() []string  { return []string{"", "timeout", "crash", "invalid", "no-show"} }
+// Results returns the values that [Filter.Result] can have. Their positions are stored.
+func Results() []string { return []string{"win", "draw", "loss", "void"} }
+
+// faultNames returns the values of [Seat.Fault]. Their positions are stored.
+func faultNames() []string { return []string{"", "timeout", "crash", "invalid", "no-show"} }
 
 // Result returns "win" for sole first place, "draw" for shared first place, "loss" or "void".
 func (m *Match) Result(seat int) string {
@@ -134,7 +135,7 @@ func (m *Match) appendSeats(dst []byte, elo []float64) []byte {
 		}
 		separator := byte('[')
 		for _, value := range (storedSeat{
-			int64(seat.Entrant), int64(slices.Index(resultNames(), m.Result(i))), int64(seat.Rank), seat.Score,
+			int64(seat.Entrant), int64(slices.Index(Results(), m.Result(i))), int64(seat.Rank), seat.Score,
 			int64(slices.Index(faultNames(), seat.Fault)), forfeit, int64(seat.Moves), int64(seat.Misses),
 			int64(seat.Think), int64(seat.Slowest), hundredths,
 		}) {
@@ -194,8 +195,6 @@ func entrantName(s *statements, t *Tournament, entrant int) (name string) {
 		return t.Entrants[entrant].Name
 	}
 	s.get(`SELECT b.name FROM entrants e JOIN bots b ON b.id = e.bot WHERE e.tournament = ? AND e.entrant = ?`, []any{t.ID, entrant}, &name)
-	if errors.Is(s.err, sql.ErrNoRows) {
-		s.err = fmt.Errorf("a match is damaged: it has the unknown bot %d", entrant)
-	}
+	s.ifNoRow(fmt.Errorf("a match is damaged: it has the unknown bot %d", entrant))
 	return name
 }

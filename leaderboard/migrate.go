@@ -2,7 +2,6 @@ package leaderboard
 
 import (
 	"context"
-	"database/sql"
 	"embed"
 	"errors"
 	"fmt"
@@ -80,19 +79,15 @@ func (l *Ledger) migrate(ctx context.Context, initialise bool) error {
 
 // schemaVersion returns the last migration applied, or an error if the file is not for us to use.
 func (l *Ledger) schemaVersion(ctx context.Context, latest int64) (version int64, err error) {
-	err = transact(ctx, l.reader, func(tx *sql.Tx) error {
+	err = transact(ctx, l.reader, func(s *statements) {
 		var owner, objects, versioned int64
-		err := tx.QueryRowContext(ctx, `SELECT (SELECT application_id FROM pragma_application_id),
-			count(*), count(*) FILTER (WHERE name = ?) FROM sqlite_schema`, goose.DefaultTablename).Scan(&owner, &objects, &versioned)
-		switch {
-		case err != nil:
-			return err
-		case owner != applicationID && (owner != 0 || objects > 0):
-			return errors.New("it belongs to another program; choose another file")
-		case versioned == 0:
-			return nil
+		s.get(`SELECT (SELECT application_id FROM pragma_application_id), count(*), count(*) FILTER (WHERE name = ?) FROM sqlite_schema`,
+			[]any{goose.DefaultTablename}, &owner, &objects, &versioned)
+		if owner != applicationID && (owner != 0 || objects > 0) {
+			s.fail(errors.New("it belongs to another program; choose another file"))
+		} else if versioned > 0 {
+			s.get(`SELECT max(version_id) FROM `+goose.DefaultTablename, nil, &version)
 		}
-		return tx.QueryRowContext(ctx, `SELECT max(version_id) FROM `+goose.DefaultTablename).Scan(&version)
 	})
 	if version > latest {
 		err = fmt.Errorf("a newer botarena wrote it (schema %d; this one knows %d); upgrade botarena or choose another file", version, latest)

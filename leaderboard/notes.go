@@ -11,7 +11,7 @@ import (
 	"github.com/botarena/botarena/leaderboard/rating"
 )
 
-// Less than these is not worth a reader's attention.
+// Anything smaller gets no note.
 const (
 	notableRepeats = 0.05
 	notableCycle   = 50 // Elo

@@ -3,9 +3,6 @@ package leaderboard
 import (
 	"cmp"
 	"context"
-	"database/sql"
-	"errors"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -24,8 +21,7 @@ type Outline struct {
 // Describe replaces the tournament's outline.
 func (r *Recorder) Describe(ctx context.Context, outline Outline) error {
 	t := &r.tournament
-	err := transact(ctx, r.ledger.writer, func(tx *sql.Tx) error {
-		s := newStatements(tx)
+	return r.ledger.write(ctx, "storing the structure of "+t.Ref(), func(s *statements) {
 		s.exec(`UPDATE tournaments SET planned = ? WHERE id = ?`, outline.Planned, t.ID)
 		s.exec(`REPLACE INTO structures VALUES (?, ?)`, t.ID, string(outline.Structure))
 		for i, e := range t.Entrants {
@@ -33,19 +29,13 @@ func (r *Recorder) Describe(ctx context.Context, outline Outline) error {
 				s.exec(`REPLACE INTO places VALUES (?, ?, ?)`, t.ID, i, rank)
 			}
 		}
-		return s.err
 	})
-	if err != nil {
-		return fmt.Errorf("storing the structure of %s: %w", t.Ref(), err)
-	}
-	return nil
 }
 
 // Extend gives a tournament settings that allow other numbers of matches, and makes it unfinished.
 func (l *Ledger) Extend(ctx context.Context, t *Tournament, settings []byte, planned int64) error {
-	err := l.write(ctx, "extending "+t.Ref(), func(s *statements) error {
+	err := l.write(ctx, "extending "+t.Ref(), func(s *statements) {
 		s.exec(`UPDATE tournaments SET settings = ?, planned = ?, finished = NULL WHERE id = ?`, string(settings), planned, t.ID)
-		return nil
 	})
 	if err == nil {
 		t.Settings, t.Planned, t.Finished = settings, planned, time.Time{}
@@ -55,11 +45,8 @@ func (l *Ledger) Extend(ctx context.Context, t *Tournament, settings []byte, pla
 
 // Structure returns the JSON of the tournament's latest [Outline], or nil if it has had none.
 func (l *Ledger) Structure(ctx context.Context, t *Tournament) (structure []byte, err error) {
-	err = l.reader.QueryRowContext(ctx, `SELECT structure FROM structures WHERE tournament = ?`, t.ID).Scan(&structure)
-	if err != nil && !errors.Is(err, sql.ErrNoRows) {
-		return nil, fmt.Errorf("reading the structure of %s: %w", t.Ref(), err)
-	}
-	return structure, nil
+	err = l.get(ctx, "the structure of "+t.Ref(), nil, `SELECT structure FROM structures WHERE tournament = ?`, []any{t.ID}, &structure)
+	return structure, err
 }
 
 // Ranking returns a tournament's result: its [Ledger.Standings] in the order of the
@@ -70,22 +57,17 @@ func (l *Ledger) Ranking(ctx context.Context, t *Tournament) (*Standings, error)
 		return nil, err
 	}
 	ranks, status := map[string]int{}, ""
-	err = transact(ctx, l.reader, func(tx *sql.Tx) error {
-		err := tx.QueryRowContext(ctx, `SELECT coalesce((SELECT structure ->> 'status' FROM structures WHERE tournament = ?), '')`, t.ID).Scan(&status)
-		if err != nil {
-			return err
-		}
-		return eachRow(ctx, tx, func(rows *sql.Rows) error {
-			var name string
-			var rank int
-			err := rows.Scan(&name, &rank)
+	err = l.read(ctx, "the ranking of "+t.Ref(), func(s *statements) {
+		s.get(`SELECT coalesce((SELECT structure ->> 'status' FROM structures WHERE tournament = ?), '')`, []any{t.ID}, &status)
+		var name string
+		var rank int
+		for range s.rows(`SELECT b.name, p.rank FROM places p JOIN entrants e USING (tournament, entrant) JOIN bots b ON b.id = e.bot
+			WHERE p.tournament = ?`, []any{t.ID}, &name, &rank) {
 			ranks[name] = rank
-			return err
-		}, `SELECT b.name, p.rank FROM places p JOIN entrants e USING (tournament, entrant) JOIN bots b ON b.id = e.bot
-			WHERE p.tournament = ?`, t.ID)
+		}
 	})
 	if err != nil {
-		return nil, fmt.Errorf("reading the ranking of %s: %w", t.Ref(), err)
+		return nil, err
 	}
 	if len(ranks) > 0 {
 		s.rerank(ranks)

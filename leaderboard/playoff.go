@@ -2,7 +2,6 @@ package leaderboard
 
 import (
 	"context"
-	"database/sql"
 	"math"
 )
 
@@ -27,11 +26,10 @@ type Playoff struct {
 }
 
 // Playoff returns the playoff that follows a ladder.
-func (l *Ledger) Playoff(ctx context.Context, ladder int64) (Playoff, error) {
-	found, err := list(ctx, l, "the playoff", func(rows *sql.Rows, p *Playoff) error {
-		return rows.Scan(&p.State, &p.Failure, &p.Structure, &p.Revealed)
-	}, `SELECT state, failure, structure, revealed FROM playoffs WHERE ladder = ?`, ladder)
-	return only(found, err, nil)
+func (l *Ledger) Playoff(ctx context.Context, ladder int64) (p Playoff, err error) {
+	err = l.get(ctx, "the playoff", nil, `SELECT state, failure, structure, revealed FROM playoffs WHERE ladder = ?`,
+		[]any{ladder}, &p.State, &p.Failure, &p.Structure, &p.Revealed)
+	return p, err
 }
 
 // StartPlayoff asks for the playoff to be played, with nothing revealed.

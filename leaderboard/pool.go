@@ -3,7 +3,6 @@ package leaderboard
 import (
 	"cmp"
 	"context"
-	"database/sql"
 	"encoding/json"
 )
 
@@ -50,8 +49,8 @@ type PoolSummary struct {
 
 // Pools describes every pool, starting with the one that was played last.
 func (l *Ledger) Pools(ctx context.Context) ([]PoolSummary, error) {
-	return list(ctx, l, "pools", func(rows *sql.Rows, p *PoolSummary) error {
-		return rows.Scan(append(p.fields(), &p.ID, &p.Tournaments, &p.Unfinished, &p.Matches)...)
+	return list(ctx, l, "pools", func(p *PoolSummary) []any {
+		return append(p.fields(), &p.ID, &p.Tournaments, &p.Unfinished, &p.Matches)
 	}, `SELECT `+poolColumns+`, p.id, count(*), sum(t.finished IS NULL), sum(iif(`+isTuning+`, 0, t.played))
 		FROM pools p JOIN tournaments t ON t.pool = p.id GROUP BY p.id ORDER BY max(t.recency) DESC`)
 }
@@ -73,11 +72,7 @@ type Appearance struct {
 
 // Appearances lists who entered each tournament of a pool, newest tournament first.
 func (l *Ledger) Appearances(ctx context.Context, pool int64) ([]Appearance, error) {
-	return list(ctx, l, "a pool's entrants", func(rows *sql.Rows, a *Appearance) error {
-		var t Tournament
-		err := rows.Scan(&a.Name, &a.Version, &t.Name, &t.Run)
-		a.Ref = t.Ref()
-		return err
-	}, `SELECT DISTINCT b.name, b.version, t.name, t.run FROM tournaments t CROSS JOIN entrants e ON e.tournament = t.id
+	return list(ctx, l, "a pool's entrants", func(a *Appearance) []any { return []any{&a.Name, &a.Version, &a.Ref} },
+		`SELECT DISTINCT b.name, b.version, t.name || '@' || t.run FROM tournaments t CROSS JOIN entrants e ON e.tournament = t.id
 		`+joinOrigin+` WHERE t.pool = ? AND NOT `+isTuning+` ORDER BY t.id DESC`, pool)
 }

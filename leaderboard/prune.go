@@ -3,7 +3,6 @@ package leaderboard
 import (
 	"cmp"
 	"context"
-	"database/sql"
 	"fmt"
 	"slices"
 	"time"
@@ -34,12 +33,14 @@ func (m *Match) JournalPruned() bool {
 // The file does not shrink, but new matches take the room; see [Ledger.Compact].
 func (l *Ledger) Prune(ctx context.Context, t *Tournament, pruning Pruning) (matches, bytes int64, err error) {
 	var newest int64
-	err = l.reader.QueryRowContext(ctx, `SELECT coalesce((SELECT id FROM matches WHERE id > ? AND id < ? ORDER BY id DESC LIMIT 1 OFFSET ?), 0)`,
-		t.matchID(0), t.matchID(matchSpan), max(pruning.Keep, 0)).Scan(&newest)
+	err = l.get(ctx, "matches", nil, `SELECT id FROM matches WHERE id > ? AND id < ? ORDER BY id DESC LIMIT 1 OFFSET ?`,
+		[]any{t.matchID(0), t.matchID(matchSpan), max(pruning.Keep, 0)}, &newest)
 	for after := t.matchID(0); err == nil; {
 		var batch []prunable
-		batch, err = l.prunable(ctx, after, newest, pruning.LogsOnly)
-		if len(batch) == 0 {
+		batch, err = list(ctx, l, "replays", func(row *prunable) []any { return []any{&row.id, &row.bytes} },
+			`SELECT id, coalesce(length(journal), 0) + iif(?, 0, coalesce(length(replay), 0)) AS bytes
+			FROM replays WHERE id > ? AND id <= ? AND bytes > 0 ORDER BY id LIMIT ?`, pruning.LogsOnly, after, newest, pruneBatch)
+		if err != nil || len(batch) == 0 {
 			break
 		}
 		if !pruning.DryRun {
@@ -60,33 +61,16 @@ func (l *Ledger) Prune(ctx context.Context, t *Tournament, pruning Pruning) (mat
 
 type prunable struct{ id, bytes int64 }
 
-func (l *Ledger) prunable(ctx context.Context, after, last int64, logsOnly bool) (batch []prunable, err error) {
-	err = transact(ctx, l.reader, func(tx *sql.Tx) error {
-		return eachRow(ctx, tx, func(rows *sql.Rows) error {
-			var row prunable
-			err := rows.Scan(&row.id, &row.bytes)
-			batch = append(batch, row)
-			return err
-		}, `SELECT id, coalesce(length(journal), 0) + iif(?, 0, coalesce(length(replay), 0)) AS bytes
-			FROM replays WHERE id > ? AND id <= ? AND bytes > 0 ORDER BY id LIMIT ?`, logsOnly, after, last, pruneBatch)
-	})
-	if err != nil {
-		return nil, err
-	}
-	return batch, nil
-}
-
 // prune deletes rows and adds them anew, since SQLite frees no page for a row that only shrinks.
 func (l *Ledger) prune(ctx context.Context, batch []prunable, logsOnly bool) error {
-	return transact(ctx, l.writer, func(tx *sql.Tx) error {
-		s, kept := newStatements(tx), make([][]byte, len(batch))
+	return transact(ctx, l.writer, func(s *statements) {
+		kept := make([][]byte, len(batch))
 		for i, row := range batch {
 			s.get(`DELETE FROM replays WHERE id = ? RETURNING iif(?, replay, NULL)`, []any{row.id, logsOnly}, &kept[i])
 		}
 		for i, row := range batch {
 			s.exec(`INSERT INTO replays VALUES (?, ?, NULL)`, row.id, kept[i])
 		}
-		return s.err
 	})
 }
 

@@ -1,8 +1,8 @@
 package leaderboard
 
 import (
+	"cmp"
 	"context"
-	"database/sql"
 	"fmt"
 	"slices"
 
@@ -17,18 +17,9 @@ func (l *Ledger) rebuild(ctx context.Context) error {
 	if err != nil || len(stale) == 0 {
 		return err
 	}
-	err = transact(ctx, l.writer, func(tx *sql.Tx) error {
-		s := newStatements(tx)
-		for _, table := range []string{"seat_totals", "pair_totals", "running_ratings", "fingerprints"} {
-			s.exec(`DELETE FROM ` + table + ` WHERE tournament IN (SELECT t.id FROM tournaments t JOIN pools p ON p.id = t.pool WHERE p.stale)`)
-		}
-		for i := 0; s.err == nil && i < len(stale); i++ {
-			s.err = recount(ctx, tx, stale[i])
-		}
-		return s.err
-	})
+	err = l.write(ctx, "recounting its matches", func(s *statements) { recount(s, stale...) })
 	if err != nil {
-		return fmt.Errorf("recounting its matches: %w", err)
+		return err
 	}
 	pools := map[string]*Standings{}
 	for _, t := range stale {
@@ -40,10 +31,7 @@ func (l *Ledger) rebuild(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		err = l.write(ctx, "storing its ratings", func(s *statements) error {
-			storeRatings(s, t, own, pools[key])
-			return nil
-		})
+		err = l.write(ctx, "storing its ratings", func(s *statements) { storeRatings(s, t, own, pools[key]) })
 		if err != nil {
 			return err
 		}
@@ -52,42 +40,44 @@ func (l *Ledger) rebuild(ctx context.Context) error {
 	return err
 }
 
-// recount takes a tournament's stored matches through a batch, as if they had just been played.
-func recount(ctx context.Context, tx *sql.Tx, t *Tournament) error {
-	repeats, err := loadRepeatFinder(ctx, tx, t)
-	if err != nil {
-		return err
+// recount drops the totals of tournaments, and counts their stored matches as if they had just been played.
+func recount(s *statements, tournaments ...*Tournament) {
+	// All are dropped first, since a match is a repeat only of one in an earlier tournament.
+	var ids []int64
+	for _, t := range tournaments {
+		ids = append(ids, t.ID)
 	}
+	for _, table := range []string{"seat_totals", "pair_totals", "running_ratings", "fingerprints"} {
+		s.exec(`DELETE FROM `+table+` WHERE tournament IN (SELECT value FROM json_each(?))`, jsonList(ids))
+	}
+	for _, t := range tournaments {
+		countMatches(s, t)
+	}
+}
+
+func countMatches(s *statements, t *Tournament) {
 	elo := slices.Repeat([]float64{rating.Mean}, len(t.Entrants))
-	b := newBatch(tx, t, &recorderState{elo: elo, repeats: repeats}, progress{})
-	err = eachRow(ctx, tx, func(rows *sql.Rows) error {
-		var id, fingerprint int64
-		var m Match
-		var seats []byte
-		if err := rows.Scan(&id, &m.Void, &fingerprint, &seats, &m.Variant); err != nil {
-			return err
-		}
+	b := newBatch(s, t, &recorderState{elo: elo, repeats: loadRepeatFinder(s, t)}, progress{})
+	var id, fingerprint int64
+	var m Match
+	var seats []byte
+	for range s.rows(`SELECT id, void, fingerprint, seats, variant FROM matches WHERE id > ? AND id < ? ORDER BY id`,
+		[]any{t.matchID(0), t.matchID(matchSpan)}, &id, &m.Void, &fingerprint, &seats, &m.Variant) {
 		m.Number, m.Fingerprint = id%matchSpan, uint64(fingerprint)
-		if err := m.decodeSeats(seats); err != nil {
-			return err
-		}
-		if err := m.check(t); err != nil {
-			return err
+		s.err = cmp.Or(m.decodeSeats(seats), m.check(t))
+		if s.err != nil {
+			s.err = explain(t.Ref(), s.err)
+			return
 		}
 		b.totals.add(&m, t)
 		if m.Number > t.Settled {
-			return nil
+			continue
 		}
 		// The column "repeat" stays, since the format has planned by it.
 		b.seats = m.appendSeats(b.seats[:0], b.settle(&m))
 		if !slices.Equal(b.seats, seats) {
-			b.exec(`UPDATE matches SET seats = ? WHERE id = ?`, string(b.seats), id)
+			s.exec(`UPDATE matches SET seats = ? WHERE id = ?`, string(b.seats), id)
 		}
-		return b.err
-	}, `SELECT id, void, fingerprint, seats, variant FROM matches WHERE id > ? AND id < ? ORDER BY id`, t.matchID(0), t.matchID(matchSpan))
-	if err != nil {
-		return fmt.Errorf("%s: %w", t.Ref(), err)
 	}
 	b.writeTotals()
-	return b.err
 }

@@ -1,10 +1,6 @@
 package leaderboard
 
-import (
-	"context"
-	"database/sql"
-	"fmt"
-)
+import "context"
 
 // RemoveVoid removes the void matches, so that their numbers can be played again. Later
 // matches stay, and are settled again once the gaps are filled.
@@ -21,34 +17,22 @@ func (r *Recorder) remove(ctx context.Context, from int64, condition string) err
 	r.committing.Lock()
 	defer r.committing.Unlock()
 	t := r.tournament
-	err := transact(ctx, r.ledger.writer, func(tx *sql.Tx) error {
-		var numbers []int64
-		err := eachRow(ctx, tx, func(rows *sql.Rows) error {
-			numbers = append(numbers, 0)
-			return rows.Scan(&numbers[len(numbers)-1])
-		}, `SELECT id - ? FROM matches WHERE id >= ? AND id < ? AND `+condition+` ORDER BY id`, t.matchID(0), t.matchID(from), t.matchID(matchSpan))
-		if err != nil || len(numbers) == 0 {
-			return err
+	err := r.ledger.write(ctx, "removing matches of "+t.Ref(), func(s *statements) {
+		numbers := collect(s, column[int64], `SELECT id - ? FROM matches WHERE id >= ? AND id < ? AND `+condition+` ORDER BY id`,
+			t.matchID(0), t.matchID(from), t.matchID(matchSpan))
+		if len(numbers) == 0 {
+			return
 		}
-		s := newStatements(tx)
 		deleteMatches(s, &t, numbers)
 		s.get(`UPDATE tournaments SET settled = min(settled, ?) WHERE id = ? RETURNING settled`, []any{numbers[0] - 1, t.ID}, &t.Settled)
-		for _, table := range []string{"seat_totals", "pair_totals", "running_ratings", "fingerprints", "places"} {
-			s.exec(`DELETE FROM `+table+` WHERE tournament = ?`, t.ID)
-		}
-		if s.err != nil {
-			return s.err
-		}
-		if err := recount(ctx, tx, &t); err != nil {
-			return err
-		}
-		return r.load(ctx, tx)
+		s.exec(`DELETE FROM places WHERE tournament = ?`, t.ID)
+		recount(s, &t)
+		r.load(s)
 	})
 	if err != nil {
 		r.state = nil
-		return fmt.Errorf("removing matches of %s: %w", t.Ref(), err)
 	}
-	return nil
+	return err
 }
 
 // deleteMatches deletes matches with their replays and tags, and takes them off the tournament's counts.

@@ -1,9 +1,7 @@
 package leaderboard
 
 import (
-	"context"
 	"crypto/sha256"
-	"database/sql"
 	"encoding/binary"
 )
 
@@ -15,7 +13,7 @@ const (
 	watchBudget        = 50_000
 	minWatch, maxWatch = 16, 1000
 	// A pair that has repeated one match in this many is watched this many times as long.
-	suspicion = 16
+	repeatFactor = 16
 )
 
 // watch counts the matches of one pair that were looked up.
@@ -30,7 +28,7 @@ type repeatFinder struct {
 	watches map[pairKey]watch
 }
 
-func loadRepeatFinder(ctx context.Context, tx *sql.Tx, t *Tournament) (*repeatFinder, error) {
+func loadRepeatFinder(s *statements, t *Tournament) *repeatFinder {
 	var entrants int64
 	for i := range t.Entrants {
 		if !t.Entrants[i].IsPerson() {
@@ -40,31 +38,29 @@ func loadRepeatFinder(ctx context.Context, tx *sql.Tx, t *Tournament) (*repeatFi
 	f := &repeatFinder{tournament: t.ID, watches: map[pairKey]watch{}}
 	f.enough = min(max(watchBudget/max(entrants*(entrants-1), 1), minWatch), maxWatch)
 	var tuning bool
-	err := eachRow(ctx, tx, func(rows *sql.Rows) error {
-		f.bots = append(f.bots, 0)
-		return rows.Scan(&f.pool, &f.bots[len(f.bots)-1], &tuning)
-	}, `SELECT t.pool, b.id, `+isTuning+` FROM tournaments t JOIN entrants e ON e.tournament = t.id `+joinOrigin+` WHERE t.id = ? ORDER BY e.entrant`, t.ID)
-	if err != nil {
-		return nil, err
+	var bot int64
+	for range s.rows(`SELECT t.pool, b.id, `+isTuning+` FROM tournaments t JOIN entrants e ON e.tournament = t.id `+joinOrigin+` WHERE t.id = ? ORDER BY e.entrant`,
+		[]any{t.ID}, &f.pool, &bot, &tuning) {
+		f.bots = append(f.bots, bot)
 	}
 	if tuning {
 		// A candidate's match must not make a real one pass for a repeat.
 		f.enough = 0
 	}
+	var key pairKey
+	var w watch
 	// Replaced versions play no more, and their pairs would pile up for as long as a ladder lives.
 	// The plus keeps SQLite from seeking each pair that could exist.
-	return f, eachRow(ctx, tx, func(rows *sql.Rows) error {
-		var key pairKey
-		var w watch
-		err := rows.Scan(&key.a, &key.b, &w.distinct, &w.repeats)
+	for range s.rows(`WITH current AS (SELECT entrant FROM entrants WHERE tournament = ?1 AND state != ?2)
+		SELECT a, b, checked - repeats, repeats FROM pair_totals WHERE tournament = ?1 AND a IN current AND +b IN current`,
+		[]any{t.ID, Replaced}, &key.a, &key.b, &w.distinct, &w.repeats) {
 		f.watches[key] = w
-		return err
-	}, `WITH current AS (SELECT entrant FROM entrants WHERE tournament = ?1 AND state != ?2)
-		SELECT a, b, checked - repeats, repeats FROM pair_totals WHERE tournament = ?1 AND a IN current AND +b IN current`, t.ID, Replaced)
+	}
+	return f
 }
 
 func (f *repeatFinder) watching(w watch) bool {
-	return w.distinct < f.enough || w.repeats*suspicion >= w.distinct && w.distinct < f.enough*suspicion
+	return w.distinct < f.enough || w.repeats*repeatFactor >= w.distinct && w.distinct < f.enough*repeatFactor
 }
 
 // check looks the next match up if any of its pairs is watched, and adds the answer to those pairs' totals.

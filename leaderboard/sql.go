@@ -4,14 +4,27 @@ import (
 	"cmp"
 	"context"
 	"database/sql"
+	"encoding/json"
 	"errors"
 	"fmt"
-	"strings"
+	"time"
+
+	"github.com/botarena/botarena/internal/refusal"
 )
+
+// statements runs the statements of one transaction, and prepares each once. After an error
+// it does nothing more, and the transaction is undone.
+type statements struct {
+	// Only rows watches ctx, because the driver starts a goroutine for each call that does.
+	ctx      context.Context
+	tx       *sql.Tx
+	prepared map[string]*sql.Stmt
+	err      error
+}
 
 // transact runs work in one transaction, which on the reader is one snapshot. A write
 // succeeds only if the file is in its place before and after, so that it can be read back.
-func transact(ctx context.Context, db *connections, work func(*sql.Tx) error) error {
+func transact(ctx context.Context, db *connections, work func(*statements)) error {
 	check := db.files.err
 	if db.writes {
 		check = db.files.check
@@ -19,56 +32,47 @@ func transact(ctx context.Context, db *connections, work func(*sql.Tx) error) er
 	if err := cmp.Or(ctx.Err(), db.refusal, check()); err != nil {
 		return err
 	}
-	err := runTransaction(ctx, db.DB, work)
-	return cmp.Or(check(), err)
-}
-
-func runTransaction(ctx context.Context, db *sql.DB, work func(*sql.Tx) error) error {
-	// Were database/sql to watch ctx, it would roll back behind work's back and hide the cause.
+	// If database/sql watched ctx, it would roll back in the middle of work and hide the cause.
 	tx, err := db.BeginTx(context.WithoutCancel(ctx), nil)
 	if err != nil {
-		return err
+		return cmp.Or(check(), err)
 	}
-	defer tx.Rollback() //nolint:errcheck // It fails only after a commit, or after the error being returned.
-	if err := work(tx); err != nil {
-		return err
+	defer tx.Rollback() //nolint:errcheck // It fails only once the transaction has ended, or after the error being returned.
+	s := &statements{ctx: ctx, tx: tx, prepared: map[string]*sql.Stmt{}}
+	work(s)
+	if s.err == nil {
+		s.err = tx.Commit()
+	} else {
+		// The check may have to save the database, which an open write would hold up.
+		_ = tx.Rollback()
 	}
-	return tx.Commit()
+	return cmp.Or(check(), s.err)
 }
 
-// errEnough ends [eachRow] early, and is no failure.
-var errEnough = errors.New("enough rows")
+func (l *Ledger) read(ctx context.Context, what string, work func(*statements)) error {
+	return explain("reading "+what, transact(ctx, l.reader, work))
+}
 
-// eachRow runs a query and calls scan on each row.
-func eachRow(ctx context.Context, tx *sql.Tx, scan func(*sql.Rows) error, query string, args ...any) error {
-	rows, err := tx.QueryContext(ctx, query, args...)
-	if err != nil {
+func (l *Ledger) write(ctx context.Context, doing string, work func(*statements)) error {
+	return explain(doing, transact(ctx, l.writer, work))
+}
+
+// explain says what was being done, unless the error is already worded for the user.
+func explain(doing string, err error) error {
+	if _, refused := errors.AsType[*refusal.Error](err); err == nil || refused || errors.Is(err, ErrNotFound) {
 		return err
 	}
-	defer rows.Close()
-	for rows.Next() {
-		err := scan(rows)
-		if errors.Is(err, errEnough) {
-			break
-		}
-		if err != nil {
-			return err
-		}
+	return fmt.Errorf("%s: %w", doing, err)
+}
+
+// fail records an error, if it is the first.
+func (s *statements) fail(err error) { s.err = cmp.Or(s.err, err) }
+
+// ifNoRow replaces the error of a get that found no row. With nil, that is no error.
+func (s *statements) ifNoRow(err error) {
+	if errors.Is(s.err, sql.ErrNoRows) {
+		s.err = err
 	}
-	return rows.Err()
-}
-
-// statements runs many small statements in one transaction, preparing each once. It
-// takes no context, because the driver starts a goroutine to watch one on every call.
-// After an error it does nothing more, and err holds the error.
-type statements struct {
-	tx       *sql.Tx
-	prepared map[string]*sql.Stmt
-	err      error
-}
-
-func newStatements(tx *sql.Tx) *statements {
-	return &statements{tx: tx, prepared: map[string]*sql.Stmt{}}
 }
 
 func (s *statements) prepare(query string) *sql.Stmt {
@@ -102,48 +106,77 @@ func (s *statements) get(query string, args []any, into ...any) {
 	}
 }
 
-// write runs statements in one transaction. An error of work's own undoes them.
-func (l *Ledger) write(ctx context.Context, doing string, work func(*statements) error) error {
-	return transact(ctx, l.writer, func(tx *sql.Tx) error {
-		s := newStatements(tx)
-		err := work(s)
+// rows is for a range loop. It scans each row of a query into the same variables.
+func (s *statements) rows(query string, args []any, into ...any) func(yield func() bool) {
+	return func(yield func() bool) {
+		statement := s.prepare(query)
 		if s.err != nil {
-			return fmt.Errorf("%s: %w", doing, s.err)
+			return
 		}
-		return err
-	})
-}
-
-// only returns the first row of a list, or the error missing.
-func only[T any](found []T, err, missing error) (first T, _ error) {
-	if err != nil {
-		return first, err
-	} else if len(found) == 0 {
-		return first, missing
+		rows, err := statement.QueryContext(s.ctx, args...)
+		if err != nil {
+			s.err = err
+			return
+		}
+		defer rows.Close()
+		for s.err == nil && rows.Next() {
+			s.err = rows.Scan(into...)
+			if s.err == nil && !yield() {
+				break
+			}
+		}
+		s.fail(rows.Err())
 	}
-	return found[0], nil
 }
 
-// list reads a value from each row of a query. The result is empty rather than nil.
-func list[T any](ctx context.Context, l *Ledger, what string, scan func(*sql.Rows, *T) error, query string, args ...any) ([]T, error) {
+// collect returns a value for each row, whose columns go where fields says. It is never nil.
+func collect[T any](s *statements, fields func(*T) []any, query string, args ...any) []T {
+	var row T
 	found := []T{}
-	err := transact(ctx, l.reader, func(tx *sql.Tx) error {
-		return eachRow(ctx, tx, func(rows *sql.Rows) error {
-			found = append(found, *new(T))
-			return scan(rows, &found[len(found)-1])
-		}, query, args...)
-	})
-	if err != nil {
-		return nil, fmt.Errorf("reading %s: %w", what, err)
+	for range s.rows(query, args, fields(&row)...) {
+		found = append(found, row)
 	}
-	return found, nil
+	return found
 }
 
-// choices lists names for an error message, or the first of them if there are many.
-func choices(names []string) string {
-	const most = 20
-	if len(names) > most {
-		return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
+// column is the fields of a row that has one.
+func column[T any](value *T) []any { return []any{value} }
+
+// list is [collect] in a transaction of its own.
+func list[T any](ctx context.Context, l *Ledger, what string, fields func(*T) []any, query string, args ...any) (found []T, err error) {
+	err = l.read(ctx, what, func(s *statements) { found = collect(s, fields, query, args...) })
+	return found, err
+}
+
+// get scans one row in a transaction of its own. Without a row it returns missing, which may be nil.
+func (l *Ledger) get(ctx context.Context, what string, missing error, query string, args []any, into ...any) error {
+	return l.read(ctx, what, func(s *statements) {
+		s.get(query, args, into...)
+		s.ifNoRow(missing)
+	})
+}
+
+// storedTime reads a column of Unix milliseconds, in which 0 and NULL are the zero time.
+type storedTime time.Time
+
+func (t *storedTime) Scan(stored any) error {
+	*t = storedTime{}
+	if ms, _ := stored.(int64); ms != 0 {
+		*t = storedTime(time.UnixMilli(ms))
 	}
-	return strings.Join(names, ", ")
+	return nil
+}
+
+// millis returns a time as it is stored.
+func millis(t time.Time) int64 {
+	if t.IsZero() {
+		return 0
+	}
+	return t.UnixMilli()
+}
+
+// jsonList encodes values for json_each.
+func jsonList[T string | int64](values []T) string {
+	encoded, _ := json.Marshal(append([]T{}, values...)) // cannot fail for these types
+	return string(encoded)
 }

@@ -2,8 +2,6 @@ package leaderboard
 
 import (
 	"context"
-	"database/sql"
-	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -95,27 +93,17 @@ func (l *Ledger) Standings(ctx context.Context, t *Tournament) (*Standings, erro
 	s := &Standings{Name: t.Name, Run: t.Run}
 	var table *tally
 	var tuning bool
-	err := transact(ctx, l.reader, func(tx *sql.Tx) error {
-		err := tx.QueryRowContext(ctx, `SELECT planned, played, void, moves, finished IS NOT NULL, `+isEndless+`, `+isTuning+` FROM tournaments t WHERE id = ?`,
-			t.ID).Scan(&s.Planned, &s.Matches, &s.Void, &s.Moves, &s.Finished, &s.Endless, &tuning)
-		if err != nil {
-			return err
+	err := l.read(ctx, "the standings of "+t.Ref(), func(db *statements) {
+		db.get(`SELECT planned, played, void, moves, finished IS NOT NULL, `+isEndless+`, `+isTuning+` FROM tournaments t WHERE id = ?`,
+			[]any{t.ID}, &s.Planned, &s.Matches, &s.Void, &s.Moves, &s.Finished, &s.Endless, &tuning)
+		table = tallyTournament(db, t)
+		running := readRunningElo(db, t)
+		for i := 0; db.err == nil && i < len(table.rows); i++ {
+			table.rows[i].RunningElo = round(running[table.entrants[i]], 10)
 		}
-		table, err = tallyTournament(ctx, tx, t)
-		if err != nil {
-			return err
-		}
-		running, err := readRunningElo(ctx, tx, t)
-		if err != nil {
-			return err
-		}
-		for i, entrant := range table.entrants {
-			table.rows[i].RunningElo = round(running[entrant], 10)
-		}
-		return nil
 	})
 	if err != nil {
-		return nil, fmt.Errorf("reading the standings of %s: %w", t.Ref(), err)
+		return nil, err
 	}
 	s.fill(table)
 	if tuning {
@@ -132,22 +120,17 @@ const MaxPoolBots = 1000
 func (l *Ledger) PoolStandings(ctx context.Context, pool Pool) (*Standings, error) {
 	s := &Standings{Name: pool.Game}
 	var table *tally
-	err := transact(ctx, l.reader, func(tx *sql.Tx) error {
+	err := l.read(ctx, "the standings of "+pool.Game, func(db *statements) {
 		var id int64
-		err := tx.QueryRowContext(ctx, `SELECT p.id, coalesce(sum(planned), 0), coalesce(sum(played), 0), coalesce(sum(void), 0),
+		db.get(`SELECT p.id, coalesce(sum(planned), 0), coalesce(sum(played), 0), coalesce(sum(void), 0),
 				coalesce(sum(moves), 0), min(t.id IS NULL OR finished IS NOT NULL)
 			FROM pools p LEFT JOIN tournaments t ON t.pool = p.id AND NOT `+isTuning+` WHERE (`+poolColumns+`) = (?, ?, ?, ?, ?, ?, ?, ?) GROUP BY p.id`,
-			pool.values()...).Scan(&id, &s.Planned, &s.Matches, &s.Void, &s.Moves, &s.Finished)
-		if errors.Is(err, sql.ErrNoRows) {
-			return notFound("no tournament has these options and limits")
-		} else if err != nil {
-			return err
-		}
-		table, err = tallyPool(ctx, tx, id, pool)
-		return err
+			pool.values(), &id, &s.Planned, &s.Matches, &s.Void, &s.Moves, &s.Finished)
+		db.ifNoRow(notFound("no tournament of %s has these options and limits", pool.Game))
+		table = tallyPool(db, id, pool)
 	})
 	if err != nil {
-		return nil, fmt.Errorf("reading the standings of %s: %w", pool.Game, err)
+		return nil, err
 	}
 	s.fill(table)
 	return s, nil

@@ -1,9 +1,6 @@
 package leaderboard
 
-import (
-	"context"
-	"database/sql"
-)
+import "context"
 
 // Status says whether a tournament is being played.
 type Status string
@@ -17,7 +14,7 @@ const (
 )
 
 // Status returns the status of a tournament, whichever process plays it.
-func (l *Ledger) Status(ctx context.Context, s Summary) (Status, error) {
+func (l *Ledger) Status(ctx context.Context, s Summary) (status Status, err error) {
 	if s.Finished {
 		return Finished, nil
 	}
@@ -26,8 +23,8 @@ func (l *Ledger) Status(ctx context.Context, s Summary) (Status, error) {
 		return Stopped, err
 	}
 	// A claim is on a name, and its holder plays the latest run.
-	found, err := list(ctx, l, "a tournament's status", func(rows *sql.Rows, status *Status) error { return rows.Scan(status) },
+	err = l.get(ctx, "a tournament's status", ErrNotFound,
 		`SELECT CASE WHEN run != ? THEN 'stopped' WHEN paused THEN 'paused' ELSE 'running' END
-		FROM tournaments WHERE name = ? ORDER BY run DESC LIMIT 1`, s.Run, s.Name)
-	return only(found, err, ErrNotFound)
+		FROM tournaments WHERE name = ? ORDER BY run DESC LIMIT 1`, []any{s.Run, s.Name}, &status)
+	return status, err
 }

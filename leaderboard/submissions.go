@@ -1,9 +1,8 @@
 package leaderboard
 
 import (
+	"cmp"
 	"context"
-	"database/sql"
-	"strings"
 	"time"
 )
 
@@ -45,8 +44,8 @@ type Submission struct {
 // Submit stores a new version, with the data of an upload, and sets its ID, Bot, Number and
 // Created. One that is waiting gets the token with which to connect.
 func (l *Ledger) Submit(ctx context.Context, v *Submission, data []byte) (token string, err error) {
-	v.Created = timeOf(time.Now().UnixMilli())
-	err = l.write(ctx, "storing a submission", func(s *statements) error {
+	v.Created = time.UnixMilli(time.Now().UnixMilli())
+	err = l.write(ctx, "storing a submission", func(s *statements) {
 		s.exec(`UPDATE submissions SET status = ?, verdict = 'It had not connected when a newer version came.' WHERE account = ? AND status = ?`,
 			StatusRefused, v.Account, StatusWaiting)
 		s.get(`INSERT INTO submissions (account, number, created, kind, source, language, entry, status)
@@ -61,7 +60,6 @@ func (l *Ledger) Submit(ctx context.Context, v *Submission, data []byte) (token 
 			token = issue(s, Credential{Kind: BotToken, Account: v.Account, Submission: v.ID})
 		}
 		endBotTokens(s, v.Account)
-		return nil
 	})
 	return token, err
 }
@@ -74,7 +72,7 @@ func endBotTokens(s *statements, account int64) {
 // Judge stores what became of a submission, and the artifact if there is one. A version
 // that plays replaces the one before, and of one that is refused only the verdict is kept.
 func (l *Ledger) Judge(ctx context.Context, v *Submission, artifact []byte) error {
-	return l.write(ctx, "storing a verdict", func(s *statements) error {
+	return l.write(ctx, "storing a verdict", func(s *statements) {
 		switch v.Status {
 		case StatusPlaying:
 			s.exec(`UPDATE submissions SET status = ? WHERE account = ? AND status = ?`, StatusReplaced, v.Account, StatusPlaying)
@@ -87,7 +85,6 @@ func (l *Ledger) Judge(ctx context.Context, v *Submission, artifact []byte) erro
 		s.exec(`UPDATE submissions SET status = ?, verdict = ?, log = ?, language = ?, entry = ?, artifact = ? WHERE id = ?`,
 			v.Status, v.Verdict, v.Log, v.Language, v.Entry, v.Artifact, v.ID)
 		endBotTokens(s, v.Account)
-		return nil
 	})
 }
 
@@ -99,11 +96,10 @@ const keptLogs = 100
 // So does all that was stored before there was a limit, which does not count towards it.
 // It returns the hashes of the artifacts that no version has any more.
 func (l *Ledger) TrimAccount(ctx context.Context, account, limit int64) (dropped []string, err error) {
-	err = l.write(ctx, "deleting old versions", func(s *statements) error {
+	err = l.write(ctx, "deleting old versions", func(s *statements) {
 		s.exec(`UPDATE submissions SET log = '' WHERE account = ?1 AND bounded AND log != '' AND status != ?2
 			AND number <= (SELECT max(number) FROM submissions WHERE account = ?1) - ?3`, account, StatusPlaying, keptLogs)
 		dropped = dropCode(s, account, limit, 2)
-		return nil
 	})
 	return dropped, err
 }
@@ -117,12 +113,10 @@ func dropCode(s *statements, account, limit int64, versions int) (dropped []stri
 			WHERE account = ? AND bounded WINDOW newer AS (ORDER BY number DESC))
 		WHERE versions > ? AND bytes > ?`, []any{account, versions, limit}, &newestDropped)
 	const old = `account = ?1 AND bounded AND number <= ?2`
-	var hashes string
-	s.get(`SELECT coalesce(group_concat(artifact, ' '), '') FROM (SELECT artifact FROM submissions WHERE `+old+`
-		EXCEPT SELECT artifact FROM submissions WHERE NOT (`+old+`))`, []any{account, newestDropped}, &hashes)
+	dropped = collect(s, column[string], `SELECT artifact FROM submissions WHERE artifact != '' AND `+old+`
+		EXCEPT SELECT artifact FROM submissions WHERE NOT (`+old+`)`, account, newestDropped)
 	s.exec(`DELETE FROM uploads WHERE submission IN (SELECT id FROM submissions WHERE `+old+`)`, account, newestDropped)
 	s.exec(`UPDATE submissions SET artifact = '' WHERE artifact != '' AND `+old, account, newestDropped)
-	dropped = strings.Fields(hashes)
 	for _, hash := range dropped {
 		s.exec(`DELETE FROM artifacts WHERE hash = ?`, hash)
 	}
@@ -130,12 +124,9 @@ func dropCode(s *statements, account, limit int64, versions int) (dropped []stri
 }
 
 func (l *Ledger) submissions(ctx context.Context, withLog bool, clauses string, args ...any) ([]Submission, error) {
-	return list(ctx, l, "submissions", func(rows *sql.Rows, v *Submission) error {
-		var created int64
-		err := rows.Scan(&v.ID, &v.Account, &v.Bot, &v.Number, &created, &v.Kind, &v.Source, &v.Language, &v.Entry,
-			&v.Status, &v.Verdict, &v.Artifact, &v.Log, &v.Connectable, &v.Kept)
-		v.Created = timeOf(created)
-		return err
+	return list(ctx, l, "submissions", func(v *Submission) []any {
+		return []any{&v.ID, &v.Account, &v.Bot, &v.Number, (*storedTime)(&v.Created), &v.Kind, &v.Source, &v.Language, &v.Entry,
+			&v.Status, &v.Verdict, &v.Artifact, &v.Log, &v.Connectable, &v.Kept}
 	}, `SELECT s.id, s.account, a.name, number, created, kind, source, language, entry, status, verdict, artifact, iif(?, log, ''),
 			EXISTS (SELECT 1 FROM credentials c WHERE c.account = s.account AND c.submission = s.id),
 			EXISTS (SELECT 1 FROM uploads WHERE submission = s.id)
@@ -155,19 +146,20 @@ func (l *Ledger) CurrentSubmissions(ctx context.Context) ([]Submission, error) {
 // Submission returns one version of an account's bot, with its log.
 func (l *Ledger) Submission(ctx context.Context, account int64, number int) (Submission, error) {
 	found, err := l.submissions(ctx, true, `WHERE s.account = ? AND number = ?`, account, number)
-	return only(found, err, notFound("there is no version %d", number))
+	if len(found) == 0 {
+		return Submission{}, cmp.Or(err, notFound("there is no version %d", number))
+	}
+	return found[0], err
 }
 
-func scanBytes(rows *sql.Rows, data *[]byte) error { return rows.Scan(data) }
-
 // Upload returns a submission's file as it was sent.
-func (l *Ledger) Upload(ctx context.Context, submission int64) ([]byte, error) {
-	found, err := list(ctx, l, "an upload", scanBytes, `SELECT data FROM uploads WHERE submission = ?`, submission)
-	return only(found, err, notFound("no file is kept for this version"))
+func (l *Ledger) Upload(ctx context.Context, submission int64) (data []byte, err error) {
+	err = l.get(ctx, "an upload", notFound("no file is kept for this version"), `SELECT data FROM uploads WHERE submission = ?`, []any{submission}, &data)
+	return data, err
 }
 
 // Artifact returns what was built from an upload.
-func (l *Ledger) Artifact(ctx context.Context, hash string) ([]byte, error) {
-	found, err := list(ctx, l, "an artifact", scanBytes, `SELECT data FROM artifacts WHERE hash = ?`, hash)
-	return only(found, err, notFound("there is no artifact %.64q", hash))
+func (l *Ledger) Artifact(ctx context.Context, hash string) (data []byte, err error) {
+	err = l.get(ctx, "an artifact", notFound("there is no artifact %.64q", hash), `SELECT data FROM artifacts WHERE hash = ?`, []any{hash}, &data)
+	return data, err
 }

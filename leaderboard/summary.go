@@ -1,8 +1,8 @@
 package leaderboard
 
 import (
+	"cmp"
 	"context"
-	"database/sql"
 	"time"
 )
 
@@ -38,16 +38,11 @@ const isTuning = `iif(json_valid(t.settings), t.settings ->> '$.format.kind' IS 
 
 // Summary describes the run that ref names, as "name@2" or as "name" for its latest.
 func (l *Ledger) Summary(ctx context.Context, ref string) (Summary, error) {
-	// The first condition lets the index of names do the search.
-	found, err := l.summaries(ctx, `WHERE t.name IN (?1, rtrim(rtrim(?1, '0123456789'), '@'))
-		AND ?1 IN (t.name, t.name || '@' || t.run) ORDER BY t.name = ?1 DESC, t.run DESC LIMIT 1`, ref)
-	if err != nil {
-		return Summary{}, err
-	}
+	found, err := l.summaries(ctx, whereRef, ref)
 	if len(found) == 0 {
-		return Summary{}, notFound("there is no tournament %q", ref)
+		return Summary{}, cmp.Or(err, notFound("there is no tournament %q", ref))
 	}
-	return found[0], nil
+	return found[0], err
 }
 
 // Summaries describes up to limit tournaments, newest first. Unless they are 0, pool
@@ -57,12 +52,14 @@ func (l *Ledger) Summaries(ctx context.Context, pool, before int64, limit int) (
 }
 
 func (l *Ledger) summaries(ctx context.Context, clauses string, args ...any) ([]Summary, error) {
-	return list(ctx, l, "tournaments", func(rows *sql.Rows, s *Summary) error {
-		var created int64
-		err := rows.Scan(&s.ID, &s.Name, &s.Run, &s.Pool, &s.Game, &s.Players, &s.TeamSize, &s.Planned, &s.Matches, &s.Finished, &created, &s.Bots, &s.Endless)
-		s.Ref, s.Created = (&Tournament{Name: s.Name, Run: s.Run}).Ref(), time.UnixMilli(created).UTC()
-		return err
-	}, `SELECT t.id, t.name, t.run, t.pool, p.game, p.players, p.team_size, t.planned, t.played, t.finished IS NOT NULL, t.created,
+	found, err := list(ctx, l, "tournaments", func(s *Summary) []any {
+		return []any{&s.ID, &s.Ref, &s.Name, &s.Run, &s.Pool, &s.Game, &s.Players, &s.TeamSize, &s.Planned, &s.Matches, &s.Finished,
+			(*storedTime)(&s.Created), &s.Bots, &s.Endless}
+	}, `SELECT t.id, t.name || '@' || t.run, t.name, t.run, t.pool, p.game, p.players, p.team_size, t.planned, t.played, t.finished IS NOT NULL, t.created,
 			(SELECT count(*) FROM entrants WHERE tournament = t.id AND `+isListed+`), `+isEndless+`
 		FROM tournaments t JOIN pools p ON p.id = t.pool `+clauses, args...)
+	for i := range found {
+		found[i].Created = found[i].Created.UTC()
+	}
+	return found, err
 }

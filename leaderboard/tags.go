@@ -1,9 +1,8 @@
 package leaderboard
 
 import (
-	"context"
-	"database/sql"
 	"fmt"
+	"iter"
 	"math/bits"
 	"slices"
 )
@@ -64,52 +63,63 @@ type search struct {
 	tournament int64
 	tags       []tag
 	newest     bool
-	// first and last bound a scan, and where, if set, is a further test that only a scan applies.
+	// first and last bound the numbers, and where, if set, is a further test that only a scan applies.
 	first, last int64
 	where       func(*Match) bool
 }
 
-// next returns the numbers of up to limit matches beyond the given number, in the search's order.
-func (s search) next(ctx context.Context, tx *sql.Tx, beyond int64, limit int) ([]int64, error) {
-	var numbers []int64
-	query, args := s.query(beyond / blockSize)
-	err := eachRow(ctx, tx, func(rows *sql.Rows) error {
-		var block, set int64
-		if err := rows.Scan(&block, &set); err != nil {
-			return err
-		}
-		start := len(numbers)
-		for rest := uint64(set); rest != 0; rest &= rest - 1 {
-			number := block*blockSize + int64(bits.TrailingZeros64(rest))
-			if number != beyond && (number < beyond) == s.newest {
-				numbers = append(numbers, number)
-			}
-		}
-		if s.newest {
-			slices.Reverse(numbers[start:])
-		}
-		if len(numbers) >= limit {
-			return errEnough
-		}
-		return nil
-	}, query, args...)
-	return numbers[:min(len(numbers), limit)], err
+// start returns the number at which the search begins, or goes on after a match unless that is 0.
+func (q search) start(after int64) int64 {
+	if !q.newest {
+		return max(q.first, after+1)
+	} else if after > 0 {
+		return min(q.last, after-1)
+	}
+	return q.last
 }
 
-// query selects the blocks, from the given one on, in which some match has all the tags.
-func (s search) query(block int64) (query string, args []any) {
+// next returns the numbers of up to limit matches from a number on, in the search's order.
+func (q search) next(s *statements, from int64, limit int) (numbers []int64) {
+	for first, set := range q.blocks(s, from) {
+		before := len(numbers)
+		for ; set != 0; set &= set - 1 {
+			numbers = append(numbers, first+int64(bits.TrailingZeros64(set)))
+		}
+		if q.newest {
+			slices.Reverse(numbers[before:])
+		}
+		if len(numbers) >= limit {
+			return numbers[:limit]
+		}
+	}
+	return numbers
+}
+
+// blocks yields each block's first number, with a bit for each match from a number on that has all the tags.
+func (q search) blocks(s *statements, from int64) iter.Seq2[int64, uint64] {
+	var args []any
 	common, joins := "t0.bits", ""
-	for i, tag := range s.tags[1:] {
+	for i, tag := range q.tags[1:] {
 		common += fmt.Sprintf(" & t%d.bits", i+1)
 		joins += fmt.Sprintf(` CROSS JOIN match_tags t%[1]d ON t%[1]d.tournament = t0.tournament
 			AND t%[1]d.entrant = ? AND t%[1]d.tag = ? AND t%[1]d.block = t0.block`, i+1)
 		args = append(args, tag.entrant, tag.name)
 	}
-	order := "t0.block >= ? ORDER BY t0.block"
-	if s.newest {
-		order = "t0.block <= ? ORDER BY t0.block DESC"
+	low, high, order := from, q.last, "ASC"
+	if q.newest {
+		low, high, order = q.first, from, "DESC"
 	}
-	return fmt.Sprintf(`SELECT t0.block, %[1]s FROM match_tags t0 %[2]s
-		WHERE t0.tournament = ? AND t0.entrant = ? AND t0.tag = ? AND %[1]s != 0 AND %[3]s`, common, joins, order),
-		append(args, s.tournament, s.tags[0].entrant, s.tags[0].name, block)
+	query := fmt.Sprintf(`SELECT t0.block, %[1]s FROM match_tags t0 %[2]s
+		WHERE t0.tournament = ? AND t0.entrant = ? AND t0.tag = ? AND t0.block BETWEEN ? AND ? AND %[1]s != 0 ORDER BY t0.block %[3]s`, common, joins, order)
+	args = append(args, q.tournament, q.tags[0].entrant, q.tags[0].name, low/blockSize, high/blockSize)
+	return func(yield func(int64, uint64) bool) {
+		var block, set int64
+		for range s.rows(query, args, &block, &set) {
+			first := block * blockSize
+			inRange := ^uint64(0) << max(low-first, 0) & (^uint64(0) >> max(first+blockSize-1-high, 0))
+			if !yield(first, uint64(set)&inRange) {
+				return
+			}
+		}
+	}
 }

@@ -1,8 +1,6 @@
 package leaderboard
 
 import (
-	"context"
-	"database/sql"
 	"fmt"
 
 	"github.com/botarena/botarena/leaderboard/rating"
@@ -48,16 +46,16 @@ type tallyScope struct {
 }
 
 // tallyTournament reads no more lines than t has entrants, although a ladder may have grown since t was read.
-func tallyTournament(ctx context.Context, tx *sql.Tx, t *Tournament) (*tally, error) {
-	return readTally(ctx, tx, t.Pool, tallyScope{
+func tallyTournament(s *statements, t *Tournament) *tally {
+	return readTally(s, t.Pool, tallyScope{
 		tournaments: "t.id = ?", id: t.ID, entrants: isListed, bots: "JOIN bots b ON b.id = e.bot",
 		hasRoom: func(bots, people int, _ *Row) bool { return bots+people < len(t.Entrants) },
 	})
 }
 
 // tallyPool limits bots and people apart, so that no person pushes a bot out.
-func tallyPool(ctx context.Context, tx *sql.Tx, id int64, pool Pool) (*tally, error) {
-	return readTally(ctx, tx, pool, tallyScope{
+func tallyPool(s *statements, id int64, pool Pool) *tally {
+	return readTally(s, pool, tallyScope{
 		tournaments: "t.pool = ? AND NOT " + isTuning, id: id, entrants: fmt.Sprintf("state != %d", Disqualified), bots: joinOrigin,
 		hasRoom: func(bots, people int, next *Row) bool {
 			if next.Person {
@@ -69,38 +67,26 @@ func tallyPool(ctx context.Context, tx *sql.Tx, id int64, pool Pool) (*tally, er
 }
 
 // readTally gives rows in order of entry, latest tournament first.
-func readTally(ctx context.Context, tx *sql.Tx, pool Pool, scope tallyScope) (*tally, error) {
+func readTally(s *statements, pool Pool, scope tallyScope) *tally {
 	t := &tally{players: pool.Players, opponents: pool.opponents(), pairs: map[pairKey]*pairTally{}}
-	rowOf, err := t.readEntrants(ctx, tx, scope)
-	if err != nil {
-		return nil, err
-	}
-	err = eachRow(ctx, tx, func(rows *sql.Rows) error { return t.scanSeat(rows, rowOf) },
-		`SELECT t.id, entrant, seat, wins, draws, losses, half_points, timeouts, crashes, invalid, no_shows, x.moves, misses, think_ns, slowest_ns
-		FROM tournaments t CROSS JOIN seat_totals x ON x.tournament = t.id WHERE `+scope.tournaments, scope.id)
-	if err != nil {
-		return nil, err
-	}
-	err = eachRow(ctx, tx, func(rows *sql.Rows) error { return t.scanPair(rows, rowOf) },
-		`SELECT t.id, a, b, wins, draws, losses, checked, repeats, pool_repeats
-		FROM tournaments t CROSS JOIN pair_totals x ON x.tournament = t.id WHERE `+scope.tournaments, scope.id)
-	if err != nil {
-		return nil, err
-	}
-	return t, t.guessRepeats(ctx, tx, scope, rowOf)
+	rowOf := t.readEntrants(s, scope)
+	t.readSeats(s, scope, rowOf)
+	t.readPairs(s, scope, rowOf)
+	t.guessRepeats(s, scope, rowOf)
+	return t
 }
 
 // readEntrants adds a row for each bot version, and returns the row of each entrant that has one.
-func (t *tally) readEntrants(ctx context.Context, tx *sql.Tx, scope tallyScope) (map[entrantKey]int32, error) {
+func (t *tally) readEntrants(s *statements, scope tallyScope) map[entrantKey]int32 {
 	const omitted = -1
 	rowOf, rowOfBot, people := map[entrantKey]int32{}, map[int64]int32{}, 0
-	return rowOf, eachRow(ctx, tx, func(rows *sql.Rows) error {
-		var key entrantKey
-		var bot int64
-		var row Row
-		if err := rows.Scan(&key.tournament, &key.entrant, &bot, &row.Name, &row.Version, &row.Person); err != nil {
-			return err
-		}
+	var key entrantKey
+	var bot int64
+	var row Row
+	for range s.rows(`SELECT t.id, entrant, b.id, b.name, b.version, kind = '`+personKind+`'
+		FROM tournaments t CROSS JOIN entrants e ON e.tournament = t.id `+scope.bots+`
+		WHERE `+scope.tournaments+` AND `+scope.entrants+` ORDER BY t.id DESC, entrant`,
+		[]any{scope.id}, &key.tournament, &key.entrant, &bot, &row.Name, &row.Version, &row.Person) {
 		_, known := rowOfBot[bot]
 		switch {
 		case known:
@@ -117,57 +103,59 @@ func (t *tally) readEntrants(ctx context.Context, tx *sql.Tx, scope tallyScope) 
 		if rowOfBot[bot] != omitted {
 			rowOf[key] = rowOfBot[bot]
 		}
-		return nil
-	}, `SELECT t.id, entrant, b.id, b.name, b.version, kind = '`+personKind+`'
-		FROM tournaments t CROSS JOIN entrants e ON e.tournament = t.id `+scope.bots+`
-		WHERE `+scope.tournaments+` AND `+scope.entrants+` ORDER BY t.id DESC, entrant`, scope.id)
+	}
+	return rowOf
 }
 
-func (t *tally) scanSeat(rows *sql.Rows, rowOf map[entrantKey]int32) error {
+func (t *tally) readSeats(s *statements, scope tallyScope, rowOf map[entrantKey]int32) {
 	var key entrantKey
 	var seat int
 	var v seatTotal
-	err := rows.Scan(&key.tournament, &key.entrant, &seat, &v.Wins, &v.Draws, &v.Losses, &v.halfPoints,
-		&v.timeouts, &v.crashes, &v.invalid, &v.noShows, &v.moves, &v.misses, &v.think, &v.slowest)
-	index, kept := rowOf[key]
-	if err != nil || !kept {
-		return err
+	for range s.rows(`SELECT t.id, entrant, seat, wins, draws, losses, half_points, timeouts, crashes, invalid, no_shows, x.moves, misses, think_ns, slowest_ns
+		FROM tournaments t CROSS JOIN seat_totals x ON x.tournament = t.id WHERE `+scope.tournaments, []any{scope.id},
+		&key.tournament, &key.entrant, &seat, &v.Wins, &v.Draws, &v.Losses, &v.halfPoints,
+		&v.timeouts, &v.crashes, &v.invalid, &v.noShows, &v.moves, &v.misses, &v.think, &v.slowest) {
+		index, kept := rowOf[key]
+		if !kept {
+			continue
+		}
+		row, points := &t.rows[index], float64(v.halfPoints)/float64(max(2*t.opponents, 1))
+		row.Seats[seat].add(v.Record)
+		row.Seats[seat].Points += points
+		row.Points += points
+		row.Played += v.played()
+		row.Wins += v.Wins
+		row.Draws += v.Draws
+		row.Losses += v.Losses
+		row.Timeouts += v.timeouts
+		row.Crashes += v.crashes
+		row.Invalid += v.invalid
+		row.NoShows += v.noShows
+		row.Moves += v.moves
+		row.Misses += v.misses
+		row.Think += v.think
+		row.Slowest = max(row.Slowest, v.slowest)
 	}
-	row, points := &t.rows[index], float64(v.halfPoints)/float64(max(2*t.opponents, 1))
-	row.Seats[seat].add(v.Record)
-	row.Seats[seat].Points += points
-	row.Points += points
-	row.Played += v.played()
-	row.Wins += v.Wins
-	row.Draws += v.Draws
-	row.Losses += v.Losses
-	row.Timeouts += v.timeouts
-	row.Crashes += v.crashes
-	row.Invalid += v.invalid
-	row.NoShows += v.noShows
-	row.Moves += v.moves
-	row.Misses += v.misses
-	row.Think += v.think
-	row.Slowest = max(row.Slowest, v.slowest)
-	return nil
 }
 
-func (t *tally) scanPair(rows *sql.Rows, rowOf map[entrantKey]int32) error {
+func (t *tally) readPairs(s *statements, scope tallyScope, rowOf map[entrantKey]int32) {
 	var tournament int64
 	var key pairKey
 	var v pairTotal
-	err := rows.Scan(&tournament, &key.a, &key.b, &v.Wins, &v.Draws, &v.Losses, &v.checked, &v.repeats, &v.poolRepeats)
-	a, keptA := rowOf[entrantKey{tournament, key.a}]
-	b, keptB := rowOf[entrantKey{tournament, key.b}]
-	if err != nil || !keptA || !keptB || a == b {
-		return err
+	for range s.rows(`SELECT t.id, a, b, wins, draws, losses, checked, repeats, pool_repeats
+		FROM tournaments t CROSS JOIN pair_totals x ON x.tournament = t.id WHERE `+scope.tournaments, []any{scope.id},
+		&tournament, &key.a, &key.b, &v.Wins, &v.Draws, &v.Losses, &v.checked, &v.repeats, &v.poolRepeats) {
+		a, keptA := rowOf[entrantKey{tournament, key.a}]
+		b, keptB := rowOf[entrantKey{tournament, key.b}]
+		if !keptA || !keptB || a == b {
+			continue
+		}
+		pair := entry(t.pairs, pairKey{a, b})
+		inTournament, inPool := v.distinct()
+		pair.add(v.Record)
+		pair.newToPool += inPool
+		pair.mostInOne = max(pair.mostInOne, inTournament)
 	}
-	pair := entry(t.pairs, pairKey{a, b})
-	inTournament, inPool := v.distinct()
-	pair.add(v.Record)
-	pair.newToPool += inPool
-	pair.mostInOne = max(pair.mostInOne, inTournament)
-	return nil
 }
 
 func (p *pairTally) distinct() float64 { return max(p.newToPool, p.mostInOne) }

@@ -65,7 +65,7 @@ func (m *Match) ratedPairs(t *Tournament) iter.Seq2[pairKey, string] {
 				if a.Entrant == b.Entrant || !rated(i) && !rated(j) {
 					continue
 				}
-				if !yield(pairKey{int32(a.Entrant), int32(b.Entrant)}, resultNames()[1+cmp.Compare(a.Rank, b.Rank)]) {
+				if !yield(pairKey{int32(a.Entrant), int32(b.Entrant)}, Results()[1+cmp.Compare(a.Rank, b.Rank)]) {
 					return
 				}
 			}

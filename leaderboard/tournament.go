@@ -1,8 +1,8 @@
 package leaderboard
 
 import (
+	"cmp"
 	"context"
-	"database/sql"
 	"errors"
 	"fmt"
 	"slices"
@@ -45,15 +45,14 @@ func (t *Tournament) Ref() string { return fmt.Sprintf("%s@%d", t.Name, t.Run) }
 
 // Entrant returns the index of the current version of the bot with the given name.
 func (t *Tournament) Entrant(name string) (int, error) {
+	if i := slices.IndexFunc(t.Entrants, func(e Entrant) bool { return e.State != Replaced && e.Name == name }); i >= 0 {
+		return i, nil
+	}
 	var names []string
-	for i, e := range t.Entrants {
-		if e.State == Replaced {
-			continue
+	for _, e := range t.Entrants {
+		if e.State != Replaced {
+			names = append(names, e.Name)
 		}
-		if e.Name == name {
-			return i, nil
-		}
-		names = append(names, e.Name)
 	}
 	return 0, notFound("%s has no bot %q; its bots are %s", t.Ref(), name, choices(names))
 }
@@ -87,8 +86,7 @@ func (t *Tournament) check() error {
 	return nil
 }
 
-func (t *Tournament) insert(tx *sql.Tx) error {
-	s := newStatements(tx)
+func (t *Tournament) insert(s *statements) {
 	var pool int64
 	s.get(`INSERT INTO pools (game, version, edit, players, team_size, config, limits, variants) VALUES (?, ?, ?, ?, ?, ?, ?, ?)
 		ON CONFLICT DO UPDATE SET game = game RETURNING id`, t.Pool.values(), &pool)
@@ -100,7 +98,6 @@ func (t *Tournament) insert(tx *sql.Tx) error {
 	for i, e := range t.Entrants {
 		insertEntrant(s, t.ID, i, e)
 	}
-	return s.err
 }
 
 // touch makes a tournament the one most recently written to.
@@ -109,27 +106,26 @@ func touch(s *statements, id int64) {
 		WHERE id = ? AND recency < (SELECT max(recency) FROM tournaments)`, id)
 }
 
+// whereRef chooses the run that its parameter names. The first condition lets the index of names do the search.
+const whereRef = `WHERE t.name IN (?1, rtrim(rtrim(?1, '0123456789'), '@')) AND ?1 IN (t.name, t.name || '@' || t.run)
+	ORDER BY t.name = ?1 DESC, t.run DESC LIMIT 1`
+
 // Tournament returns the run that ref names: "name@2" for that run, "name" for its
 // latest, or "" for the one most recently created or written to.
 func (l *Ledger) Tournament(ctx context.Context, ref string) (*Tournament, error) {
-	found, err := l.tournaments(ctx, `WHERE ?1 IN ('', t.name, t.name || '@' || t.run)
-		ORDER BY t.name = ?1 DESC, iif(?1 = '', t.recency, t.run) DESC LIMIT 1`, ref)
+	clauses, args := whereRef, []any{ref}
+	if ref == "" {
+		clauses, args = `ORDER BY t.recency DESC LIMIT 1`, nil
+	}
+	found, err := l.tournaments(ctx, clauses, args...)
 	if err != nil {
 		return nil, err
-	}
-	if len(found) > 0 {
+	} else if len(found) > 0 {
 		return found[0], nil
 	}
-	all, err := l.Tournaments(ctx)
-	if err != nil {
-		return nil, err
-	}
-	if len(all) == 0 {
-		return nil, notFound("%s holds no tournaments yet", l.path)
-	}
-	var refs []string
-	for _, t := range slices.Backward(all) {
-		refs = append(refs, t.Ref())
+	refs, err := list(ctx, l, "tournaments", column[string], `SELECT name || '@' || run FROM tournaments ORDER BY id DESC`)
+	if len(refs) == 0 {
+		return nil, cmp.Or(err, notFound("%s holds no tournaments yet", l.path))
 	}
 	return nil, notFound("there is no tournament %q; the database has %s", ref, choices(refs))
 }
@@ -140,45 +136,23 @@ func (l *Ledger) Tournaments(ctx context.Context) ([]*Tournament, error) {
 }
 
 func (l *Ledger) tournaments(ctx context.Context, clauses string, args ...any) (found []*Tournament, err error) {
-	err = transact(ctx, l.reader, func(tx *sql.Tx) error {
-		err := eachRow(ctx, tx, func(rows *sql.Rows) error {
-			t, err := scanTournament(rows)
-			found = append(found, t)
-			return err
-		}, `SELECT `+poolColumns+`, t.id, t.name, t.run, t.seed, t.settings,
+	err = l.read(ctx, "tournaments", func(s *statements) {
+		for _, t := range collect(s, (*Tournament).fields, `SELECT `+poolColumns+`, t.id, t.name, t.run, t.seed, t.settings,
 				t.planned, t.played, t.void, t.moves, t.settled, t.created, t.finished, t.paused
-			FROM tournaments t JOIN pools p ON p.id = t.pool `+clauses, args...)
-		for i := 0; err == nil && i < len(found); i++ {
-			err = found[i].readEntrants(ctx, tx)
+			FROM tournaments t JOIN pools p ON p.id = t.pool `+clauses, args...) {
+			t.Entrants = collect(s, (*Entrant).fields, `SELECT b.name, b.version, e.kind, e.manifest, e.state, coalesce(o.name, '')
+				FROM entrants e JOIN bots b ON b.id = e.bot LEFT JOIN bots o ON o.id = b.same_as WHERE e.tournament = ? ORDER BY e.entrant`, t.ID)
+			found = append(found, &t)
 		}
-		return err
 	})
-	if err != nil {
-		return nil, fmt.Errorf("reading tournaments: %w", err)
-	}
-	return found, nil
+	return found, err
 }
 
-func scanTournament(rows *sql.Rows) (*Tournament, error) {
-	var t Tournament
-	var created int64
-	var finished sql.Null[int64]
-	err := rows.Scan(append(t.Pool.fields(), &t.ID, &t.Name, &t.Run,
-		&t.Seed, &t.Settings, &t.Planned, &t.Played, &t.Void, &t.Moves, &t.Settled, &created, &finished, &t.Paused)...)
-	t.Created = time.UnixMilli(created)
-	if finished.Valid {
-		t.Finished = time.UnixMilli(finished.V)
-	}
-	return &t, err
+func (t *Tournament) fields() []any {
+	return append(t.Pool.fields(), &t.ID, &t.Name, &t.Run, &t.Seed, &t.Settings,
+		&t.Planned, &t.Played, &t.Void, &t.Moves, &t.Settled, (*storedTime)(&t.Created), (*storedTime)(&t.Finished), &t.Paused)
 }
 
-func (t *Tournament) readEntrants(ctx context.Context, tx *sql.Tx) error {
-	return eachRow(ctx, tx, func(rows *sql.Rows) error {
-		var e Entrant
-		err := rows.Scan(&e.Name, &e.Version, &e.Kind, &e.Manifest, &e.State, &e.Origin)
-		t.Entrants = append(t.Entrants, e)
-		return err
-	}, `SELECT b.name, b.version, e.kind, e.manifest, e.state, coalesce(o.name, '')
-		FROM entrants e JOIN bots b ON b.id = e.bot LEFT JOIN bots o ON o.id = b.same_as
-		WHERE e.tournament = ? ORDER BY e.entrant`, t.ID)
+func (e *Entrant) fields() []any {
+	return []any{&e.Name, &e.Version, &e.Kind, &e.Manifest, &e.State, &e.Origin}
 }

@@ -76,3 +76,12 @@ func (p Pool) opponents() int {
 	}
 	return p.Players - 1
 }
+
+// findChoices fills in Choices from Variant.
+func (m *Match) findChoices(t *Tournament) error {
+	if m.Variant < 0 || m.Variant >= max(1, len(t.Pool.Variants)) {
+		return fmt.Errorf("match %d has the unknown variant %d", m.Number, m.Variant)
+	}
+	m.Choices = t.Pool.Variant(m.Variant).Choices
+	return nil
+}

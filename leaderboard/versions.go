@@ -3,7 +3,6 @@ package leaderboard
 import (
 	"cmp"
 	"context"
-	"database/sql"
 	"slices"
 	"time"
 )
@@ -25,11 +24,8 @@ type Version struct {
 const recency = `e.tournament * 10000000 + iif(e.state = 3, e.entrant, 9999999)`
 
 func (l *Ledger) versions(ctx context.Context, name string) ([]Version, error) {
-	return list(ctx, l, "versions", func(rows *sql.Rows, v *Version) error {
-		var created int64
-		err := rows.Scan(&v.Name, &v.Version, &v.Number, &created, &v.Kind, &v.Manifest, &v.Run, &v.Recency)
-		v.Created = time.UnixMilli(created)
-		return err
+	return list(ctx, l, "versions", func(v *Version) []any {
+		return []any{&v.Name, &v.Version, &v.Number, (*storedTime)(&v.Created), &v.Kind, &v.Manifest, &v.Run, &v.Recency}
 	}, `SELECT b.name, b.version, row_number() OVER (PARTITION BY b.name ORDER BY b.id),
 			(SELECT min(created) FROM entrants JOIN tournaments ON id = tournament WHERE bot = b.id),
 			e.kind, e.manifest, (SELECT name || '@' || run FROM tournaments WHERE id = e.tournament), `+recency+`
@@ -43,7 +39,7 @@ func (l *Ledger) Versions(ctx context.Context, name string) ([]Version, error) {
 	if err != nil || len(found) > 0 || name == "" {
 		return found, err
 	}
-	names, err := list(ctx, l, "bots", scanText, `SELECT name FROM bots WHERE same_as IS NULL GROUP BY name ORDER BY max(id) DESC`)
+	names, err := list(ctx, l, "bots", column[string], `SELECT name FROM bots WHERE same_as IS NULL GROUP BY name ORDER BY max(id) DESC`)
 	if err != nil {
 		return nil, err
 	} else if len(names) == 0 {
@@ -120,9 +116,9 @@ func (l *Ledger) RateVersions(ctx context.Context, versions []Version) ([]RatedV
 }
 
 // Manifest returns what a version of a program is made of, or nil if its files were never stored.
-func (l *Ledger) Manifest(ctx context.Context, version string) ([]byte, error) {
-	found, err := list(ctx, l, "a manifest", scanBytes, `SELECT manifest FROM manifests WHERE version = ?`, version)
-	return only(found, err, nil)
+func (l *Ledger) Manifest(ctx context.Context, version string) (manifest []byte, err error) {
+	err = l.get(ctx, "a manifest", nil, `SELECT manifest FROM manifests WHERE version = ?`, []any{version}, &manifest)
+	return manifest, err
 }
 
 // PutManifests stores, by version, those manifests that are not stored yet.
@@ -130,10 +126,9 @@ func (l *Ledger) PutManifests(ctx context.Context, manifests map[string][]byte) 
 	if len(manifests) == 0 {
 		return nil
 	}
-	return l.write(ctx, "storing versions", func(s *statements) error {
+	return l.write(ctx, "storing versions", func(s *statements) {
 		for version, manifest := range manifests {
 			s.exec(`INSERT OR IGNORE INTO manifests VALUES (?, ?)`, version, string(manifest))
 		}
-		return nil
 	})
 }

@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/botarena/botarena/internal/choice"
 	"github.com/botarena/botarena/leaderboard"
 )
 
@@ -45,15 +46,6 @@ func lookAlikes(rows []leaderboard.Row) (notes []string) {
 	return notes
 }
 
-// some lists the first few names.
-func some(names []string) string {
-	const most = 5
-	if len(names) > most {
-		return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
-	}
-	return strings.Join(names, ", ")
-}
-
 // checkFinite makes sure that however the bots are split in two, each side took points
 // from the other. Only then does the likelihood have one finite maximum.
 func (r *Results) checkFinite() error {
@@ -75,7 +67,7 @@ func (r *Results) checkFinite() error {
 		return nil
 	}
 	return fmt.Errorf("plain ratings do not exist, since [%s] took no points from [%s]; add games between them, or rate with the prior",
-		some(weak), some(strong))
+		choice.List(weak, 5), choice.List(strong, 5))
 }
 
 // split returns the names of the bots that links lead to from the first one, and of the rest.
