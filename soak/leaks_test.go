@@ -23,7 +23,9 @@ var gauges = [...]struct {
 }{
 	// The collector's goal is twice what it last found alive.
 	{"MB of live heap", 6, metric("go_memstats_next_gc_bytes", 2e6)},
-	{"MB resident", 40, metric("process_resident_memory_bytes", 1e6)},
+	// That is Go's heap and SQLite's caches. The rest of what is resident is the program's own file.
+	{"MB of private memory", 40, metric("process_resident_memory_anon_bytes", 1e6)},
+	{"MB of mapped files", 25, metric("process_resident_memory_file_bytes", 1e6)},
 	{"goroutines", 30, metric("go_goroutines", 1)},
 	{"open files", 48, metric("process_open_fds", 1)},
 	{"processes", 10, func(*soak, string) float64 { return float64(len(reapOrphans())) }},

@@ -32,7 +32,7 @@ const patience = 3 * time.Minute
 // server is one life of "botarena serve".
 type server struct {
 	*exec.Cmd
-	url, metrics, guestURL string
+	url, metrics, guestURL, callerURL string
 	// doomed excuses every error from the moment before a kill.
 	doomed atomic.Bool
 }
@@ -50,6 +50,9 @@ func newSoak(t *testing.T) *soak {
 		tokens: map[string]string{}, shown: facts{}, tally: map[string]int{},
 	}
 	s.must(os.CopyFS(s.dir, os.DirFS("testdata")))
+	game, err := os.ReadFile("../examples/connect4/connect4.py")
+	s.must(err)
+	s.must(os.WriteFile(s.path("connect4.py"), game, 0o600))
 	s.must(os.WriteFile(s.path("bot.wasm"), module(""), 0o600))
 	s.must(os.Mkdir(s.path("tmp"), 0o700))
 	// Past any launcher such as pyenv's, which costs more than a match.
@@ -122,7 +125,13 @@ func (s *soak) run(program string, args ...string) string {
 
 func (s *soak) cup() string { return fmt.Sprint("cup-", s.cups) }
 
-func (s *soak) cupIsOver() bool { return strings.Contains(s.read("log"), s.cup()+" is finished") }
+func (s *soak) search() string { return fmt.Sprint("tune-", s.searches) }
+
+// cupIsOver also waits for the search beside it.
+func (s *soak) cupIsOver() bool {
+	log := s.read("log")
+	return strings.Contains(log, s.cup()+" is finished") && strings.Contains(log, s.search()+" is finished")
+}
 
 // renewCup has the next server begin another cup, if the last is over.
 func (s *soak) renewCup() {
@@ -132,21 +141,33 @@ func (s *soak) renewCup() {
 	}
 }
 
-// start serves the ladder, the gauntlet and the cup.
+// renewSearch begins another search, if the last is over. With its bot edited, that one would be played again.
+func (s *soak) renewSearch() {
+	if s.searches == 0 || s.query(`SELECT name FROM tournaments WHERE name = '`+s.search()+`' AND finished IS NOT NULL`) != "" {
+		s.searches++
+		s.must(os.Link(s.path("tune.toml"), s.path(s.search()+".toml")))
+	}
+}
+
+// start serves the ladder, the two gauntlets, the cup and the search.
 func (s *soak) start() {
+	s.renewSearch()
 	log, err := os.Create(s.path("log"))
 	s.must(err)
 	defer log.Close()
-	cmd := exec.Command(s.binary, "serve", "ladder.toml", "gauntlet.toml", s.cup()+".toml",
+	cmd := exec.Command(s.binary, "serve", "ladder.toml", "gauntlet.toml", "connect4.toml", s.cup()+".toml", s.search()+".toml",
 		"--listen=127.0.0.1:0", "--metrics=127.0.0.1:0", "--concurrency=2", "--log=text")
 	cmd.Dir, cmd.Stderr, cmd.Env = s.dir, log, append(os.Environ(), "TMPDIR="+s.path("tmp"))
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true, Pdeathsig: syscall.SIGKILL}
 	s.must(cmd.Start())
 	s.server = &server{
 		Cmd: cmd, url: s.awaitLog(`contest is at (\S+/)contest`),
-		metrics: s.awaitLog(`Metrics are at (\S+/metrics)`), guestURL: s.awaitLog(`(ws://\S+/bot/[\w-]+)`),
+		metrics:  s.awaitLog(`Metrics are at (\S+/metrics)`),
+		guestURL: s.awaitLog(`guest to connect to (ws://[^"]+)`), callerURL: s.awaitLog(`caller to connect to (ws://[^"]+)`),
 	}
-	s.awaitLog(`began" tournament=(` + s.cup() + `) `)
+	for _, name := range []string{s.cup(), s.search()} {
+		s.awaitLog(`began" tournament=(` + name + `) `)
+	}
 	for _, team := range teams {
 		if s.tokens[team] == "" {
 			var account struct{ Secret string }

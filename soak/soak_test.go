@@ -17,6 +17,7 @@ import (
 var (
 	length = flag.Duration("soak", 0, "soak for at least this long, half of it without a kill")
 	seed   = flag.Uint64("seed", 1, "decides what the visitors do, and when the server is killed")
+	pause  = flag.Duration("pause", 0, "rest for this long after each round, to leave the machine to other work")
 	binary = flag.String("binary", "", "the absolute `path` of a botarena to soak, in place of one built now")
 )
 
@@ -29,8 +30,11 @@ type soak struct {
 	binary, dir string
 	dice        *rand.Rand
 	server      *server
-	// cups counts the cups that have been begun, and tokens has each team's.
-	cups   int
+	// cups and searches count those that have been begun.
+	cups, searches int
+	// edition counts the edits of the bot "edited".
+	edition int
+	// tokens has each team's.
 	tokens map[string]string
 
 	mu sync.Mutex
@@ -67,6 +71,7 @@ func TestSoak(t *testing.T) {
 	s.auditSite()
 	s.stop()
 	s.auditDatabase()
+	s.auditEditions()
 	for _, what := range slices.Sorted(maps.Keys(s.tally)) {
 		t.Logf("%7d %s", s.tally[what], what)
 	}

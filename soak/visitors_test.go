@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"net/http"
+	"os"
 	"strings"
 	"sync"
 	"time"
@@ -37,7 +38,9 @@ var visitors = []struct {
 	{"uploads", 3, func(v *visit) error { return v.upload(teams[0]) }},
 	{"uploads", 3, func(v *visit) error { return v.upload(teams[1]) }},
 	{"rated matches of a person", 1, func(v *visit) error { return v.playRated(teams[0]) }},
-	{"visits of a connecting bot", 15, (*visit).connectBot},
+	{"visits of a connecting bot", 15, func(v *visit) error { return v.connectBot(v.server.guestURL) }},
+	{"visits of a bot to a game that is a program", 5, func(v *visit) error { return v.connectBot(v.server.callerURL) }},
+	{"edits of a playing bot", 10, (*visit).edit},
 	{"rounds of a person in a room", 1, func(v *visit) error { return v.playRoom("socket", wire.TypeFrame, wire.Request{Type: wire.TypeHello}) }},
 	{"rounds of a bot in a room", 1, func(v *visit) error { return v.playRoom("bot", protocol.TypeTurn) }},
 	{"spectators", 40, (*visit).watch},
@@ -83,6 +86,7 @@ func (s *soak) round(killAfter int) {
 	if crowd.Wait(); s.Failed() {
 		s.FailNow()
 	}
+	time.Sleep(*pause)
 }
 
 // visit is what one visitor has to hand.
@@ -124,6 +128,13 @@ func (v *visit) upload(team string) error {
 	return v.awaitVerdict(site, team)
 }
 
+// edit changes the folder of the bot "edited", as an editor does that saves by renaming.
+func (v *visit) edit() error {
+	v.edition++
+	saved := v.path(".edition")
+	return cmp.Or(os.WriteFile(saved, fmt.Appendln(nil, v.edition), 0o600), os.Rename(saved, v.path("edited/edition.txt")))
+}
+
 // awaitVerdict waits for that on a team's last version, which may have been sent before a kill.
 func (v *visit) awaitVerdict(site *client.Client, team string) error {
 	var history struct{ Versions []leaderboard.Submission }
@@ -163,9 +174,18 @@ func (v *visit) attend(url string, enough func(wire.Message) bool, greetings ...
 		case message.Type == protocol.TypeStart && isBot:
 			say(&protocol.Reply{Type: protocol.TypeReady})
 		case message.Type == protocol.TypeTurn || message.Type == wire.TypeFrame:
-			say(&protocol.Reply{Tick: message.Tick, Action: []byte(pick(v.dice, `{}`, `{}`, `{"turn":"left"}`))})
+			say(&protocol.Reply{Tick: message.Tick, Action: v.choose(message.View)})
 		}
 	}
+}
+
+// choose returns one of a view's legal actions, or if it lists none, one of tron's.
+func (v *visit) choose(view json.RawMessage) json.RawMessage {
+	var offered struct{ Legal []json.RawMessage }
+	if json.Unmarshal(view, &offered) == nil && len(offered.Legal) > 0 {
+		return pick(v.dice, offered.Legal...)
+	}
+	return []byte(pick(v.dice, `{}`, `{}`, `{"turn":"left"}`))
 }
 
 func (v *visit) roomURL(id, door string) string {
@@ -182,9 +202,9 @@ func after(n int, kind string) func(wire.Message) bool {
 	}
 }
 
-// connectBot plays a few of the gauntlet's matches, or drops out in the middle of one.
-func (v *visit) connectBot() error {
-	return v.attend(v.server.guestURL, after(1+v.dice.IntN(4), pick(v.dice, protocol.TypeEnd, protocol.TypeEnd, protocol.TypeTurn)))
+// connectBot plays a few of a gauntlet's matches, or drops out in the middle of one.
+func (v *visit) connectBot(url string) error {
+	return v.attend(url, after(1+v.dice.IntN(4), pick(v.dice, protocol.TypeEnd, protocol.TypeEnd, protocol.TypeTurn)))
 }
 
 // playRoom makes a room, and plays the start of a round in it while somebody watches.
@@ -207,7 +227,7 @@ func (v *visit) playRoom(door, prompt string, greetings ...wire.Request) error {
 
 // watch looks in on a tournament's live room.
 func (v *visit) watch() error {
-	url := v.roomURL(room.LiveID(pick(v.dice, "ladder", "gauntlet")), "socket")
+	url := v.roomURL(room.LiveID(pick(v.dice, "ladder", "gauntlet", "connect4")), "socket")
 	return v.attend(url, func(wire.Message) bool { v.linger(); return true }, wire.Request{Type: wire.TypeHello, Watch: true})
 }
 
@@ -230,7 +250,10 @@ func (v *visit) playRated(team string) error {
 
 // browse reads a tournament's newest results, one of their replays, and a page.
 func (v *visit) browse() error {
-	name := pick(v.dice, "ladder", "gauntlet", v.cup())
+	name, bot := pick(v.dice, "ladder", "gauntlet", v.cup()), "moody"
+	if v.dice.IntN(3) == 0 {
+		name, bot = pick(v.dice, "connect4", v.search()), "edited"
+	}
 	page, err := v.matches(v.ctx, name, "limit=50")
 	if v.witness(page.facts(name)); err != nil || len(page.Matches) == 0 {
 		return err
@@ -240,6 +263,6 @@ func (v *visit) browse() error {
 	if refusal, ok := errors.AsType[statusError](err); ok && refusal.code == http.StatusForbidden {
 		err = nil // its seed is still private
 	}
-	path := pick(v.dice, "", "leaderboards", "contest", "tournaments/"+name, "tournaments/"+name+"/bots/moody", "tournaments/"+name+"/matches")
+	path := pick(v.dice, "", "leaderboards", "contest", "tournaments/"+name, "tournaments/"+name+"/bots/"+bot, "tournaments/"+name+"/matches")
 	return cmp.Or(err, v.ask(v.ctx, "", "GET "+path, "", new(string)))
 }
