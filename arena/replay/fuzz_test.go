@@ -2,6 +2,8 @@ package replay_test
 
 import (
 	"bytes"
+	"encoding/json"
+	"fmt"
 	"io"
 	"reflect"
 	"slices"
@@ -11,6 +13,7 @@ import (
 	"github.com/botarena/botarena/arena"
 	"github.com/botarena/botarena/arena/replay"
 	"github.com/botarena/botarena/internal/battlesnake"
+	"github.com/botarena/botarena/internal/program"
 	"github.com/botarena/botarena/rules"
 	"github.com/botarena/botarena/rules/builtin"
 )
@@ -98,6 +101,54 @@ func FuzzJournal(f *testing.F) {
 		again, err := replay.UnpackRecords(replay.PackRecords(match.Records), match.Variant)
 		if err != nil || !reflect.DeepEqual(again[0].Verdict(), match.Records[0].Verdict()) {
 			t.Errorf("%+v comes back as %+v: %v", match.Records, again, err)
+		}
+	})
+}
+
+// FuzzTranscripts reads the replay of a game that is a program, whose description and positions all come from the file.
+func FuzzTranscripts(f *testing.F) {
+	for _, hidden := range []bool{false, true} {
+		game, err := program.New(func(message []byte, read func([]byte) error) error {
+			if bytes.Contains(message, []byte(`"describe"`)) {
+				return read(fmt.Appendf(nil, `{"name":"g","max_ticks":2,"hidden":%t,"options":{"n":1},"training":{"shape":[1],"actions":[{"a":1}]}}`, hidden))
+			}
+			const seen = `"view":{"legal":[{"a":1}],"observation":[1]},"picture":{"width":1,"height":1}`
+			if bytes.Contains(message, []byte(`"observe"`)) {
+				return read([]byte(`{` + seen + `}`))
+			}
+			return read([]byte(`{` + seen + `,"state":1,"acting":[0],"scores":[1,0],"draw":[{"kind":"disc"}],"events":[{"kind":"k","seat":1,"by":0}]}`))
+		}, "v1")
+		if err != nil {
+			f.Fatal(err)
+		}
+		variant, err := game.Configure(rules.Settings{})
+		if err != nil {
+			f.Fatal(err)
+		}
+		match := arena.Match{Variant: variant, Players: slices.Repeat([]arena.Player{arena.Inline(game.Bots[program.RandomBot])}, 2), BotSeeds: make([]uint64, 2)}
+		result, err := arena.Run(f.Context(), match)
+		if err != nil || result.Ticks != 2 {
+			f.Fatal(result, err)
+		}
+		stored, _ := replay.UnpackInputs(replay.PackResult(&result, 1))
+		f.Add([]byte(variant.Config), stored)
+	}
+	f.Fuzz(func(t *testing.T, config, stored []byte) {
+		variant, err := replay.Variant(nil, "g", 1, config, 2)
+		if err != nil {
+			return
+		}
+		match := &replay.Replay{Variant: variant, Bots: []string{"a", "b"}, Ticks: 2, Standings: []rules.Standing{{Rank: 1, Score: 1}, {Rank: 2}}}
+		if match.Unpack(replay.PackInputs(stored), nil) != nil {
+			return
+		}
+		_ = match.Verify()
+		var frames bytes.Buffer
+		_ = match.WriteFrames(&frames)
+		for frame := range bytes.Lines(frames.Bytes()) {
+			if !json.Valid(frame) {
+				t.Errorf("a frame is %q", frame)
+			}
 		}
 	})
 }

@@ -55,6 +55,7 @@ func FuzzScores(f *testing.F) {
 
 func FuzzRanks(f *testing.F) {
 	f.Add(`{"ranks":[1,0,1],"errors":[1,false,null],"test_data":{}}`)
+	f.Add(`{"ranks":[0,1,2],"errors":[0,0,0],"test_data":{"a":1},"player_data":[{"b":1e308},null],"attributes":[{"name":"c","player":1,"value":"NaN"}]}`)
 	f.Add(`[{"ranks":[1,0,2],"errors":[0,0,0]},{"ranks":[0,2147483647,-1],"errors":[0,[],0]}]`)
 	f.Add(`{"ranks":[0,1,2],"errors":[0,0,0]},{"ranks":[2,1,0],"errors":[0,0,0]}`)
 	f.Fuzz(func(t *testing.T, stdout string) {
@@ -74,5 +75,8 @@ func FuzzRanks(f *testing.F) {
 			}
 		}
 		wantOrder(t, result.Standings, merits)
+		if _, err := json.Marshal(result.Traits); err != nil {
+			t.Errorf("its metrics cannot be stored: %v", err)
+		}
 	})
 }

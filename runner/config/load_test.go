@@ -280,6 +280,10 @@ func TestAFileThatCannotBeUsed(t *testing.T) {
 // again and plan a match that seats different bots.
 func FuzzLoad(f *testing.F) {
 	f.Add(manyBots(2) + "files = ['*']\n[limits]\nmove = '1s'\n")
+	f.Add(manyBots(1) + "version = '2'\ndir = '.'\nbuild = 'python3 bot.py'\n" +
+		"params = { a = 1, b = 'x', c = { min = -1.5, max = 2, start = 0 }, d = { min = 0, max = 1 } }\n[format]\nkind = 'tune'\nbudget = 20\n")
+	f.Add(strings.Replace(manyBots(3), game, game+"width = [5, 7]\nplayers = [2, 3]\n", 1) + "[[bot]]\nstored = 'mine@prev'\n[limits]\nbank = '2s'\n")
+	f.Add(manyBots(1) + "[[bot]]\nglob = '*.py'\ncommand = 'python3 {file}'\n")
 	f.Add("bot = [{a.b = [[1], {}]}]\n[[bot.x]]\n'''")
 	for _, keys := range []string{
 		"kind = 'swiss'\nrounds = 2\ngames = 2\nseeding = ['bot 1']", "kind = 'knockout'\nbest_of = 3\ntie_breaks = 0\nelimination = 'double'",
@@ -301,7 +305,7 @@ func FuzzLoad(f *testing.F) {
 		plan := check(t, tournament)
 		first, planned := plan.Schedule.Next()
 		seated := slices.Compact(slices.Sorted(slices.Values(first.Seats)))
-		if !planned && plan.Format.Kind != "ladder" || planned && len(seated) != plan.Variant.Players {
+		if !planned && plan.Format.Kind != "ladder" || planned && len(seated) != len(first.Seats) && !plan.IsTuning() {
 			t.Fatalf("the first match is %+v", first)
 		}
 	})

@@ -13,10 +13,12 @@ func FuzzQueries(f *testing.F) {
 	pages := []string{
 		"/leaderboards", "/games/1", "/games/*", "/games/1/crosstable", "/games/1/matches", "/tournaments/*", "/tournaments/cup", "/tournaments/cup/crosstable",
 		"/tournaments/cup/bots/*", "/tournaments/cup/bots/*/history", "/tournaments/cup/matches",
+		"/games/1/bots/*", "/tournaments/cup/bots/*/traits",
 	}
 	for page := range uint8(2 * len(pages)) {
 		f.Add(page, "ann", "bot=ann&opponent=bob&result=win&fault=any&before=140737488355327&limit=1000&round=9&format=csv")
 		f.Add(page, "bob", "bot=ann&version=00000000&opponent=bob&opponent_version=1&from=140737488355327&since=140737488355327")
+		f.Add(page, "ann", "bot=ann&where=depth%3D2..4&by=seat&to=2")
 		f.Add(page, "cup@99999999999999999999", "page=140737488355327&bot=<xss>")
 	}
 	s := newSite(f, nil)

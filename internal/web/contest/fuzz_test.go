@@ -1,12 +1,15 @@
 package contest_test
 
 import (
+	"errors"
 	"net/http"
 	"net/http/httptest"
 	"path/filepath"
 	"strings"
 	"testing"
 
+	"github.com/botarena/botarena/internal/display"
+	"github.com/botarena/botarena/internal/refusal"
 	"github.com/botarena/botarena/runner/config"
 )
 
@@ -32,6 +35,34 @@ func FuzzForms(f *testing.F) {
 		s.site.ServeHTTP(got, bearing(admin, r))
 		if markup := !strings.HasPrefix(r.URL.Path, "/api/") && strings.Contains(got.Body.String(), "<xss"); markup || got.Code >= http.StatusInternalServerError {
 			t.Errorf("%s got %d %s", r.URL, got.Code, got.Body)
+		}
+	})
+}
+
+// FuzzRosters imports any file. It makes just the accounts that it names, or is refused and makes none.
+func FuzzRosters(f *testing.F) {
+	f.Add("\ufeffSpring entries\r\nName;Team Name\r\nAda;\"Rock; Paper\"\r\n;\r\nCy; Zoë \r\n")
+	f.Add("Last name\tFirst name\rLee\tAnn\rRoe\t\r")
+	f.Add("\xff\xfen\x00a\x00m\x00e\x00\n\x00=\x001\x00")
+	s := &served{t: f, tournament: cup(config.Contest{}), database: filepath.Join(f.TempDir(), "cup.db")}
+	s.start()
+	accounts := func(t *testing.T) int {
+		all, err := s.Ledger.Accounts(t.Context())
+		if err != nil {
+			t.Fatal(err)
+		}
+		return len(all)
+	}
+	f.Fuzz(func(t *testing.T, file string) {
+		before := accounts(t)
+		made, err := s.ImportRoster(t.Context(), strings.NewReader(file))
+		if _, refused := errors.AsType[*refusal.Error](err); err != nil && !refused || accounts(t) != before+len(made.Tokens) {
+			t.Fatalf("it gave %v and %v, and made %d accounts", made, err, accounts(t)-before)
+		}
+		for _, token := range made.Tokens {
+			if token.Name == "" || display.Printable(token.Name) != token.Name {
+				t.Errorf("an account is called %q", token.Name)
+			}
 		}
 	})
 }
