@@ -8,6 +8,9 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 // OutputMark is the name of a file that marks a folder as botarena's output, which is part of no program.
@@ -16,8 +19,8 @@ const OutputMark = ".botarena-output"
 var (
 	// besideDatabase matches what follows a database's name in the files that go with it.
 	besideDatabase = regexp.MustCompile(`-(wal|shm|journal|bots|queue|\w+\.lock)$`)
-	// ourTOML matches a tournament's config, or a saved position.
-	ourTOML = regexp.MustCompile(`(?m)^\s*(\[\[\s*bot\s*\]\]|botarena_position\s*=)`)
+	// ourTOML matches a tournament's config, whose bots may be inline tables, or a saved position.
+	ourTOML = regexp.MustCompile(`(?m)^\s*(\[\[\s*bot\s*\]\]|bot\s*=\s*\[(\s|#.*)*\{|botarena_position\s*=)`)
 )
 
 // isOurs says whether a path is a tournament's config, or something that botarena wrote. No program
@@ -40,7 +43,8 @@ func (f *Freezer) isOurs(path string, info fs.FileInfo) bool {
 	extension, _, _ := strings.Cut(strings.ToLower(filepath.Ext(path)), "-")
 	switch extension {
 	case ".toml":
-		return ourTOML.Match(head(path, 1<<20))
+		text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), head(path, 1<<20))
+		return ourTOML.Match(text)
 	case ".replay", ".jsonl":
 		return bytes.HasPrefix(head(path, 32), []byte(`{"botarena_replay"`))
 	case ".db", ".sqlite", ".sqlite3":

@@ -53,6 +53,10 @@ func TestWhatIsInACopy(t *testing.T) {
 			name: "nothing of ours", command: "sh a.py", want: "a.py book.db pyproject.toml",
 			layout: "a.py cup.toml=[[bot]] pyproject.toml book.db" + database + " b.db b.db-shm b.db-wal b.db-bots/x site/.botarena-output m.replay={\"botarena_replay\"",
 		},
+		{
+			name: "no config, however it is saved", command: "sh a.py", want: "a.py own.toml",
+			layout: "a.py inline.toml=bot=[{}] marked.toml=\ufeff[[bot]] wide.toml=\xff\xfe[\x00[\x00b\x00o\x00t\x00]\x00]\x00 own.toml=bot=[1]",
+		},
 		{name: "not what only others name", layout: "a.py lib.py w old/b.py old/lib.py", command: "sh a.py w", other: "sh old/b.py w", want: "a.py lib.py w"},
 		{name: "a shared folder", layout: "bots/a.py bots/b.py bots/lib.py", command: "sh bots/a.py", other: "sh bots/b.py", want: "bots/a.py bots/lib.py"},
 		{name: "environments in place", layout: "a.js node_modules/x/i.js .venv/pyvenv.cfg sub/c/CACHEDIR.TAG", command: "sh a.js", want: "a.js", links: ".venv node_modules sub/c"},
