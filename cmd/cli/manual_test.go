@@ -16,6 +16,7 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/txtar"
+	"github.com/spf13/cobra"
 
 	"github.com/botarena/botarena/internal/testenv"
 	"github.com/botarena/botarena/rules/builtin"
@@ -137,6 +138,32 @@ func TestTheManualsSentencesNameRealCommandsAndFlags(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestTheManualNamesEveryCommandAndFlag(t *testing.T) {
+	var manual string
+	for _, p := range readManual(t) {
+		if strings.HasPrefix(p.path, "docs/") {
+			manual += p.text
+		}
+	}
+	expect := func(cmd *cobra.Command, name string) {
+		if !regexp.MustCompile("[` ]" + name + "[` ]").MatchString(manual) {
+			t.Errorf("%s: add %s to docs/commands.md", cmd.CommandPath(), name)
+		}
+	}
+	var walk func(*cobra.Command)
+	walk = func(cmd *cobra.Command) {
+		for _, flag := range regexp.MustCompile(`(?m)^ +(?:-\w, )?(--\S+)`).FindAllStringSubmatch(cmd.LocalFlags().FlagUsages(), -1) {
+			expect(cmd, flag[1])
+		}
+		for _, sub := range cmd.Commands() {
+			// A contest's page lists the commands of admin without that word.
+			expect(cmd, strings.TrimPrefix(strings.TrimPrefix(sub.CommandPath(), "botarena "), "admin "))
+			walk(sub)
+		}
+	}
+	walk(rootCommand(builtin.Games()))
 }
 
 func TestTheManualsLinksLeadSomewhere(t *testing.T) {
