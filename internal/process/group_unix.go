@@ -19,7 +19,7 @@ type group struct {
 
 func (g *group) pause() {
 	_ = syscall.Kill(-g.leader.Pid, syscall.SIGSTOP)
-	g.tree.update()
+	g.guard.scanner.scan(false)
 	g.tree.signalStrays(syscall.SIGSTOP)
 }
 
@@ -30,28 +30,30 @@ func (g *group) resume() {
 
 func (g *group) kill() {
 	// Before the signal, while children can still be told by their parents.
-	g.tree.rewind()
-	g.tree.update()
+	g.guard.scanner.scan(true)
 	_ = syscall.Kill(-g.leader.Pid, syscall.SIGKILL)
 	// In case it has moved itself to another group.
 	_ = g.leader.Kill()
 	// A stray may start another while it is being killed.
 	const passes = 10
+	joined := g.tree.signalStrays(syscall.SIGKILL)
 	for range passes {
-		g.tree.signalStrays(syscall.SIGKILL)
-		if !g.tree.update() {
+		g.guard.scanner.scan(false)
+		before := joined
+		joined = g.tree.signalStrays(syscall.SIGKILL)
+		if joined == before {
 			break
 		}
 	}
-	g.guard.forget(g.leader.Pid)
+	g.guard.forget(g.tree)
 }
 
 func (g *group) usage() arena.Usage {
-	g.tree.update()
+	g.guard.scanner.scan(false)
 	return g.tree.usage()
 }
 
 func (g *group) size() int {
-	g.tree.update()
+	g.guard.scanner.scan(false)
 	return g.tree.size()
 }

@@ -37,6 +37,7 @@ type guard struct {
 	// Each program has mark and its number in its environment, and passes that on to its children.
 	mark    string
 	started atomic.Int64
+	scanner scanner
 }
 
 // start runs cmd in a process group of its own.
@@ -52,11 +53,12 @@ func (g *guard) start(cmd *exec.Cmd) (*group, error) {
 	}
 	leader := cmd.Process
 	g.update(func() { g.groups = append(g.groups, leader.Pid) })
-	return &group{leader: leader, guard: g, tree: newTree(leader.Pid, mark)}, nil
+	return &group{leader: leader, guard: g, tree: g.scanner.follow(leader.Pid, mark)}, nil
 }
 
-func (g *guard) forget(group int) {
-	g.update(func() { g.groups = slices.DeleteFunc(g.groups, func(id int) bool { return id == group }) })
+func (g *guard) forget(t *tree) {
+	g.scanner.forget(t)
+	g.update(func() { g.groups = slices.DeleteFunc(g.groups, func(id int) bool { return id == t.root }) })
 }
 
 func (g *guard) startShell() error {

@@ -1,0 +1,133 @@
+//go:build unix
+
+package process
+
+import (
+	"bytes"
+	"maps"
+	"strconv"
+	"sync"
+	"time"
+)
+
+const (
+	// noWrap is a time in which process ids cannot come full circle. Within it, the new
+	// processes are those with ids after the last that we saw.
+	noWrap = 5 * time.Second
+	// Up to fewPids new ids are tried one by one, since listing /proc takes time for every process on the machine.
+	fewPids = 32
+)
+
+// scanner finds the descendants of programs through Linux's /proc. Elsewhere it finds none. A descendant
+// is known by its process group, by its parent, or by the mark in its environment. One scanner serves
+// all programs, so that each new process is looked at once.
+type scanner struct {
+	mu     sync.Mutex
+	byRoot map[int]*tree
+	byMark map[string]*tree
+	// firstTick is when the first program started, by the kernel's clock.
+	firstTick int
+	seen      map[int]seenProcess
+	// lastPid was the newest id at the time scanned.
+	lastPid int
+	scanned time.Time
+	// nextListing is when all of /proc must next be listed, which also drops what has gone from seen.
+	nextListing time.Time
+}
+
+// seenProcess has no tree if it descends from none of the programs.
+type seenProcess struct {
+	started int
+	tree    *tree
+}
+
+// follow returns the tree of a program that has started, and has not yet been waited for.
+func (s *scanner) follow(root int, mark string) *tree {
+	started := readStat(root).started
+	t := &tree{root: root, mark: mark, members: map[int]int{root: started}}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.seen == nil {
+		s.byRoot, s.byMark, s.seen = map[int]*tree{}, map[string]*tree{}, map[int]seenProcess{}
+		s.firstTick, s.lastPid, s.scanned = started, root, time.Now()
+	}
+	// Another program's scan may already have taken this one's children for strangers.
+	known := len(s.seen)
+	maps.DeleteFunc(s.seen, func(_ int, p seenProcess) bool { return p.tree == nil && p.started >= started })
+	if len(s.seen) < known {
+		s.nextListing = time.Time{}
+	}
+	s.firstTick = min(s.firstTick, started)
+	s.byRoot[root], s.byMark[mark], s.seen[root] = t, t, seenProcess{started, t}
+	return t
+}
+
+func (s *scanner) forget(t *tree) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	delete(s.byMark, t.mark)
+	if s.byRoot[t.root] == t {
+		delete(s.byRoot, t.root)
+	}
+}
+
+// scan adds new descendants to their trees. Unless it is thorough, it may miss a process
+// that had been given its id at an earlier scan, but was not yet in /proc.
+func (s *scanner) scan(thorough bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	from, to := s.lastPid, newestPid()
+	stale := to == 0 || time.Since(s.scanned) > noWrap
+	s.lastPid, s.scanned = to, time.Now()
+	// Unsigned differences also hold when the ids have started again from 1.
+	count := uint32(to - from)
+	if count <= fewPids && !thorough && !stale && s.scanned.Before(s.nextListing) {
+		for pid := from + 1; pid <= to; pid++ {
+			s.examine(pid)
+		}
+		return
+	}
+	listed := make(map[int]bool, len(s.seen))
+	for _, name := range listFolder("/proc") {
+		if name[0] > '9' {
+			continue
+		}
+		pid, _ := strconv.Atoi(name)
+		listed[pid] = true
+		if _, known := s.seen[pid]; !known || stale || uint32(pid-from-1) < count {
+			s.examine(pid)
+		}
+	}
+	maps.DeleteFunc(s.seen, func(pid int, _ seenProcess) bool { return !listed[pid] })
+	s.nextListing = s.scanned.Add(noWrap)
+}
+
+func (s *scanner) examine(pid int) {
+	stat := readStat(pid)
+	if old := s.seen[pid]; stat.started == 0 || stat.thread || old.tree != nil && old.started == stat.started {
+		return
+	}
+	t := s.treeOf(pid, stat)
+	s.seen[pid] = seenProcess{stat.started, t}
+	if t != nil {
+		t.add(pid, stat.started)
+	}
+}
+
+func (s *scanner) treeOf(pid int, stat procStat) *tree {
+	if stat.started < s.firstTick {
+		return nil
+	}
+	if t := s.byRoot[stat.group]; t != nil {
+		return t
+	}
+	if parent := s.seen[stat.parent]; parent.tree != nil && readStat(stat.parent).started == parent.started {
+		return parent.tree
+	}
+	for entry := range bytes.SplitSeq(readEnvironment(pid), []byte{0}) {
+		if t := s.byMark[string(entry)]; t != nil {
+			return t
+		}
+	}
+	return nil
+}
