@@ -14,7 +14,6 @@ import (
 
 	"github.com/botarena/botarena/internal/refusal"
 	"github.com/botarena/botarena/internal/socket"
-	"github.com/botarena/botarena/rules"
 	"github.com/botarena/botarena/runner/room/wire"
 )
 
@@ -106,25 +105,20 @@ func (h *Hub) prepareRoom(ctx context.Context, create wire.Create) (*openRoom, e
 	if create.From != nil {
 		return h.preparePosition(ctx, create)
 	}
-	var names []string
-	for _, game := range h.games {
-		names = append(names, game.Name)
-	}
-	if err := rules.OneOf("game", create.Game, names...); err != nil {
-		return nil, err
-	}
-	game := h.options.Games[slices.Index(names, create.Game)]
-	offer := game.Info()
-	variant, err := game.Configure(rules.Settings{Preset: create.Preset, Players: create.Seats})
+	game, err := h.game(create.Game)
 	if err != nil {
 		return nil, err
 	}
-	if create.Preset == "" && len(offer.Presets) > 0 {
-		create.Preset = offer.Presets[0]
+	variant, err := game.variant(create.Preset, create.Seats)
+	if err != nil {
+		return nil, err
+	}
+	if create.Preset == "" && len(game.Presets) > 0 {
+		create.Preset = game.Presets[0]
 	}
 	info := describe(newRoomID(), wire.KindOpen, variant)
 	info.Title = cmp.Or(oneLine(create.Title, maxTitle), strings.TrimSpace(create.Game+" "+create.Preset))
-	info.Preset, info.Private, info.Bots = create.Preset, create.Private, offer.BotNames()
+	info.Preset, info.Private, info.Bots = create.Preset, create.Private, game.BotNames()
 	o := newOpenRoom(h, game, variant, info)
 	if !create.Quick {
 		return o, nil

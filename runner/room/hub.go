@@ -90,7 +90,8 @@ type Hub struct {
 	ctx               context.Context
 	cancel            context.CancelFunc
 	options           Options
-	games             []wire.Game
+	games             []*game
+	offered           []wire.Game
 	gate              socket.Gate
 	made, connections quota.Quota
 	tasks             sync.WaitGroup
@@ -137,14 +138,19 @@ type controller interface {
 func NewHub(options Options) *Hub {
 	options = options.withDefaults()
 	ctx, cancel := context.WithCancel(context.Background())
-	return &Hub{
+	h := &Hub{
 		ctx: ctx, cancel: cancel,
-		options: options, games: describeGames(options.Games),
+		options: options, offered: []wire.Game{},
 		made:        quota.Quota{What: "rooms", Limit: options.MaxRooms},
 		connections: quota.Quota{What: "connections", Limit: options.MaxConnections},
 		buffers:     sync.Pool{New: func() any { return new([]byte) }},
 		rooms:       map[string]*room{}, runs: map[*rules.Variant]*hostedRun{},
 	}
+	for _, ruleset := range options.Games {
+		g := &game{ruleset: ruleset, Info: ruleset.Info()}
+		h.games, h.offered = append(h.games, g), append(h.offered, g.describe())
+	}
+	return h
 }
 
 // Register adds the routes of rooms and of connecting bots.

@@ -26,7 +26,7 @@ const keptPlaces = 256
 type openRoom struct {
 	hub  *Hub
 	room *room
-	game rules.Ruleset
+	game *game
 	// position, if set, is the variant of every round, which begins at firstTick of a stored match.
 	position  *rules.Variant
 	firstTick int
@@ -49,7 +49,7 @@ type openRoom struct {
 	stalled, closed bool
 }
 
-func newOpenRoom(hub *Hub, game rules.Ruleset, variant *rules.Variant, info wire.Info) *openRoom {
+func newOpenRoom(hub *Hub, game *game, variant *rules.Variant, info wire.Info) *openRoom {
 	o := &openRoom{hub: hub, game: game, status: status{info: info, seats: make([]*member, variant.Players)}, keyed: map[[sha256.Size]byte]*member{}}
 	o.room = newRoom(hub, info, variant, o)
 	return o
@@ -354,7 +354,7 @@ func (o *openRoom) builtin(name string) (*member, error) {
 	if err := rules.OneOf("bot", name, o.info.Bots...); err != nil {
 		return nil, err
 	}
-	return &member{kind: wire.SeatBuiltin, name: o.distinct(name), bot: arena.Inline(o.game.Info().Bots[name])}, nil
+	return &member{kind: wire.SeatBuiltin, name: o.distinct(name), bot: arena.Inline(o.game.Bots[name])}, nil
 }
 
 func (o *openRoom) close(code int, reason string) {

@@ -47,7 +47,7 @@ func (o *openRoom) startRound() {
 		size = o.filled()
 		o.seats = slices.DeleteFunc(o.seats, func(m *member) bool { return m == nil })[:len(o.seats)]
 	}
-	variant, err := o.game.Configure(rules.Settings{Preset: o.info.Preset, Players: size})
+	variant, err := o.game.variant(o.info.Preset, size)
 	if o.position != nil {
 		variant, err = o.position, nil
 	}

@@ -56,22 +56,15 @@ func (h *Hub) reload(match *replay.Replay) (err error) {
 			err = refusal
 		}
 	}()
-	game := h.gameNamed(match.Variant.Game)
-	if game == nil || match.Refereed() {
+	game, err := h.game(match.Variant.Game)
+	if err != nil || match.Refereed() {
 		return refusal
 	}
 	match.Transcript = nil
-	if match.Variant, err = game.Load(match.Variant.Config, match.Variant.Players); err != nil {
+	if match.Variant, err = game.ruleset.Load(match.Variant.Config, match.Variant.Players); err != nil {
 		return err
 	}
 	return match.Verify()
-}
-
-func (h *Hub) gameNamed(name string) rules.Ruleset {
-	if i := slices.IndexFunc(h.games, func(game wire.Game) bool { return game.Name == name }); i >= 0 {
-		return h.options.Games[i]
-	}
-	return nil
 }
 
 // preparePosition returns a private room whose every round goes on from a position. A visitor may start no
@@ -81,10 +74,13 @@ func (h *Hub) preparePosition(ctx context.Context, create wire.Create) (*openRoo
 	if err != nil {
 		return nil, err
 	}
-	game := h.gameNamed(variant.Game)
+	game, err := h.game(variant.Game)
+	if err != nil {
+		return nil, err
+	}
 	info := describe(newRoomID(), wire.KindOpen, variant)
 	info.Title = oneLine(fmt.Sprintf("%s from tick %d", match.Match, create.From.Tick), maxTitle)
-	info.Private, info.Bots, info.DropIn, info.MinSeats = true, game.Info().BotNames(), false, variant.Players
+	info.Private, info.Bots, info.DropIn, info.MinSeats = true, game.BotNames(), false, variant.Players
 	o := newOpenRoom(h, game, variant, info)
 	o.position, o.firstTick = variant, create.From.Tick
 	for seat, name := range match.Bots {
