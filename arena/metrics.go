@@ -18,7 +18,8 @@ type Traits struct {
 	Metrics map[string]float64
 }
 
-var metricName = regexp.MustCompile(`^\pL[\pL\pN_.-]{0,39}$`)
+// The length is a pattern of its own, since forty copies of a Unicode class take a megabyte to compile.
+var metricName, metricLength = regexp.MustCompile(`^\pL[\pL\pN_.-]*$`), regexp.MustCompile(`^.{1,40}$`)
 
 // Metrics averages the numbers that are reported for one seat in one match.
 type Metrics struct {
@@ -30,7 +31,7 @@ type metricSum struct{ total, count float64 }
 // Add counts a number, and returns false if it is past the limits.
 func (m *Metrics) Add(name string, value float64) bool {
 	sum := m.sums[name]
-	if !(math.Abs(value) <= 1e100) || sum == nil && (len(m.sums) == protocol.MaxMetrics || !metricName.MatchString(name)) {
+	if !(math.Abs(value) <= 1e100) || sum == nil && (len(m.sums) == protocol.MaxMetrics || !metricLength.MatchString(name) || !metricName.MatchString(name)) {
 		return false
 	}
 	if m.sums == nil {
