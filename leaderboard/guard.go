@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"math/rand/v2"
 	"os"
+	"runtime"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -108,7 +109,7 @@ func (g *fileGuard) displacedFile() (string, error) {
 		case missing && before == nil:
 			// A backup has no log until it is written to.
 			continue
-		case missing, err == nil && before != nil && !os.SameFile(before, now):
+		case missing, err == nil && before != nil && !isSameOpenFile(before, now):
 			return g.path + suffix, nil
 		case err != nil:
 			return "", err
@@ -130,6 +131,12 @@ func (g *fileGuard) displacedFile() (string, error) {
 		g.seen[suffix] = now
 	}
 	return "", nil
+}
+
+// isSameOpenFile compares what a path led to when SQLite had it open with what it leads to now.
+func isSameOpenFile(before, now fs.FileInfo) bool {
+	// Windows lets nobody move an open database. SameFile would have to open it there, which can be refused.
+	return runtime.GOOS == "windows" || os.SameFile(before, now)
 }
 
 // hold reads from the database, after which SQLite keeps all its files open and in place.

@@ -3,13 +3,13 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"os/exec"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/botarena/botarena/internal/process"
 	"github.com/botarena/botarena/internal/words"
 )
 
@@ -81,12 +81,12 @@ func argsAndCommand(cmd *cobra.Command, args []string) error {
 // commandWords takes a command as separate arguments, or as one in quotes.
 func commandWords(args []string) (command []string, err error) {
 	command = args
-	if _, missing := exec.LookPath(args[0]); missing != nil && len(args) == 1 {
+	if _, missing := process.LookPath(args[0]); missing != nil && len(args) == 1 {
 		if command, err = words.Split(args[0]); err != nil {
 			return nil, usageError{err}
 		}
 	}
-	if _, err := exec.LookPath(command[0]); err != nil {
+	if _, err := process.LookPath(command[0]); err != nil {
 		return nil, usageError{err}
 	}
 	return command, nil

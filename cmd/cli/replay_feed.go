@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"time"
@@ -15,6 +14,7 @@ import (
 	"github.com/botarena/botarena/arena"
 	"github.com/botarena/botarena/internal/display"
 	"github.com/botarena/botarena/internal/inspect"
+	"github.com/botarena/botarena/internal/process"
 	"github.com/botarena/botarena/runner"
 	"github.com/botarena/botarena/runner/bot"
 	"github.com/botarena/botarena/runner/config"
@@ -44,7 +44,7 @@ func (s *soloBot) open(cmd *cobra.Command, t config.Tournament, database string)
 
 func (s *soloBot) add(t *config.Tournament) error {
 	// A program whose path has a space is one word.
-	if _, missing := exec.LookPath(s.words[0]); len(s.words) > 1 || missing == nil && filepath.Base(s.words[0]) != s.words[0] {
+	if _, missing := process.LookPath(s.words[0]); len(s.words) > 1 || missing == nil && filepath.Base(s.words[0]) != s.words[0] {
 		t.Bots = []config.Bot{{Name: "bot", Command: s.words}}
 		return missing
 	}

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/botarena/botarena/examples/starters"
 	"github.com/botarena/botarena/internal/program"
 )
 
@@ -27,7 +26,7 @@ func languagesOn(system string) []language {
 		binary += ".exe"
 	}
 	return []language{
-		{"python", ".py", starters.Python(system) + " NAME.py", "", "NAME.py"},
+		{"python", ".py", "python3 NAME.py", "", "NAME.py"},
 		{"js", ".mjs", "node NAME.mjs", "", "NAME.mjs"},
 		{"go", ".go", "./" + binary, "build = \"go build -trimpath -o " + binary + " NAME.go\"\n", binary},
 	}

@@ -1,12 +1,5 @@
 package starters
 
-import (
-	"os/exec"
-	"runtime"
-)
-
-const windows = "windows"
-
 // language has a folder of its name, which holds its library and the template of a strategy.
 type language struct {
 	name, strategy string
@@ -18,7 +11,7 @@ type language struct {
 }
 
 var languages = []language{
-	{name: "python", strategy: "bot.py", commands: func(system string) (string, string) { return "", Python(system) + " bot.py" }},
+	{name: "python", strategy: "bot.py", commands: everywhere("", "python3 bot.py")},
 	{name: "go", strategy: "bot.go", commands: compiled(
 		"go build -trimpath -buildvcs=false -o bot .",
 		"go build -trimpath -buildvcs=false -o bot.exe .")},
@@ -44,23 +37,11 @@ func everywhere(build, run string) func(string) (string, string) {
 
 func compiled(build, buildOnWindows string) func(string) (string, string) {
 	return func(system string) (string, string) {
-		if system == windows {
+		if system == "windows" {
 			return buildOnWindows, "./bot.exe"
 		}
 		return build, "./bot"
 	}
-}
-
-// Python returns the command that starts Python on a system, named as in GOOS. On Windows,
-// python.org's installer brings py, and other installers bring python.
-func Python(system string) string {
-	if system != windows {
-		return "python3"
-	}
-	if _, err := exec.LookPath("py"); err != nil && runtime.GOOS == windows {
-		return "python"
-	}
-	return "py"
 }
 
 // Languages returns the names of the languages.

@@ -138,7 +138,7 @@ func TestCommandsForWindowsNameWhatItHas(t *testing.T) {
 	for _, language := range starters.Languages() {
 		_, starter := write(t, testgame.Claim, language)
 		config := string(starter.On("windows").Files[starters.Config])
-		if strings.Contains(config, "python3") || strings.Contains(config, `"./bot"`) || strings.Contains(config, `\`) ||
+		if strings.Contains(config, `"./bot"`) || strings.Contains(config, `\`) ||
 			strings.Contains(config, "./bot.exe") != strings.Contains(config, "-o bot.exe") {
 			t.Errorf("%s:\n%s", language, config)
 		}

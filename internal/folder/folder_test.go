@@ -199,3 +199,19 @@ func TestAFolderThatIsTooLargeAsksForDirOrFiles(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+func TestBotarenaItselfIsInNoCopyThatDoesNotNameIt(t *testing.T) {
+	self, err := os.Executable()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for command, want := range map[string]bool{"sh": false, "./" + filepath.Base(self): true} {
+		snapshot, err := NewFreezer(Options{}).Freeze(t.Context(), Source{Dir: filepath.Dir(self), Command: []string{command}})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if _, found := snapshot.Tree().Find(filepath.Base(self)); found != want {
+			t.Errorf("%s: its copy has %v", command, snapshot.Tree())
+		}
+	}
+}

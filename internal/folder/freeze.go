@@ -64,6 +64,10 @@ func NewFreezer(options Options) *Freezer {
 	config, _ := os.Stat(options.Config)
 	f.database, _ = os.Stat(options.Database)
 	f.ours = []fs.FileInfo{stdout, stderr, config, f.database}
+	// People unpack botarena beside their bots, and it is part of none that does not name it.
+	if self, err := os.Executable(); err == nil {
+		f.claimed[self] = true
+	}
 	if options.Cache != "" && store.LoadGob(filepath.Join(options.Cache, indexFile), &f.index) != nil {
 		clear(f.index)
 	}
@@ -194,7 +198,7 @@ func (s *selection) stored(ctx context.Context) (func(entry) bool, error) {
 	slices.Sort(missing)
 	return func(e entry) bool {
 		file, ok := s.index[e.path]
-		return ok && file.Stamp == stampOf(e.info) && !slices.ContainsFunc(file.Blobs, func(hash string) bool {
+		return ok && file.Stamp == stampOf(e.path, e.info) && !slices.ContainsFunc(file.Blobs, func(hash string) bool {
 			_, isMissing := slices.BinarySearch(missing, hash)
 			return isMissing
 		})

@@ -22,9 +22,9 @@ type stamp struct {
 	Inode                   uint64
 }
 
-func stampOf(info fs.FileInfo) stamp {
+func stampOf(path string, info fs.FileInfo) stamp {
 	s := stamp{Size: info.Size(), Modified: info.ModTime().UnixNano()}
-	s.Changed, s.Inode = changeOf(info)
+	s.Changed, s.Inode = changeOf(path, info)
 	return s
 }
 
@@ -49,7 +49,7 @@ var errMoving = errors.New("keeps changing")
 // hash returns the hashes of a file's blobs. It reads the file only if it has changed, or if keep
 // is set, which is then given each blob.
 func (f *Freezer) hash(e entry, keep func(hash string, data []byte) error) (hashes []string, err error) {
-	before := stampOf(e.info)
+	before := stampOf(e.path, e.info)
 	if known, ok := f.index[e.path]; ok && known.Stamp == before && keep == nil {
 		return known.Blobs, nil
 	}
@@ -69,7 +69,7 @@ func (f *Freezer) hash(e entry, keep func(hash string, data []byte) error) (hash
 			err = keep(hashes[len(hashes)-1], data)
 		}
 	}
-	if after, statErr := file.Stat(); statErr != nil || stampOf(after) != before {
+	if after, statErr := file.Stat(); statErr != nil || stampOf(e.path, after) != before {
 		return nil, fmt.Errorf("%s %w", e.path, errMoving)
 	}
 	if err == nil && settled {

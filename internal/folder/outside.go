@@ -5,11 +5,11 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"sync"
 
+	"github.com/botarena/botarena/internal/process"
 	"github.com/botarena/botarena/internal/store"
 )
 
@@ -29,7 +29,7 @@ var ErrChanged = errors.New("has changed")
 func locate(dir, word string) string {
 	word = expand(word)
 	if filepath.Base(word) == word {
-		path, _ := exec.LookPath(word)
+		path, _ := process.LookPath(word)
 		return path
 	}
 	return Resolve(dir, word)
@@ -57,7 +57,7 @@ func (f *Freezer) scan(path string) (digest string, stamps map[string]stamp, err
 				return "", nil, err
 			}
 		}
-		files, stamps[e.path] = append(files, file), stampOf(e.info)
+		files, stamps[e.path] = append(files, file), stampOf(e.path, e.info)
 	}
 	return store.NewTree(files).Digest(), stamps, nil
 }
@@ -126,7 +126,7 @@ func (s *Snapshot) Check() error {
 func (w watched) untouched() bool {
 	for path, before := range w.stamps {
 		info, err := os.Stat(path)
-		if err != nil || stampOf(info) != before {
+		if err != nil || stampOf(path, info) != before {
 			return false
 		}
 	}

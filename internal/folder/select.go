@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 )
@@ -42,6 +42,8 @@ type selection struct {
 	entries []entry
 	seen    map[string]bool
 	bytes   int64
+	// byLowerCase holds the entries' files by their paths in lower case.
+	byLowerCase map[string]fs.FileInfo
 	// links are reached in place, and leftOut are what a failed start may have missed.
 	links, leftOut []string
 	// outside holds each word that names something which is not copied, and whether another machine may have its own.
@@ -54,7 +56,10 @@ type selection struct {
 }
 
 func (f *Freezer) newSelection(source Source) *selection {
-	s := &selection{Freezer: f, source: source, mine: map[string]bool{}, claimed: f.claimed, limit: defaultLimit, seen: map[string]bool{}, outside: map[string]bool{}}
+	s := &selection{
+		Freezer: f, source: source, mine: map[string]bool{}, claimed: f.claimed, limit: defaultLimit,
+		seen: map[string]bool{}, byLowerCase: map[string]fs.FileInfo{}, outside: map[string]bool{},
+	}
 	if source.Chosen {
 		s.limit = chosenLimit
 	}
@@ -114,11 +119,7 @@ func (s *selection) takenByDefault(path string) bool {
 
 // takeWord takes what one word of the command names, if anything.
 func (s *selection) takeWord(word string, isProgram bool) error {
-	path, bare := Resolve(s.source.Dir, expand(word)), filepath.Base(word) == word
-	if program, err := exec.LookPath(path); isProgram && err == nil {
-		// On Windows, ./bot is bot.exe.
-		path = program
-	}
+	path, bare := s.source.pathOf(word, isProgram), filepath.Base(word) == word
 	info, err := os.Stat(path)
 	if err != nil || isProgram && bare && !s.source.Module {
 		if bare && locate(s.source.Dir, word) != "" {
@@ -209,7 +210,7 @@ func (s *selection) visit(e entry, root string, listed bool, parents []fs.FileIn
 }
 
 func (s *selection) add(e entry) error {
-	if s.seen[e.path] || !e.info.IsDir() && !e.info.Mode().IsRegular() {
+	if s.seen[e.path] || !e.info.IsDir() && !e.info.Mode().IsRegular() || s.isRespelled(e) {
 		return nil
 	}
 	s.seen[e.path], s.entries, s.bytes = true, append(s.entries, e), s.bytes+e.info.Size()
@@ -218,6 +219,18 @@ func (s *selection) add(e entry) error {
 			s.limit.files, s.limit.bytes>>30, s.source.Dir)
 	}
 	return nil
+}
+
+// isRespelled notes a file, and says whether it was already selected in another letter case. Windows
+// and macOS let a command say Bot.py for bot.py.
+func (s *selection) isRespelled(e entry) bool {
+	if runtime.GOOS == "linux" {
+		return false
+	}
+	lower := strings.ToLower(e.path)
+	earlier := s.byLowerCase[lower]
+	s.byLowerCase[lower] = e.info
+	return os.SameFile(earlier, e.info)
 }
 
 // list returns what is in a folder and is not botarena's own. Programs that share a folder share the list.

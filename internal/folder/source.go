@@ -3,14 +3,17 @@
 package folder
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"slices"
 	"strings"
+
+	"github.com/botarena/botarena/internal/process"
 )
 
 // Source says which files a program is made of.
@@ -77,12 +80,23 @@ func expand(word string) string {
 	return filepath.Join(value, word[len(start):])
 }
 
+// pathOf returns the path that a word of the command stands for.
+func (s Source) pathOf(word string, isProgram bool) string {
+	path := Resolve(s.Dir, expand(word))
+	if !isProgram {
+		return path
+	}
+	// On Windows, ./bot is bot.exe.
+	program, _ := process.LookPath(path)
+	return cmp.Or(program, path)
+}
+
 // names returns the paths that a program claims as its own, whether they exist or not: its folder,
 // all that it names, and the folders that lead to the first file of its command.
 func (s Source) names() []string {
 	names, placed := []string{s.Dir}, false
-	for _, word := range s.words() {
-		path := Resolve(s.Dir, expand(word))
+	for i, word := range s.words() {
+		path := s.pathOf(word, i == 0)
 		names = append(names, path)
 		if !placed && isFile(path) && within(s.Dir, path) {
 			placed = true
@@ -143,7 +157,7 @@ func CheckProgram(dir, program string) error {
 		hint = " (in a list, each argument is an item of its own)"
 	}
 	local, localErr := os.Stat(Resolve(dir, program))
-	_, runErr := exec.LookPath(Resolve(dir, program))
+	_, runErr := process.LookPath(Resolve(dir, program))
 	if filepath.Base(program) != program {
 		switch {
 		case runErr == nil:
@@ -152,10 +166,12 @@ func CheckProgram(dir, program string) error {
 			return fmt.Errorf("cannot find the program %q: %w; build it, or correct the path%s", program, localErr, hint)
 		case local.IsDir():
 			return fmt.Errorf("%q is a folder; name the program in it", program)
+		case runtime.GOOS == "windows":
+			return fmt.Errorf("%q is no Windows program; build it as %[1]s.exe, or put its interpreter first", program)
 		}
 		return fmt.Errorf("%q may not be run; use chmod +x on it, or put its interpreter first", program)
 	}
-	onPath, err := exec.LookPath(program)
+	onPath, err := process.LookPath(program)
 	found, _ := os.Stat(onPath)
 	switch {
 	case err != nil && localErr == nil && !local.IsDir():

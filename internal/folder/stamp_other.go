@@ -1,7 +1,7 @@
-//go:build !linux && !darwin
+//go:build !linux && !darwin && !windows
 
 package folder
 
 import "io/fs"
 
-func changeOf(fs.FileInfo) (changed int64, inode uint64) { return 0, 0 }
+func changeOf(string, fs.FileInfo) (changed int64, inode uint64) { return 0, 0 }

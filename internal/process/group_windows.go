@@ -49,6 +49,7 @@ func (g *group) resume() {
 }
 
 func (g *group) kill() {
+	_ = windows.TerminateJobObject(g.job, statusKilled)
 	_ = windows.CloseHandle(g.job)
 	g.resume()
 }

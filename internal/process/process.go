@@ -69,7 +69,7 @@ func start(guard *guard, program *Program, stderr func([]byte)) (*Process, error
 	errRead, errWrite, errErr := os.Pipe()
 	defer closeFiles(inRead, outWrite, errWrite)
 
-	cmd := exec.Command(program.Command[0], program.Command[1:]...)
+	cmd := exec.Command(LocalName(program.Command[0]), program.Command[1:]...)
 	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = program.Dir, inRead, outWrite, errWrite
 	cmd.Env = append(cmd.Environ(), program.Env...)
 	if program.LogStdout {
@@ -157,6 +157,8 @@ func (p *Process) Exited() <-chan struct{} { return p.exited }
 func (p *Process) Ending() *arena.Fault {
 	<-p.exited
 	switch state := p.cmd.ProcessState; {
+	case exitReason(state.ExitCode()) != "":
+		return arena.Faultf(arena.Crash, "%s", exitReason(state.ExitCode()))
 	case state.Exited():
 		return arena.Faultf(arena.Crash, "exited with status %d", state.ExitCode())
 	case state.String() == "signal: killed":

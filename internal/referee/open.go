@@ -101,7 +101,12 @@ func (r *Referee) Play(ctx context.Context, seed uint64, seats []Seat) (arena.Re
 	match := Match{Referee: *r.program, Seed: seed, Limit: r.limit, OnOtherSeed: r.warnOfSeed}
 	for _, seat := range seats {
 		bot := r.bots[seat.Entrant]
-		match.Bots = append(match.Bots, Bot{Name: bot.Name, Command: slices.Concat(bot.Command, seat.Command)})
+		program := process.LocalName(seat.Command[0])
+		if bot.Command != nil {
+			// On Windows, cmd starts it, and takes a slash for the start of an option.
+			program = filepath.FromSlash(program)
+		}
+		match.Bots = append(match.Bots, Bot{Name: bot.Name, Command: slices.Concat(bot.Command, []string{program}, seat.Command[1:])})
 	}
 	result, err := Play(ctx, r.pool, match)
 	if changed := r.folder.Check(); changed != nil {

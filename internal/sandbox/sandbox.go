@@ -55,7 +55,8 @@ func New(ctx context.Context, pool *process.Pool) (*Sandbox, error) {
 	}
 	s := &Sandbox{pool: pool, launcher: launcher(bwrap, filter)}
 	if err := s.probe(ctx); err != nil {
-		return nil, fmt.Errorf("the sandbox does not work here (it needs bubblewrap 0.7 or later, and a container or AppArmor may forbid namespaces): %w", err)
+		return nil, fmt.Errorf("the sandbox does not work here (it needs bubblewrap 0.7 or later, and a container or AppArmor may forbid namespaces; "+
+			"for Ubuntu 24.04, see docs/sandbox.md#ubuntu-2404): %w", err)
 	}
 	return s, nil
 }

@@ -1,6 +1,8 @@
 package store
 
 import (
+	"bytes"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -19,6 +21,10 @@ func link(root *os.Root, target, name string) error {
 	// The paths go through variables, so that cmd reads no syntax in them.
 	mklink := exec.Command("cmd")
 	mklink.Env = append(os.Environ(), "LINK="+name, "TARGET="+target)
-	mklink.SysProcAttr = &syscall.SysProcAttr{CmdLine: `cmd /c mklink /J "%LINK%" "%TARGET%"`}
-	return mklink.Run()
+	mklink.SysProcAttr = &syscall.SysProcAttr{CmdLine: `cmd /d /c mklink /J "%LINK%" "%TARGET%"`}
+	output, err := mklink.CombinedOutput()
+	if err != nil {
+		return fmt.Errorf("making a junction to %s, which needs a local NTFS drive: %w: %s", target, err, bytes.TrimSpace(output))
+	}
+	return nil
 }

@@ -24,13 +24,16 @@ const (
 
 // Module assembles a WASI bot for a [Match], which runs the instructions on its second turn.
 // Building one with a compiler would take longer than all the tests that use it.
-func Module(instructions string) []byte {
+func Module(instructions string) []byte { return ModuleWithAction(`{"add":3}`, instructions) }
+
+// ModuleWithAction is [Module] for any game. It answers five turns with one action.
+func ModuleWithAction(action, instructions string) []byte {
 	// Memory starts with eight pairs of address and length: for input, for six replies, and for the log.
 	const replies, scratch, logged = 64, 4096, 2048
 	pairs, text := []uint32{scratch, 4096}, ""
 	var code []byte
 	for i := range byte(6) {
-		reply := fmt.Sprintf(`{"tick":%d,"action":{"add":3}}`+"\n", int(i)-1)
+		reply := fmt.Sprintf(`{"tick":%d,"action":%s}`+"\n", int(i)-1, action)
 		if i == 0 {
 			reply = `{"type":"ready"}` + "\n"
 		}

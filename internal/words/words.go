@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"runtime"
+	"slices"
 	"strings"
 
 	"github.com/mattn/go-shellwords"
@@ -19,15 +21,16 @@ var (
 )
 
 // Split splits a command into words at spaces, minding quotes. No shell runs the
-// command, so what only a shell could do is an error.
+// command, so what only a shell could do is an error. On Windows, a path keeps its backslashes.
 func Split(line string) ([]string, error) {
 	if syntax := shellSyntax.FindString(quotedText.ReplaceAllString(line, "-")); syntax != "" {
 		return nil, fmt.Errorf("%q is shell syntax, and no shell runs the command; quote it, or use sh -c '...'", strings.TrimSpace(syntax))
 	}
-	for _, quoted := range quotedText.FindAllString(line, -1) {
-		if quoted[0] != '\'' && pathBackslash.MatchString(strings.ReplaceAll(quoted, `\\`, "")) {
+	if slices.ContainsFunc(quotedText.FindAllString(line, -1), hasWindowsPath) {
+		if runtime.GOOS != "windows" {
 			return nil, errors.New("a backslash would be lost; use forward slashes, or put the word in 'single quotes'")
 		}
+		line = quotedText.ReplaceAllStringFunc(line, keepBackslashes)
 	}
 	words, err := shellwords.Parse(line)
 	if err != nil {
@@ -37,4 +40,17 @@ func Split(line string) ([]string, error) {
 		return nil, errors.New("the command is empty; name a program")
 	}
 	return words, nil
+}
+
+// hasWindowsPath takes a match of quotedText.
+func hasWindowsPath(quoted string) bool {
+	return quoted[0] != '\'' && pathBackslash.MatchString(strings.ReplaceAll(quoted, `\\`, ""))
+}
+
+// keepBackslashes escapes the backslashes in a match of quotedText, except those that escape a quote.
+func keepBackslashes(quoted string) string {
+	if quoted[0] == '\'' {
+		return quoted
+	}
+	return strings.NewReplacer(`\"`, `\"`, `\'`, `\'`, `\`, `\\`).Replace(quoted)
 }

@@ -7,6 +7,7 @@ import mmap
 import operator
 import os
 import subprocess
+import sys
 import tempfile
 import weakref
 from collections.abc import Mapping
@@ -87,6 +88,8 @@ class Batch:
     """Matches that a server plays in step. Each array has a row for each learning seat."""
 
     def __init__(self, game: str, flags: Mapping[str, object], options: Options) -> None:
+        if sys.platform == "win32":
+            raise ServerError("training needs Linux or macOS; on Windows, use WSL")
         with _nameless_file() as memory:
             command = _command(game, {**flags, "memory": memory.fileno()}, options)
             stderr = _nameless_file()

@@ -174,3 +174,9 @@ def test_a_killed_learner_leaves_nothing_behind(game, tmp_path):
     while left_running() and time.monotonic() < deadline:
         time.sleep(0.01)
     assert not left_running() and not list(tmp_path.iterdir())
+
+
+def test_windows_is_refused_plainly(monkeypatch):
+    monkeypatch.setattr(sys, "platform", "win32")
+    with pytest.raises(botarena.ServerError, match="on Windows, use WSL"):
+        botarena.make("tron")

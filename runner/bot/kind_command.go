@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -132,7 +131,7 @@ func commandName(command []string) string {
 
 // checkLoneWord catches a script without its interpreter, and a misspelt built-in bot.
 func checkLoneWord(word string, game rules.Info) error {
-	if _, err := exec.LookPath(word); err == nil || filepath.Base(word) != word {
+	if _, err := process.LookPath(word); err == nil || filepath.Base(word) != word {
 		return nil
 	}
 	if _, err := os.Stat(word); err == nil {

@@ -30,7 +30,7 @@ func (lines keyLines) of(key string) int {
 
 // parseTOML returns a text's values and the lines of its keys.
 func parseTOML(text string) (values map[string]any, lines keyLines, problem *Problem) {
-	l := locator{lines: keyLines{"": 1}, tables: map[string]int{}}
+	l := locator{text: text, lines: keyLines{"": 1}, tables: map[string]int{}}
 	for offset := range len(text) {
 		if text[offset] == '\n' {
 			l.lineEnds = append(l.lineEnds, offset)
@@ -47,7 +47,7 @@ func parseTOML(text string) (values map[string]any, lines keyLines, problem *Pro
 	if err := toml.Unmarshal([]byte(text), &values); err != nil {
 		return nil, nil, syntaxProblem(text, err)
 	}
-	return values, l.lines, nil
+	return values, l.lines, l.escapedPath
 }
 
 func isDate(value any) bool {
@@ -89,12 +89,15 @@ func syntaxProblem(text string, err error) *Problem {
 
 // locator notes the line of each key in the parser's syntax tree.
 type locator struct {
+	text     string
 	lineEnds []int
 	lines    keyLines
 	// tables counts the [[headers]] so far that have each path.
 	tables map[string]int
 	// line is that of the last node that had a place, and overlong that of a path over the limit.
 	line, overlong int
+	// escapedPath is about the first Windows path that TOML reads as something else.
+	escapedPath *Problem
 }
 
 // expression returns the table that the keys after it belong to.
@@ -122,6 +125,11 @@ func (l *locator) key(path string, node *unstable.Node) string {
 }
 
 func (l *locator) value(path string, node *unstable.Node) {
+	if node.Kind == unstable.String && l.escapedPath == nil {
+		if err := checkEscapes(path, l.text[node.Raw.Offset:][:node.Raw.Length]); err != nil {
+			l.escapedPath = &Problem{Line: l.line, Key: path, Message: err.Error()}
+		}
+	}
 	for i, items := 0, node.Children(); items.Next() && l.overlong == 0; i++ {
 		if node.Kind == unstable.InlineTable {
 			l.expression(path, items.Node())

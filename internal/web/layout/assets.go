@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"net/http"
+	"path"
 	"sync"
 )
 
@@ -32,6 +33,9 @@ func (s *Site) ServeFiles(mux *http.ServeMux, prefix string, files fs.FS) {
 	}
 }
 
+// contentTypes are those that a browser insists on. Go would take them from Windows's registry, where other programs change them.
+var contentTypes = map[string]string{".css": "text/css; charset=utf-8", ".js": "text/javascript; charset=utf-8", ".svg": "image/svg+xml"}
+
 func (s *Site) fileHandler(files fs.FS, name string) http.HandlerFunc {
 	// The tag is weak, since the answer may be compressed on its way.
 	tagOf := sync.OnceValues(func() (string, error) {
@@ -43,6 +47,9 @@ func (s *Site) fileHandler(files fs.FS, name string) http.HandlerFunc {
 		if err != nil {
 			s.Fail(w, r, err)
 			return
+		}
+		if kind := contentTypes[path.Ext(name)]; kind != "" {
+			w.Header().Set("Content-Type", kind)
 		}
 		w.Header().Set("Cache-Control", "no-cache")
 		w.Header().Set("X-Content-Type-Options", "nosniff")
