@@ -12,7 +12,8 @@ import (
 // maxTieBreaks bounds the extra pairs of matches in a level tie.
 const maxTieBreaks = 100
 
-// knockout queues each tie of a bracket once the results that name its bots are recorded.
+// knockout queues each tie of a bracket once the results that name its bots are recorded. Results
+// are recorded in order, so a tie also waits for every match with a lower number than those.
 type knockout struct {
 	seriesQueue
 	bracket *bracket
