@@ -66,17 +66,29 @@ func (m *Metrics) Means() map[string]float64 {
 	return means
 }
 
-// report keeps the metrics of a turn's first answer. One that is past the limits is no fault, and is noted in the log once.
+// report keeps the metrics of a turn's first answer.
 func (s *Seat) report(tick int, values map[string]float64) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	// A bot does not choose the moves of an opening.
-	if tick > s.box.asked || tick <= s.box.answered || !s.run.opened.Load() {
-		return
+	if tick <= s.box.asked && tick > s.box.answered {
+		s.keepMetrics(s.box.asked, values)
 	}
-	if !s.metrics.AddAll(values) && !s.metricsCut {
+}
+
+// inlineReporter keeps the metrics of a bot that runs in this process.
+type inlineReporter struct{ *Seat }
+
+func (s inlineReporter) Metric(name string, value float64) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.keepMetrics(s.run.sim.Tick(), map[string]float64{name: value})
+}
+
+// keepMetrics skips an opening, whose moves the bot did not choose. A metric past the limits is no fault, and is logged once.
+func (s *Seat) keepMetrics(tick int, values map[string]float64) {
+	if s.run.opened.Load() && !s.metrics.AddAll(values) && !s.metricsCut {
 		s.metricsCut = true
-		s.log.add(s.box.asked, FromAnswer, fmt.Appendf(nil, "botarena left out metrics: a match may have %d, each a finite number "+
+		s.log.add(tick, FromAnswer, fmt.Appendf(nil, "botarena left out metrics: a match may have %d, each a finite number "+
 			"whose name is a letter and up to 39 more letters, digits, dots, dashes or underscores\n", protocol.MaxMetrics))
 	}
 }

@@ -89,7 +89,7 @@ func (p *participant) endTurn(now time.Time) {
 
 func (p *participant) bind(bot rules.Bot) error {
 	r, seat := p.seat.run, p.seat.index
-	fault := p.protect(func() { p.act = r.sim.Bind(seat, bot, r.BotSeeds[seat]) })
+	fault := p.protect(func() { p.act = r.sim.Bind(seat, bot.ReportingTo(inlineReporter{&p.seat}), r.BotSeeds[seat]) })
 	if fault != nil {
 		return fault
 	}

@@ -188,7 +188,7 @@ func (r *run) play(ctx context.Context) (Result, error) {
 	}
 	result := Result{
 		Ticks: r.sim.Tick(), Standings: r.sim.Outcome(), Checksum: r.sim.Checksum(),
-		Vacant: r.vacant, Inputs: slices.Clone(r.trace[logStart:]), Transcript: rules.Transcript(r.sim), Traits: r.traits(),
+		Vacant: r.vacant, Inputs: slices.Clone(r.trace[logStart:]), Transcript: r.sim.Transcript(), Traits: r.traits(),
 	}
 	result.Fingerprint = fingerprint(r.trace, result.Standings, r.sim.Chance())
 	return result, nil

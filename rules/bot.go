@@ -5,8 +5,17 @@ package rules
 // and must be trusted to return; a panic forfeits its match.
 type Bot struct {
 	// act is a func(*V, *A), or a func(Seating[C]) func(*V, *A).
-	act any
+	act      any
+	reporter Reporter
 }
+
+// Reporter is told what a bot gives to [Seating.Metric].
+type Reporter interface {
+	Metric(name string, value float64)
+}
+
+// ReportingTo returns the bot with a reporter for one match.
+func (b Bot) ReportingTo(reporter Reporter) Bot { return Bot{b.act, reporter} }
 
 // Seating is what a bot learns at the start of a match.
 type Seating[C any] struct {
@@ -18,6 +27,15 @@ type Seating[C any] struct {
 	Teams Teams
 	// Seed is for the bot's own randomness. It tells nothing of the match's seed.
 	Seed uint64
+
+	reporter Reporter
+}
+
+// Metric reports a number of the bot's own, such as its depth of search, that its results can be split by.
+func (s Seating[C]) Metric(name string, value float64) {
+	if s.reporter != nil {
+		s.reporter.Metric(name, value)
+	}
 }
 
 // BotFunc makes a bot that keeps no state. act fills in a zeroed action. Matches

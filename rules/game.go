@@ -35,7 +35,7 @@ type Game[C, V, A any] struct {
 	New func(config *C, seats int, seated Seats, env *Env) State[V, A]
 	// Bots are the built-in bots, by name.
 	Bots map[string]Bot
-	// Draw renders a view as lines of text. Without it or a Picture, a view is shown as JSON.
+	// Draw renders a view as lines of text, for a game that has no Picture. The default is JSON.
 	Draw func(view *V) string
 	// Picture describes the view of a seat, [Public] or [Omniscient] as shapes, which the
 	// browser and the terminal draw. It gets only the view, so it can show nothing hidden.

@@ -44,7 +44,7 @@ func TestAnyPictureSurvivesJSONAndCanBeDrawnAsText(t *testing.T) {
 			Text:   rapid.StringN(0, 20, -1).Draw(t, "text"),
 		}}}
 		parsed, err := rules.ParsePicture(rules.JSON.Append(nil, picture))
-		if err != nil || !reflect.DeepEqual(parsed, picture) {
+		if err != nil || !reflect.DeepEqual(parsed.Shapes, picture.Shapes) || parsed.String() != picture.String() {
 			t.Fatalf("it came back as %+v: %v", parsed, err)
 		}
 		if text := picture.String(); len(text) > 50_000 {

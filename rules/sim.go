@@ -68,6 +68,8 @@ type Sim interface {
 	// state is a [Restorer].
 	Clone() (Sim, error)
 
+	// Transcriber is the state's, if it is one. Otherwise the transcript is nil, and Follow does nothing.
+	Transcriber
 	Numeric
 }
 
@@ -205,7 +207,7 @@ func (s *sim[C, V, A]) Input(seat int) (Status, []byte) {
 }
 
 func (s *sim[C, V, A]) Bind(seat int, bot Bot, seed uint64) func() {
-	act := seater[C, V, A](bot)(Seating[C]{Config: s.config, Seat: seat, Players: len(s.inputs), Teams: s.variant.Spec.Teams, Seed: seed})
+	act := seater[C, V, A](bot)(Seating[C]{Config: s.config, Seat: seat, Players: len(s.inputs), Teams: s.variant.Spec.Teams, Seed: seed, reporter: bot.reporter})
 	// A view of its own, or a bot that kept the pointer would see another seat's secrets.
 	view, input := new(V), &s.inputs[seat]
 	return func() {

@@ -59,8 +59,8 @@ func PutFloats(dst []byte, values ...float32) (rest []byte) {
 // more than the seat's view does.
 type Encoder interface {
 	// Encode overwrites dst with the observation that has an index in [Training].Observations.
-	// A seat that is out of the match sees only zeros.
-	Encode(observation, seat int, dst []byte)
+	// It returns false for a seat that is out of the match for good, which sees only zeros.
+	Encode(observation, seat int, dst []byte) (inPlay bool)
 	// Mask sets an element for each of [Training].Actions: 1 if it is legal or safe, and otherwise 0.
 	// Some action must be allowed, so where none is safe, all are.
 	Mask(seat int, dst []byte)

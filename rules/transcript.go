@@ -1,6 +1,9 @@
 package rules
 
-import "strings"
+import (
+	"fmt"
+	"strings"
+)
 
 // Transcriber is a State whose rules run outside this program. A replay keeps its transcript,
 // so that the match can be shown without them.
@@ -11,31 +14,17 @@ type Transcriber interface {
 	Follow(transcript []byte)
 }
 
-// Transcript returns a match's transcript, or nil if its state is no [Transcriber].
-func Transcript(match Sim) []byte {
-	if t := transcriberOf(match); t != nil {
-		return t.Transcript()
+func (s *sim[C, V, A]) Transcript() []byte {
+	if transcriber, ok := s.state.(Transcriber); ok {
+		return transcriber.Transcript()
 	}
 	return nil
 }
 
-// Follow makes a new match follow a transcript, unless that is nil.
-func Follow(match Sim, transcript []byte) {
-	if t := transcriberOf(match); t != nil && transcript != nil {
-		t.Follow(transcript)
+func (s *sim[C, V, A]) Follow(transcript []byte) {
+	if transcriber, ok := s.state.(Transcriber); ok && transcript != nil {
+		transcriber.Follow(transcript)
 	}
-}
-
-func transcriberOf(match Sim) Transcriber {
-	if s, ok := match.(interface{ transcriber() Transcriber }); ok {
-		return s.transcriber()
-	}
-	return nil
-}
-
-func (s *sim[C, V, A]) transcriber() Transcriber {
-	transcriber, _ := s.state.(Transcriber)
-	return transcriber
 }
 
 // Failure is what a State panics with when its rules, outside this program, have failed.
@@ -52,4 +41,15 @@ func (f *Failure) Error() string {
 		message += "\nIts stderr ends:\n  " + strings.ReplaceAll(stderr, "\n", "\n  ")
 	}
 	return message
+}
+
+// Recover is deferred, to turn the panic of a game or of a built-in bot into an error.
+func Recover(err *error) {
+	switch cause := recover().(type) {
+	case nil:
+	case *Failure:
+		*err = cause
+	default:
+		*err = fmt.Errorf("the game failed: %v", cause)
+	}
 }

@@ -32,13 +32,14 @@ type Move struct {
 
 // Next returns the frame that a playback of this replay is on, and moves on unless it is the last.
 func (r *Replay) Next(p *playback.Playback) (Frame, error) {
-	position, err := p.Frame(len(r.Records))
-	frame := Frame{Tick: position.Tick, View: position.View, Moves: []Move{}, Events: []rules.Event{}}
-	if err != nil || p.Ended() {
+	frame := Frame{Tick: p.Sim.Tick(), View: p.Sim.AppendView(nil, rules.Omniscient, rules.JSON), Moves: []Move{}, Events: []rules.Event{}}
+	if err := p.Peek(); err != nil || p.Ended() {
 		return frame, err
 	}
-	for seat := range position.Asked.All() {
-		frame.Moves = append(frame.Moves, move(&r.Records[seat], seat, frame.Tick, position.Actions[seat]))
+	for seat := range r.Records {
+		if status, action := p.Sim.Input(seat); status != rules.Idle {
+			frame.Moves = append(frame.Moves, move(&r.Records[seat], seat, frame.Tick, action))
+		}
 	}
 	events, err := p.Step()
 	frame.Events = append(frame.Events, events...)

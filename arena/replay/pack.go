@@ -9,6 +9,7 @@ import (
 	"github.com/klauspost/compress/zstd"
 
 	"github.com/botarena/botarena/arena"
+	"github.com/botarena/botarena/internal/jsonsize"
 	"github.com/botarena/botarena/rules"
 )
 
@@ -78,30 +79,12 @@ func UnpackRecords(journal []byte, variant *rules.Variant) ([]arena.Record, erro
 	return records, nil
 }
 
-// checkShape refuses JSON that is deeper or has more entries than any journal. The decoder
-// bounds neither, so a file of a few kilobytes could use up the stack or the memory.
+// checkShape refuses JSON that is deeper or has more entries than any journal.
 func checkShape(encoded []byte, variant *rules.Variant) error {
 	// A journal is a list of records, which hold a time for each tick, faults and log entries.
 	const deepest, entriesPerSeat, fieldsPerEntry = 4, 1 << 15, 5
-	depth, entries, commas, quoted := 0, 0, 0, false
-	for i := 0; i < len(encoded) && depth <= deepest; i++ {
-		switch c := encoded[i]; {
-		case c == '"':
-			quoted = !quoted
-		case c == '\\':
-			i++
-		case quoted:
-		case c == '[' || c == '{':
-			depth, entries = depth+1, entries+1
-		case c == ']' || c == '}':
-			depth--
-		case c == 'n': // null
-			entries++
-		case c == ',':
-			commas++
-		}
-	}
-	if seats := variant.Players; depth > deepest || entries/seats > entriesPerSeat || commas/seats-entriesPerSeat*fieldsPerEntry > variant.Spec.MaxTicks {
+	size, seats := jsonsize.Of(encoded), variant.Players
+	if size.Depth > deepest || size.Entries/seats > entriesPerSeat || size.Commas/seats-entriesPerSeat*fieldsPerEntry > variant.Spec.MaxTicks {
 		return errors.New("it holds more than a match can leave")
 	}
 	return nil

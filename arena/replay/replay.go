@@ -71,7 +71,7 @@ func Variant(games []rules.Ruleset, game string, version int, config []byte, pla
 // Play returns a playback at tick 0.
 func (r *Replay) Play() *playback.Playback {
 	sim := r.Variant.New(r.Seed, rules.FirstSeats(r.Variant.Players)&^r.Vacant)
-	rules.Follow(sim, r.Transcript)
+	sim.Follow(r.Transcript)
 	return &playback.Playback{Sim: sim, Ticks: r.Ticks, Log: r.Inputs}
 }
 
@@ -88,8 +88,10 @@ func (r *Replay) Sides() []string {
 	return sides
 }
 
-// AtTickLimit reports whether the match lasted as long as its game allows.
-func (r *Replay) AtTickLimit() bool { return r.Ticks > 0 && r.Ticks >= r.Variant.Spec.MaxTicks }
+// AtTickLimit reports whether the tick limit, and not the rules, ended the match. The playback must be at its end.
+func (r *Replay) AtTickLimit(p *playback.Playback) bool {
+	return r.Ticks >= r.Variant.Spec.MaxTicks && !p.Sim.Decided()
+}
 
 // Verify simulates the match again, and returns an error unless it ends as recorded.
 func (r *Replay) Verify() error {

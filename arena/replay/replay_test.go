@@ -40,6 +40,25 @@ func saved(t testing.TB) string {
 	return file.String()
 }
 
+func TestAMatchThatEndsItselfOnItsLastTickIsNotAtTheTickLimit(t *testing.T) {
+	claim, err := testgame.Claim.Configure(rules.Settings{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	first := rules.BotFunc(func(view *testgame.ClaimView, action *testgame.ClaimAction) { *action = view.Legal[0] })
+	match := arena.Match{Variant: claim, BotSeeds: []uint64{1, 2}, Players: []arena.Player{arena.Inline(first), arena.Inline(first)}}
+	result, err := arena.Run(t.Context(), match)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for want, r := range map[bool]*replay.Replay{true: played(t), false: replay.New(match, []string{"a", "b"}, result)} {
+		p := r.Play()
+		if err := p.Seek(r.Ticks); err != nil || r.Ticks != r.Variant.Spec.MaxTicks || r.AtTickLimit(p) != want {
+			t.Errorf("%s, after %d ticks: %v", r.Variant.Game, r.Ticks, err)
+		}
+	}
+}
+
 func TestAFileHoldsTheWholeMatch(t *testing.T) {
 	want := played(t)
 	for _, file := range []string{saved(t), "\ufeff" + saved(t) + "\r\n"} {

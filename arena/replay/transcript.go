@@ -8,7 +8,6 @@ import (
 
 	"github.com/botarena/botarena/arena"
 	"github.com/botarena/botarena/internal/program"
-	"github.com/botarena/botarena/rules"
 )
 
 // PackResult compresses a match's input log for storage. If its game is a program, the log comes
@@ -49,7 +48,7 @@ func (r *Replay) VerifyByRules() error {
 	if err := r.verify(p); err != nil {
 		return err
 	}
-	if !bytes.Equal(rules.Transcript(p.Sim), r.Transcript) {
+	if !bytes.Equal(p.Sim.Transcript(), r.Transcript) {
 		return errors.New("the game's program gives other positions than were recorded")
 	}
 	return nil

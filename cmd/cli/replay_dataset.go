@@ -37,7 +37,12 @@ func exportDataset(cmd *cobra.Command, finder *matchFinder, names []string, tour
 		named := matchFinder{games: finder.games, database: finder.database}
 		return write(func(yield func(*replay.Replay, error) bool) {
 			for _, name := range names {
-				if !yield(named.find(cmd.Context(), name)) {
+				played, err := named.find(cmd.Context(), name)
+				if err == nil {
+					// An error is to name the file, since all episodes from training have one name.
+					played.Match = name
+				}
+				if !yield(played, err) {
 					return
 				}
 			}

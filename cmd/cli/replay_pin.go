@@ -15,8 +15,9 @@ import (
 	"github.com/botarena/botarena/arena/replay"
 	"github.com/botarena/botarena/internal/display"
 	folders "github.com/botarena/botarena/internal/folder"
-	"github.com/botarena/botarena/internal/inspect"
+	"github.com/botarena/botarena/internal/playback"
 	"github.com/botarena/botarena/internal/position"
+	"github.com/botarena/botarena/rules"
 	"github.com/botarena/botarena/runner"
 )
 
@@ -128,12 +129,12 @@ func (p *pinner) check(cmd *cobra.Command, pinned *position.Position) (board str
 		return "", err
 	}
 	defer solo.Close()
-	defer inspect.RecoverFailure(&err)
+	defer rules.Recover(&err)
 	sim, err := pinned.Start(solo.Game.Variant)
 	if err != nil {
 		return "", err
 	}
-	board = sim.Draw(pinned.Seat)
+	board = playback.Draw(sim, pinned.Seat)
 	if _, err := pinned.NewJudge(sim); err != nil {
 		return "", usagef("%w; see --right and --wrong", err)
 	}

@@ -1,6 +1,6 @@
 // Package battlesnake seats snake bots that are HTTP servers speaking the Battlesnake
-// API, version 1, and writes matches in that engine's export format. It only translates:
-// clocks and faults are the match loop's.
+// API, version 1, reads its requests as positions, and writes matches in that engine's export format.
+// It only translates: clocks and faults are the match loop's.
 package battlesnake
 
 import (
@@ -39,6 +39,9 @@ func configOf(variant *rules.Variant) (*snake.Config, error) {
 // rulesVersion is the release of the official rules that ours agree with.
 const rulesVersion = "v1.2.3"
 
+// These are Battlesnake's defaults.
+const usualHazardDamage, usualShrinkEvery = 14, 25
+
 type game struct {
 	ID      string `json:"id"`
 	Ruleset struct {
@@ -69,15 +72,16 @@ type settings struct {
 	} `json:"squad"`
 }
 
-type request struct {
-	Game  json.RawMessage `json:"game"`
-	Turn  int32           `json:"turn"`
+// request is the body of a POST, less "you". Its parts are JSON already when it is written.
+type request[Game, Snake any] struct {
+	Game  Game  `json:"game"`
+	Turn  int32 `json:"turn"`
 	Board struct {
-		Height  int32             `json:"height"`
-		Width   int32             `json:"width"`
-		Snakes  []json.RawMessage `json:"snakes"`
-		Food    []grid.Point      `json:"food"`
-		Hazards []grid.Point      `json:"hazards"`
+		Height  int32        `json:"height"`
+		Width   int32        `json:"width"`
+		Snakes  []Snake      `json:"snakes"`
+		Food    []grid.Point `json:"food"`
+		Hazards []grid.Point `json:"hazards"`
 	} `json:"board"`
 }
 
@@ -111,7 +115,7 @@ type seatInfo struct {
 // translator turns one match's views into request bodies. All that the seats share is
 // encoded once a turn.
 type translator struct {
-	request request
+	request request[json.RawMessage, json.RawMessage]
 	snakes  []battlesnake
 	view    snake.View
 	// shared is the encoded request less "you", and encoded holds each seat's snake.
@@ -129,10 +133,10 @@ func newTranslator(variant *rules.Variant, id uuid.UUID, names []string, timeout
 	// Options that have no effect are nil. Bots divide by the last, so it is never 0.
 	s := &g.Ruleset.Settings
 	s.FoodSpawnChance, s.MinimumFood = *cmp.Or(config.FoodSpawnChance, new(0)), *cmp.Or(config.MinimumFood, new(0))
-	s.HazardDamagePerTurn, s.Royale.ShrinkEveryNTurns = *cmp.Or(config.HazardDamage, new(14)), *cmp.Or(config.ShrinkEvery, new(25))
+	s.HazardDamagePerTurn, s.Royale.ShrinkEveryNTurns = *cmp.Or(config.HazardDamage, new(usualHazardDamage)), *cmp.Or(config.ShrinkEvery, new(usualShrinkEvery))
 
-	t := &translator{request: request{Game: rules.JSON.Append(nil, &g)}, encoded: make([][]byte, len(names))}
-	t.request.Board.Snakes = make([]json.RawMessage, 0, len(names))
+	t := &translator{encoded: make([][]byte, len(names))}
+	t.request.Game, t.request.Board.Snakes = rules.JSON.Append(nil, &g), make([]json.RawMessage, 0, len(names))
 	for seat, name := range names {
 		t.snakes = append(t.snakes, battlesnake{ID: uuid.NewSHA1(id, []byte{byte(seat)}).String(), Name: name})
 	}
@@ -146,10 +150,10 @@ func (t *translator) load(view []byte, infos []seatInfo) {
 	}
 	board := &t.request.Board
 	t.request.Turn, board.Width, board.Height = t.view.Tick, t.view.Width, t.view.Height
-	board.Food, board.Hazards, board.Snakes = t.flip(t.view.Food), t.flip(t.view.Hazards), board.Snakes[:0]
+	board.Food, board.Hazards, board.Snakes = flip(t.view.Food, board.Height), flip(t.view.Hazards, board.Height), board.Snakes[:0]
 	for seat := range t.snakes {
 		from, to, info := &t.view.Snakes[seat], &t.snakes[seat], &infos[seat]
-		to.Health, to.Body, to.Length = from.Health, t.flip(from.Body), len(from.Body)
+		to.Health, to.Body, to.Length = from.Health, flip(from.Body, board.Height), len(from.Body)
 		to.Head, to.Latency, to.Shout = to.Body[0], strconv.FormatInt(info.latency.Milliseconds(), 10), info.shout
 		if info.latency < 0 {
 			to.Latency = ""
@@ -163,10 +167,10 @@ func (t *translator) load(view []byte, infos []seatInfo) {
 	t.shared = rules.JSON.Append(t.shared[:0], &t.request)
 }
 
-// flip puts the origin at the bottom, so that "up" means the same in both games.
-func (t *translator) flip(points []grid.Point) []grid.Point {
+// flip moves the origin between the top and the bottom, in place, so that "up" means the same in both games.
+func flip(points []grid.Point, height int32) []grid.Point {
 	for i := range points {
-		points[i].Y = t.view.Height - 1 - points[i].Y
+		points[i].Y = height - 1 - points[i].Y
 	}
 	return points
 }

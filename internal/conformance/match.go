@@ -3,6 +3,7 @@
 package conformance
 
 import (
+	"errors"
 	"slices"
 
 	"github.com/botarena/botarena/rules"
@@ -108,17 +109,33 @@ func (m *Match) Prompt() {
 // Done says whether the match is over, or has lasted as long as its style wants.
 func (m *Match) Done() bool { return m.Over() || m.Tick() >= m.Style.Ticks }
 
-// Play plays the match out, and calls visit at the start and after each step. It
+// Play plays the match out, and calls visit, unless it is nil, at the start and after each step. It
 // returns the input log, a record for each tick.
 func (m *Match) Play(visit func() error) (records [][]byte, err error) {
 	for {
-		if err := visit(); err != nil || m.Done() {
+		if visit != nil {
+			err = visit()
+		}
+		if err != nil || m.Done() {
 			return records, err
 		}
 		m.Prompt()
 		records = append(records, m.AppendInputs(nil))
 		m.Step()
 	}
+}
+
+// FirstIllegal plays until the game refuses an action, and returns that and its seat, or else nil.
+func (m *Match) FirstIllegal() (illegal *rules.IllegalError, seat int) {
+	for ; !m.Done(); m.Step() {
+		m.Prompt()
+		for seat := range m.Acting().All() {
+			if errors.As(m.Validate(seat), &illegal) {
+				return illegal, seat
+			}
+		}
+	}
+	return nil, 0
 }
 
 // Observers lists all who may ask for a view, the omniscient one first.

@@ -1,5 +1,5 @@
-// Package inspect holds tools for a bot's author: [Check] walks a program through the
-// protocol, and [Feed] gives it the views of a recorded match.
+// Package inspect holds tools for authors. [Check] walks a bot through the protocol, [Feed] gives it
+// the views of a recorded match, [Test] gives it a saved position, and [CheckGame] tests a game that is a program.
 package inspect
 
 import (
@@ -18,16 +18,16 @@ import (
 
 // The checks, in the order in which they are reported.
 const (
-	Ready         = "says ready, and flushes"
-	StartsInTime  = "starts in time"
-	KeepsRunning  = "keeps running"
-	AnswersInTime = "answers in time"
-	CleanStdout   = "keeps debug text off stdout"
-	Readable      = "sends readable answers"
-	RightTick     = "names the right tick"
-	ValidActions  = "sends valid actions"
-	SecondMatch   = "plays a second match"
-	Unknown       = "ignores unknown types and fields"
+	saysReady       = "says ready, and flushes"
+	startsInTime    = "starts in time"
+	keepsRunning    = "keeps running"
+	answersInTime   = "answers in time"
+	cleanStdout     = "keeps debug text off stdout"
+	readableAnswers = "sends readable answers"
+	rightTick       = "names the right tick"
+	validActions    = "sends valid actions"
+	playsAgain      = "plays a second match"
+	ignoresUnknown  = "ignores unknown types and fields"
 )
 
 // Verdict is how a check came out.
@@ -77,7 +77,7 @@ func Check(ctx context.Context, subject Subject) (findings []Finding, stderr str
 	defer c.copies.Close()
 	defer c.pool.Close()
 	c.Program.Check = func() error { c.launches++; return nil }
-	for _, check := range []string{Ready, StartsInTime, KeepsRunning, AnswersInTime, CleanStdout, Readable, RightTick, ValidActions, SecondMatch, Unknown} {
+	for _, check := range []string{saysReady, startsInTime, keepsRunning, answersInTime, cleanStdout, readableAnswers, rightTick, validActions, playsAgain, ignoresUnknown} {
 		c.findings = append(c.findings, Finding{Check: check, Verdict: Skipped})
 	}
 	var record arena.Record
@@ -150,17 +150,17 @@ func (c *checker) firstMatch(ctx context.Context) (arena.Record, error) {
 	}
 	if i := slices.IndexFunc(record.Log, func(entry arena.LogEntry) bool { return entry.Source == arena.FromStdout }); i >= 0 {
 		line, _, _ := strings.Cut(record.Log[i].Text, "\n")
-		c.find(CleanStdout, Failed, "wrote %.60q to stdout, which is for JSON messages alone; write debug text to stderr", line)
+		c.find(cleanStdout, Failed, "wrote %.60q to stdout, which is for JSON messages alone; write debug text to stderr", line)
 	}
 	if !player.ready {
-		c.find(Ready, Failed, "%s", record.Verdict().Reason)
+		c.find(saysReady, Failed, "%s", record.Verdict().Reason)
 		return record, nil
 	}
-	c.find(Ready, Passed, "")
+	c.find(saysReady, Passed, "")
 	if player.took > c.Limits.Start {
-		c.find(StartsInTime, Failed, "took %v of the %v allowed; compile it beforehand, or do less before ready", player.took, c.Limits.Start)
+		c.find(startsInTime, Failed, "took %v of the %v allowed; compile it beforehand, or do less before ready", player.took, c.Limits.Start)
 	}
-	c.find(StartsInTime, Passed, "%v of %v", player.took, c.Limits.Start)
+	c.find(startsInTime, Passed, "%v of %v", player.took, c.Limits.Start)
 	c.judgeTurns(&record)
 	return record, nil
 }
@@ -173,9 +173,9 @@ func (c *checker) judgeTurns(record *arena.Record) {
 		return
 	}
 	_, slowest := record.Times()
-	c.find(AnswersInTime, Passed, "at worst %v of %v", slowest, c.Limits.Move)
-	c.find(ValidActions, Passed, "%s", display.Count(record.Moves-record.Misses, "action", "actions"))
-	for _, check := range []string{KeepsRunning, CleanStdout, Readable, RightTick} {
+	c.find(answersInTime, Passed, "at worst %v of %v", slowest, c.Limits.Move)
+	c.find(validActions, Passed, "%s", display.Count(record.Moves-record.Misses, "action", "actions"))
+	for _, check := range []string{keepsRunning, cleanStdout, readableAnswers, rightTick} {
 		c.find(check, Passed, "")
 	}
 }
@@ -184,15 +184,15 @@ func (c *checker) judgeTurns(record *arena.Record) {
 func checkOf(fault arena.Fault) string {
 	switch {
 	case fault.Kind == arena.Crash:
-		return KeepsRunning
+		return keepsRunning
 	case fault.Kind == arena.Timeout:
-		return AnswersInTime
+		return answersInTime
 	case strings.HasPrefix(fault.Reason, "answered tick"):
-		return RightTick
+		return rightTick
 	case strings.HasPrefix(fault.Reason, "bad action"), strings.HasPrefix(fault.Reason, "illegal move"):
-		return ValidActions
+		return validActions
 	}
-	return Readable
+	return readableAnswers
 }
 
 // secondMatch is from the last seat, to catch a bot that holds on to its first.
@@ -202,13 +202,13 @@ func (c *checker) secondMatch(ctx context.Context) (arena.Record, error) {
 	switch {
 	case err != nil:
 	case len(record.Faults) > 0:
-		c.find(SecondMatch, Failed, "%s; forget the last match on each start", display.Fault(record.Faults[0]))
+		c.find(playsAgain, Failed, "%s; forget the last match on each start", display.Fault(record.Faults[0]))
 	case c.launches > 1 && player.took >= patience*c.Limits.Start:
-		c.find(SecondMatch, Failed, `neither exited after "end" nor answered the next "start"; do one or the other`)
+		c.find(playsAgain, Failed, `neither exited after "end" nor answered the next "start"; do one or the other`)
 	case c.launches > 1:
-		c.find(SecondMatch, Passed, "it exits after a match, and is started again")
+		c.find(playsAgain, Passed, "it exits after a match, and is started again")
 	default:
-		c.find(SecondMatch, Passed, "")
+		c.find(playsAgain, Passed, "")
 	}
 	return record, err
 }
@@ -220,9 +220,9 @@ func (c *checker) futureMatch(ctx context.Context) (arena.Record, error) {
 	switch {
 	case err != nil:
 	case len(record.Faults) > 0:
-		c.find(Unknown, Failed, `when sent %s, and a new field in each message: %s; reply to "start" and "turn" only`, news, record.Faults[0].Reason)
+		c.find(ignoresUnknown, Failed, `when sent %s, and a new field in each message: %s; reply to "start" and "turn" only`, news, record.Faults[0].Reason)
 	default:
-		c.find(Unknown, Passed, "")
+		c.find(ignoresUnknown, Passed, "")
 	}
 	return record, err
 }

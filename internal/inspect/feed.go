@@ -2,6 +2,7 @@ package inspect
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"slices"
@@ -33,11 +34,8 @@ func Feed(ctx context.Context, solo *runner.Solo, match *replay.Replay, seat int
 	answers = slices.DeleteFunc(answers, func(answer Answer) bool { return answer.Tick < match.Opening })
 	recorded := match.Play()
 	for i := 0; i < len(answers) && err == nil; i++ {
-		if err = recorded.Seek(answers[i].Tick); err == nil {
-			// The arena has just read the same inputs.
-			frame, _ := recorded.Frame(len(match.Bots))
-			answers[i].Recorded = frame.Actions[seat]
-		}
+		err = cmp.Or(recorded.Seek(answers[i].Tick), recorded.Peek())
+		_, answers[i].Recorded = recorded.Sim.Input(seat)
 	}
 	return answers, record, err
 }
@@ -45,7 +43,7 @@ func Feed(ctx context.Context, solo *runner.Solo, match *replay.Replay, seat int
 // Test asks a bot for its move in a position, and returns whether that passes. The move is nil if it made
 // none. With history, the bot is first shown each earlier turn.
 func Test(ctx context.Context, solo *runner.Solo, p *position.Position, history bool) (passed bool, move json.RawMessage, record arena.Record, err error) {
-	defer RecoverFailure(&err)
+	defer rules.Recover(&err)
 	variant := solo.Game.Variant
 	sim, err := p.Start(variant)
 	if err != nil {
@@ -96,14 +94,4 @@ func ask(ctx context.Context, solo *runner.Solo, variant *rules.Variant, setup b
 		return arena.Result{}, err
 	})
 	return answers, record, err
-}
-
-// RecoverFailure is deferred, to turn the failure of a game that is a program into an error.
-func RecoverFailure(err *error) {
-	cause := recover()
-	if failure, ok := cause.(*rules.Failure); ok {
-		*err = failure
-	} else if cause != nil {
-		panic(cause)
-	}
 }

@@ -62,7 +62,7 @@ func CheckGame(game *host.Game, variants []*rules.Variant) (findings []Finding) 
 
 // catch returns the failure of a game's program as an error.
 func catch(run func() error) (err error) {
-	defer RecoverFailure(&err)
+	defer rules.Recover(&err)
 	return run()
 }
 
@@ -79,19 +79,18 @@ func (c gameChecker) inMatches(styles []conformance.Style, run func(*conformance
 	return nil
 }
 
-// sound are matches in which nobody misses a turn.
-func sound(matches int) []conformance.Style {
+// withoutMisses are matches in which nobody misses a turn.
+func withoutMisses(matches int) []conformance.Style {
 	return slices.Repeat([]conformance.Style{{Name: "random", Ticks: 5000}}, matches)
 }
 
-func nothing() error { return nil }
-
 func (c gameChecker) checkRanks() error {
+	// A match that the check cuts short might have ended later.
 	decided, ended := false, false
-	err := c.inMatches(sound(checkedMatches), func(m *conformance.Match) error {
-		_, err := m.Play(nothing)
+	err := c.inMatches(withoutMisses(checkedMatches), func(m *conformance.Match) error {
+		_, err := m.Play(nil)
 		decided = decided || slices.ContainsFunc(m.Outcome(), func(s rules.Standing) bool { return s.Rank > 1 })
-		ended = ended || m.Acting() == 0
+		ended = ended || m.Acting() == 0 || !m.Over()
 		return err
 	})
 	switch {
@@ -104,15 +103,10 @@ func (c gameChecker) checkRanks() error {
 }
 
 func (c gameChecker) checkLegal() error {
-	return c.inMatches(sound(checkedMatches), func(m *conformance.Match) error {
-		for ; !m.Done(); m.Step() {
-			m.Prompt()
-			for seat := range m.Acting().All() {
-				if illegal, ok := errors.AsType[*rules.IllegalError](m.Validate(seat)); ok {
-					return fmt.Errorf(`it refused %s: %s. The random bot plays one of the view's "legal", or else of the "actions" in the reply to describe`,
-						illegal.Action, illegal.Reason)
-				}
-			}
+	return c.inMatches(withoutMisses(checkedMatches), func(m *conformance.Match) error {
+		if illegal, _ := m.FirstIllegal(); illegal != nil {
+			return fmt.Errorf(`it refused %s: %s. The random bot plays one of the view's "legal", or else of the "actions" in the reply to describe`,
+				illegal.Action, illegal.Reason)
 		}
 		return nil
 	})
@@ -124,18 +118,21 @@ func (c gameChecker) checkDeterminism() error {
 	type played struct {
 		first, again rules.Sim
 		records      [][]byte
+		// compared is how much of the two transcripts has been found equal.
+		compared int
 	}
-	var matches []played
+	var matches []*played
 	err := c.inMatches(slices.Repeat([]conformance.Style{conformance.Calm}, checkedMatches), func(m *conformance.Match) error {
-		records, err := m.Play(nothing)
-		matches = append(matches, played{m.Sim, c.variant.New(m.Seed, m.Starters), records})
+		records, err := m.Play(nil)
+		matches = append(matches, &played{first: m.Sim, again: c.variant.New(m.Seed, m.Starters), records: records})
 		return err
 	})
 	c.game.Rest()
 	const problem = "one seed and the same actions gave two matches; take chance only from the seed, keep all in the state, and do not loop over a set"
 	for tick := 0; err == nil && len(matches) > 0; tick++ {
 		for _, m := range matches {
-			first, again := rules.Transcript(m.first), rules.Transcript(m.again)
+			first, again := m.first.Transcript()[m.compared:], m.again.Transcript()[m.compared:]
+			m.compared += len(again)
 			if !bytes.HasPrefix(first, again) {
 				return conformance.TextMismatch(problem, again, first)
 			}
@@ -144,7 +141,7 @@ func (c gameChecker) checkDeterminism() error {
 				m.again.Step()
 			}
 		}
-		matches = slices.DeleteFunc(matches, func(m played) bool { return tick >= len(m.records) })
+		matches = slices.DeleteFunc(matches, func(m *played) bool { return tick >= len(m.records) })
 	}
 	return err
 }
@@ -154,7 +151,7 @@ var oddValues = []string{`null`, `true`, `-1`, `0.5`, `99`, `1e300`, `""`, `"0"`
 
 // checkBadActions matters since a match in which the game crashes is void, so a losing bot could avoid its loss.
 func (c gameChecker) checkBadActions() error {
-	return c.inMatches(sound(3), func(m *conformance.Match) error {
+	return c.inMatches(withoutMisses(3), func(m *conformance.Match) error {
 		for ; !m.Done() && m.Tick() < conformance.Unruly.Ticks; m.Step() {
 			for seat := range m.Acting().All() {
 				m.Usual[seat]()

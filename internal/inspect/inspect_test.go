@@ -1,4 +1,4 @@
-package inspect_test
+package inspect
 
 import (
 	"slices"
@@ -8,7 +8,6 @@ import (
 
 	"github.com/botarena/botarena/arena"
 	"github.com/botarena/botarena/arena/replay"
-	"github.com/botarena/botarena/internal/inspect"
 	"github.com/botarena/botarena/internal/process"
 	"github.com/botarena/botarena/internal/testenv"
 	"github.com/botarena/botarena/internal/testgame"
@@ -44,17 +43,17 @@ func TestEachMistakeFailsItsCheck(t *testing.T) {
 	}{
 		"sound":            {start: long, move: long},
 		"exits after end":  {": end", "exit", long, long, "", ""},
-		"no flush":         {"done", "done | tail -n 9", 100 * time.Millisecond, long, inspect.Ready, "flush"},
-		"slow start":       {"while", "[ -e warm ] || { : >warm; sleep 2.1; }; while", 2 * time.Second, long, inspect.StartsInTime, "of the 2s allowed"},
-		"debug text":       {"t=${line", "echo thinking; t=${line", long, long, inspect.CleanStdout, `"thinking"`},
-		"wrong tick":       {"'$t'", "'$((t+1))'", long, long, inspect.RightTick, "copy the tick"},
-		"bad action":       {"left", "around", long, long, inspect.ValidActions, "is no action"},
-		"broken JSON":      {`"left"}}`, `"left"}`, long, long, inspect.Readable, "unreadable"},
-		"silence":          {"t=${line", "continue; t=${line", long, 20 * time.Millisecond, inspect.AnswersInTime, "no answer"},
-		"crash":            {"t=${line", "exit 3; t=${line", long, long, inspect.KeepsRunning, "status 3"},
-		"counts its turns": {"t=${t%%,*}", "t=$((${n:-0})); n=$((t+1))", long, long, inspect.SecondMatch, "answered tick"},
-		"deaf after end":   {": end", "cat >/dev/null", 2 * time.Second, long, inspect.SecondMatch, "neither exited"},
-		"strict":           {": other", "exit 4", long, long, inspect.Unknown, "status 4"},
+		"no flush":         {"done", "done | tail -n 9", 100 * time.Millisecond, long, saysReady, "flush"},
+		"slow start":       {"while", "[ -e warm ] || { : >warm; sleep 2.1; }; while", 2 * time.Second, long, startsInTime, "of the 2s allowed"},
+		"debug text":       {"t=${line", "echo thinking; t=${line", long, long, cleanStdout, `"thinking"`},
+		"wrong tick":       {"'$t'", "'$((t+1))'", long, long, rightTick, "copy the tick"},
+		"bad action":       {"left", "around", long, long, validActions, "is no action"},
+		"broken JSON":      {`"left"}}`, `"left"}`, long, long, readableAnswers, "unreadable"},
+		"silence":          {"t=${line", "continue; t=${line", long, 20 * time.Millisecond, answersInTime, "no answer"},
+		"crash":            {"t=${line", "exit 3; t=${line", long, long, keepsRunning, "status 3"},
+		"counts its turns": {"t=${t%%,*}", "t=$((${n:-0})); n=$((t+1))", long, long, playsAgain, "answered tick"},
+		"deaf after end":   {": end", "cat >/dev/null", 2 * time.Second, long, playsAgain, "neither exited"},
+		"strict":           {": other", "exit 4", long, long, ignoresUnknown, "status 4"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			if testing.Short() && c.start == 2*time.Second {
@@ -63,14 +62,14 @@ func TestEachMistakeFailsItsCheck(t *testing.T) {
 			t.Parallel()
 			program := shellBot(t, c.from, c.to)
 			program.Dir = t.TempDir()
-			findings, _, err := inspect.Check(t.Context(), inspect.Subject{
+			findings, _, err := Check(t.Context(), Subject{
 				Program: program, Variant: variant, Opponent: new(tron.Game.Bots["random"]), Limits: arena.Limits{Start: c.start, Move: c.move},
 			})
 			if err != nil {
 				t.Fatal(err)
 			}
 			for _, f := range findings {
-				wrong := (f.Verdict == inspect.Failed) != (f.Check == c.failed) || c.failed == "" && f.Verdict != inspect.Passed
+				wrong := (f.Verdict == Failed) != (f.Check == c.failed) || c.failed == "" && f.Verdict != Passed
 				if wrong || f.Check == c.failed && !strings.Contains(f.Detail, c.says) {
 					t.Errorf("%+v", f)
 				}
@@ -113,7 +112,7 @@ func TestFeedFindsTheTurnsThatDiffer(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		answers, record, err := inspect.Feed(t.Context(), solo, replay.New(match, []string{"a", "b"}, result), 1, bot.Seat{Seed: 2})
+		answers, record, err := Feed(t.Context(), solo, replay.New(match, []string{"a", "b"}, result), 1, bot.Seat{Seed: 2})
 		solo.Close()
 		var differ []int
 		for _, answer := range answers {
@@ -128,12 +127,12 @@ func TestFeedFindsTheTurnsThatDiffer(t *testing.T) {
 }
 
 func TestAnIllegalMoveFailsWithTheGamesReason(t *testing.T) {
-	findings, _, err := inspect.Check(t.Context(), inspect.Subject{
+	findings, _, err := Check(t.Context(), Subject{
 		Program: shellBot(t, `"turn":"left"`, `"add":99`), Variant: testgame.Variant(2, map[string]any{"highest": 7}),
 		Opponent: new(testgame.Always(1)), Limits: arena.Limits{Start: time.Minute, Move: time.Minute},
 	})
-	if !slices.ContainsFunc(findings, func(f inspect.Finding) bool {
-		return f.Check == inspect.ValidActions && f.Verdict == inspect.Failed && strings.Contains(f.Detail, "99 is more than 7")
+	if !slices.ContainsFunc(findings, func(f Finding) bool {
+		return f.Check == validActions && f.Verdict == Failed && strings.Contains(f.Detail, "99 is more than 7")
 	}) {
 		t.Errorf("%+v, %v", findings, err)
 	}

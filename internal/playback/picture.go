@@ -24,10 +24,13 @@ func AppendPicture(dst []byte, sim rules.Sim, observer int) []byte {
 	return rules.JSON.Append(dst, picture)
 }
 
-// Draw returns the position as text: its picture, or else what the game draws.
-func (p *Playback) Draw() string {
-	if picture := pictureOf(p.Sim, rules.Omniscient); picture != nil {
+// Draw returns what an observer sees as text: the picture, or else what the game draws.
+func Draw(sim rules.Sim, observer int) string {
+	if picture := pictureOf(sim, observer); picture != nil {
 		return picture.String()
 	}
-	return p.Sim.Draw(rules.Omniscient)
+	return sim.Draw(observer)
 }
+
+// Draw returns the whole position as text.
+func (p *Playback) Draw() string { return Draw(p.Sim, rules.Omniscient) }

@@ -23,10 +23,7 @@ type Frame struct {
 	Tick    int               `json:"tick"`
 	View    json.RawMessage   `json:"view"`
 	Actions []json.RawMessage `json:"actions"`
-	// Picture is a rules.Picture, if the game has one.
-	Picture json.RawMessage `json:"picture,omitempty"`
-	// Asked holds the seats that had an input, which need not be an action.
-	Asked rules.Seats `json:"-"`
+	Picture *rules.Picture    `json:"picture,omitempty"`
 }
 
 // Ended reports whether the last step has been played.
@@ -54,19 +51,20 @@ func (p *Playback) Seek(tick int) error {
 
 // Frame returns the current tick of a match with so many seats, and stays on it.
 func (p *Playback) Frame(seats int) (Frame, error) {
-	frame := Frame{Tick: p.Sim.Tick(), View: p.Sim.AppendView(nil, rules.Omniscient, rules.JSON), Actions: make([]json.RawMessage, seats)}
-	frame.Picture = AppendPicture(nil, p.Sim, rules.Omniscient)
-	if p.Ended() {
-		return frame, nil
-	}
-	_, err := p.load()
+	frame := Frame{p.Sim.Tick(), p.Sim.AppendView(nil, rules.Omniscient, rules.JSON), make([]json.RawMessage, seats), pictureOf(p.Sim, rules.Omniscient)}
+	err := p.Peek()
 	for seat := range seats {
-		status, action := p.Sim.Input(seat)
-		if status != rules.Idle {
-			frame.Actions[seat], frame.Asked = action, frame.Asked.With(seat)
-		}
+		_, frame.Actions[seat] = p.Sim.Input(seat)
 	}
 	return frame, err
+}
+
+// Peek makes the inputs of the current tick the Sim's pending ones, and stays on it. The last tick has none.
+func (p *Playback) Peek() (err error) {
+	if !p.Ended() {
+		_, err = p.load()
+	}
+	return err
 }
 
 // load sets the inputs of the current tick, and returns the log that follows them.

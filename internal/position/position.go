@@ -16,6 +16,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/botarena/botarena/arena/replay"
+	"github.com/botarena/botarena/internal/battlesnake"
 	"github.com/botarena/botarena/internal/display"
 	"github.com/botarena/botarena/rules"
 )
@@ -79,8 +80,12 @@ func Read(source io.Reader) (*Position, error) {
 	p := new(Position)
 	text = bytes.TrimSpace(text)
 	if bytes.HasPrefix(text, []byte("{")) {
-		p.Format, p.Request = fileFormat, string(text)
-		return p, p.readRequest(true)
+		var moves struct{ Right, Wrong []string }
+		if err := json.Unmarshal(text, &moves); err != nil {
+			return nil, fmt.Errorf("it is no Battlesnake request: %w", err)
+		}
+		compact, _ := json.Marshal(json.RawMessage(text)) // it has just been read
+		return ofRequest(string(compact), moves.Right, moves.Wrong)
 	}
 	err = toml.NewDecoder(bytes.NewReader(text)).DisallowUnknownFields().Decode(p)
 	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok && p.Format == fileFormat {
@@ -101,9 +106,20 @@ func Read(source io.Reader) (*Position, error) {
 	case err != nil:
 		return nil, err
 	case p.Request != "":
-		return p, p.readRequest(false)
+		return ofRequest(p.Request, p.Right, p.Wrong)
 	}
 	return p, p.unpack()
+}
+
+func ofRequest(request string, right, wrong []string) (*Position, error) {
+	variant, seat, view, err := battlesnake.ReadRequest([]byte(request))
+	if err != nil {
+		return nil, err
+	}
+	return &Position{
+		Right: right, Wrong: wrong, Format: fileFormat, Request: request,
+		Game: variant.Game, Config: string(variant.Config), Players: variant.Players, Seat: seat, view: rules.JSON.Append(nil, view),
+	}, nil
 }
 
 func (p *Position) unpack() error {

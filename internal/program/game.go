@@ -64,7 +64,7 @@ func Absent(name string) rules.Ruleset {
 }
 
 func (g *Game) assemble(name string) {
-	g.game = &game{Name: name, Version: 1, Resolve: g.resolve, Draw: (*view).draw, Picture: (*view).picture, Training: describeTraining}
+	g.game = &game{Name: name, Version: 1, Resolve: g.resolve, Picture: (*view).picture, Training: describeTraining}
 	g.Bots = map[string]rules.Bot{RandomBot: rules.NewBot(seatRandom)}
 	g.New = func(c *config, seats int, _ rules.Seats, env *rules.Env) rules.State[view, action] {
 		return g.newState(c, seats, env)

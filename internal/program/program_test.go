@@ -10,6 +10,7 @@ import (
 	"testing"
 	"unicode/utf8"
 
+	"github.com/botarena/botarena/internal/jsonsize"
 	"github.com/botarena/botarena/rules"
 )
 
@@ -79,6 +80,30 @@ func TestAMoveCostsOneRoundTripAndAnIllegalOneChangesNothing(t *testing.T) {
 	}
 }
 
+func TestAStepThatIsOnlyTriedDrawsNothing(t *testing.T) {
+	drawing := func(text string) string {
+		return `{"state":{},"acting":[0],"draw":[{"kind":"text","text":"` + text + `"}]}`
+	}
+	_, _, sim := start(t, 2, plain, first, drawing("a"), drawing("b"), drawing("c"), drawing("tried"), drawing("d"))
+	for range 3 {
+		sim.Step()
+	}
+	texts := func() (all string) {
+		picture, _ := sim.Picture(rules.Public)
+		for _, shape := range picture.Shapes {
+			all += shape.Text
+		}
+		return all
+	}
+	_ = sim.SetAction(0, []byte(`{}`), rules.JSON)
+	before := texts()
+	sim.SetStatus(0, rules.Missed)
+	sim.Step()
+	if before != "abc" || texts() != "abcd" {
+		t.Errorf("the pictures show %s and then %s", before, texts())
+	}
+}
+
 func TestAProgramNeedKnowNothingOfLeaving(t *testing.T) {
 	s, _, sim := start(t, 3, plain, first, `{"state":{},"acting":[0]}`)
 	sim.SetStatus(0, rules.Left)
@@ -107,7 +132,7 @@ func TestAHiddenGameShowsItsStateToNoSeatAndFollowsItsTranscript(t *testing.T) {
 		t.Error(got)
 	}
 	sim.Step()
-	transcript := rules.Transcript(sim)
+	transcript := sim.Transcript()
 	stored, err := Absent("g").Load(variant.Config, 2)
 	if err == nil {
 		err = CheckTranscript(stored, transcript, 1)
@@ -116,7 +141,7 @@ func TestAHiddenGameShowsItsStateToNoSeatAndFollowsItsTranscript(t *testing.T) {
 		t.Fatal(err, string(variant.Config), s.replies)
 	}
 	replayed := stored.New(1, rules.FirstSeats(2))
-	rules.Follow(replayed, transcript)
+	replayed.Follow(transcript)
 	replayed.Step()
 	if got := string(views(replayed, rules.Omniscient, 1, 0)); got != `{"secret":2}{"mine":2}{}` || replayed.Checksum() != sim.Checksum() {
 		t.Error(got)
@@ -214,8 +239,8 @@ func FuzzReplies(f *testing.F) {
 		}) != nil {
 			return
 		}
-		if err := CheckTranscript(variant, rules.Transcript(sim), sim.Tick()); err != nil || !json.Valid(sim.AppendView(nil, rules.Omniscient, rules.JSON)) {
-			t.Errorf("%v: %s", err, rules.Transcript(sim))
+		if err := CheckTranscript(variant, sim.Transcript(), sim.Tick()); err != nil || !json.Valid(sim.AppendView(nil, rules.Omniscient, rules.JSON)) {
+			t.Errorf("%v: %s", err, sim.Transcript())
 		}
 	})
 }
@@ -234,7 +259,7 @@ func FuzzAction(f *testing.F) {
 			return
 		}
 		line := a.AppendJSON(nil)
-		if json.Unmarshal(line, new(map[string]any)) != nil || !utf8.Valid(line) || bytes.ContainsAny(line, "\r\n\u2028\u2029") || len(line) > maxAction || depth(line) > maxActionDepth {
+		if json.Unmarshal(line, new(map[string]any)) != nil || !utf8.Valid(line) || bytes.ContainsAny(line, "\r\n\u2028\u2029") || len(line) > maxAction || jsonsize.Of(line).Depth > maxActionDepth {
 			t.Errorf("%q became %q", sent, line)
 		}
 		if err := rules.JSON.Decode(line, &again); err != nil || !slices.Equal(again.encoded, line) {

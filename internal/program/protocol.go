@@ -15,6 +15,8 @@ import (
 
 	fastjson "github.com/segmentio/encoding/json"
 
+	"github.com/botarena/botarena/arena/protocol"
+	"github.com/botarena/botarena/internal/jsonsize"
 	"github.com/botarena/botarena/rules"
 )
 
@@ -94,11 +96,11 @@ type event struct {
 
 // decode reads a reply. It is strict, so that a misspelt key or a stray line decides no match.
 func decode(reply []byte, value any) error {
-	reply = bytes.TrimSpace(bytes.TrimPrefix(reply, []byte("\uFEFF")))
-	if !bytes.HasPrefix(reply, []byte("{")) {
+	reply = protocol.Trim(reply)
+	if !isObject(reply) {
 		return errors.New("it is no JSON object; print anything else to stderr")
 	}
-	if depth(reply) > maxDepth {
+	if jsonsize.Of(reply).Depth > maxDepth {
 		return fmt.Errorf("it is nested more than %d deep", maxDepth)
 	}
 	rest, err := fastjson.Parse(reply, value, fastjson.DisallowUnknownFields|fastjson.DontMatchCaseInsensitiveStructFields)
@@ -110,25 +112,6 @@ func decode(reply []byte, value any) error {
 		return errors.New("there is text after the JSON object")
 	}
 	return nil
-}
-
-// depth returns how deep JSON is nested. The decoders would recurse that far.
-func depth(text []byte) (deepest int) {
-	for i, now, quoted := 0, 0, false; i < len(text); i++ {
-		switch c := text[i]; {
-		case c == '"':
-			quoted = !quoted
-		case c == '\\':
-			i++
-		case quoted:
-		case c == '[' || c == '{':
-			now++
-			deepest = max(deepest, now)
-		case c == ']' || c == '}':
-			now--
-		}
-	}
-	return deepest
 }
 
 func absent(value json.RawMessage) bool { return len(value) == 0 || string(value) == "null" }
@@ -198,7 +181,7 @@ var errLargeAction = fmt.Errorf("an action may have up to %d KiB, nested up to %
 
 // UnmarshalJSON implements [json.Unmarshaler].
 func (a *action) UnmarshalJSON(text []byte) error {
-	if len(text) > maxAction || depth(text) > maxActionDepth {
+	if len(text) > maxAction || jsonsize.Of(text).Depth > maxActionDepth {
 		return errLargeAction
 	}
 	var object map[string]any

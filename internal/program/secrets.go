@@ -23,8 +23,8 @@ const (
 // HasSecrets says whether the description names any, for [Game.CheckSecrets].
 func (g *Game) HasSecrets() bool { return len(g.described.Secrets) > 0 }
 
-// CheckSecrets plays two matches side by side. At each tick it gives the first each secret of the
-// second in turn, and checks that those who may not know it see no change. It returns how many it gave.
+// CheckSecrets plays two matches side by side. At each tick it gives the first the secrets of the
+// second that an observer may not know, and checks that the observer sees no change. It returns how many differed.
 func (g *Game) CheckSecrets(variant *rules.Variant, seed uint64) (swapped int, err error) {
 	var states []*state
 	tapped := *g.game
@@ -40,12 +40,13 @@ func (g *Game) CheckSecrets(variant *rules.Variant, seed uint64) (swapped int, e
 	donor.Seat(g.Bots[RandomBot], g.Bots[RandomBot])
 	// The last position is left out, since a game may show all when it is over.
 	for !m.Done() && !donor.Done() {
+		err = states[0].checkViews()
 		for _, key := range slices.Sorted(maps.Keys(g.described.Secrets)) {
-			count, err := states[0].checkSecret(key, states[1].position().State)
-			swapped += count
-			if err != nil {
-				return swapped, fmt.Errorf("at tick %d, %w", m.Tick(), err)
-			}
+			count, leak := states[0].checkSecret(key, states[1].position().State)
+			swapped, err = swapped+count, cmp.Or(leak, err)
+		}
+		if err != nil {
+			return swapped, fmt.Errorf("at tick %d, %w", m.Tick(), err)
 		}
 		for _, each := range []*conformance.Match{m, donor} {
 			each.Prompt()
@@ -56,39 +57,40 @@ func (g *Game) CheckSecrets(variant *rules.Variant, seed uint64) (swapped int, e
 }
 
 func (s *state) checkSecret(key string, donor json.RawMessage) (swapped int, err error) {
-	own := s.position().State
 	var mine, theirs map[string]json.RawMessage
-	if json.Unmarshal(own, &mine) != nil || json.Unmarshal(donor, &theirs) != nil || mine[key] == nil {
+	if json.Unmarshal(s.position().State, &mine) != nil || json.Unmarshal(donor, &theirs) != nil || mine[key] == nil {
 		return 0, fmt.Errorf(`"secrets" names %q, and the state has no such key`, key)
 	}
-	// altered holds the key's value with one secret replaced, by the seat that may know that secret.
-	altered := map[int]json.RawMessage{rules.Omniscient: theirs[key]}
-	if s.game.described.Secrets[key] == owner {
-		var items, others []json.RawMessage
+	bySeat := s.game.described.Secrets[key] == owner
+	items, others := []json.RawMessage{mine[key]}, []json.RawMessage{theirs[key]}
+	if bySeat {
+		items, others = nil, nil
 		if json.Unmarshal(mine[key], &items) != nil || json.Unmarshal(theirs[key], &others) != nil || len(items) != s.seats || len(others) != s.seats {
 			return 0, fmt.Errorf(`%q is a secret of its %q, so it must be a list with an item for each seat`, key, owner)
 		}
-		clear(altered)
-		for seat := range s.seats {
-			altered[seat] = rules.JSON.Append(nil, new(slices.Concat(items[:seat], others[seat:seat+1], items[seat+1:])))
+	}
+	for i := range items {
+		// How many cards a hand has is no secret.
+		if !bytes.Equal(shapeOf(others[i]), shapeOf(items[i])) {
+			others[i] = items[i]
+		} else if !bytes.Equal(compact(others[i]), compact(items[i])) {
+			swapped++
 		}
 	}
 	before := rules.JSON.Append(nil, &mine)
-	shape, value := shapeOf(mine[key]), mine[key]
-	for _, knower := range slices.Sorted(maps.Keys(altered)) {
-		// How many cards a hand has is no secret.
-		if !bytes.Equal(shapeOf(altered[knower]), shape) || bytes.Equal(compact(altered[knower]), compact(value)) {
-			continue
-		}
-		swapped, mine[key] = swapped+1, altered[knower]
-		for seat := rules.Public; seat < s.seats && err == nil; seat++ {
-			if seat != knower {
-				problem := fmt.Sprintf("%s, or its picture, shows a secret in %q", conformance.ObserverName(seat), key)
-				err = conformance.TextMismatch(problem, s.seenIn(rules.JSON.Append(nil, &mine), seat), s.seenIn(before, seat))
+	for seat := rules.Public; seat < s.seats && swapped > 0 && err == nil; seat++ {
+		mine[key] = others[0]
+		if bySeat {
+			altered := slices.Clone(others)
+			if seat != rules.Public {
+				altered[seat] = items[seat]
 			}
+			mine[key] = rules.JSON.Append(nil, &altered)
 		}
+		problem := fmt.Sprintf("%s, or its picture, shows a secret in %q", conformance.ObserverName(seat), key)
+		err = conformance.TextMismatch(problem, s.seenIn(rules.JSON.Append(nil, &mine), seat), s.seenIn(before, seat))
 	}
-	return swapped, cmp.Or(err, s.checkViews())
+	return swapped, err
 }
 
 // checkViews holds the views that came with the position against those that observe gives.

@@ -28,7 +28,7 @@ type state struct {
 	now  *position
 	left rules.Seats
 	// observed holds the replies to observe for this position, by seat.
-	observed map[int]sight
+	observed map[int]observed
 	// tried is the last step that Validate sent, and outcome the reply to it.
 	tried, message []byte
 	outcome        *position

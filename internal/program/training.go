@@ -53,16 +53,17 @@ func describeTraining(c *config, _ int) (described rules.Training[action]) {
 	return described
 }
 
-// Encode implements [rules.Encoder].
-func (s *state) Encode(_, seat int, dst []byte) {
+// Encode implements [rules.Encoder]. A seat is out if its view's "observation" is an empty list.
+func (s *state) Encode(_, seat int, dst []byte) (inPlay bool) {
 	var seen struct {
 		Numbers []float32 `json:"observation"`
 	}
 	err := rules.JSON.Decode(s.viewOf(seat), &seen)
-	if err != nil || 4*len(seen.Numbers) != len(dst) {
+	if err != nil || seen.Numbers == nil || len(seen.Numbers) > 0 && 4*len(seen.Numbers) != len(dst) {
 		s.must(&rules.Failure{Reason: fmt.Sprintf(`gave a view whose "observation" is not a flat list of %d numbers`, len(dst)/4)})
 	}
-	rules.PutFloats(dst, seen.Numbers...)
+	clear(rules.PutFloats(dst, seen.Numbers...))
+	return len(seen.Numbers) > 0
 }
 
 // Mask implements [rules.Encoder]. It allows the view's "legal", or all actions if it lists none of them.

@@ -14,8 +14,8 @@ type view struct {
 	seat  int
 }
 
-// sight is an observation that has been checked.
-type sight struct {
+// observed is a reply to observe that has been checked.
+type observed struct {
 	view    json.RawMessage
 	picture *rules.Picture
 }
@@ -32,14 +32,6 @@ func (v *view) picture(seat int) *rules.Picture {
 	return v.state.observe(seat).picture
 }
 
-// draw returns the picture as text, or else the view.
-func (v *view) draw() string {
-	if picture := v.picture(v.seat); picture != nil {
-		return picture.String()
-	}
-	return string(v.AppendJSON(nil)) + "\n"
-}
-
 func (s *state) seesAll(seat int) bool { return seat == rules.Omniscient || !s.config.resolved.Hidden }
 
 func (s *state) viewOf(seat int) json.RawMessage {
@@ -54,10 +46,10 @@ func (s *state) viewOf(seat int) json.RawMessage {
 }
 
 // observe asks what a seat or the public sees in a hidden game. A transcript does not tell.
-func (s *state) observe(seat int) sight {
+func (s *state) observe(seat int) observed {
 	p := s.position()
 	if s.following {
-		return sight{view: json.RawMessage("{}")}
+		return observed{view: json.RawMessage("{}")}
 	}
 	seen, known := s.observed[seat]
 	if known {
@@ -76,7 +68,7 @@ func (s *state) observe(seat int) sight {
 		return err
 	}))
 	if s.observed == nil {
-		s.observed = map[int]sight{}
+		s.observed = map[int]observed{}
 	}
 	s.observed[seat] = seen
 	return seen

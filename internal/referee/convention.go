@@ -45,7 +45,7 @@ func hasMark(command []string, mark string) bool {
 // CheckCommand says why a referee's placeholders do not fit a number of seats, or cannot be filled.
 func CheckCommand(command []string, players int) error {
 	misfit := fmt.Errorf("its placeholders do not fit a match of %d players; give one for each seat, or %s or %s for all", players, allCommands, allNames)
-	fill := placeholders(make([]Bot, players), 0)
+	fill := placeholders(make([]bot, players), 0)
 	for _, word := range command {
 		for _, mark := range anyMark.FindAllString(word, -1) {
 			switch {
@@ -91,14 +91,14 @@ func CheckBot(referee, bot []string) error {
 }
 
 // line is a bot's command as the one argument that a referee takes.
-func (b Bot) line() string { return strings.Join(b.Command, " ") }
+func (b bot) line() string { return strings.Join(b.command, " ") }
 
 // placeholders fills a word in one pass, so a placeholder in a bot's name stays as it is.
-func placeholders(bots []Bot, seed uint64) *strings.Replacer {
+func placeholders(bots []bot, seed uint64) *strings.Replacer {
 	pairs := []string{seedMark, strconv.FormatUint(seed, 10), dirMark, botsDir}
 	var lines []string
 	for seat, bot := range bots {
-		pairs = append(pairs, nameMarkOf(seat), bot.Name, commandMarkOf(seat), bot.line())
+		pairs = append(pairs, nameMarkOf(seat), bot.name, commandMarkOf(seat), bot.line())
 		lines = append(lines, bot.line())
 	}
 	return strings.NewReplacer(append(pairs, allCommands, strings.Join(lines, " "))...)
@@ -113,7 +113,7 @@ func forEachSeat(word string, players int) (words []string) {
 }
 
 // arguments returns the referee's command for one match, without a flag for the seed.
-func arguments(command []string, bots []Bot, seed uint64) (words []string) {
+func arguments(command []string, bots []bot, seed uint64) (words []string) {
 	for _, word := range command {
 		switch {
 		case word == noSeedMark:

@@ -2,15 +2,12 @@ package referee
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"path/filepath"
 	"runtime"
-	"slices"
 	"sync/atomic"
 	"time"
 
-	"github.com/botarena/botarena/arena"
 	"github.com/botarena/botarena/internal/folder"
 	"github.com/botarena/botarena/internal/process"
 )
@@ -47,8 +44,10 @@ type Referee struct {
 	pool    *process.Pool
 	limit   time.Duration
 	// bots has each entrant's name, and the words that take its command to its own copy, if it needs that.
-	bots     []Bot
+	bots     []bot
 	failures atomic.Int32
+	// seedFlag is 0 until a flag has been chosen, so that only the first matches are played twice.
+	seedFlag atomic.Int32
 }
 
 // Open makes the referee's copy. It starts the bots itself, so the copy holds their files too.
@@ -70,11 +69,11 @@ func Open(ctx context.Context, copies *folder.Copies, pool *process.Pool, own *f
 		return nil, fmt.Errorf("the referee: %w", err)
 	}
 	for i, entrant := range entrants {
-		r.bots = append(r.bots, Bot{Name: entrant.Name})
+		r.bots = append(r.bots, bot{name: entrant.Name})
 		if apart[i] {
 			dir, _ := filepath.Rel(r.program.Dir, entrant.Program.Dir) // both are absolute
-			r.bots[i].Command = enter(dir)
-			if err := CheckBot(own.Command, r.bots[i].Command); err != nil {
+			r.bots[i].command = enter(dir)
+			if err := CheckBot(own.Command, r.bots[i].command); err != nil {
 				return nil, fmt.Errorf("bot %s: %w", entrant.Name, err)
 			}
 		}
@@ -88,35 +87,4 @@ func enter(dir string) []string {
 		return []string{"cmd", "/c", "cd", "/d", dir, "&&"}
 	}
 	return []string{"env", "-C", dir}
-}
-
-func (r *Referee) warnOfSeed() {
-	if r.Warn != nil && r.warned.CompareAndSwap(false, true) {
-		r.Warn("The referee plays other seeds than it is given, so the rotations of a pairing may not share a map. The results count; " + seedAdvice + ".")
-	}
-}
-
-// Play plays one match. An error that is a [*Failure] makes it void.
-func (r *Referee) Play(ctx context.Context, seed uint64, seats []Seat) (arena.Result, error) {
-	match := Match{Referee: *r.program, Seed: seed, Limit: r.limit, OnOtherSeed: r.warnOfSeed}
-	for _, seat := range seats {
-		bot := r.bots[seat.Entrant]
-		program := process.LocalName(seat.Command[0])
-		if bot.Command != nil {
-			// On Windows, cmd starts it, and takes a slash for the start of an option.
-			program = filepath.FromSlash(program)
-		}
-		match.Bots = append(match.Bots, Bot{Name: bot.Name, Command: slices.Concat(bot.Command, []string{program}, seat.Command[1:])})
-	}
-	result, err := Play(ctx, r.pool, match)
-	if changed := r.folder.Check(); changed != nil {
-		return result, fmt.Errorf("the referee: %w", changed)
-	}
-	failure, failed := errors.AsType[*Failure](err)
-	if !failed {
-		r.failures.Store(0)
-	} else if r.failures.Add(1) > maxFailures {
-		err = fmt.Errorf("stopped, since the referee failed over %d times in a row; the last time, it %s", maxFailures, failure.Reason)
-	}
-	return result, err
 }

@@ -6,7 +6,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -22,27 +24,16 @@ const (
 	maxOutput = 512 << 10
 )
 
-// Bot is an entrant as a referee is told of it.
-type Bot struct {
-	Name    string
-	Command []string
-}
-
-// Match is one run of a referee.
-type Match struct {
-	// Referee's command may hold placeholders, which choose the convention.
-	Referee process.Program
-	Bots    []Bot
-	Seed    uint64
-	Limit   time.Duration
-	// OnOtherSeed, if set, is called if the result is that of another seed.
-	OnOtherSeed func()
+// bot is an entrant as a referee is told of it.
+type bot struct {
+	name    string
+	command []string
 }
 
 // Failure says that a referee gave no result. That is no bot's fault, so the match is void.
 type Failure struct {
 	Reason string
-	// Output is as in the result of [Play].
+	// Output is as in the result of [Referee.Play].
 	Output []arena.LogEntry
 }
 
@@ -51,23 +42,30 @@ func (f *Failure) Error() string { return "the referee " + f.Reason }
 // fromCommand is the source of the log entry that says how the referee was run.
 const fromCommand arena.LogSource = "command"
 
-// Play runs the referee, and ends all that it has started. The result has no ticks. The
-// log of its first record is the referee's command line and the end of its output.
-func Play(ctx context.Context, pool *process.Pool, match Match) (arena.Result, error) {
-	command := match.Referee.Command
-	if err := CheckCommand(command, len(match.Bots)); err != nil {
-		return arena.Result{}, fmt.Errorf("the referee's command: %w", err)
+// Play runs the referee for one match, and ends all that it has started. An error that is a [*Failure] makes the
+// match void. The result has no ticks. The log of its first record is the referee's command line and the end of its output.
+func (r *Referee) Play(ctx context.Context, seed uint64, seats []Seat) (arena.Result, error) {
+	var bots []bot
+	for _, seat := range seats {
+		entrant := r.bots[seat.Entrant]
+		program := process.LocalName(seat.Command[0])
+		if entrant.command != nil {
+			// On Windows, cmd starts it, and takes a slash for the start of an option.
+			program = filepath.FromSlash(program)
+		}
+		bots = append(bots, bot{entrant.name, slices.Concat(entrant.command, []string{program}, seat.Command[1:])})
 	}
-	var played attempt
-	if printsJSON(command) || hasMark(command, seedMark) || hasMark(command, noSeedMark) {
-		played = playOnce(ctx, pool, match, nil)
-	} else {
-		played = playWithSeedFlag(ctx, pool, match)
+	result, err := r.playSeed(ctx, bots, seed)
+	if changed := r.folder.Check(); changed != nil {
+		return result, fmt.Errorf("the referee: %w", changed)
 	}
-	if played.err == nil && played.missedSeed && !hasMark(command, noSeedMark) && match.OnOtherSeed != nil {
-		match.OnOtherSeed()
+	failure, failed := errors.AsType[*Failure](err)
+	if !failed {
+		r.failures.Store(0)
+	} else if r.failures.Add(1) > maxFailures {
+		err = fmt.Errorf("stopped, since the referee failed over %d times in a row; the last time, it %s", maxFailures, failure.Reason)
 	}
-	return played.result, played.err
+	return result, err
 }
 
 // attempt is what came of running a referee once.
@@ -78,20 +76,20 @@ type attempt struct {
 	missedSeed bool
 }
 
-func playOnce(ctx context.Context, pool *process.Pool, match Match, seedFlag []string) attempt {
-	program := match.Referee
-	program.Command = append(arguments(program.Command, match.Bots, match.Seed), seedFlag...)
+func (r *Referee) playOnce(ctx context.Context, bots []bot, seed uint64, seedFlag ...string) attempt {
+	program := *r.program
+	program.Command = append(arguments(program.Command, bots, seed), seedFlag...)
 	running, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	stdout, stderr := &capture{source: arena.FromStdout, stop: stop}, &capture{source: arena.FromStderr, stop: stop}
-	referee, err := pool.Start(&program, func(text []byte) { _, _ = stderr.Write(text) })
+	referee, err := r.pool.Start(&program, func(text []byte) { _, _ = stderr.Write(text) })
 	if fault, ok := errors.AsType[*arena.Fault](err); ok {
 		return attempt{err: errors.New("the referee " + fault.Reason)}
 	} else if err != nil {
 		return attempt{err: err}
 	}
-	timer := time.AfterFunc(match.Limit, func() {
-		stop(fmt.Errorf("did not finish within %v; raise limits.match if it needs longer", match.Limit))
+	timer := time.AfterFunc(r.limit, func() {
+		stop(fmt.Errorf("did not finish within %v; raise limits.match if it needs longer", r.limit))
 	})
 	context.AfterFunc(running, func() { _ = referee.Close() })
 	succeeded := referee.Finish(stdout)
@@ -107,7 +105,7 @@ func playOnce(ctx context.Context, pool *process.Pool, match Match, seedFlag []s
 	case !succeeded:
 		err = referee.Ending()
 	default:
-		result, err = readVerdict(match.Referee.Command, stdout.text, len(match.Bots))
+		result, err = readVerdict(r.program.Command, stdout.text, len(bots))
 	}
 	output := []arena.LogEntry{{Source: fromCommand, Text: fmt.Sprintf("%q\n", program.Command)}}
 	output = stderr.appendEnd(stdout.appendEnd(output))
@@ -116,7 +114,7 @@ func playOnce(ctx context.Context, pool *process.Pool, match Match, seedFlag []s
 		return attempt{err: &Failure{Reason: err.Error(), Output: output}, missedSeed: refused}
 	}
 	result.Records[0].Log = output
-	return attempt{result: result, missedSeed: playedOtherSeed(stdout.text, match.Seed)}
+	return attempt{result: result, missedSeed: playedOtherSeed(stdout.text, seed)}
 }
 
 // capture keeps one of a referee's streams, and stops a referee that floods it.

@@ -22,7 +22,7 @@ import (
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
-var bots = []Bot{{"old {P2}", []string{"./a", "-x"}}, {"new", []string{"./b"}}}
+var bots = []bot{{"old {P2}", []string{"./a", "-x"}}, {"new", []string{"./b"}}}
 
 func TestPlaceholdersAreFilled(t *testing.T) {
 	for command, want := range map[string]string{
@@ -50,7 +50,7 @@ func TestNoPlaceholderReachesARefereeUnfilled(t *testing.T) {
 		"%ALL_PLAYERS% %P0%": "do not fit", "{PLAYERS} {P10}": "{P10} cannot be filled", "%SEED%": "%SEED% cannot",
 		"{DIR}/a {PLAYERS}": "{DIR} cannot", "--seed={seed}": "{seed} cannot", "%NAME%": "%NAME% cannot", "x{NO_SEED}": "{NO_SEED} cannot",
 	} {
-		_, err := run(t.Context(), t, time.Minute, "echo 1; echo 0", strings.Fields(words)...)
+		err := CheckCommand(strings.Fields("ref "+words), 2)
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %s", words, err, want)
 		}
@@ -76,8 +76,9 @@ func TestARefereeGetsTheSeedFlagThatItTakes(t *testing.T) {
 		{scores + `echo seed=99`, "{NO_SEED}", "", ""},
 	} {
 		log := filepath.Join(t.TempDir(), "flags")
+		referee := open(t, time.Minute, "echo $5 >> "+log+"; "+c.script, strings.Fields(c.word)...)
 		for range 2 {
-			_, err := run(t.Context(), t, time.Minute, "echo $5 >> "+log+"; "+c.script, strings.Fields(c.word)...)
+			_, err := referee.playSeed(t.Context(), bots, 0)
 			if (err == nil) != (c.problem == "") || !strings.Contains(fmt.Sprint(err), c.problem) {
 				t.Errorf("%s: got %v, want %q", c.script, err, c.problem)
 			}
@@ -89,10 +90,14 @@ func TestARefereeGetsTheSeedFlagThatItTakes(t *testing.T) {
 	}
 }
 
-func run(ctx context.Context, t *testing.T, limit time.Duration, script string, args ...string) (arena.Result, error) {
+func open(t *testing.T, limit time.Duration, script string, args ...string) *Referee {
 	pool := process.NewPool(0)
 	t.Cleanup(pool.Close)
-	return Play(ctx, pool, Match{Referee: process.Program{Command: append([]string{"sh", "-c", script, "sh"}, args...)}, Bots: bots, Limit: limit})
+	return &Referee{program: &process.Program{Command: append([]string{"sh", "-c", script, "sh"}, args...)}, pool: pool, limit: limit}
+}
+
+func run(ctx context.Context, t *testing.T, limit time.Duration, script string, args ...string) (arena.Result, error) {
+	return open(t, limit, script, args...).playSeed(ctx, bots, 0)
 }
 
 func TestOnlyAWholeVerdictIsAResult(t *testing.T) {

@@ -1,26 +1,15 @@
 package referee
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"regexp"
 	"strconv"
-	"sync"
 
-	"github.com/botarena/botarena/internal/process"
+	"github.com/botarena/botarena/arena"
 )
-
-// seedFlags are the two ways in which CodinGame's referees take a seed. Older ones take the
-// first, as cg-brutaltester gives it. Newer ones ignore or refuse that, and take the second.
-var seedFlags = [2]func(seed uint64) []string{
-	func(seed uint64) []string { return []string{"-d", fmt.Sprint("seed=", seed)} },
-	func(seed uint64) []string { return []string{"-seed", fmt.Sprint(seed)} },
-}
-
-// seedFlagOf holds, by a referee's folder and command, the index of the flag to give it, so that
-// only its first matches are played twice.
-var seedFlagOf sync.Map
 
 var (
 	// seedLine is how CodinGame's engine reports the seed that it played.
@@ -29,22 +18,44 @@ var (
 	flagRefusal = regexp.MustCompile(`(?im)\b(unrecogni[sz]ed|unknown|unexpected|invalid|illegal|not defined|no such|usage)\b.*\W--? ?(d|seed)\b`)
 )
 
-// playWithSeedFlag tries the other flag if a referee that is not yet known misses its seed.
+// playSeed gives the referee its seed in the way that its command asks for, and warns once if it plays another.
+func (r *Referee) playSeed(ctx context.Context, bots []bot, seed uint64) (arena.Result, error) {
+	var played attempt
+	command := r.program.Command
+	if printsJSON(command) || hasMark(command, seedMark) || hasMark(command, noSeedMark) {
+		played = r.playOnce(ctx, bots, seed)
+	} else {
+		played = r.playWithSeedFlag(ctx, bots, seed)
+	}
+	if played.err == nil && played.missedSeed && !hasMark(command, noSeedMark) && r.Warn != nil && !r.warned.Swap(true) {
+		r.Warn("The referee plays other seeds than it is given, so the rotations of a pairing may not share a map. The results count; " + seedAdvice + ".")
+	}
+	return played.result, played.err
+}
+
+// CodinGame's referees take a seed in one of two ways. Older ones take the first, as cg-brutaltester
+// gives it. Newer ones ignore or refuse that, and take the second.
+const (
+	oldSeedFlag = 1 + iota
+	newSeedFlag
+)
+
+// playWithSeedFlag tries the new flag if a referee that is not yet known misses its seed.
 // A result on another seed is kept if no better one comes, since it is as fair to each bot.
-func playWithSeedFlag(ctx context.Context, pool *process.Pool, match Match) attempt {
-	key := fmt.Sprintf("%q %q", match.Referee.Dir, match.Referee.Command)
-	remembered, known := seedFlagOf.Load(key)
-	flag, _ := remembered.(int)
-	played := playOnce(ctx, pool, match, seedFlags[flag](match.Seed))
-	if known || !played.missedSeed {
+func (r *Referee) playWithSeedFlag(ctx context.Context, bots []bot, seed uint64) attempt {
+	flags := [...][]string{oldSeedFlag: {"-d", fmt.Sprint("seed=", seed)}, newSeedFlag: {"-seed", fmt.Sprint(seed)}}
+	known := r.seedFlag.Load()
+	flag := cmp.Or(known, oldSeedFlag)
+	played := r.playOnce(ctx, bots, seed, flags[flag]...)
+	if known != 0 || !played.missedSeed {
 		return played
 	}
-	second := playOnce(ctx, pool, match, seedFlags[1](match.Seed))
+	second := r.playOnce(ctx, bots, seed, flags[newSeedFlag]...)
 	if played.err != nil || second.err == nil && !second.missedSeed {
-		flag, played = 1, second
+		flag, played = newSeedFlag, second
 	}
 	if played.err == nil {
-		seedFlagOf.Store(key, flag)
+		r.seedFlag.Store(flag)
 	}
 	if failure, ok := errors.AsType[*Failure](played.err); ok && played.missedSeed {
 		failure.Reason = `took its seed from neither "-d seed=N" nor "-seed N"; ` + seedAdvice

@@ -30,11 +30,7 @@ type Sample struct {
 // Of plays a variant of a game. The actions are the game's own examples, or else those of its
 // built-in bots, or else small values of its action type.
 func Of(game rules.Info, variant *rules.Variant) (s Sample, err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("%s failed in a trial match: %v", game.Name, cause)
-		}
-	}()
+	defer rules.Recover(&err)
 	candidates := game.Assets.Actions
 	if len(candidates) == 0 && len(game.Bots) == 0 {
 		candidates = smallValues(game.Action)

@@ -27,8 +27,8 @@ type connEvent struct {
 	final error
 }
 
-// connect keeps a connection to a room until hangUp is called.
-func connect(url string, patience time.Duration) (_ <-chan connEvent, hangUp func()) {
+// connect keeps a connection to a room until disconnect is called.
+func connect(url string, patience time.Duration) (_ <-chan connEvent, disconnect func()) {
 	ctx, cancel := context.WithCancel(context.Background())
 	events, left := make(chan connEvent, 16), make(chan struct{})
 	go func() {
@@ -48,9 +48,9 @@ func connect(url string, patience time.Duration) (_ <-chan connEvent, hangUp fun
 // handshake, since a bare close with frames unread can lose what was last sent. While events is full it does not
 // read, and the server then skips frames.
 func listen(ctx context.Context, url string, patience time.Duration, events chan<- connEvent) {
-	tell := func(news connEvent) {
+	tell := func(event connEvent) {
 		select {
-		case events <- news:
+		case events <- event:
 		case <-ctx.Done():
 		}
 	}

@@ -79,9 +79,9 @@ func (r *room) drawResults(out *textBox) {
 // roundsWon is for the results, since a room that plays on never shows its seats at rest.
 func (r *room) roundsWon() string {
 	var winners []string
-	for _, sitter := range r.state.Room.Seats {
-		if sitter.Wins > 0 {
-			winners = append(winners, fmt.Sprintf("%s %d", sitter.Name, sitter.Wins))
+	for _, player := range r.state.Room.Seats {
+		if player.Wins > 0 {
+			winners = append(winners, fmt.Sprintf("%s %d", player.Name, player.Wins))
 		}
 	}
 	if len(winners) == 0 {
@@ -145,15 +145,15 @@ func (r *room) drawSide(out *textBox) {
 }
 
 func (r *room) drawSeats(out *textBox) {
-	for seat, sitter := range r.state.Room.Seats {
-		name, status, style := sitter.Name, "", plain.Bold(seat == r.state.You)
+	for seat, player := range r.state.Room.Seats {
+		name, status, style := player.Name, "", plain.Bold(seat == r.state.You)
 		if seat == r.state.You {
 			name = "You: " + name
 		}
 		switch {
-		case sitter.Kind == wire.SeatEmpty:
+		case player.Kind == wire.SeatEmpty:
 			name, style = "free", faint
-		case sitter.Away:
+		case player.Away:
 			status = "away"
 		case r.underWay() && r.round.game == nil:
 			status = r.round.clock(seat)
@@ -163,9 +163,9 @@ func (r *room) drawSeats(out *textBox) {
 			if !alive {
 				status, style = "out", faint
 			}
-		case sitter.Wins > 0:
-			status = fmt.Sprintf("won %d", sitter.Wins)
-		case sitter.Host:
+		case player.Wins > 0:
+			status = fmt.Sprintf("won %d", player.Wins)
+		case player.Host:
 			status = "host"
 		}
 		r.seatLine(out, seat, style, name, status)

@@ -295,7 +295,7 @@ func (p *painter) write(pixel image.Point, text string, ink tui.Colour) {
 	if pixel.Y < 0 || pixel.Y >= size.Y || pixel.X >= size.X {
 		return
 	}
-	text = harmless(text)
+	text = oneLine(text)
 	at := character(image.Pt(max(0, min(pixel.X, size.X-uniseg.StringWidth(text))), pixel.Y))
 	for letters := uniseg.NewGraphemes(text); letters.Next() && at.X+letters.Width() <= size.X; at.X += letters.Width() {
 		if letters.Width() > 0 {

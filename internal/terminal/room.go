@@ -18,9 +18,9 @@ import (
 )
 
 const (
-	// beat is how often the screen is drawn when nothing happens, for its clocks.
-	beat      = 250 * time.Millisecond
-	pingEvery = time.Second
+	// redrawEvery is how often the screen is drawn when nothing happens, for its clocks.
+	redrawEvery = 250 * time.Millisecond
+	pingEvery   = time.Second
 	// A connection that brings nothing, not even a pong, is shown as stalled after stallSilence, and
 	// made anew after maxSilence. That leaves time to come back while the server keeps the seat.
 	stallSilence, maxSilence = 2 * time.Second, 5 * time.Second
@@ -74,9 +74,9 @@ func (a *app) visit(ctx context.Context, address Address, watch bool) (closeReas
 	if err := address.call(ctx, nil, &info); err != nil {
 		return "", err
 	}
-	events, hangUp := connect(address.socket(), a.Patience)
-	defer hangUp()
-	ticker := time.NewTicker(beat)
+	events, disconnect := connect(address.socket(), a.Patience)
+	defer disconnect()
+	ticker := time.NewTicker(redrawEvery)
 	defer ticker.Stop()
 
 	r := &room{app: a, address: address, watch: watch, began: time.Now(), state: wire.Room{You: wire.NoSeat}}
@@ -88,8 +88,8 @@ func (a *app) visit(ctx context.Context, address Address, watch bool) (closeReas
 		select {
 		case <-ctx.Done():
 			err = ctx.Err()
-		case news := <-events:
-			err = r.receive(news)
+		case event := <-events:
+			err = r.receive(event)
 		case event := <-a.events:
 			err = r.handle(event)
 		case now := <-ticker.C:
@@ -152,15 +152,15 @@ func (r *room) keepAlive(now time.Time) {
 	}
 }
 
-func (r *room) receive(news connEvent) error {
+func (r *room) receive(event connEvent) error {
 	r.heard = time.Now()
-	if news.message == nil {
-		r.conn = news.conn
+	if event.message == nil {
+		r.conn = event.conn
 		r.send(wire.Request{Type: wire.TypeHello, Name: r.Name, Key: r.secret, Device: r.device, Watch: r.watch})
-		return news.final
+		return event.final
 	}
 	var m wire.Message
-	if err := rules.JSON.Decode(news.message, &m); err != nil {
+	if err := rules.JSON.Decode(event.message, &m); err != nil {
 		return fmt.Errorf("the server sent an unreadable message: %w", err)
 	}
 	switch m.Type {
@@ -275,8 +275,8 @@ func (r *room) command(key rune) bool {
 	case key >= '1' && key <= '9' && int(key-'1') < len(info.Bots):
 		r.send(wire.Request{Type: wire.TypeAddBot, Bot: info.Bots[key-'1']})
 	case key == '-':
-		for seat, sitter := range slices.Backward(info.Seats) {
-			if sitter.Kind == wire.SeatBuiltin || sitter.Kind == wire.SeatBot {
+		for seat, player := range slices.Backward(info.Seats) {
+			if player.Kind == wire.SeatBuiltin || player.Kind == wire.SeatBot {
 				r.send(wire.Request{Type: wire.TypeRemoveBot, Seat: seat})
 				break
 			}

@@ -24,7 +24,7 @@ type textBox struct {
 
 // put writes on the current line from a column on, and returns the column after the text.
 func (p *textBox) put(column int, style tcell.Style, text string) int {
-	for letters := uniseg.NewGraphemes(harmless(text)); p.height > 0 && letters.Next() && column+letters.Width() <= p.width; {
+	for letters := uniseg.NewGraphemes(oneLine(text)); p.height > 0 && letters.Next() && column+letters.Width() <= p.width; {
 		if letters.Width() > 0 {
 			p.screen.Put(p.x+column, p.y, letters.Str(), style)
 			column += letters.Width()
@@ -33,8 +33,8 @@ func (p *textBox) put(column int, style tcell.Style, text string) int {
 	return column
 }
 
-// harmless makes text one line, with its control characters escaped.
-func harmless(text string) string {
+// oneLine makes text one line, with its control characters escaped.
+func oneLine(text string) string {
 	return strings.NewReplacer("\n", " ", "\t", " ").Replace(display.Printable(text))
 }
 

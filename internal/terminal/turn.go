@@ -43,9 +43,9 @@ func (r *room) whoseTurn() string {
 		return "Your turn, " + r.round.clock(r.round.seat)
 	}
 	var names []string
-	for seat, sitter := range r.state.Room.Seats {
+	for seat, player := range r.state.Room.Seats {
 		if seat != r.round.seat && slices.Contains(r.round.acting, seat) {
-			names = append(names, sitter.Name)
+			names = append(names, player.Name)
 		}
 	}
 	if len(names) == 0 {

@@ -139,17 +139,17 @@ func (b *Batch) each(do func(*match)) error {
 	}
 	var failing sync.Once
 	b.pool.run(len(b.matches), func(from, to int) {
-		defer recoverGame(func(err error) { failing.Do(func() { b.stopped = err }) })
-		for i := from; i < to; i++ {
-			do(&b.matches[i])
+		if err := b.eachIn(from, to, do); err != nil {
+			failing.Do(func() { b.stopped = err })
 		}
 	})
 	return b.stopped
 }
 
-// recoverGame reports the panic of a game or a bot as an error.
-func recoverGame(report func(error)) {
-	if cause := recover(); cause != nil {
-		report(fmt.Errorf("the game failed: %v", cause))
+func (b *Batch) eachIn(from, to int, do func(*match)) (err error) {
+	defer rules.Recover(&err)
+	for i := from; i < to; i++ {
+		do(&b.matches[i])
 	}
+	return nil
 }

@@ -5,9 +5,11 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/botarena/botarena/arena/replay"
+	"github.com/botarena/botarena/internal/program"
 	"github.com/botarena/botarena/rules"
 	"github.com/botarena/botarena/rules/brawl"
 	"github.com/botarena/botarena/rules/builtin"
@@ -144,7 +146,8 @@ func checkEpisodes(t *testing.T, s setup, options Options) {
 
 func TestTheMaskForetellsCrashes(t *testing.T) {
 	// The other collisions depend on what others do. One with a body does too, if its snake leaves the board.
-	for s, kinds := range map[*setup][]string{&battlesnake: {"wall", "self"}, &setups[5]: {"wall", "trail"}} {
+	walled := setup{snake.Game, "classic", 2, map[string]any{"obstacles": 20}}
+	for s, kinds := range map[*setup][]string{&battlesnake: {"wall", "self"}, &walled: {"wall"}, &setups[5]: {"wall", "trail"}} {
 		b, _ := open(t, *s, Options{Envs: 64, Shaping: true})
 		random, crashes := rand.New(rand.NewPCG(1, 2)), 0
 		for range 300 {
@@ -165,6 +168,33 @@ func TestTheMaskForetellsCrashes(t *testing.T) {
 		if crashes < 100 {
 			t.Errorf("%s: only %d crashes were seen", s.preset, crashes)
 		}
+	}
+}
+
+func TestTheTickLimitTruncatesEachSeatInPlayWhateverItSees(t *testing.T) {
+	replies := map[string]string{
+		"describe": `{"name":"g","min_players":3,"max_ticks":1,"hidden":true,"training":{"shape":[1],"actions":[{}]}}`,
+		"new":      `{"state":{},"acting":[0],"views":[{"observation":[1]},{"observation":[1]},{"observation":[1]}]}`,
+		"step":     `{"state":{},"acting":[0],"views":[{"observation":[0]},{"observation":[0]},{"observation":[]}]}`,
+	}
+	game, err := program.New(func(message []byte, read func([]byte) error) error {
+		return read([]byte(replies[strings.Split(string(message), `"`)[3]]))
+	}, "v1")
+	if err != nil {
+		t.Fatal(err)
+	}
+	b, _ := open(t, setup{game: game}, Options{})
+	if err := b.Step(); err != nil || fmt.Sprint(b.truncated, b.terminated, slices.Max(b.observations)) != "[1 1 0] [0 0 1] 0" {
+		t.Errorf("truncated %v, terminated %v, observations %v: %v", b.truncated, b.terminated, b.observations, err)
+	}
+
+	// Both snakes run into the top wall, and are waiting to respawn.
+	b, _ = open(t, setup{snake.Game, "party", 2, map[string]any{"max_ticks": 30, "respawn_delay": 100}}, Options{})
+	for !b.matches[0].ended {
+		_ = b.Step()
+	}
+	if got := fmt.Sprint(b.truncated, slices.Max(b.observations)); got != "[1 1] 0" {
+		t.Errorf("truncated and the greatest observation are %s", got)
 	}
 }
 

@@ -96,7 +96,7 @@ func (d *dataset) header() []byte {
 
 // add writes the moves of the match that has a place among the matches.
 func (d *dataset) add(match *replay.Replay, observationName string, place int64) (err error) {
-	defer recoverGame(func(failure error) { err = failure })
+	defer rules.Recover(&err)
 	if err := match.Playable(); err != nil {
 		return err
 	}

@@ -143,7 +143,7 @@ func (b *Batch) end(m *match) {
 		env, seat := m.index*b.learners+i, m.first+i
 		b.ranks[env], b.rewards[env] = uint8(standings[seat].Rank), reward(b.Variant, standings, seat)
 		// The tick limit cuts nothing short for a seat that is out.
-		cut := !decided && slices.Max(row(b.observations, env, b.observationSize)) > 0
+		cut := !decided && m.encoder.Encode(b.observation, seat, row(b.observations, env, b.observationSize))
 		b.terminated[env], b.truncated[env] = truth(!cut), truth(cut)
 	}
 	m.ended, m.last, m.choices = true, m.episode, m.last.choices
@@ -196,14 +196,14 @@ func (b *Batch) Replay(env int) (r *replay.Replay, err error) {
 	if len(m.choices) == 0 {
 		return nil, &inputError{fmt.Sprintf("env %d has not finished an episode yet", env)}
 	}
-	defer recoverGame(func(failure error) { err = failure })
+	defer rules.Recover(&err)
 	b.begin(m)
 	for choices := range slices.Chunk(m.choices, b.learners) {
 		b.play(m, choices, false)
 	}
 	r = &replay.Replay{
 		Match: "training", Variant: b.Variant, Seed: m.seed, Bots: slices.Repeat([]string{b.Opponent}, b.Variant.Players),
-		Ticks: m.sim.Tick(), Standings: m.sim.Outcome(), Checksum: m.sim.Checksum(), Inputs: m.log, Transcript: rules.Transcript(m.sim),
+		Ticks: m.sim.Tick(), Standings: m.sim.Outcome(), Checksum: m.sim.Checksum(), Inputs: m.log, Transcript: m.sim.Transcript(),
 	}
 	for seat := range m.learning.All() {
 		r.Bots[seat] = fmt.Sprint("env ", env/b.learners*b.learners+seat-m.first)

@@ -55,11 +55,21 @@ def _command(game: str, flags: Mapping[str, object], options: Options) -> list[s
         key = min(unknown)
         raise TypeError(f"unknown argument {key!r}; give an option of the game as options={{{key!r}: ...}}")
     flags = {**flags, **{key: value for key, value in options.items() if key not in ("options", "binary")}}
+    for key in "num_envs", "threads", "players":
+        if (count := flags.get(key)) is None:
+            continue
+        if not isinstance(count, (int, np.integer)):
+            raise TypeError(f"{key} must be an integer, not {count!r}")
+        if count < 1:
+            raise ValueError(f"{key} must be at least 1, not {count}")
+    settings = options.get("options") or {}
+    if not isinstance(settings, Mapping):
+        raise TypeError(f"options must be a dict, such as {{'width': 11}}, not {settings!r}")
     return [
         os.fspath(options.get("binary") or os.environ.get("BOTARENA") or "botarena"),
         "env",
-        *(f"--{key}={value}" for key, value in flags.items() if value is not None),
-        *(f"--set={key}={_toml(value)}" for key, value in options.get("options", {}).items()),
+        *(f"--{key.removeprefix('num_')}={value}" for key, value in flags.items() if value is not None),
+        *(f"--set={key}={_toml(value)}" for key, value in settings.items()),
         "--",
         game,
     ]
@@ -98,17 +108,20 @@ class Batch:
                 self.process = subprocess.Popen(
                     command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=stderr, pass_fds=[memory.fileno()], start_new_session=True
                 )
-            except FileNotFoundError:
+            except OSError as error:
                 stderr.close()
-                raise ServerError(f"cannot find the program {command[0]!r}; put it on PATH, or name it in $BOTARENA") from None
+                raise ServerError(f"cannot start {command[0]!r}: {error.strerror}; put botarena on PATH, or name it in $BOTARENA") from None
             self._stop = weakref.finalize(self, _stop, self.process, stderr, os.getpid())
             assert self.process.stdin and self.process.stdout
             self._commands, self._answers = self.process.stdin.fileno(), self.process.stdout
             self._closed = "the environment is closed"
-            described = json.loads(self._ask(b""))
-            if described["protocol"] != PROTOCOL:
-                self.close()
-                raise ServerError(f"{command[0]} and this package are of different releases; install both from one")
+            first = self._answers.readline()
+            if not first.startswith(b'{"protocol":%d,' % PROTOCOL):
+                status, words = None if first else self.process.wait(), self._stop()
+                if status == 2:
+                    raise ValueError(words)
+                raise ServerError(f"{command[0]} gave no environment; is it botarena, and of the same release as this package? {words}".strip())
+            described = json.loads(first)
             shared = mmap.mmap(memory.fileno(), 0)
         arrays: dict[str, Array] = {a["name"]: np.ndarray(a["shape"], a["dtype"], shared, a["offset"]) for a in described["arrays"]}
         self._actions = arrays.pop("action")
@@ -137,7 +150,7 @@ class Batch:
         if not answer.endswith(b"\n"):
             status, words = self.process.wait(), self._stop()
             self._closed = f"botarena has ended with status {status}. {words}".strip()
-            raise ValueError(words) if status == 2 and not command else ServerError(self._closed)
+            raise ServerError(self._closed)
         if answer.startswith(b'{"error"'):
             failure = json.loads(answer)
             raise (ValueError if failure["input"] else ServerError)(failure["error"])

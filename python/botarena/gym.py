@@ -27,9 +27,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[Array, Any, Array]):
     """Many learning seats. The step after an episode's end ignores its action, and starts the next."""
 
     def __init__(self, game: str, num_envs: int, opponent: str | None, threads: int, copy: bool, options: Options) -> None:
-        if num_envs < 1:
-            raise ValueError(f"num_envs must be at least 1, not {num_envs}")
-        self.batch = Batch(game, {"envs": num_envs, "opponent": opponent, "threads": threads}, options)
+        self.batch = Batch(game, {"num_envs": num_envs, "opponent": opponent, "threads": threads}, options)
         self.num_envs, self.copy = num_envs, copy
         self.actions, self.events = self.batch.actions, self.batch.events
         self.metadata = {"autoreset_mode": AutoresetMode.NEXT_STEP}

@@ -95,6 +95,12 @@ def test_an_episode_is_saved_as_a_replay(game, cli):
     assert "nobody" in cli("replay", "export", "a.replay", "--bot", "nobody", "-o", "b.npy", status=1)
     assert "only --bot" in cli("replay", "export", "a.replay", "--result", "win", "-o", "b.npy", status=2)
     assert "in .npy" in cli("replay", "export", "a.replay", "-o", "b.npz", status=2)
+    with botarena.make("tron") as other:
+        other.reset()
+        while other.step(0)[-1]["acting"]:
+            pass
+        other.save_replay("odd.replay")
+    assert "odd.replay: its game" in cli("replay", "export", "a.replay", "odd.replay", "-o", "b.npy", status=1)
 
 
 @pytest.mark.parametrize(
@@ -128,6 +134,13 @@ def test_a_wrong_action_changes_nothing(actions, error, words):
         ({"options": {"widht": 9}}, ValueError, "did you mean width"),
         ({"width": 9}, TypeError, "options="),
         ({"binary": "no-such-botarena"}, botarena.ServerError, "PATH"),
+        ({"binary": __file__}, botarena.ServerError, "cannot start .*test_env.py.*Permission denied"),
+        ({"binary": "echo"}, botarena.ServerError, "echo gave no environment; is it botarena"),
+        ({"binary": "true"}, botarena.ServerError, "true gave no environment"),
+        ({"num_envs": 4.0}, TypeError, "num_envs must be an integer, not 4.0"),
+        ({"num_envs": 0}, ValueError, "num_envs must be at least 1"),
+        ({"players": 0}, ValueError, "players must be at least 1"),
+        ({"options": "width=9"}, TypeError, "options must be a dict"),
     ],
 )
 def test_a_wrong_argument_is_named(arguments, error, words):
@@ -138,6 +151,7 @@ def test_a_wrong_argument_is_named(arguments, error, words):
 def test_options_may_be_tables_or_come_from_a_config(cli):
     walls = [{"min_x": -1, "min_y": -1.5, "max_x": 1, "max_y": np.int64(1)}]
     botarena.make("brawl", options={"walls": walls}).close()
+    botarena.make("brawl", options=None, players=None).close()
     Path("cup.toml").write_text('[game]\nname = "tron"\nwidth = 9\n[[bot]]\nbuiltin = "random"\n[[bot]]\nbuiltin = "greedy"\n')
     assert botarena.make("cup.toml", observation="planes").observation_space.shape == (6, 25, 9)
 

@@ -11,11 +11,11 @@ type fighter struct {
 	// world is a match of its own, in which to try things by the real rules.
 	world *state
 
-	// heading and side are whims, which last until the tick in whimEnds.
+	// heading and side are drawn at random, and last until the tick in redrawAt.
 	heading  Fixed
 	side     int64
-	whimEnds int32
-	// steadiness is how many whims, on average, leave the side alone.
+	redrawAt int32
+	// steadiness is how many draws, on average, leave the side alone.
 	steadiness int
 }
 
@@ -28,14 +28,14 @@ func newFighter(seating rules.Seating[Config]) *fighter {
 
 func (b *fighter) randomAngle() Fixed { return Fixed(b.random.IntN(int(fullTurn))) }
 
-// renewWhims draws a new heading, and a side to circle to, about once a second.
-func (b *fighter) renewWhims(tick int32) {
-	if tick >= b.whimEnds {
+// redraw draws a new heading, and a side to circle to, about once a second.
+func (b *fighter) redraw(tick int32) {
+	if tick >= b.redrawAt {
 		b.heading = b.randomAngle()
 		if b.side == 0 || b.random.IntN(1+b.steadiness) == 0 {
 			b.side = int64(2*b.random.IntN(2) - 1)
 		}
-		b.whimEnds = tick + ticksPerSecond/2 + int32(b.random.IntN(ticksPerSecond))
+		b.redrawAt = tick + ticksPerSecond/2 + int32(b.random.IntN(ticksPerSecond))
 	}
 }
 
@@ -94,7 +94,7 @@ func newRandom(seating rules.Seating[Config]) func(*View, *Action) {
 	b := newFighter(seating)
 	return func(view *View, action *Action) {
 		me := &view.Players[view.You]
-		b.renewWhims(view.Tick)
+		b.redraw(view.Tick)
 		action.MoveX, action.MoveY = b.wander(me).fixed()
 		action.Aim = me.Aim
 		if me.Cooldown == 0 {
@@ -111,7 +111,7 @@ func newGreedy(seating rules.Seating[Config]) func(*View, *Action) {
 	b.steadiness = 3
 	return func(view *View, action *Action) {
 		me, enemy := &view.Players[view.You], b.target(view)
-		b.renewWhims(view.Tick)
+		b.redraw(view.Tick)
 		action.Aim = me.Aim
 		if enemy == nil {
 			action.MoveX, action.MoveY = b.wander(me).fixed()

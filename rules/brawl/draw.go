@@ -7,21 +7,21 @@ import (
 )
 
 // A character is about twice as tall as it is wide. Odd counts put (0, 0) in the middle of one.
-const pictureColumns, pictureRows = 63, 31
+const textColumns, textRows = 63, 31
 
 // seatMarks has a character for each possible seat.
 const seatMarks = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz@&"
 
-// picture is the arena in characters.
-type picture struct {
+// textArena is the arena in characters.
+type textArena struct {
 	halfSize int64
-	rows     [pictureRows][]byte
+	rows     [textRows][]byte
 }
 
 func draw(view *View) string {
-	p := &picture{halfSize: int64(view.HalfSize)}
+	p := &textArena{halfSize: int64(view.HalfSize)}
 	for row := range p.rows {
-		p.rows[row] = bytes.Repeat([]byte{' '}, pictureColumns)
+		p.rows[row] = bytes.Repeat([]byte{' '}, textColumns)
 	}
 	for _, wall := range view.Walls {
 		p.fill(wall.box(), '#')
@@ -39,14 +39,14 @@ func draw(view *View) string {
 }
 
 // cell returns the character that holds a point.
-func (p *picture) cell(point vec) (column, row int64) {
+func (p *textArena) cell(point vec) (column, row int64) {
 	index := func(at, count int64) int64 {
 		return count/2 + min(max(divide(at*count, 2*p.halfSize), -count/2), count/2)
 	}
-	return index(point.x, pictureColumns), index(point.y, pictureRows)
+	return index(point.x, textColumns), index(point.y, textRows)
 }
 
-func (p *picture) fill(area box, mark byte) {
+func (p *textArena) fill(area box, mark byte) {
 	left, top := p.cell(area.low)
 	right, bottom := p.cell(area.high)
 	for row := top; row <= bottom; row++ {
@@ -57,13 +57,13 @@ func (p *picture) fill(area box, mark byte) {
 }
 
 // disc marks the characters whose middles are in a disc, and at least one.
-func (p *picture) disc(centre vec, radius Fixed, mark byte) {
+func (p *textArena) disc(centre vec, radius Fixed, mark byte) {
 	p.fill(box{centre, centre}, mark)
-	for row := range int64(pictureRows) {
-		for column := range int64(pictureColumns) {
+	for row := range int64(textRows) {
+		for column := range int64(textColumns) {
 			middle := vec{
-				(column - pictureColumns/2) * 2 * p.halfSize / pictureColumns,
-				(row - pictureRows/2) * 2 * p.halfSize / pictureRows,
+				(column - textColumns/2) * 2 * p.halfSize / textColumns,
+				(row - textRows/2) * 2 * p.halfSize / textRows,
 			}
 			if middle.minus(centre).shorterThan(int64(radius)) {
 				p.rows[row][column] = mark
@@ -72,8 +72,8 @@ func (p *picture) disc(centre vec, radius Fixed, mark byte) {
 	}
 }
 
-func (p *picture) framed() string {
-	edge := "+" + strings.Repeat("-", pictureColumns) + "+\n"
+func (p *textArena) framed() string {
+	edge := "+" + strings.Repeat("-", textColumns) + "+\n"
 	return edge + "|" + string(bytes.Join(p.rows[:], []byte("|\n|"))) + "|\n" + edge
 }
 

@@ -15,8 +15,8 @@ const (
 	headings = 8
 	// planTicks is how long it follows a plan, unless it has a fireball to throw.
 	planTicks = 3
-	// It heeds only the nearest enemies and fireballs.
-	heededEnemies, heededFireballs = 3, 10
+	// It considers only the nearest enemies and fireballs.
+	nearEnemies, nearFireballs = 3, 10
 )
 
 // patience is how many ticks it fights from a distance.
@@ -32,7 +32,7 @@ const (
 // strong plays each of a few actions ahead by the real rules, and takes the best.
 type strong struct {
 	*fighter
-	// scene is the part of the view that it heeds.
+	// scene is the part of the view that it considers.
 	scene  View
 	inputs []rules.Input[Action]
 	env    rules.Env
@@ -45,14 +45,14 @@ type strong struct {
 
 func newStrong(seating rules.Seating[Config]) func(*View, *Action) {
 	b := &strong{fighter: newFighter(seating), inputs: make([]rules.Input[Action], seating.Players)}
-	b.env.Events = make([]rules.Event, 0, 4*heededFireballs)
+	b.env.Events = make([]rules.Event, 0, 4*nearFireballs)
 	return b.act
 }
 
 func (b *strong) act(view *View, action *Action) {
 	me := &view.Players[view.You]
 	if view.Tick >= b.planEnds || me.Cooldown == 0 {
-		b.renewWhims(view.Tick)
+		b.redraw(view.Tick)
 		b.think(view, me)
 		b.planEnds = view.Tick + planTicks
 	}
@@ -61,7 +61,7 @@ func (b *strong) act(view *View, action *Action) {
 }
 
 func (b *strong) think(view *View, me *Player) {
-	b.heed(view, me)
+	b.keepNearest(view, me)
 	enemy := b.target(view)
 	if enemy == nil {
 		b.goal = b.wander(me)
@@ -85,15 +85,15 @@ func (b *strong) distance(tick int32, me, enemy *Player) int64 {
 	return 3 * b.config.reach()
 }
 
-// heed sets the scene to the view, less what is far away.
-func (b *strong) heed(view *View, me *Player) {
+// keepNearest sets the scene to the view, less what is far away.
+func (b *strong) keepNearest(view *View, me *Player) {
 	scene := &b.scene
 	scene.copyFrom(view)
 	distance := func(to vec) int64 { return to.minus(me.position()).squared() }
 	slices.SortStableFunc(scene.Fireballs, func(f, g Fireball) int {
 		return cmp.Compare(distance(f.position()), distance(g.position()))
 	})
-	scene.Fireballs = scene.Fireballs[:min(len(scene.Fireballs), heededFireballs)]
+	scene.Fireballs = scene.Fireballs[:min(len(scene.Fireballs), nearFireballs)]
 
 	enemies := make([]*Player, 0, rules.MaxSeats)
 	for seat := range (scene.living() &^ b.team).All() {
@@ -102,7 +102,7 @@ func (b *strong) heed(view *View, me *Player) {
 	slices.SortStableFunc(enemies, func(p, q *Player) int {
 		return cmp.Compare(distance(p.position()), distance(q.position()))
 	})
-	for _, far := range enemies[min(len(enemies), heededEnemies):] {
+	for _, far := range enemies[min(len(enemies), nearEnemies):] {
 		far.Alive = false
 	}
 }

@@ -107,10 +107,10 @@ func (g *terminal) towards(to complex128) complex128 {
 }
 
 func (g *terminal) towardsEnemy() complex128 {
-	own := g.own()
+	own, team := g.own(), rules.Teams(g.view.Teams).With(g.seat)
 	nearest, least := complex128(0), math.Inf(1)
 	for seat, enemy := range g.view.Players {
-		if gap := cmplx.Abs(place(enemy.X-own.X, enemy.Y-own.Y)); enemy.Alive && seat != g.seat && gap < least {
+		if gap := cmplx.Abs(place(enemy.X-own.X, enemy.Y-own.Y)); enemy.Alive && !team.Has(seat) && gap < least {
 			nearest, least = place(enemy.X, enemy.Y), gap
 		}
 	}

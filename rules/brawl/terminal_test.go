@@ -63,3 +63,10 @@ func TestAClickThrowsAtItsPlace(t *testing.T) {
 		t.Errorf("got %+v", action)
 	}
 }
+
+func TestSpaceThrowsAtAnEnemyAndNotAtANearerPartner(t *testing.T) {
+	g := &terminal{view: View{Teams: 2, Players: []Player{{Alive: true}, {Alive: true, Y: 9 * One}, {Alive: true, X: 3 * One}}}}
+	if action := g.Press(' ', time.Time{}).(*Action); action.Aim < 85*One || action.Aim > 95*One {
+		t.Errorf("got %+v", action)
+	}
+}

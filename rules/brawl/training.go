@@ -38,11 +38,11 @@ func training(_ *Config, seats int) rules.Training[Action] {
 }
 
 // Encode implements [rules.Encoder].
-func (s *state) Encode(_, seat int, dst []byte) {
+func (s *state) Encode(_, seat int, dst []byte) (inPlay bool) {
 	clear(dst)
 	own, c := &s.Players[seat], s.config
 	if !own.Alive {
-		return
+		return false
 	}
 	team := c.Teams.With(seat)
 	for i := range s.Players {
@@ -63,6 +63,7 @@ func (s *state) Encode(_, seat int, dst []byte) {
 		dst = rules.PutFloats(dst, 1, share(place.x, c.HalfSize), share(place.y, c.HalfSize), share(f.VX, c.FireballTopSpeed),
 			share(f.VY, c.FireballTopSpeed), share(f.Age, c.FireballLife), flag(team.Has(int(f.Owner))))
 	}
+	return true
 }
 
 // nearby is a fireball, with the square of its distance.

@@ -63,13 +63,8 @@ func (s *subject[C, V, A]) checkLegal() error {
 			for seat := range m.Usual {
 				m.Usual[seat] = m.Bind(seat, bot, m.Seed+uint64(seat))
 			}
-			for ; !m.Done(); m.Step() {
-				m.Prompt()
-				for seat := range m.Acting().All() {
-					if illegal, ok := errors.AsType[*rules.IllegalError](m.Validate(seat)); ok {
-						return fmt.Errorf("bot %s played %s in seat %d: %w", name, illegal.Action, seat, illegal)
-					}
-				}
+			if illegal, seat := m.FirstIllegal(); illegal != nil {
+				return fmt.Errorf("bot %s played %s in seat %d: %w", name, illegal.Action, seat, illegal)
 			}
 			return nil
 		})

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/botarena/botarena/internal/conformance"
+	"github.com/botarena/botarena/internal/playback"
 	"github.com/botarena/botarena/rules"
 )
 
@@ -56,13 +57,8 @@ func (m *match[C, V, A]) beside(twin *match[C, V, A], problem string, follow fun
 }
 
 func replay(sim rules.Sim, records [][]byte) error {
-	for _, record := range records {
-		if err := load(sim, record); err != nil {
-			return err
-		}
-		sim.Step()
-	}
-	return nil
+	p := playback.Playback{Sim: sim, Ticks: len(records), Log: slices.Concat(records...)}
+	return p.Seek(p.Ticks)
 }
 
 func load(sim rules.Sim, record []byte) error {

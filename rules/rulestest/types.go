@@ -6,14 +6,8 @@ import (
 	"reflect"
 )
 
-// checkTypes looks for fields that would not mean the same everywhere.
-func (s *subject[C, V, A]) checkTypes() error {
-	return checkEveryType(refuseFloat, reflect.TypeFor[C](), reflect.TypeFor[V](), reflect.TypeFor[A]())
-}
-
-// checkEveryType calls check once on each type within the roots, with a path to it.
-func checkEveryType(check func(t reflect.Type, path string) error, roots ...reflect.Type) error {
-	var problems []error
+// checkTypes looks for floating-point fields, which would not mean the same everywhere.
+func (s *subject[C, V, A]) checkTypes() (err error) {
 	seen := map[reflect.Type]bool{}
 	var visit func(reflect.Type, string)
 	visit = func(t reflect.Type, path string) {
@@ -21,8 +15,9 @@ func checkEveryType(check func(t reflect.Type, path string) error, roots ...refl
 			return
 		}
 		seen[t] = true
-		problems = append(problems, check(t, path))
 		switch t.Kind() {
+		case reflect.Float32, reflect.Float64, reflect.Complex64, reflect.Complex128:
+			err = errors.Join(err, fmt.Errorf("%s is floating-point, whose results differ between processors; use fixed point", path))
 		case reflect.Pointer, reflect.Slice, reflect.Array, reflect.Map:
 			visit(t.Elem(), path)
 		case reflect.Struct:
@@ -31,16 +26,8 @@ func checkEveryType(check func(t reflect.Type, path string) error, roots ...refl
 			}
 		}
 	}
-	for _, root := range roots {
+	for _, root := range []reflect.Type{reflect.TypeFor[C](), reflect.TypeFor[V](), reflect.TypeFor[A]()} {
 		visit(root, root.String())
 	}
-	return errors.Join(problems...)
-}
-
-func refuseFloat(t reflect.Type, path string) error {
-	switch t.Kind() {
-	case reflect.Float32, reflect.Float64, reflect.Complex64, reflect.Complex128:
-		return fmt.Errorf("%s is floating-point, whose results differ between processors; use fixed point", path)
-	}
-	return nil
+	return err
 }

@@ -50,7 +50,7 @@ func (s *subject[C, V, A]) checkConfig() error {
 
 // checkLoaded compares a match, whose config is loaded, with one straight from the settings.
 func (s *subject[C, V, A]) checkLoaded(m *match[C, V, A]) error {
-	records, _ := m.Play(func() error { return nil })
+	records, _ := m.Play(nil)
 	direct := s.variant.New(m.Seed, m.Starters)
 	if err := replay(direct, records); err != nil {
 		return err

@@ -24,7 +24,7 @@ func init() {
 			Settings: rules.Settings{Players: 4, Options: map[string]any{"width": 18, "height": 13, "food": 5}},
 			Bot:      "strong", Ticks: 45,
 		},
-		Terminal: func(seat int) tui.Game { return &terminal{seat: seat} },
+		Terminal: func(seat int) tui.Game { return &terminal{tui.Steering[View]{Seat: seat, HeadingIn: headingIn}} },
 		Events: map[string]string{
 			"wall": "hit a wall", "self": "ran into their own body", "body": "ran into {by}", "head-on": "met {by} head-on",
 			"starved": "starved", "hazard": "died in a hazard", "forfeit": "forfeited",

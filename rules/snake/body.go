@@ -45,24 +45,24 @@ func (s *state) grow(seat int) {
 	}
 }
 
-// hatch puts a new snake on the board.
-func (s *state) hatch(seat int, body [startLength]grid.Point, heading grid.Dir) {
+// spawn puts a new snake on the board.
+func (s *state) spawn(seat int, body [startLength]grid.Point, heading grid.Dir) {
 	s.splice(seat, 0, body[:]...)
 	snake := &s.snakes[seat]
 	snake.heading, snake.health, snake.diedOn = heading, fullHealth, 0
-	s.lay(seat)
+	s.addToBoard(seat)
 }
 
-// lay brings a snake to life where its body lies.
-func (s *state) lay(seat int) {
+// addToBoard makes a snake alive, and counts its segments in the cells.
+func (s *state) addToBoard(seat int) {
 	s.alive = s.alive.With(seat)
 	for _, p := range s.body(seat) {
 		s.at(p).segments++
 	}
 }
 
-// lift is the reverse of lay.
-func (s *state) lift(seat int) {
+// removeFromBoard is the reverse of addToBoard.
+func (s *state) removeFromBoard(seat int) {
 	s.alive = s.alive.Without(seat)
 	for _, p := range s.body(seat) {
 		s.at(p).segments--

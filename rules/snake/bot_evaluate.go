@@ -20,20 +20,20 @@ const (
 	farFood = 30
 )
 
-// taste holds the worths that depend on how a match is won.
-type taste struct {
+// weights are the worths that depend on how a match is won.
+type weights struct {
 	// cell is for each that a snake reaches first, and cramped for each cell it lacks.
 	cell, cramped int
 	// contested is the cost of a move that another head can meet.
 	contested int
 }
 
-func tasteFor(config *Config) taste {
+func weightsFor(config *Config) weights {
 	if config.respawns() {
 		// Only food counts, and a death costs just the delay.
-		return taste{cramped: 20, contested: 300}
+		return weights{cramped: 20, contested: 300}
 	}
-	return taste{cell: 4, cramped: 200, contested: 2000}
+	return weights{cell: 4, cramped: 200, contested: 2000}
 }
 
 // evaluate returns the worth of the position to the bot.
@@ -48,7 +48,7 @@ func (b *strong) evaluate(ply int) int {
 		return decided - ply
 	}
 	b.shareOut()
-	value := b.standing(b.seat) + b.appetite()
+	value := b.standing(b.seat) + b.foodValue()
 	switch {
 	case b.rival == b.seat || s.config.respawns():
 		return value
@@ -79,12 +79,12 @@ func (b *strong) shareOut() {
 func (b *strong) standing(seat int) int {
 	s, claim := b.position, &b.flood.claims[seat]
 	meals := int(s.snakes[seat].score - b.line[0].Snakes[seat].Score)
-	return b.taste.cell*(4*claim.cells-3*claim.hazards)/4 + claim.scent +
-		mealWorth*meals - b.taste.cramped*claim.shortfall(s.length(seat))
+	return b.weights.cell*(4*claim.cells-3*claim.hazards)/4 + claim.nearFood +
+		mealWorth*meals - b.weights.cramped*claim.shortfall(s.length(seat))
 }
 
-// appetite draws the bot to food, the more so when it could starve on the way.
-func (b *strong) appetite() int {
+// foodValue draws the bot to food, the more so when it could starve on the way.
+func (b *strong) foodValue() int {
 	s, claim := b.position, &b.flood.claims[b.seat]
 	health, steps := int(s.snakes[b.seat].health), claim.toFood
 	if claim.food == 0 {

@@ -22,10 +22,10 @@ type strong struct {
 	position    *state
 	flood       *flood
 	// line holds the position at each ply of the line being searched.
-	line   [maxDepth]View
-	taste  taste
-	inputs []rules.Input[Action]
-	env    rules.Env
+	line    [maxDepth]View
+	weights weights
+	inputs  []rules.Input[Action]
+	env     rules.Env
 	// work counts the cells handled on this tick.
 	work int
 }
@@ -34,7 +34,7 @@ func seatStrong(seating rules.Seating[Config]) func(*View, *Action) {
 	position := newState(seating.Config, seating.Players)
 	b := &strong{
 		seat: seating.Seat, rand: rules.NewRand(seating.Seed), position: position, flood: newFlood(position),
-		inputs: make([]rules.Input[Action], seating.Players), taste: tasteFor(seating.Config),
+		inputs: make([]rules.Input[Action], seating.Players), weights: weightsFor(seating.Config),
 	}
 	b.env.Events = make([]rules.Event, 0, seating.Players)
 	for ply := range b.line {
@@ -76,7 +76,7 @@ func (b *strong) bringBestFirst(moves []grid.Dir, depth int) {
 		s, risk := b.position, 0
 		s.Restore(&b.line[0])
 		if s.contested(b.seat, s.board.Step(s.head(b.seat), dir)) {
-			risk = b.taste.contested
+			risk = b.weights.contested
 		}
 		if value := b.afterReply(dir, 0, depth, best+risk, 2*decided) - risk; value > best {
 			best, moves[0], moves[i] = value, dir, moves[0]

@@ -35,8 +35,8 @@ type claim struct {
 	cells, hazards, food int
 	// toFood counts the moves to the nearest of that food.
 	toFood int
-	// scent adds up that food, the nearer the more: 250 under the head, 50 at 16 moves.
-	scent int
+	// nearFood adds up that food, the nearer the more: 250 under the head, 50 at 16 moves.
+	nearFood int
 	// endless says that the flood stopped while the snake had more to reach.
 	endless bool
 }
@@ -122,7 +122,7 @@ func (c *claim) take(cell cell, move int) {
 	c.cells++
 	c.hazards += int(cell.hazards)
 	if cell.food {
-		c.scent += 1000 / (move + 4)
+		c.nearFood += 1000 / (move + 4)
 		c.food++
 		if c.food == 1 {
 			c.toFood = move

@@ -23,13 +23,13 @@ type stage = func(*state, *rules.Env)
 // stages lists what a tick does once the snakes have been steered.
 func (c *Config) stages() (play, chance []stage) {
 	if c.isClassic() {
-		play = []stage{(*state).move, (*state).feed, (*state).hitWalls, (*state).collide, (*state).bury}
+		play = []stage{(*state).move, (*state).feed, (*state).hitWalls, (*state).collide, (*state).removeEliminated}
 	} else {
-		// A snake that is buried before the collisions is in nobody's way.
+		// A snake that is removed before the collisions is in nobody's way.
 		play = []stage{
 			(*state).move, (*state).hunger, (*state).feed,
-			(*state).starve, (*state).hitWalls, (*state).bury,
-			(*state).collide, (*state).bury,
+			(*state).starve, (*state).hitWalls, (*state).removeEliminated,
+			(*state).collide, (*state).removeEliminated,
 		}
 	}
 	if c.constricts() {
@@ -44,21 +44,21 @@ func (c *Config) stages() (play, chance []stage) {
 	return play, append(chance, (*state).spawnFood)
 }
 
-// doom reports an elimination. The snake stays on the board until the next bury.
-func (s *state) doom(seat int, kind string, by int, env *rules.Env) {
-	s.doomed = s.doomed.With(seat)
+// eliminate reports an elimination. The snake stays on the board until removeEliminated.
+func (s *state) eliminate(seat int, kind string, by int, env *rules.Env) {
+	s.eliminated = s.eliminated.With(seat)
 	s.snakes[seat].diedOn = s.tick
 	env.Emit(kind, seat, by)
 }
 
-// spared are the living snakes that are not doomed.
-func (s *state) spared() rules.Seats { return s.alive &^ s.doomed }
+// survivors are the living snakes that have not been eliminated on this tick.
+func (s *state) survivors() rules.Seats { return s.alive &^ s.eliminated }
 
-func (s *state) bury(*rules.Env) {
-	for seat := range (s.doomed & s.alive).All() {
-		s.lift(seat)
+func (s *state) removeEliminated(*rules.Env) {
+	for seat := range (s.eliminated & s.alive).All() {
+		s.removeFromBoard(seat)
 	}
-	s.doomed = 0
+	s.eliminated = 0
 }
 
 func (s *state) move(*rules.Env) {
@@ -84,7 +84,7 @@ func (s *state) hunger(env *rules.Env) {
 		for layers := cell.hazards; layers > 0 && !cell.food; layers-- {
 			snake.health = min(max(snake.health-int32(*s.config.HazardDamage), 0), fullHealth)
 			if snake.health == 0 {
-				s.doom(seat, eventHazard, rules.Nobody, env)
+				s.eliminate(seat, eventHazard, rules.Nobody, env)
 				break
 			}
 		}
@@ -109,24 +109,24 @@ func (s *state) feed(*rules.Env) {
 }
 
 func (s *state) starve(env *rules.Env) {
-	for seat := range s.spared().All() {
+	for seat := range s.survivors().All() {
 		if s.snakes[seat].health <= 0 {
-			s.doom(seat, eventStarved, rules.Nobody, env)
+			s.eliminate(seat, eventStarved, rules.Nobody, env)
 		}
 	}
 }
 
 func (s *state) hitWalls(env *rules.Env) {
-	for seat := range s.spared().All() {
+	for seat := range s.survivors().All() {
 		if head := s.head(seat); !s.board.Contains(head) || len(s.hazards) > 0 && s.isWall(s.at(head)) {
-			s.doom(seat, eventWall, rules.Nobody, env)
+			s.eliminate(seat, eventWall, rules.Nobody, env)
 		}
 	}
 }
 
 // collide judges each head that shares its cell.
 func (s *state) collide(env *rules.Env) {
-	for seat := range s.spared().All() {
+	for seat := range s.survivors().All() {
 		if s.at(s.head(seat)).segments > 1 {
 			s.judge(seat, env)
 		}
@@ -146,11 +146,11 @@ func (s *state) judge(seat int, env *rules.Env) {
 	}
 	switch {
 	case bodies.Has(seat):
-		s.doom(seat, eventSelf, seat, env)
+		s.eliminate(seat, eventSelf, seat, env)
 	case bodies != 0:
-		s.doom(seat, eventBody, s.longest(bodies), env)
+		s.eliminate(seat, eventBody, s.longest(bodies), env)
 	case heads != 0:
-		s.doom(seat, eventHeadOn, s.longest(heads), env)
+		s.eliminate(seat, eventHeadOn, s.longest(heads), env)
 	}
 }
 

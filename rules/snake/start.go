@@ -61,7 +61,7 @@ func (s *state) startInLanes(rand *rules.Rand) {
 			heading = grid.Left
 		}
 		if s.seated.Has(int(seat)) {
-			s.hatch(int(seat), s.stretched(head, heading), heading)
+			s.spawn(int(seat), s.stretched(head, heading), heading)
 		}
 	}
 }
@@ -89,18 +89,18 @@ func (s *state) respawn(env *rules.Env) {
 	var order [rules.MaxSeats]uint8
 	for _, seat := range s.shuffledSeats(&order, &env.Rand) {
 		if due.Has(int(seat)) {
-			s.hatchSafely(int(seat), &env.Rand)
+			s.spawnSafely(int(seat), &env.Rand)
 		}
 	}
 }
 
-// hatchSafely tries some random places. On a crowded board the snake may have to wait a tick.
-func (s *state) hatchSafely(seat int, rand *rules.Rand) {
+// spawnSafely tries some random places. On a crowded board the snake may have to wait a tick.
+func (s *state) spawnSafely(seat int, rand *rules.Rand) {
 	for range blindDraws {
 		head, heading := s.board.At(rand.IntN(s.board.Cells())), grid.Dirs[rand.IntN(len(grid.Dirs))]
 		if !s.nearHead(head, headroom, s.board) &&
 			s.clearLine(head, heading, 1+runway) && s.clearLine(head, heading.Opposite(), startLength) {
-			s.hatch(seat, s.stretched(head, heading), heading)
+			s.spawn(seat, s.stretched(head, heading), heading)
 			return
 		}
 	}

@@ -61,7 +61,7 @@ func (s *state) startOfficially(rand *rules.Rand) {
 	}
 	var order [rules.MaxSeats]uint8
 	for turn, seat := range s.shuffledSeats(&order, rand) {
-		s.hatch(int(seat), [...]grid.Point{spots[turn], spots[turn], spots[turn]}, grid.Up)
+		s.spawn(int(seat), [...]grid.Point{spots[turn], spots[turn], spots[turn]}, grid.Up)
 	}
 	if *s.config.Map != empty && !s.config.constricts() {
 		s.startFood(spots[:len(s.snakes)], rand)

@@ -38,10 +38,10 @@ type state struct {
 	// tick counts the ticks played, the one under way included.
 	tick   int32
 	snakes []snake
-	// doomed are the living snakes that the next bury removes.
-	seated, alive, doomed   rules.Seats
-	segments, food, hazards []grid.Point
-	safe                    rectangle
+	// eliminated are still on the board, and count as alive, until removeEliminated.
+	seated, alive, eliminated rules.Seats
+	segments, food, hazards   []grid.Point
+	safe                      rectangle
 	// cells has one more than the board, which stands for everywhere off it.
 	cells []cell
 
@@ -135,8 +135,8 @@ func (s *state) join(seat int) {
 // leave takes a snake off the board before anything moves.
 func (s *state) leave(seat int, env *rules.Env) {
 	if s.alive.Has(seat) || s.seated.Has(seat) && s.config.respawns() {
-		s.doom(seat, eventForfeit, rules.Nobody, env)
-		s.bury(env)
+		s.eliminate(seat, eventForfeit, rules.Nobody, env)
+		s.removeEliminated(env)
 	}
 	s.seated = s.seated.Without(seat)
 }

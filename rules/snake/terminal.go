@@ -6,38 +6,18 @@ import (
 	"fmt"
 	"image"
 	"strconv"
-	"time"
 
-	"github.com/botarena/botarena/rules"
+	"github.com/botarena/botarena/rules/grid"
 	"github.com/botarena/botarena/rules/tui"
 )
 
 // terminal is the game as "botarena join" shows it.
-type terminal struct {
-	tui.Steering
-	seat int
-	view View
-}
+type terminal struct{ tui.Steering[View] }
 
-func (g *terminal) See(view []byte, caughtUp bool) (any, error) {
-	g.view = View{}
-	err := rules.JSON.Decode(view, &g.view)
-	if caughtUp {
-		g.Heading = tui.At(g.view.Snakes, g.seat).Heading
-	}
-	return nil, err
-}
-
-func (g *terminal) Press(key rune, _ time.Time) any {
-	if !g.Turn(key) {
-		return nil
-	}
-	return &Action{Dir: g.Heading}
-}
+func headingIn(view *View, seat int) grid.Dir { return tui.At(view.Snakes, seat).Heading }
 
 func (g *terminal) Status(seat int) (string, bool) {
-	const fullHealth = 100
-	s := tui.At(g.view.Snakes, seat)
+	s := tui.At(g.View.Snakes, seat)
 	if s.Alive && s.Health < fullHealth {
 		return fmt.Sprintf("♥%d %d", s.Health, s.Score), true
 	}
@@ -45,7 +25,7 @@ func (g *terminal) Status(seat int) (string, bool) {
 }
 
 func (g *terminal) Paint(space image.Point) *tui.Canvas {
-	view := &g.view
+	view := &g.View
 	p := tui.NewGrid(view.Board(), space)
 	for _, cell := range view.Hazards {
 		p.Cell(cell, tui.Purple)
@@ -58,7 +38,7 @@ func (g *terminal) Paint(space image.Point) *tui.Canvas {
 			for _, cell := range s.Body {
 				p.Cell(cell, tui.SeatColour(seat))
 			}
-			p.Head(s.Body[0], seat, g.seat, tui.At(view.Snakes, g.seat).Alive)
+			p.Head(s.Body[0], seat, g.Seat, tui.At(view.Snakes, g.Seat).Alive)
 		}
 	}
 	return p

@@ -31,7 +31,7 @@ func training(c *Config, _ int) rules.Training[Action] {
 }
 
 // Encode implements [rules.Encoder].
-func (s *state) Encode(observation, seat int, dst []byte) {
+func (s *state) Encode(observation, seat int, dst []byte) (inPlay bool) {
 	switch {
 	case !s.alive.Has(seat):
 		clear(dst)
@@ -40,6 +40,7 @@ func (s *state) Encode(observation, seat int, dst []byte) {
 	default:
 		s.encodePlanes(seat, dst)
 	}
+	return s.alive.Has(seat) || s.config.respawns()
 }
 
 // paint brings the canvas up to date. It shows the position as a stranger sees it.
@@ -50,7 +51,11 @@ func (s *state) paint() {
 	canvas := s.canvas
 	canvas.Erase()
 	for _, p := range s.hazards {
-		canvas.Paint(p, grid.SeenHazard)
+		seen := grid.SeenHazard
+		if s.config.walled() {
+			seen = grid.SeenWall
+		}
+		canvas.Paint(p, seen)
 	}
 	for _, p := range s.food {
 		canvas.Paint(p, grid.SeenFood)

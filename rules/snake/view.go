@@ -26,8 +26,7 @@ type View struct {
 
 // Snake is one seat's part of a [View].
 type Snake struct {
-	// Seat is the snake's index in Snakes. It also keeps a bool from coming first, which
-	// the protobuf encoder would always write as true.
+	// Seat is the snake's index in Snakes.
 	Seat int32 `json:"seat" protobuf:"varint,1,opt,name=seat"`
 	// Alive says whether the snake is on the board. One that is not blocks nothing.
 	Alive bool `json:"alive" protobuf:"varint,2,opt,name=alive"`
@@ -88,7 +87,7 @@ func (s *state) Observe(seat int, view *View) {
 // Restore implements [rules.Restorer], for a view of a match with the same config and seats.
 func (s *state) Restore(view *View) {
 	for seat := range s.alive.All() {
-		s.lift(seat)
+		s.removeFromBoard(seat)
 	}
 	s.tick, s.seated, s.segments, s.painted = view.Tick, 0, s.segments[:0], false
 	for seat := range s.snakes {
@@ -100,7 +99,7 @@ func (s *state) Restore(view *View) {
 			s.seated = s.seated.With(seat)
 		}
 		if from.Alive {
-			s.lay(seat)
+			s.addToBoard(seat)
 		}
 	}
 	s.clearFood()

@@ -24,7 +24,7 @@ func init() {
 			Settings: rules.Settings{Players: 4, Options: map[string]any{"width": 22, "height": 16}},
 			Bot:      "strong", Ticks: 30,
 		},
-		Terminal: func(seat int) tui.Game { return &terminal{seat: seat} },
+		Terminal: func(seat int) tui.Game { return &terminal{tui.Steering[View]{Seat: seat, HeadingIn: headingIn}} },
 		Events: map[string]string{
 			"wall": "hit a wall", "trail": "hit {whose} trail", "head-on": "met {by} head-on", "forfeit": "forfeited",
 		},

@@ -5,43 +5,23 @@ package tron
 import (
 	"image"
 	"strconv"
-	"time"
 
-	"github.com/botarena/botarena/rules"
 	"github.com/botarena/botarena/rules/grid"
 	"github.com/botarena/botarena/rules/tui"
 )
 
 // terminal is the game as "botarena join" shows it.
-type terminal struct {
-	tui.Steering
-	seat int
-	view View
-}
+type terminal struct{ tui.Steering[View] }
 
-func (g *terminal) See(view []byte, caughtUp bool) (any, error) {
-	g.view = View{}
-	err := rules.JSON.Decode(view, &g.view)
-	if caughtUp {
-		g.Heading = tui.At(g.view.Bikes, g.seat).Heading
-	}
-	return nil, err
-}
-
-func (g *terminal) Press(key rune, _ time.Time) any {
-	if !g.Turn(key) {
-		return nil
-	}
-	return &Action{Dir: g.Heading}
-}
+func headingIn(view *View, seat int) grid.Dir { return tui.At(view.Bikes, seat).Heading }
 
 func (g *terminal) Status(seat int) (string, bool) {
-	bike := tui.At(g.view.Bikes, seat)
+	bike := tui.At(g.View.Bikes, seat)
 	return strconv.Itoa(int(bike.Moves)), bike.Alive
 }
 
 func (g *terminal) Paint(space image.Point) *tui.Canvas {
-	view := &g.view
+	view := &g.View
 	p := tui.NewGrid(grid.Board{Width: view.Width, Height: view.Height, Wrap: view.Wrap}, space)
 	p.Teams = int(view.Teams)
 	for y, row := range view.Rows {
@@ -57,13 +37,13 @@ func (g *terminal) Paint(space image.Point) *tui.Canvas {
 			}
 		}
 	}
-	own := tui.At(view.Bikes, g.seat)
+	own := tui.At(view.Bikes, g.Seat)
 	if own.Moves > 0 {
 		p.Focus = p.Corner(own.Head)
 	}
 	for seat := len(view.Bikes) - 1; seat >= 0; seat-- {
 		if bike := &view.Bikes[seat]; bike.Alive {
-			p.Head(bike.Head, seat, g.seat, own.Alive)
+			p.Head(bike.Head, seat, g.Seat, own.Alive)
 		}
 	}
 	return p

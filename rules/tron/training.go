@@ -35,7 +35,7 @@ var seenBy = func() (seen [maxBikes][256]byte) {
 }()
 
 // Encode implements [rules.Encoder].
-func (s *state) Encode(observation, seat int, dst []byte) {
+func (s *state) Encode(observation, seat int, dst []byte) (inPlay bool) {
 	switch {
 	case !s.alive.Has(seat):
 		clear(dst)
@@ -58,6 +58,7 @@ func (s *state) Encode(observation, seat int, dst []byte) {
 			set(s.headSeen(seat, other), s.board.Index(s.poses[other].head))
 		}
 	}
+	return s.alive.Has(seat)
 }
 
 func (s *state) headSeen(seat, other int) byte {

@@ -1,7 +1,9 @@
 package tui
 
 import (
+	"encoding/json"
 	"image"
+	"time"
 
 	"github.com/botarena/botarena/rules/grid"
 )
@@ -50,18 +52,36 @@ func DirOf(key rune) grid.Dir {
 	return grid.None
 }
 
-// Steering drops the repeats of a held key, which would queue up in front of the next turn.
-type Steering struct{ Heading grid.Dir }
+// Steering is the part of a [Game] that is the same wherever arrows steer on a grid. Its actions are
+// like {"dir":"up"}. It drops the repeats of a held key, which would queue up in front of the next turn.
+type Steering[V any] struct {
+	Seat int
+	// HeadingIn returns a seat's heading in a view.
+	HeadingIn func(view *V, seat int) grid.Dir
+	// View is the last that was seen.
+	View    V
+	heading grid.Dir
+}
 
-// Turn says whether a key changes the heading.
-func (s *Steering) Turn(key rune) bool {
-	dir := DirOf(key)
-	if dir == grid.None || dir == s.Heading {
-		return false
+// See implements [Game].
+func (s *Steering[V]) See(view []byte, caughtUp bool) (any, error) {
+	s.View = *new(V)
+	err := json.Unmarshal(view, &s.View)
+	if caughtUp {
+		s.heading = s.HeadingIn(&s.View, s.Seat)
 	}
-	s.Heading = dir
-	return true
+	return nil, err
+}
+
+// Press implements [Game].
+func (s *Steering[V]) Press(key rune, _ time.Time) any {
+	dir := DirOf(key)
+	if dir == grid.None || dir == s.heading {
+		return nil
+	}
+	s.heading = dir
+	return &map[string]string{"dir": dir.String()}
 }
 
 // Keys implements [Game].
-func (*Steering) Keys() string { return "Arrows or WASD steer" }
+func (*Steering[V]) Keys() string { return "Arrows or WASD steer" }

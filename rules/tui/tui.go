@@ -7,7 +7,7 @@ import (
 )
 
 // Game shows one round to one seat, or to a spectator, whose seat is negative. An action is a
-// pointer to the game's own type, or nil if there is nothing to send.
+// pointer to what is sent as JSON, or nil if there is nothing to send.
 type Game interface {
 	// See takes in a frame's view, as JSON. caughtUp says that the server has played all our actions.
 	See(view []byte, caughtUp bool) (action any, err error)

@@ -41,7 +41,7 @@ func Replay(w io.Writer, match *replay.Replay) error {
 			lines = append(lines, fmt.Sprintf("tick %d: %s", frame.Tick, line))
 		}
 	}
-	if match.AtTickLimit() {
+	if match.AtTickLimit(playback) {
 		lines = append(lines, fmt.Sprintf("tick %d: the tick limit, at which the seats are ranked as they stand", match.Ticks))
 	}
 

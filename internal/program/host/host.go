@@ -19,8 +19,8 @@ import (
 )
 
 const (
-	// DefaultTimeout is the time for each reply, starting up included.
-	DefaultTimeout = 10 * time.Second
+	// defaultTimeout is the time for each reply, starting up included.
+	defaultTimeout = 10 * time.Second
 	// compileTime is added for a module's first reply.
 	compileTime = time.Minute
 	// moduleMemory is the most that a module may use.
@@ -65,7 +65,7 @@ type Game struct {
 
 // Open starts the program, and asks it to describe itself.
 func Open(options Options) (g *Game, err error) {
-	options.Timeout = cmp.Or(options.Timeout, DefaultTimeout)
+	options.Timeout = cmp.Or(options.Timeout, defaultTimeout)
 	if folder.IsModule(options.Program.Command) && options.Engine == nil {
 		return nil, errors.New("a WASI module needs a runtime; give the config the engine that wasi.Main returns")
 	}

@@ -32,11 +32,7 @@ func (v *viewer) playPreviews() (map[string]preview, error) {
 
 func playPreview(game rules.Ruleset) (_ preview, err error) {
 	const seed = 3
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("the game failed: %v", cause)
-		}
-	}()
+	defer rules.Recover(&err)
 	info := game.Info()
 	wanted := info.Assets.Preview
 	variant, err := game.Configure(wanted.Settings)

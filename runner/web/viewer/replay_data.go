@@ -2,6 +2,7 @@ package viewer
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/botarena/botarena/arena"
 	"github.com/botarena/botarena/arena/replay"
@@ -32,12 +33,32 @@ type replayData struct {
 	// Seed replaces the header's number with a string, which JavaScript does not round.
 	Seed uint64 `json:"seed,string"`
 	// A replay has Inputs if the browser has the game's rules, and otherwise Frames.
-	Inputs []byte           `json:"inputs,omitempty"`
-	Frames []playback.Frame `json:"frames,omitempty"`
+	Inputs []byte      `json:"inputs,omitempty"`
+	Frames []pageFrame `json:"frames,omitempty"`
 	// FirstFrames, if asked for, come with Inputs. Each is a delta, and the last is the match's final frame.
 	FirstFrames [][]byte `json:"first_frames,omitempty"`
 
 	final playback.Frame
+}
+
+// pageFrame is a frame whose picture adds to the KeptShapes shapes of the frame before, if that is not 0.
+// So a game that adds a shape on each tick sends each shape once.
+type pageFrame struct {
+	playback.Frame
+	KeptShapes int `json:"kept_shapes,omitempty"`
+}
+
+func frameAfter(frame playback.Frame, before []*rules.Shape) (_ pageFrame, shapes []*rules.Shape) {
+	if frame.Picture == nil {
+		return pageFrame{Frame: frame}, nil
+	}
+	shapes, added := frame.Picture.Shapes, *frame.Picture
+	kept := 0
+	if len(before) <= len(shapes) && slices.Equal(before, shapes[:len(before)]) {
+		kept = len(before)
+	}
+	added.Shapes, frame.Picture = shapes[kept:], &added
+	return pageFrame{frame, kept}, shapes
 }
 
 // timedEvent is an event, with the first tick that shows what came of it.
@@ -48,18 +69,23 @@ type timedEvent struct {
 
 func newReplayData(match *replay.Replay) (*replayData, error) {
 	data := &replayData{
-		Header: match.Header(), TickMS: match.Variant.Spec.Period().Milliseconds(), AtTickLimit: match.AtTickLimit(),
+		Header: match.Header(), TickMS: match.Variant.Spec.Period().Milliseconds(),
 		Records: match.Records, Events: []timedEvent{}, Seed: match.Seed, Teams: match.Variant.Spec.Teams, Sides: match.Sides(),
 	}
 	withFrames := !browserCanPlay(*match)
 	if !withFrames {
 		data.Inputs = match.Inputs
 	}
+	var shapes []*rules.Shape
+	var text []byte
 	for p, size := match.Play(), 0; ; {
 		if withFrames {
 			// Step reports the same error below.
-			frame, _ := p.Frame(len(match.Bots))
-			size += len(frame.View) + len(frame.Picture)
+			whole, _ := p.Frame(len(match.Bots))
+			var frame pageFrame
+			frame, shapes = frameAfter(whole, shapes)
+			text = rules.JSON.Append(text[:0], &frame.Picture)
+			size += len(frame.View) + len(text)
 			if size > maxFrameBytes {
 				return nil, errTooLong
 			}
@@ -67,6 +93,7 @@ func newReplayData(match *replay.Replay) (*replayData, error) {
 		}
 		if p.Ended() {
 			data.final, _ = p.Frame(len(match.Bots))
+			data.AtTickLimit = match.AtTickLimit(p)
 			return data, nil
 		}
 		events, err := p.Step()

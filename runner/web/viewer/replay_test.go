@@ -2,6 +2,7 @@ package viewer
 
 import (
 	"errors"
+	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"path/filepath"
@@ -11,6 +12,7 @@ import (
 	"github.com/botarena/botarena/arena"
 	"github.com/botarena/botarena/arena/replay"
 	"github.com/botarena/botarena/internal/delta"
+	"github.com/botarena/botarena/internal/program"
 	"github.com/botarena/botarena/internal/testgame"
 	"github.com/botarena/botarena/internal/web/layout"
 	"github.com/botarena/botarena/leaderboard"
@@ -103,6 +105,22 @@ func TestAGameThatTheBrowserLacksComesAsFrames(t *testing.T) {
 	long := play(t, testgame.Game, rules.Settings{Options: map[string]any{"ticks": 40, "padding": 1 << 20}}, "one")
 	if _, err := newReplayData(long); !errors.Is(err, errTooLong) {
 		t.Errorf("40 MiB of frames gave the error %v", err)
+	}
+}
+
+func TestAFrameHasOnlyTheShapesThatItAdds(t *testing.T) {
+	const ticks = 3000
+	game := must(program.New(func(message []byte, read func([]byte) error) error {
+		return read([]byte(map[string]string{
+			"describe": fmt.Sprintf(`{"name":"g","max_ticks":%d,"actions":[{}]}`, ticks),
+			"new":      `{"state":{},"acting":[0],"picture":{"width":1,"height":1,"shapes":[{"kind":"cell"}]}}`,
+			"step":     `{"state":{},"acting":[0],"draw":[{"kind":"disc"}]}`,
+		}[strings.Split(string(message), `"`)[3]]))
+	}, "v1"))
+	played := must(newReplayData(play(t, game, rules.Settings{}, program.RandomBot)))
+	last := played.Frames[ticks]
+	if last.KeptShapes != ticks || len(last.Picture.Shapes) != 1 || len(played.final.Picture.Shapes) != ticks+1 {
+		t.Errorf("the last frame keeps %d shapes, and adds %d", last.KeptShapes, len(last.Picture.Shapes))
 	}
 }
 

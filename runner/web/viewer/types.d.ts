@@ -177,7 +177,7 @@ interface ReplayData {
   events: TimedEvent[];
   seed: string;
   inputs?: string;
-  frames?: Frame[];
+  frames?: (Frame & { kept_shapes?: number })[];
   first_frames?: string[];
 }
 

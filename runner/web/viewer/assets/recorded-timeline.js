@@ -15,6 +15,20 @@ function unpack(deltas) {
 }
 
 /**
+ * Returns a frame with the shapes that it keeps from those before it.
+ * @param {NonNullable<ReplayData["frames"]>} frames
+ * @param {number} tick
+ * @returns {Frame}
+ */
+function wholeFrame(frames, tick) {
+  let first = tick;
+  while (frames[first].kept_shapes) first--;
+  const { picture } = frames[tick];
+  const shapes = frames.slice(first, tick + 1).flatMap((frame) => frame.picture?.shapes ?? []);
+  return { ...frames[tick], picture: picture && { ...picture, shapes } };
+}
+
+/**
  * Opens a finished match. If it has its first frames, it plays those while the rules are fetched, and may need none.
  * @param {ReplayData} replay
  * @returns {Promise<Timeline & {complete: Promise<unknown>}>} `complete` settles when every frame can be had
@@ -26,7 +40,7 @@ export async function recordedTimeline(replay) {
   const { first, final } = unpack(replay.first_frames ?? []);
   const sent = (/** @type {number} */ tick) => (tick === replay.ticks ? final : first[tick]);
   /** @type {((tick: number) => Frame) | undefined} */
-  let compute = frames && ((tick) => frames[tick]);
+  let compute = frames && ((tick) => wholeFrame(frames, tick));
   const complete = compute || (final && first.length === replay.ticks) ? Promise.resolve() : simulate(replay).then((frame) => (compute = frame));
   if (!final) await complete;
   /** @type {Map<number, Frame>} */
