@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"modernc.org/sqlite"
 )
@@ -26,6 +27,8 @@ const (
 	// mainFileOptions read the file alone, with no lock and without its write-ahead log.
 	mainFileOptions = "mode=ro&immutable=1"
 	maxReaders      = 8
+	// A reader's cache of pages grows to 4 MB, outside Go's heap, and is freed only by closing it.
+	readerIdleTime = time.Minute
 	// busyTimeoutMS is the longest wait for another process's write.
 	busyTimeoutMS = 30_000
 )
@@ -55,6 +58,7 @@ func connect(path string) (*Ledger, error) {
 	if err != nil {
 		return nil, errors.Join(err, l.writer.Close())
 	}
+	l.reader.SetConnMaxIdleTime(readerIdleTime)
 	return l, nil
 }
 
