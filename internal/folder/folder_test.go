@@ -198,6 +198,12 @@ func TestAFolderThatIsTooLargeAsksForDirOrFiles(t *testing.T) {
 	if _, err := NewFreezer(Options{}).Freeze(t.Context(), Source{Dir: dir}); !strings.Contains(fmt.Sprint(err), "2 GiB") || !strings.Contains(fmt.Sprint(err), "with dir") {
 		t.Error(err)
 	}
+	if err := os.Truncate(filepath.Join(dir, "film"), chosenLimit.bytes+1); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := NewFreezer(Options{}).Freeze(t.Context(), Source{Dir: dir, Chosen: true}); !strings.Contains(fmt.Sprint(err), "over 32 GiB") || strings.Contains(fmt.Sprint(err), "with dir") {
+		t.Error(err)
+	}
 }
 
 func TestBotarenaItselfIsInNoCopyThatDoesNotNameIt(t *testing.T) {

@@ -13,12 +13,16 @@ import (
 
 // limit bounds one program's files.
 type limit struct {
-	files int
-	bytes int64
+	files  int
+	bytes  int64
+	advice string
 }
 
 // A folder that nobody chose may be a home folder, so it has the lower limit.
-var defaultLimit, chosenLimit = limit{20_000, 2 << 30}, limit{200_000, 32 << 30}
+var (
+	defaultLimit = limit{20_000, 2 << 30, "give it a folder of its own with dir, or list its files with files"}
+	chosenLimit  = limit{200_000, 32 << 30, "list only what it needs with files, or keep large data outside its folder"}
+)
 
 // entry is a file, a link or an empty folder that has been selected.
 type entry struct {
@@ -214,9 +218,11 @@ func (s *selection) add(e entry) error {
 		return nil
 	}
 	s.seen[e.path], s.entries, s.bytes = true, append(s.entries, e), s.bytes+e.info.Size()
-	if len(s.entries) > s.limit.files || s.bytes > s.limit.bytes {
-		return fmt.Errorf("it has over %d files or %d GiB, counting from %s; give it a folder of its own with dir, or list its files with files",
-			s.limit.files, s.limit.bytes>>30, s.source.Dir)
+	switch {
+	case len(s.entries) > s.limit.files:
+		return fmt.Errorf("it has over %d files, counting from %s; %s", s.limit.files, s.source.Dir, s.limit.advice)
+	case s.bytes > s.limit.bytes:
+		return fmt.Errorf("it has over %d GiB, counting from %s; %s", s.limit.bytes>>30, s.source.Dir, s.limit.advice)
 	}
 	return nil
 }
