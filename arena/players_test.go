@@ -12,6 +12,7 @@ import (
 
 	"github.com/botarena/botarena/arena"
 	"github.com/botarena/botarena/internal/testbot"
+	"github.com/botarena/botarena/internal/testenv"
 	"github.com/botarena/botarena/rules"
 )
 
@@ -37,8 +38,8 @@ var (
 )
 
 func TestEveryKindOfPlayer(t *testing.T) {
-	// Only the cases that wait for a deadline get a short one.
-	const short = 400 * time.Millisecond
+	// Only the cases that wait for a deadline get a short one. It is multiplied by the limit that is tried.
+	const short = 1
 	cases := []struct {
 		name   string
 		kinds  []string
@@ -73,25 +74,33 @@ func TestEveryKindOfPlayer(t *testing.T) {
 		for _, name := range c.kinds {
 			t.Run(c.name+"/"+name, func(t *testing.T) {
 				t.Parallel()
-				limits := orPatient(c.limits)
-				next := kinds[name](t, c.script)
-				// A bot that behaves is used again, and must fare the same.
-				for match := 0; match == 0 || match < 3 && c.faults == "" && c.limits == (arena.Limits{}); match++ {
-					result := play(t, duel(next(), limits))
-					record := result.Records[0]
-					if got := faults(record); got != c.faults || result.Standings[0].Score != c.score {
-						t.Fatalf("match %d: score %d and faults %q, want %d and %q: %+v", match, result.Standings[0].Score, got, c.score, c.faults, record.Faults)
+				testenv.WithSomeLimit(t, func(limit time.Duration) error {
+					script, limits := c.script, c.limits
+					script.StartDelay, limits.Start, limits.Move = script.StartDelay*limit, limits.Start*limit, limits.Move*limit
+					next := kinds[name](t, script)
+					// A bot that behaves is used again, and must fare the same.
+					for match := 0; match == 0 || match < 3 && c.faults == "" && c.limits == (arena.Limits{}); match++ {
+						result := play(t, duel(next(), orPatient(limits)))
+						record := result.Records[0]
+						if got := faults(record); got != c.faults || result.Standings[0].Score != c.score {
+							err := fmt.Errorf("match %d: score %d and faults %q, want %d and %q: %+v", match, result.Standings[0].Score, got, c.score, c.faults, record.Faults)
+							if limits.Start+limits.Move == 0 {
+								t.Fatal(err)
+							}
+							return err
+						}
+						if c.reason != "" && !strings.Contains(record.Faults[0].Reason, c.reason) {
+							return fmt.Errorf("the reason %q does not mention %q", record.Faults[0].Reason, c.reason)
+						}
+						if forfeit := strings.HasSuffix(c.faults, "!"); forfeit && result.Standings[0].Rank != 2 {
+							t.Errorf("a forfeit has rank %d", result.Standings[0].Rank)
+						}
+						if other := result.Records[1]; len(other.Faults) > 0 || result.Standings[1].Score != 5 {
+							return fmt.Errorf("the opponent was harmed: %+v", other)
+						}
 					}
-					if c.reason != "" && !strings.Contains(record.Faults[0].Reason, c.reason) {
-						t.Errorf("the reason %q does not mention %q", record.Faults[0].Reason, c.reason)
-					}
-					if forfeit := strings.HasSuffix(c.faults, "!"); forfeit && result.Standings[0].Rank != 2 {
-						t.Errorf("a forfeit has rank %d", result.Standings[0].Rank)
-					}
-					if other := result.Records[1]; len(other.Faults) > 0 || result.Standings[1].Score != 5 {
-						t.Errorf("the opponent was harmed: %+v", other)
-					}
-				}
+					return nil
+				})
 			})
 		}
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/botarena/botarena/arena"
 	"github.com/botarena/botarena/internal/process"
 	"github.com/botarena/botarena/internal/testbot"
+	"github.com/botarena/botarena/internal/testenv"
 	"github.com/botarena/botarena/internal/testgame"
 )
 
@@ -53,12 +54,15 @@ func TestAFloodOfStderrCostsNothingAndItsEndIsKept(t *testing.T) {
 }
 
 func TestAProgramThatHangsAfterAMatchIsStartedAgain(t *testing.T) {
-	next := processBot(t, testbot.Script{AtEnd: testbot.Hang})
-	for range 3 {
-		if got := faults(play(t, duel(next(), orPatient(arena.Limits{Start: time.Second}))).Records[0]); got != "" {
-			t.Errorf("faults %q", got)
+	testenv.WithSomeLimit(t, func(limit time.Duration) error {
+		next := processBot(t, testbot.Script{AtEnd: testbot.Hang})
+		for range 3 {
+			if got := faults(play(t, duel(next(), orPatient(arena.Limits{Start: 2 * limit}))).Records[0]); got != "" {
+				return fmt.Errorf("faults %q", got)
+			}
 		}
-	}
+		return nil
+	})
 }
 
 func TestBotsThatUseMostOfTheirTimeDoNotTimeOut(t *testing.T) {

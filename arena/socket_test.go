@@ -14,6 +14,7 @@ import (
 	"github.com/botarena/botarena/arena"
 	"github.com/botarena/botarena/internal/socket"
 	"github.com/botarena/botarena/internal/testbot"
+	"github.com/botarena/botarena/internal/testenv"
 	"github.com/botarena/botarena/rules"
 )
 
@@ -39,22 +40,8 @@ func TestTheMessagesOfAMatch(t *testing.T) {
 	}
 }
 
-// withSomeLimit is for a case in which one deadline must pass and the others must not. It tries
-// longer limits until one is long enough for this machine's load.
-func withSomeLimit(t *testing.T, try func(limit time.Duration) error) {
-	t.Helper()
-	var err error
-	for limit := 200 * time.Millisecond; limit < 20*time.Second; limit *= 4 {
-		err = try(limit)
-		if err == nil {
-			return
-		}
-	}
-	t.Error(err)
-}
-
 func TestADroppedBotGetsItsTurnBack(t *testing.T) {
-	withSomeLimit(t, func(limit time.Duration) error {
+	testenv.WithSomeLimit(t, func(limit time.Duration) error {
 		url, next := expect(t, time.Minute)
 		background(t, func(ctx context.Context) {
 			playOver(ctx, url, rules.JSON, testbot.Script{Do: deeds{2: testbot.Crash}}, false)
@@ -155,7 +142,7 @@ func TestWhatEndsOneMatchDoesNotSpillIntoTheNext(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			withSomeLimit(t, func(limit time.Duration) error {
+			testenv.WithSomeLimit(t, func(limit time.Duration) error {
 				next := bridgedBot(t, c.script)
 				for match := range c.matches {
 					if record := play(t, duel(next(), orPatient(c.limits(limit)))).Records[0]; faults(record) != c.faults {

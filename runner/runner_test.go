@@ -16,6 +16,7 @@ import (
 	"go.uber.org/goleak"
 
 	"github.com/botarena/botarena/internal/testbot"
+	"github.com/botarena/botarena/internal/testenv"
 	"github.com/botarena/botarena/internal/testgame"
 	"github.com/botarena/botarena/leaderboard"
 	"github.com/botarena/botarena/rules"
@@ -230,29 +231,32 @@ func TestALaterFailedStartForfeitsOnlyThatMatch(t *testing.T) {
 }
 
 func TestEachFaultIsNamedAndEveryMatchEnds(t *testing.T) {
-	tournament, options := cup(t, 2,
-		builtin("one", "one"),
-		program("sleeper", testbot.Script{Do: map[int]testbot.Deed{0: testbot.Hang}}),
-		program("quitter", testbot.Script{Do: map[int]testbot.Deed{2: testbot.Crash}}),
-		config.Bot{Name: "absent", Connect: true},
-	), scratch(t)
-	tournament.Limits.Move, tournament.Limits.Connect, options.Listen = 200*time.Millisecond, 10*time.Millisecond, "127.0.0.1:0"
-	options.Concurrency, options.Cores = 6, 6
-	var reports []string
-	options.Notify = func(event runner.Event) {
-		if e, ok := event.(runner.Faulted); ok {
-			reports = append(reports, e.Bot+" "+string(e.Fault.Kind))
+	testenv.WithSomeLimit(t, func(limit time.Duration) error {
+		tournament, options := cup(t, 2,
+			builtin("one", "one"),
+			program("sleeper", testbot.Script{Do: map[int]testbot.Deed{0: testbot.Hang}}),
+			program("quitter", testbot.Script{Do: map[int]testbot.Deed{2: testbot.Crash}}),
+			config.Bot{Name: "absent", Connect: true},
+		), scratch(t)
+		tournament.Limits.Move, tournament.Limits.Connect, options.Listen = limit, 10*time.Millisecond, "127.0.0.1:0"
+		options.Concurrency, options.Cores = 6, 6
+		var reports []string
+		options.Notify = func(event runner.Event) {
+			if e, ok := event.(runner.Faulted); ok {
+				reports = append(reports, e.Bot+" "+string(e.Fault.Kind))
+			}
 		}
-	}
-	want := map[string][3]int64{"one": {}, "sleeper": {6, 0, 0}, "quitter": {0, 6, 0}, "absent": {0, 0, 6}}
-	for _, row := range run(t, tournament, options).Rows {
-		if got := [3]int64{row.Timeouts, row.Crashes, row.NoShows}; got != want[row.Name] || row.Played != 6 {
-			t.Errorf("%s has the faults %v in %d matches", row.Name, got, row.Played)
+		want := map[string][3]int64{"one": {}, "sleeper": {6, 0, 0}, "quitter": {0, 6, 0}, "absent": {0, 0, 6}}
+		for _, row := range run(t, tournament, options).Rows {
+			if got := [3]int64{row.Timeouts, row.Crashes, row.NoShows}; got != want[row.Name] || row.Played != 6 {
+				return fmt.Errorf("%s has the faults %v in %d matches", row.Name, got, row.Played)
+			}
 		}
-	}
-	if slices.Sort(reports); fmt.Sprint(reports) != "[absent no-show quitter crash sleeper timeout]" {
-		t.Errorf("reported %v", reports)
-	}
+		if slices.Sort(reports); fmt.Sprint(reports) != "[absent no-show quitter crash sleeper timeout]" {
+			return fmt.Errorf("reported %v", reports)
+		}
+		return nil
+	})
 }
 
 func TestAPanicInTheRulesVoidsOnlyItsMatches(t *testing.T) {

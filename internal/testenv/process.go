@@ -29,3 +29,18 @@ func Await(t testing.TB, what string, holds func() bool) {
 		}
 	}
 }
+
+// WithSomeLimit is for a case in which one deadline must pass and the others must not. It tries
+// longer limits until one is long enough for this machine's load.
+func WithSomeLimit(t testing.TB, try func(limit time.Duration) error) {
+	t.Helper()
+	var err error
+	for limit := 200 * time.Millisecond; limit < 20*time.Second; limit *= 4 {
+		err = try(limit)
+		if err == nil {
+			return
+		}
+		t.Logf("with a limit of %v: %v", limit, err)
+	}
+	t.Error(err)
+}
