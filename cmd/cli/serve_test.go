@@ -63,6 +63,13 @@ func TestServePlaysItsTournamentAndStaysOpen(t *testing.T) {
 	if page, _ := io.ReadAll(response.Body); response.StatusCode != http.StatusOK || !strings.Contains(string(page), "greedy") {
 		t.Errorf("the tournament's page is %s: %s", response.Status, page)
 	}
+	refusal, err := http.Get(site + "?" + strings.Repeat("x", 80<<10))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if refusal.Body.Close(); refusal.StatusCode != http.StatusRequestHeaderFieldsTooLarge {
+		t.Errorf("80 KiB of headers got %s", refusal.Status)
+	}
 	_ = serve.Process.Signal(os.Interrupt)
 	f.finish(serve)
 }

@@ -1,6 +1,7 @@
 package room_test
 
 import (
+	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"strings"
@@ -196,4 +197,36 @@ func TestACrowdIsCounted(t *testing.T) {
 		s.watch(id)
 	}
 	host.await("the count", func(m wire.Message) bool { return m.Room.Watchers == 50 })
+}
+
+func TestABotThatNeverGetsReadyIsSentAway(t *testing.T) {
+	if testing.Short() {
+		t.Skip("waits for five seconds")
+	}
+	s := newSite(t, room.Options{})
+	s.dial(s.socketURL(s.create(wire.Create{Game: "long", Quick: true}), "bot"), rules.JSON).closed(socket.CloseNotReady, "5s")
+}
+
+func TestOnlyTheHeadOfAQueueKeepsItsPlaceWhileAway(t *testing.T) {
+	s := newSite(t, room.Options{Timing: room.Timing{Away: time.Hour, Stuck: time.Hour, Countdown: time.Hour}})
+	id := s.create(wire.Create{Game: "long"})
+	s.join(id, "Ada")
+	s.join(id, "Bob")
+	var queue []*visitor
+	for place := range 257 {
+		queue = append(queue, s.join(id, fmt.Sprint(place+1)))
+	}
+	for _, c := range []struct {
+		place int
+		kept  bool
+	}{{257, false}, {256, true}} {
+		_ = queue[c.place-1].conn.Close()
+		testenv.Await(t, "the room to notice", func() bool {
+			info, _ := s.Room(id)
+			return info.Watchers == 256
+		})
+		if back := s.joinIn(rules.JSON, id, wire.Request{Key: fmt.Sprint("key of ", c.place), Watch: true}); back.room.Queued != c.kept {
+			t.Errorf("place %d was kept: %v", c.place, back.room.Queued)
+		}
+	}
 }

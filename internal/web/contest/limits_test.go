@@ -1,18 +1,23 @@
 package contest_test
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"mime/multipart"
 	"net/http"
 	"net/http/httptest"
+	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
 	"github.com/botarena/botarena/internal/contest"
+	"github.com/botarena/botarena/internal/testgame"
 	"github.com/botarena/botarena/leaderboard"
+	"github.com/botarena/botarena/rules"
 	"github.com/botarena/botarena/runner/config"
 	"github.com/botarena/botarena/runner/upload"
 )
@@ -141,4 +146,83 @@ func TestUploadsThatAreArrivingAreBounded(t *testing.T) {
 		t.Errorf("an account's second upload got %d, and the site's ninth %d %s", again.Code, last.Code, last.Body)
 	}
 	s.enter(teams[8].Secret)
+}
+
+func TestAnAccountListsAndLogsOnlyItsNewestVersions(t *testing.T) {
+	s := serve(t, cup(config.Contest{UploadsPerHour: 1000}))
+	ada := s.join(s.invitation(), "ada")
+	accounts, err := s.Ledger.Accounts(t.Context())
+	s.must(err)
+	account := accounts[slices.IndexFunc(accounts, func(a leaderboard.Account) bool { return a.Name == "ada" })]
+	for range 100 {
+		v := leaderboard.Submission{Account: account.ID, Kind: "upload", Status: leaderboard.StatusRefused, Log: "it does not build"}
+		_, err := s.Ledger.Submit(t.Context(), &v, nil)
+		s.must(errors.Join(err, s.Ledger.Judge(t.Context(), &v, nil)))
+	}
+	s.submit(ada, module(""))
+	s.await("the oldest log to go", func() bool {
+		return !strings.Contains(s.expect(http.StatusOK, ada, "GET api/contest/bots/ada/1"), "it does not build")
+	})
+	s.shows(ada, "GET api/contest/bots/ada/2", "it does not build")
+	if listed := s.entrant(ada).Versions; len(listed) != 100 || listed[0].Number != 101 {
+		t.Errorf("%d versions are listed, from number %d", len(listed), listed[0].Number)
+	}
+}
+
+func TestTrialAndPracticeMatchesTakeTurns(t *testing.T) {
+	// While the gate is locked, each match that begins is counted and held up.
+	var gate sync.RWMutex
+	var begun atomic.Int32
+	game := *testgame.Game
+	game.New = func(c *testgame.Config, seats int, seated rules.Seats, env *rules.Env) rules.State[testgame.View, testgame.Action] {
+		begun.Add(1)
+		gate.RLock()
+		defer gate.RUnlock()
+		return testgame.Game.New(c, seats, seated, env)
+	}
+	tournament := cup(config.Contest{})
+	tournament.Game.Rules, tournament.Bots = &game, tournament.Bots[:1]
+	s := serve(t, tournament)
+	s.must(s.Pause(t.Context(), true))
+	atOnce := func(want int32, start func()) {
+		t.Helper()
+		gate.Lock()
+		defer gate.Unlock()
+		begun.Store(0)
+		start()
+		s.await("the first matches", func() bool { return begun.Load() >= want })
+		time.Sleep(200 * time.Millisecond) // for one too many to show itself
+		if begun.Load() != want {
+			t.Errorf("%d matches have begun, want %d", begun.Load(), want)
+		}
+	}
+
+	teams, receipts := s.teams(3), map[string]contest.Receipt{}
+	// The first build also plays the game, to write its starters.
+	s.submit(teams[0].Secret, module(""))
+	atOnce(2, func() {
+		for _, team := range teams {
+			receipt, err := s.client(team.Secret).Submit(t.Context(), module(""))
+			s.must(err)
+			receipts[team.Secret] = receipt
+		}
+	})
+	for token, receipt := range receipts {
+		if v := s.verdict(token, receipt); v.Status != leaderboard.StatusPlaying {
+			t.Fatalf("%+v", v)
+		}
+	}
+	s.await("all to be in the standings", func() bool { return len(s.rows()) == 1+len(teams) })
+
+	atOnce(1, func() {
+		for _, team := range teams {
+			s.expect(http.StatusSeeOther, team.Secret, "POST contest/practice", "opponent", "one")
+			s.expect(http.StatusConflict, team.Secret, "POST contest/practice", "opponent", "one")
+		}
+	})
+	for _, team := range teams {
+		s.await("each one's turn", func() bool {
+			return strings.Contains(s.expect(http.StatusOK, team.Secret, "GET contest/practice"), "Your bot won")
+		})
+	}
 }
