@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/botarena/botarena/internal/process"
+	"github.com/botarena/botarena/internal/words"
 )
 
 // maxBuildOutput is how much of a failed build's output is shown. The first error is the one to mend.
@@ -55,5 +56,5 @@ func (f *Freezer) build(ctx context.Context, source Source) error {
 	}
 	mu.Lock()
 	defer mu.Unlock()
-	return fmt.Errorf("its build, `%s`, %s:\n%s", strings.Join(source.Build, " "), build.Ending().Reason, strings.TrimRight(string(output), "\n"))
+	return fmt.Errorf("its build, `%s`, %s:\n%s", words.Join(source.Build...), build.Ending().Reason, strings.TrimRight(string(output), "\n"))
 }

@@ -15,6 +15,9 @@ import (
 	"github.com/botarena/botarena/internal/store"
 )
 
+// dirVariable tells a program where its real folder is.
+const dirVariable = "BOTARENA_DIR"
+
 // Copies holds the scratch copies that programs run in. Programs with the same files share one.
 // It is safe for concurrent use, and must be closed.
 type Copies struct {
@@ -44,7 +47,7 @@ func (c *Copies) Program(ctx context.Context, name string, s *Snapshot, command 
 		}
 		return nil
 	}
-	return &process.Program{Command: command, Dir: dir, Env: []string{"BOTARENA_DIR=" + cmp.Or(s.Origin, dir)}, Check: exists}, os.MkdirAll(dir, 0o777)
+	return &process.Program{Command: command, Dir: dir, Env: []string{dirVariable + "=" + cmp.Or(s.Origin, dir)}, Check: exists}, os.MkdirAll(dir, 0o777)
 }
 
 func (c *Copies) checkout(ctx context.Context, name string, s *Snapshot) (dir string, err error) {

@@ -73,13 +73,4 @@ func head(path string, size int64) []byte {
 	return data
 }
 
-// isEnvironment says whether a folder holds installed packages or a cache, which are reached in place.
-func isEnvironment(dir string) bool {
-	return isInstalled(dir) || isFile(filepath.Join(dir, "CACHEDIR.TAG"))
-}
-
-func isInstalled(dir string) bool {
-	return filepath.Base(dir) == "node_modules" || isFile(filepath.Join(dir, "pyvenv.cfg")) || isDir(filepath.Join(dir, "conda-meta"))
-}
-
 func isHidden(path string) bool { return strings.HasPrefix(filepath.Base(path), ".") }

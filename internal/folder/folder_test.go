@@ -71,6 +71,10 @@ func TestWhatIsInACopy(t *testing.T) {
 		{name: "not a folder above", layout: "n ../a.py ../secret", command: "sh ../a.py", want: "../a.py n"},
 		{name: "what a wrapper may start in a cache", layout: "a.sh t/CACHEDIR.TAG t/r/bot t/r/deps/x", command: "sh a.sh", want: "a.sh t/r/bot", links: "t/CACHEDIR.TAG t/r/deps"},
 		{name: "another's file that a script mentions", layout: "a.py=open('w.json') b.py w.json", command: "sh a.py", other: "sh b.py w.json", want: "a.py w.json"},
+		{name: "a hidden file that the code mentions", layout: "a.py=os.env lib/b.py=open('.params') notes.md=.env .params .env", command: "sh a.py", want: ".params a.py lib/b.py notes.md"},
+		{name: "a hidden file that compiled code mentions", layout: "a=\x00./.params\x00 .params", command: "./a", want: ".params a"},
+		{name: "not a log in the real folder", layout: "a.sh=$BOTARENA_DIR/.log .log", command: "sh a.sh", want: "a.sh"},
+		{name: "a path that follows an option at once", layout: "a.pl ../lib/m.pm ../more", command: "sh -I../lib @../more a.pl", want: "../lib/m.pm ../more a.pl"},
 		{name: "a contest's bot", layout: "a.py roster.csv", command: "sh a.py", onlyNamed: true, want: "a.py"},
 	} {
 		source := Source{Dir: layout(t, c.layout), Command: strings.Fields(c.command), Files: c.files, OnlyNamed: c.onlyNamed}
@@ -218,6 +222,43 @@ func TestBotarenaItselfIsInNoCopyThatDoesNotNameIt(t *testing.T) {
 		}
 		if _, found := snapshot.Tree().Find(filepath.Base(self)); found != want {
 			t.Errorf("%s: its copy has %v", command, snapshot.Tree())
+		}
+	}
+}
+
+// Each case edits one file that the program may load, and that its copy would not have by its folder alone.
+func TestAnEditThatTheProgramWouldSeeChangesItsVersion(t *testing.T) {
+	for _, c := range []struct {
+		layout, dir, command, edit string
+		files                      []string
+		same                       bool
+	}{
+		{layout: "a.js node_modules/x/i.js", command: "sh a.js", edit: "node_modules/x/i.js"},
+		{layout: "a.js node_modules/.pnpm/x/node_modules/y/i.js", command: "sh a.js", files: []string{}, edit: "node_modules/.pnpm/x/node_modules/y/i.js"},
+		{layout: "a.sh .venv/pyvenv.cfg .venv/lib/m.py", command: "sh a.sh", edit: ".venv/lib/m.py"},
+		{layout: "a.py ../v/pyvenv.cfg ../v/bin/python>/bin/sh ../v/m.py", command: "../v/bin/python a.py", files: []string{}, edit: "../v/m.py"},
+		{layout: "a v/pyvenv.cfg v/m.py", command: "./a", files: []string{}, edit: "v/m.py", same: true},
+		{layout: "a.py v/pyvenv.cfg v/__pycache__/m.pyc", command: "sh a.py", edit: "v/__pycache__/m.pyc", same: true},
+		{layout: "../far/bot/a.py ../far/common/m.py link>../far/bot", dir: "link", command: "sh a.py ../common", edit: "../far/common/m.py"},
+		{layout: "n ../far/a.py ../far/m.py ../bin/a>../far/a.py", command: "TOP/bin/a", edit: "../far/m.py"},
+		{layout: "a.pl ../lib/m.pm", command: "sh -ITOP/lib a.pl", edit: "../lib/m.pm"},
+	} {
+		dir := layout(t, c.layout)
+		source := Source{Dir: filepath.Join(dir, c.dir), Command: strings.Fields(strings.ReplaceAll(c.command, "TOP", filepath.Dir(dir))), Files: c.files}
+		before, err := NewFreezer(Options{}).FreezeProgram(t.Context(), source)
+		if err := errors.Join(err, os.WriteFile(filepath.Join(dir, c.edit), []byte("new"), 0o700)); err != nil {
+			t.Fatal(err)
+		}
+		after, err := NewFreezer(Options{}).FreezeProgram(t.Context(), source)
+		if err != nil || (after.ID == before.ID) != c.same {
+			t.Fatalf("%+v: the versions are %+v and %+v: %v", c, before.Folder, after.Folder, err)
+		}
+		// What is not in the copy must also be noticed during a run.
+		if inPlace := !c.same && after.Folder.Digest == before.Folder.Digest; errors.Is(before.Folder.Check(), ErrChanged) != inPlace {
+			t.Errorf("%+v: the check gives %v", c, before.Folder.Check())
+		}
+		if slices.ContainsFunc(after.Folder.Portable().Outside, func(o Outside) bool { return o.Installed }) {
+			t.Errorf("%+v: a worker is told of packages that it does not have", c)
 		}
 	}
 }

@@ -48,6 +48,9 @@ type Freezer struct {
 	built   map[string]bool
 	lists   map[string][]entry
 	frozen  map[string]*Snapshot
+	scanned map[string]*watched
+	// mentions holds the file names that occur in each file that has been searched.
+	mentions map[string]map[string]bool
 
 	index        map[string]indexed
 	indexChanged bool
@@ -58,6 +61,7 @@ func NewFreezer(options Options) *Freezer {
 	f := &Freezer{
 		options: options, claimed: map[string]bool{}, built: map[string]bool{},
 		lists: map[string][]entry{}, frozen: map[string]*Snapshot{}, index: map[string]indexed{},
+		scanned: map[string]*watched{}, mentions: map[string]map[string]bool{},
 	}
 	stdout, _ := os.Stdout.Stat()
 	stderr, _ := os.Stderr.Stat()
@@ -88,13 +92,14 @@ func (f *Freezer) Claim(source Source) {
 
 // Freeze stores a program's files.
 func (f *Freezer) Freeze(ctx context.Context, source Source) (*Snapshot, error) {
+	source = source.withRealDir()
 	if f.options.InPlace {
 		return &Snapshot{Origin: source.Dir}, nil
 	}
 	const attempts = 5
 	for attempt := 1; ; attempt++ {
 		snapshot, err := f.freeze(ctx, source)
-		if !errors.Is(err, errMoving) || attempt == attempts {
+		if !errors.Is(err, errBeingWritten) || attempt == attempts {
 			return snapshot, err
 		}
 		// An editor or a compiler is writing, and will soon be done.
@@ -114,13 +119,16 @@ func (f *Freezer) freeze(ctx context.Context, source Source) (*Snapshot, error) 
 	if err := s.gather(); err != nil {
 		return nil, err
 	}
-	snapshot := &Snapshot{Origin: source.Dir, Links: s.relative(s.links...), leftOut: s.relative(s.leftOut...), whole: s.whole}
+	snapshot := &Snapshot{Origin: source.Dir, Links: s.sortedRelative(s.links), leftOut: s.sortedRelative(s.leftOut), whole: s.whole}
 	if err := s.save(ctx, snapshot); err != nil {
 		return nil, err
 	}
 	snapshot.Nest = snapshot.nest()
 	for _, word := range slices.Sorted(maps.Keys(s.outside)) {
 		snapshot.Outside = append(snapshot.Outside, Outside{Word: word, Tool: s.outside[word] && (s.runsCopy || filepath.IsAbs(word))})
+	}
+	for _, name := range s.sortedRelative(s.installed) {
+		snapshot.Outside = append(snapshot.Outside, Outside{Word: name + "/", Tool: true, Installed: true})
 	}
 	if err := f.hashOutside(snapshot); err != nil {
 		return nil, err
@@ -147,16 +155,15 @@ func (s *selection) save(ctx context.Context, snapshot *Snapshot) (err error) {
 	}
 	files := make([]store.File, 0, len(s.entries))
 	for _, e := range s.entries {
-		file := store.File{Path: s.relative(e.path)[0], Link: filepath.ToSlash(e.link)}
+		file := store.File{Path: s.relative(e.path), Link: filepath.ToSlash(e.link)}
 		switch {
 		case e.link != "":
 		case e.info.IsDir():
 			file.Path += "/"
 		default:
 			file.Size, file.Modified, file.Executable = e.info.Size(), e.info.ModTime().UnixNano(), e.info.Mode()&0o100 != 0
-			if stored(e) {
-				file.Blobs, err = s.hash(e, nil)
-			} else {
+			file.Blobs = stored(e)
+			if file.Blobs == nil {
 				file.Blobs, err = s.hash(e, keep)
 			}
 		}
@@ -185,8 +192,8 @@ func (s *selection) save(ctx context.Context, snapshot *Snapshot) (err error) {
 	return errors.Join(keep(snapshot.Listing, listing), b.flush(ctx))
 }
 
-// stored returns what says whether a file is unchanged, and wholly in the store.
-func (s *selection) stored(ctx context.Context) (func(entry) bool, error) {
+// stored returns a function that gives the blobs of a file that is unchanged and wholly in the store, or else nil.
+func (s *selection) stored(ctx context.Context) (func(entry) []string, error) {
 	var known, missing []string
 	for _, e := range s.entries {
 		known = append(known, s.index[e.path].Blobs...)
@@ -196,12 +203,15 @@ func (s *selection) stored(ctx context.Context) (func(entry) bool, error) {
 		missing, err = s.options.Blobs.MissingBlobs(ctx, known)
 	}
 	slices.Sort(missing)
-	return func(e entry) bool {
-		file, ok := s.index[e.path]
-		return ok && file.Stamp == stampOf(e.path, e.info) && !slices.ContainsFunc(file.Blobs, func(hash string) bool {
-			_, isMissing := slices.BinarySearch(missing, hash)
-			return isMissing
-		})
+	isMissing := func(hash string) bool {
+		_, found := slices.BinarySearch(missing, hash)
+		return found
+	}
+	return func(e entry) []string {
+		if file := s.index[e.path]; file.Stamp == stampOf(e.path, e.info) && !slices.ContainsFunc(file.Blobs, isMissing) {
+			return file.Blobs
+		}
+		return nil
 	}, err
 }
 

@@ -43,8 +43,8 @@ type indexed struct {
 	Blobs []string
 }
 
-// errMoving says that a file was written while it was read.
-var errMoving = errors.New("keeps changing")
+// errBeingWritten says that a file was written while it was read.
+var errBeingWritten = errors.New("keeps changing")
 
 // hash returns the hashes of a file's blobs. It reads the file only if it has changed, or if keep
 // is set, which is then given each blob.
@@ -55,7 +55,7 @@ func (f *Freezer) hash(e entry, keep func(hash string, data []byte) error) (hash
 	}
 	file, err := os.Open(e.path)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("%s %w", e.path, errMoving)
+		return nil, fmt.Errorf("%s %w", e.path, errBeingWritten)
 	} else if err != nil {
 		return nil, err
 	}
@@ -70,7 +70,7 @@ func (f *Freezer) hash(e entry, keep func(hash string, data []byte) error) (hash
 		}
 	}
 	if after, statErr := file.Stat(); statErr != nil || stampOf(e.path, after) != before {
-		return nil, fmt.Errorf("%s %w", e.path, errMoving)
+		return nil, fmt.Errorf("%s %w", e.path, errBeingWritten)
 	}
 	if err == nil && settled {
 		f.index[e.path], f.indexChanged = indexed{before, hashes}, true

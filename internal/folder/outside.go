@@ -4,22 +4,26 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/botarena/botarena/internal/process"
 	"github.com/botarena/botarena/internal/store"
 )
 
-// Outside is something that a command names and that is not copied: an absolute path, or a program
-// on PATH. It is hashed where it lies.
+// Outside is something that a program uses and that is not copied: an absolute path, a program on
+// PATH, or installed packages. It is hashed where it lies.
 type Outside struct {
 	Word   string `json:"word"`
 	Digest string `json:"digest"`
 	// Tool says that it only runs what is in the copy, as an interpreter does, so another machine may use its own.
 	Tool bool `json:"tool,omitempty"`
+	// Installed says that it is a folder of installed packages, which the copy links to.
+	Installed bool `json:"installed,omitempty"`
 }
 
 // ErrChanged is wrapped by the error for an [Outside] that is no longer what was hashed.
@@ -35,42 +39,62 @@ func locate(dir, word string) string {
 	return Resolve(dir, word)
 }
 
-// scan returns the digest of what is at a path, and the stamps by which a change shows.
-func (f *Freezer) scan(path string) (digest string, stamps map[string]stamp, err error) {
+// watched is what was found at an outside path. Snapshots that use the same path share it.
+type watched struct {
+	path, digest string
+	installed    bool
+	options      Options
+
+	mu sync.Mutex
+	// stamps show a change without reading the files.
+	stamps    map[string]stamp
+	nextCheck time.Time
+}
+
+// scan hashes what is at a path. The digest is empty if nothing is there.
+func (f *Freezer) scan(path string, installed bool) (*watched, error) {
+	if w := f.scanned[path]; w != nil && w.installed == installed {
+		return w, nil
+	}
+	w := &watched{path: path, installed: installed, options: Options{Database: f.options.Database, Config: f.options.Config}, stamps: map[string]stamp{}}
 	s := f.newSelection(Source{Dir: path, Chosen: true})
 	s.claimed = nil
+	if installed {
+		// They are not stored, and the user cannot narrow them.
+		s.limit = limit{files: math.MaxInt, bytes: math.MaxInt64}
+	}
 	info, err := os.Stat(path)
 	if err != nil {
-		return "", nil, nil
+		return w, nil
 	}
-	if err := s.visit(entry{path: path, info: info}, path, false, nil); err != nil {
-		return "", nil, err
+	if err := s.visit(entry{path: path, info: info}, path, installed, nil); err != nil {
+		return nil, err
 	}
 	var files []store.File
-	stamps = map[string]stamp{}
 	for _, e := range s.entries {
-		file := store.File{Path: s.relative(e.path)[0]}
+		file := store.File{Path: s.relative(e.path), Link: e.link}
 		if !e.info.IsDir() {
 			file.Blobs, err = f.hash(e, nil)
 			// What we may not read, the program may not either.
 			if err != nil && !errors.Is(err, fs.ErrPermission) {
-				return "", nil, err
+				return nil, err
 			}
 		}
-		files, stamps[e.path] = append(files, file), stampOf(e.path, e.info)
+		files, w.stamps[e.path] = append(files, file), stampOf(e.path, e.info)
 	}
-	return store.NewTree(files).Digest(), stamps, nil
+	w.digest, f.scanned[path] = store.NewTree(files).Digest(), w
+	return w, nil
 }
 
 // hashOutside sets the digests of a new snapshot, and has it watch them.
-func (f *Freezer) hashOutside(snapshot *Snapshot) (err error) {
-	snapshot.watch = &watch{options: Options{Database: f.options.Database, Config: f.options.Config}}
+func (f *Freezer) hashOutside(snapshot *Snapshot) error {
+	snapshot.watched = nil
 	for i, outside := range snapshot.Outside {
-		w := watched{word: outside.Word, path: locate(snapshot.Origin, outside.Word)}
-		if w.digest, w.stamps, err = f.scan(w.path); err != nil {
+		w, err := f.scan(locate(snapshot.Origin, outside.Word), outside.Installed)
+		if err != nil {
 			return err
 		}
-		snapshot.Outside[i].Digest, snapshot.watch.items = w.digest, append(snapshot.watch.items, w)
+		snapshot.Outside[i].Digest, snapshot.watched = w.digest, append(snapshot.watched, w)
 	}
 	return nil
 }
@@ -90,40 +114,40 @@ func (f *Freezer) rehashOutside(snapshot *Snapshot) error {
 	return nil
 }
 
-// watch notices changes to a snapshot's outside files.
-type watch struct {
-	options Options
-	mu      sync.Mutex
-	items   []watched
-}
-
-type watched struct {
-	word, path, digest string
-	stamps             map[string]stamp
-}
-
 // Check returns an error that wraps [ErrChanged] if an outside file is no longer what was hashed.
 // A nil snapshot has none.
 func (s *Snapshot) Check() error {
-	if s == nil || s.watch == nil {
-		return nil
-	}
-	s.watch.mu.Lock()
-	defer s.watch.mu.Unlock()
-	for i, w := range s.watch.items {
-		if w.untouched() {
-			continue
+	for i := 0; s != nil && i < len(s.watched); i++ {
+		if s.watched[i].changed() {
+			return fmt.Errorf("%s %w, and it is not in the copy that plays", s.Outside[i].Word, ErrChanged)
 		}
-		digest, stamps, err := NewFreezer(s.watch.options).scan(w.path)
-		if err != nil || digest != w.digest {
-			return fmt.Errorf("%s %w, and it is not in the copy that plays", w.word, ErrChanged)
-		}
-		s.watch.items[i].stamps = stamps
 	}
 	return nil
 }
 
-func (w watched) untouched() bool {
+// checkShare keeps the checks of installed packages, which have many files, to one part in this many of the time.
+const checkShare = 50
+
+func (w *watched) changed() bool {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	began := time.Now()
+	if began.Before(w.nextCheck) {
+		return false
+	}
+	if !w.untouched() {
+		now, err := NewFreezer(w.options).scan(w.path, w.installed)
+		if err != nil || now.digest != w.digest {
+			return true
+		}
+		w.stamps = now.stamps
+	} else if w.installed {
+		w.nextCheck = began.Add(checkShare * time.Since(began))
+	}
+	return false
+}
+
+func (w *watched) untouched() bool {
 	for path, before := range w.stamps {
 		info, err := os.Stat(path)
 		if err != nil || stampOf(path, info) != before {

@@ -1,6 +1,7 @@
 package folder
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -50,13 +51,13 @@ type selection struct {
 	byLowerCase map[string]fs.FileInfo
 	// links are reached in place, and leftOut are what a failed start may have missed.
 	links, leftOut []string
+	// installed are the links to installed packages that the program may use.
+	installed []string
 	// outside holds each word that names something which is not copied, and whether another machine may have its own.
 	outside map[string]bool
 	// runsCopy says that the command names something in the copy, and program is the first such file.
 	runsCopy bool
 	program  string
-	// mentioned holds the words of that file, once they are needed.
-	mentioned map[string]bool
 }
 
 func (f *Freezer) newSelection(source Source) *selection {
@@ -93,16 +94,14 @@ func (s *selection) gather() error {
 	for i, word := range s.source.words() {
 		errs = append(errs, s.takeWord(word, i == 0))
 	}
-	for _, match := range handOver.FindAllSubmatch(script(s.program), -1) {
+	for _, match := range execLine.FindAllSubmatch(script(s.program), -1) {
 		errs = append(errs, s.takeWord(string(match[1]), true))
 	}
 	if whole {
-		errs = append(errs, s.take(s.source.Dir, false), s.takeBuiltPrograms())
+		errs = append(errs, s.take(s.source.Dir, false), s.takeBuiltPrograms(), s.takeMentioned())
 	}
-	for _, err := range errs {
-		if err != nil {
-			return err
-		}
+	if err := cmp.Or(errs...); err != nil {
+		return err
 	}
 	s.hashSearchPaths()
 	s.whole = whole
@@ -137,9 +136,10 @@ func (s *selection) takeWord(word string, isProgram bool) error {
 		if s.isShared(path) || within("/dev", path) || within("/proc", path) || s.isOurs(path, info) {
 			return nil
 		}
-		if withNeighbours && filepath.Ext(path) != "" && script(path) != nil {
-			s.hashAlike(filepath.Dir(path), filepath.Ext(path), false)
-			delete(s.outside, path)
+		if withNeighbours && filepath.Ext(RealPath(path)) != "" && script(path) != nil {
+			target := RealPath(path)
+			s.hashByExtension(filepath.Dir(target), filepath.Ext(target), false)
+			delete(s.outside, target)
 		}
 		s.outside[word] = false
 		return nil
@@ -263,54 +263,19 @@ func (f *Freezer) list(dir string) ([]entry, error) {
 	return children, nil
 }
 
-// environmentOf returns the outermost environment that holds a path but not the source's folder, or "".
-func (s *selection) environmentOf(path string) (environment string) {
-	for dir := filepath.Dir(path); !within(dir, s.source.Dir) && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if isEnvironment(dir) {
-			environment = dir
-		}
+// relative returns a path as a tree has it.
+func (s *selection) relative(path string) string {
+	name, inside := strings.CutPrefix(path, s.source.Dir+string(filepath.Separator))
+	if !inside {
+		name, _ = filepath.Rel(s.source.Dir, path)
 	}
-	return environment
+	return filepath.ToSlash(name)
 }
 
-// linkEnvironments links the folder's environments. Where part of one is in the copy, it links the rest.
-func (s *selection) linkEnvironments() {
-	children, _ := s.list(s.source.Dir)
-	pending, opened := s.links, map[string]bool{}
-	for _, child := range children {
-		if child.info.IsDir() && isEnvironment(child.path) {
-			pending = append(pending, child.path)
-		} else if !s.seen[child.path] && (!s.whole || !child.info.IsDir()) {
-			s.leftOut = append(s.leftOut, child.path)
-		}
-	}
-	for path := range s.seen {
-		for dir := filepath.Dir(path); !opened[dir]; dir = filepath.Dir(dir) {
-			opened[dir] = true
-		}
-	}
-	s.links = nil
-	for i := 0; i < len(pending); i++ {
-		if path := pending[i]; opened[path] {
-			children, _ := s.list(path)
-			for _, child := range children {
-				pending = append(pending, child.path)
-			}
-		} else if !s.seen[path] {
-			s.links = append(s.links, path)
-		}
-	}
-}
-
-// relative returns paths as a tree has them, sorted and each once.
-func (s *selection) relative(paths ...string) []string {
+func (s *selection) sortedRelative(paths []string) []string {
 	names := make([]string, len(paths))
 	for i, path := range paths {
-		name, inside := strings.CutPrefix(path, s.source.Dir+string(filepath.Separator))
-		if !inside {
-			name, _ = filepath.Rel(s.source.Dir, path)
-		}
-		names[i] = filepath.ToSlash(name)
+		names[i] = s.relative(path)
 	}
 	slices.Sort(names)
 	return slices.Compact(names)

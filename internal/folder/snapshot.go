@@ -29,7 +29,7 @@ type Snapshot struct {
 
 	tree    store.Tree
 	fetch   store.Fetch
-	watch   *watch
+	watched []*watched
 	leftOut []string
 	whole   bool
 }
@@ -53,7 +53,7 @@ func (s *Snapshot) Load(ctx context.Context, fetch store.Fetch) (err error) {
 func (s *Snapshot) Portable() *Snapshot {
 	sent := *s
 	sent.Origin, sent.Links = "", nil
-	sent.Outside = slices.DeleteFunc(slices.Clone(s.Outside), func(o Outside) bool { return o.Tool && filepath.IsAbs(o.Word) })
+	sent.Outside = slices.DeleteFunc(slices.Clone(s.Outside), func(o Outside) bool { return o.Installed || o.Tool && filepath.IsAbs(o.Word) })
 	return &sent
 }
 
@@ -73,15 +73,15 @@ func (f *Freezer) Reopen(ctx context.Context, s *Snapshot) error {
 	return f.rehashOutside(s)
 }
 
-// Follow takes dir for the real folder, if the one that was frozen has been moved away.
-func (s *Snapshot) Follow(dir string) {
+// Relocate takes dir for the real folder, if the one that was frozen has been moved away.
+func (s *Snapshot) Relocate(dir string) {
 	if !isDir(s.Origin) {
 		s.Origin = dir
 	}
 }
 
-// Revive reopens a loaded snapshot in the place of a newer one, and says whether it is still all that it was.
-func (f *Freezer) Revive(ctx context.Context, old, now *Snapshot) bool {
+// ReopenInstead reopens a loaded snapshot in the place of a newer one. It fails if a file is pruned, or anything outside has changed.
+func (f *Freezer) ReopenInstead(ctx context.Context, old, now *Snapshot) bool {
 	outside := old.Outside
 	old.Origin, old.Links = now.Origin, now.Links
 	return f.Reopen(ctx, old) == nil && slices.Equal(old.Outside, outside)
@@ -110,6 +110,7 @@ func OnlyOthersChanged(source Source, others []Source, now, old *Snapshot) bool 
 	for _, other := range others {
 		theirs = append(theirs, other.names()...)
 	}
+	source = source.withRealDir()
 	mine := source.names()
 	return slices.Equal(now.Outside, old.Outside) && !slices.ContainsFunc(now.tree.Changes(old.tree), func(change store.Change) bool {
 		name := Resolve(source.Dir, change.Path)

@@ -9,7 +9,6 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"runtime"
 	"slices"
 	"strings"
 
@@ -40,19 +39,24 @@ var (
 	redirection = regexp.MustCompile(`>+\s*\S+`)
 	separators  = regexp.MustCompile(`[\s=,'"&|;()<]+`)
 	quoted      = regexp.MustCompile(`'[^']+'|"[^"]+"`)
+	// prefix is an option that a path follows at once, as in -I../lib or @../options.
+	prefix = regexp.MustCompile(`^(?:-[A-Za-z]|@)([./~$].*)`)
 	// variable starts a path that a shell completes.
 	variable = regexp.MustCompile(`^(~|\$\w+|\$\{\w+\})/`)
 )
 
 // words returns each part of the command that could be a path, as in --net=a.bin or sh -c './bot'.
 func (s Source) words() (words []string) {
+	if s.Module {
+		return slices.Clone(s.Command)
+	}
 	for _, word := range s.Command {
 		words = append(words, word)
 		word = redirection.ReplaceAllString(word, "")
 		for _, part := range slices.Concat(quoted.FindAllString(word, -1), separators.Split(word, -1)) {
 			part = strings.Trim(part, `'"`)
 			words = append(words, part)
-			for _, item := range filepath.SplitList(part) {
+			for _, item := range filepath.SplitList(prefix.ReplaceAllString(part, "$1")) {
 				// Such a folder is read in place, so nothing else would show that it is needed.
 				if filepath.IsAbs(expand(item)) && len(item) > len("~/*") {
 					item = strings.TrimSuffix(item, "/*")
@@ -94,7 +98,8 @@ func (s Source) pathOf(word string, isProgram bool) string {
 // names returns the paths that a program claims as its own, whether they exist or not: its folder,
 // all that it names, and the folders that lead to the first file of its command.
 func (s Source) names() []string {
-	names, placed := []string{s.Dir}, false
+	link, s := s.Dir, s.withRealDir()
+	names, placed := []string{link, s.Dir}, false
 	for i, word := range s.words() {
 		path := s.pathOf(word, i == 0)
 		names = append(names, path)
@@ -110,6 +115,18 @@ func (s Source) names() []string {
 		names = append(append(names, Resolve(s.Dir, pattern)), matches...)
 	}
 	return names
+}
+
+// withRealDir follows any links in Dir. To a program, "../common" is beside the real folder, and not beside a link to it.
+func (s Source) withRealDir() Source {
+	s.Dir = RealPath(s.Dir)
+	return s
+}
+
+// RealPath returns a path without links, or as it is if it does not exist.
+func RealPath(path string) string {
+	target, _ := filepath.EvalSymlinks(path)
+	return cmp.Or(target, path)
 }
 
 // Resolve returns the absolute path of a name that may be relative to dir.
@@ -145,69 +162,6 @@ func Glob(dir, pattern string) ([]string, error) {
 // IsModule says whether a command is only the path of a WASI module.
 func IsModule(command []string) bool {
 	return len(command) == 1 && strings.EqualFold(filepath.Ext(command[0]), ".wasm")
-}
-
-// CheckProgram says why the first word of a command could not be started in dir.
-func CheckProgram(dir, program string) error {
-	if program == "" {
-		return errors.New("the first word is empty; name a program")
-	}
-	hint := ""
-	if strings.Contains(program, " ") {
-		hint = " (in a list, each argument is an item of its own)"
-	}
-	local, localErr := os.Stat(Resolve(dir, program))
-	_, runErr := process.LookPath(Resolve(dir, program))
-	if filepath.Base(program) != program {
-		switch {
-		case runErr == nil:
-			return nil
-		case localErr != nil:
-			return fmt.Errorf("cannot find the program %q: %w; build it, or correct the path%s", program, localErr, hint)
-		case local.IsDir():
-			return fmt.Errorf("%q is a folder; name the program in it", program)
-		case runtime.GOOS == "windows":
-			return fmt.Errorf("%q is no Windows program; build it as %[1]s.exe, or put its interpreter first", program)
-		}
-		return fmt.Errorf("%q may not be run; use chmod +x on it, or put its interpreter first", program)
-	}
-	onPath, err := process.LookPath(program)
-	found, _ := os.Stat(onPath)
-	switch {
-	case err != nil && localErr == nil && !local.IsDir():
-		return fmt.Errorf("%q is in the config's folder, not on PATH; write ./%[1]s", program)
-	case err != nil:
-		return fmt.Errorf("cannot find the program %q on PATH; install it, or give its path%s", program, hint)
-	case runErr == nil && !os.SameFile(found, local):
-		return fmt.Errorf("%q is both in the config's folder and on PATH; write ./%[1]s or %s", program, onPath)
-	}
-	return nil
-}
-
-// Check reports what is wrong with a source, under the keys "dir", "build", "command" and "files".
-// What a build may have yet to write is checked only after it.
-func (s Source) Check(report func(key string, err error)) {
-	if !isDir(s.Dir) {
-		report("dir", fmt.Errorf("there is no folder %s; name the one that holds the program", s.Dir))
-		return
-	}
-	if strings.Contains(strings.Join(slices.Concat(s.Command, s.Build), ""), "\x00") {
-		report("command", errors.New("it has a NUL character, which no program can be given; remove it"))
-	}
-	if len(s.Build) > 0 {
-		report("build", CheckProgram(s.Dir, s.Build[0]))
-		return
-	}
-	switch {
-	case s.Module && !isFile(Resolve(s.Dir, s.Command[0])):
-		report("command", fmt.Errorf("there is no file %s; build the module, or check the path", Resolve(s.Dir, s.Command[0])))
-	case len(s.Command) > 0 && !s.Module:
-		report("command", CheckProgram(s.Dir, s.Command[0]))
-	}
-	for i, pattern := range s.Files {
-		_, err := Glob(s.Dir, pattern)
-		report(fmt.Sprintf("files[%d]", i+1), err)
-	}
 }
 
 // within says whether a path is a folder or lies under it.

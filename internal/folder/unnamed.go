@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // This file finds what a program may use although its command does not name it, and its folder
@@ -23,15 +24,15 @@ func (s *selection) hashSearchPaths() {
 			installed := strings.HasSuffix(dir, "-packages") || isEnvironment(dir)
 			if filepath.IsAbs(dir) && dir != s.source.Dir && !installed &&
 				slices.ContainsFunc(s.entries, func(e entry) bool { return filepath.Ext(e.path) == extension }) {
-				s.hashAlike(dir, extension, true)
+				s.hashByExtension(dir, extension, true)
 			}
 		}
 	}
 }
 
-// hashAlike counts, where they lie, the files under a folder that have an extension. Other files
+// hashByExtension counts, where they lie, the files under a folder that have an extension. Other files
 // there may be logs, which would stop the run.
-func (s *selection) hashAlike(dir, extension string, isTool bool) {
+func (s *selection) hashByExtension(dir, extension string, isTool bool) {
 	under := s.newSelection(Source{Dir: dir})
 	under.mine = s.mine
 	if s.isShared(dir) {
@@ -80,22 +81,51 @@ func script(path string) []byte {
 	return nil
 }
 
-// handOver finds the program that a wrapper script ends in, which counts as if the command named it.
-var handOver = regexp.MustCompile(`(?m)^\s*exec\s+["']?([^\s"'<>]+)`)
+// execLine finds the program that a wrapper script ends in, which counts as if the command named it.
+var execLine = regexp.MustCompile(`(?m)^\s*exec\s+["']?([^\s"'<>]+)`)
 
-var fileName = regexp.MustCompile(`[\w-]+(\.[\w-]+)+`)
+// namesIn returns the file names that occur in a file, which may be compiled code.
+func (f *Freezer) namesIn(path string) map[string]bool {
+	if f.mentions[path] == nil {
+		names := map[string]bool{}
+		separates := func(r rune) bool {
+			return r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '.' && r != '_' && r != '-'
+		}
+		for word := range bytes.FieldsFuncSeq(head(path, 16<<20), separates) {
+			if bytes.ContainsRune(word, '.') || string(word) == dirVariable {
+				names[string(bytes.TrimRight(word, "."))] = true
+			}
+		}
+		f.mentions[path] = names
+	}
+	return f.mentions[path]
+}
 
-// isOthers says whether only other programs name a path. A script also names the files that its text does.
+// takeMentioned takes the hidden files whose names occur in the program, or in a file of the same kind. Without
+// them it might play on with other settings. Code that uses dirVariable is passed over, since it keeps logs so.
+func (s *selection) takeMentioned() error {
+	hidden := slices.DeleteFunc(slices.Clone(s.leftOut), func(path string) bool { return !isHidden(path) || !isFile(path) })
+	kind := filepath.Ext(s.program)
+	for _, e := range s.entries {
+		if e.path != s.program && (kind == "" || filepath.Ext(e.path) != kind) {
+			continue
+		}
+		for _, path := range hidden {
+			if names := s.namesIn(e.path); names[filepath.Base(path)] && !names[dirVariable] {
+				if err := s.take(path, false); err != nil {
+					return err
+				}
+			}
+		}
+	}
+	return nil
+}
+
+// isOthers says whether only other programs name a path. A program also names the files beside it that its
+// code mentions. One in another folder may just have the same name.
 func (s *selection) isOthers(path string) bool {
 	if !s.claimed[path] || s.mine[path] {
 		return false
 	}
-	if s.mentioned == nil {
-		s.mentioned = map[string]bool{}
-		for _, name := range fileName.FindAll(script(s.program), -1) {
-			s.mentioned[string(name)] = true
-		}
-	}
-	// Only one beside it is surely the file that it means, since bots' files often have one name.
-	return !s.mentioned[filepath.Base(path)] || filepath.Dir(path) != s.source.Dir && filepath.Dir(path) != filepath.Dir(s.program)
+	return !s.namesIn(s.program)[filepath.Base(path)] || filepath.Dir(path) != s.source.Dir && filepath.Dir(path) != filepath.Dir(s.program)
 }

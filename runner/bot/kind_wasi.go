@@ -13,15 +13,15 @@ import (
 	"github.com/botarena/botarena/runner/upload"
 )
 
-// KindWasm is a WASI module, which runs in the sandbox.
-const KindWasm = "wasm"
+// kindWasm is a WASI module, which runs in the sandbox.
+const kindWasm = "wasm"
 
 // maxModuleMiB bounds a module's file.
 const maxModuleMiB = 256
 
 func init() {
 	register(kind{
-		name: KindWasm,
+		name: kindWasm,
 		is:   func(s *Spec) bool { return s.Wasm != "" },
 		parse: func(word string, _ rules.Info) (Spec, bool, error) {
 			// This tells "my bot.wasm" from the command "wasmtime bot.wasm".
@@ -30,12 +30,7 @@ func init() {
 			return Spec{Name: filepath.Base(word), Wasm: word}, isModule, nil
 		},
 		check: func(s *Spec, c *Checker) {
-			source := moduleSource(s, c.Dir)
-			if info, err := os.Stat(folder.Resolve(source.Dir, s.Wasm)); len(s.Build) == 0 && (err != nil || !info.Mode().IsRegular()) {
-				c.reportf(KindWasm, "there is no file %s; build the module, or check the path", folder.Resolve(source.Dir, s.Wasm))
-			} else {
-				source.Check(c.Report)
-			}
+			moduleSource(s, c.Dir).Check(func(key string, err error) { c.Report(strings.Replace(key, KindCommand, kindWasm, 1), err) })
 		},
 		source: moduleSource,
 		open:   openModule,
@@ -43,13 +38,13 @@ func init() {
 }
 
 func moduleSource(s *Spec, dir string) *folder.Source {
-	dir = folder.Resolve(dir, s.Dir)
+	dir = folder.RealPath(folder.Resolve(dir, s.Dir))
 	// By a relative path it is copied, wherever it lies.
 	module, err := filepath.Rel(dir, folder.Resolve(dir, s.Wasm))
 	if err != nil {
 		dir, module = filepath.Split(s.Wasm)
 	}
-	return &folder.Source{Dir: dir, Build: s.Build, Files: []string{module}, Chosen: true, OnlyNamed: true}
+	return &folder.Source{Dir: dir, Build: s.Build, Command: []string{module}, Module: true, Chosen: true, OnlyNamed: true}
 }
 
 func openModule(ctx context.Context, r *Runtime, b *Bot) error {
