@@ -102,7 +102,7 @@ func (c *Challenge) Play(ctx context.Context) error {
 	for i := range seats {
 		seats[i] = i
 	}
-	played, err := Job{Number: 1, Pairing: format.Pairing{Seats: seats, First: 1, Last: 1}, field: f}.play(ctx)
+	played, err := playJob(ctx, Job{Number: 1, Pairing: format.Pairing{Seats: seats, First: 1, Last: 1}, field: f})
 	if err != nil {
 		return err
 	} else if played.Match.Seats[c.seat].Fault == string(arena.NoShow) {

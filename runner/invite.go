@@ -57,8 +57,8 @@ func (f *field) invite(secret []byte) (invitations []Invited, dismiss func(finis
 	return invitations, dismiss, nil
 }
 
-// concludeRooms opens and ends the rooms of a run that was finished before, so that their links still show how it ended.
-func (s *session) concludeRooms(ctx context.Context, plan *config.Plan) error {
+// showFinishedRooms opens and ends the rooms of a run that was finished before, so that their links still show how it ended.
+func (s *session) showFinishedRooms(ctx context.Context, plan *config.Plan) error {
 	host := s.options.Host
 	if host == nil {
 		return nil

@@ -26,7 +26,7 @@ type Job struct {
 // Game returns what the job shares with the others of its tournament. It is false if that can
 // be played only on this machine.
 func (j Job) Game() (bot.Game, bool) {
-	return j.field.game, j.field.referee == nil && !gameStays(j.field.plan)
+	return j.field.game, j.field.referee == nil && !gameIsLocal(j.field.plan)
 }
 
 // Setup returns the job's seeds and bots.
@@ -43,8 +43,8 @@ func (j Job) Setup() bot.Setup {
 	return setup
 }
 
-// play plays the job on this machine.
-func (j Job) play(ctx context.Context) (Report, error) {
+// playJob plays a job on this machine.
+func playJob(ctx context.Context, j Job) (Report, error) {
 	setup := j.Setup()
 	result, err := j.field.play(ctx, setup, j.Seats)
 	return j.Report(setup, result, err)

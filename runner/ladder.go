@@ -110,10 +110,7 @@ func (l *Ladder) open(ctx context.Context, s *session, plan *config.Plan, dismis
 	if _, *dismiss, err = f.invite(nil); err != nil {
 		return err
 	}
-	l.scheduler = &scheduler{
-		field: f, recorder: recorder, options: options,
-		planner: format.NewPlanner(l.format), changes: make(chan func() error),
-	}
+	l.scheduler = &scheduler{field: f, recorder: recorder, planner: format.NewPlanner(l.format), changes: make(chan func() error)}
 	l.scheduler.planner.Skip(recorder.Settled())
 	f = f.clone()
 	if err := f.enter(first); err != nil {

@@ -50,8 +50,10 @@ func (l *local) starts() func(Job) int {
 	idle := l.processes.IdlePrograms()
 	return func(next Job) (count int) {
 		for _, entrant := range next.Seats {
-			if b := next.field.bots[entrant]; b != nil && b.Program != nil && !idle[b.Program] {
-				count++
+			for n := range next.field.plan.Variant.TeamSize() {
+				if b := next.field.bots[entrant]; b != nil && b.Member(n).Program != nil && !idle[b.Member(n).Program] {
+					count++
+				}
 			}
 		}
 		return count

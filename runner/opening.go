@@ -11,8 +11,8 @@ const openingShare = 3
 
 // drawOpening returns the opening of the matches with a seed: so many moves by each seat, made by
 // the game's random bot. That bot plays on for longer to show that the position is safe, and the
-// opening is cut short where it is not. Stored matches are told from their openings by this, so neither
-// it nor a random bot may change without a new version of the game.
+// opening is cut short where it is not. A stored match's opening is found by drawing it again, so neither
+// this nor a random bot may change without a new version of the game.
 func drawOpening(variant *rules.Variant, game rules.Info, seed uint64, moves int) (opening arena.Opening) {
 	random, found := game.Bots[config.OpeningBot]
 	if moves == 0 || !found {

@@ -49,7 +49,7 @@ func OpenGame(ctx context.Context, plan *config.Plan, ledger *leaderboard.Ledger
 		return nil, nil, err
 	}
 	version.ID = id
-	version.Folder.Follow(plan.ProgramSource().Dir)
+	version.Folder.Relocate(plan.ProgramSource().Dir)
 	if err := folder.NewFreezer(folder.Options{Blobs: ledger}).Reopen(ctx, version.Folder); err != nil {
 		return nil, nil, fmt.Errorf("the game of %s: %w", run.Ref(), err)
 	}
@@ -83,7 +83,7 @@ func (s *session) freezeProgram(ctx context.Context, folders *folder.Freezer, pl
 	case err != nil:
 	case old.ID == now.ID:
 		now.ID = id
-	case unfinished && s.options.Resume && slices.Equal(old.Command, now.Command) && folders.Revive(ctx, old.Folder, now.Folder):
+	case unfinished && s.options.Resume && slices.Equal(old.Command, now.Command) && folders.ReopenInstead(ctx, old.Folder, now.Folder):
 		now.ID, now.Folder = id, old.Folder
 	default:
 		plan.programChanges = now.Changes(old)
@@ -99,7 +99,7 @@ func (p *frozenPlan) programName() string {
 	return "the game"
 }
 
-// gameStays says that the plan's game is a program whose files may not be sent to workers.
-func gameStays(plan *config.Plan) bool {
+// gameIsLocal says that the plan's game is a program whose files may not be sent to workers.
+func gameIsLocal(plan *config.Plan) bool {
 	return plan.Game.Program != nil && !plan.ProgramSource().Chosen
 }

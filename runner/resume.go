@@ -1,7 +1,6 @@
 package runner
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -9,14 +8,10 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"time"
 
-	"github.com/botarena/botarena/arena"
 	"github.com/botarena/botarena/leaderboard"
-	"github.com/botarena/botarena/rules"
 	"github.com/botarena/botarena/runner/bot"
 	"github.com/botarena/botarena/runner/config"
-	"github.com/botarena/botarena/runner/format"
 )
 
 // ChangedError refuses to resume a run with another config or other bots than it began with.
@@ -34,58 +29,6 @@ func (e *ChangedError) Error() string {
 	}
 	return fmt.Sprintf("%s is unfinished, and cannot go on because:\n  %s\n%s, or use --fresh to start a new run. The old results are kept either way.",
 		e.Tournament.Ref(), strings.Join(e.Changes, "\n  "), wayOn)
-}
-
-// settings are what bears on results, apart from the game, the bots and the seed.
-type settings struct {
-	Format format.Config `json:"format"`
-	Limits struct {
-		Move      string `json:"move"`
-		FirstMove string `json:"first_move"`
-		Start     string `json:"start"`
-		Strikes   any    `json:"strikes"`
-		Bank      string `json:"bank,omitempty"`
-	} `json:"limits"`
-	Tuning tuningSettings `json:"tuning"`
-}
-
-// Format returns the format that a stored tournament is played by.
-func Format(t *leaderboard.Tournament) format.Config {
-	var stored settings
-	_ = json.Unmarshal(t.Settings, &stored) // resuming reports settings that cannot be read
-	return stored.Format
-}
-
-// describe returns a plan as the ledger would store it. A ladder's bots are entered later.
-func describe(plan *frozenPlan) *leaderboard.Tournament {
-	stored, limits, variant := settings{Format: plan.Format}, plan.Limits, plan.Variant
-	stored.Limits.Move, stored.Limits.FirstMove = limits.Move.String(), limits.FirstMove.String()
-	stored.Limits.Start, stored.Limits.Strikes = limits.Start.String(), limits.Strikes
-	if limits.Strikes == rules.NeverForfeit {
-		stored.Limits.Strikes = "never"
-	}
-	if limits.Bank > 0 {
-		stored.Limits.Bank = limits.Bank.String()
-	}
-	stored.Tuning = tuningOf(plan.Plan)
-	t := &leaderboard.Tournament{
-		Name: plan.Name, Seed: seedOrDrawn(plan.Seed), Planned: plan.Schedule.Matches(), Settings: rules.JSON.Append(nil, &stored),
-		Pool: leaderboard.Pool{Game: variant.Game, Version: variant.Version, Config: variant.Config, Players: variant.Sides(), Limits: rules.JSON.Append(nil, &stored.Limits)},
-	}
-	for _, v := range plan.Variants {
-		t.Pool.Variants = append(t.Pool.Variants, leaderboard.Variant{Choices: v.Choices, Players: v.Sides(), Config: v.Config})
-	}
-	if variant.Spec.Teams > 0 {
-		t.Pool.TeamSize = variant.TeamSize()
-	}
-	for i := 0; i < len(plan.bots) && !plan.IsLadder(); i++ {
-		t.Entrants = append(t.Entrants, entrantOf(plan.bots[i]))
-	}
-	return t
-}
-
-func entrantOf(version *bot.Frozen) leaderboard.Entrant {
-	return leaderboard.Entrant{Name: version.Name, Kind: version.Kind, Version: version.ID, Manifest: version.Manifest(), Origin: version.Origin}
 }
 
 // begin freezes a plan, and picks the run to play: the latest of its name, or a new one that is not yet stored.
@@ -122,15 +65,15 @@ func (s *session) begin(ctx context.Context, plan *config.Plan) (*frozenPlan, Be
 	case err != nil:
 		return nil, Began{}, fmt.Errorf("reading %s: %w", last.Ref(), err)
 	case len(changes) == 0:
-		return frozen, Began{Tournament: last}, s.goOn(ctx, frozen, last)
+		return frozen, Began{Tournament: last}, s.applyBudget(ctx, frozen, last)
 	case last.Played > last.Void && last.Finished.IsZero():
 		return nil, Began{}, &ChangedError{Tournament: last, Changes: changes, Resumable: resumable && !s.options.Resume}
 	}
 	return frozen, Began{Tournament: wanted, Changes: changes}, nil
 }
 
-// goOn fits a plan and a stored run to each other. They may differ only in their budgets.
-func (s *session) goOn(ctx context.Context, plan *frozenPlan, last *leaderboard.Tournament) error {
+// applyBudget gives a stored run the budget of a plan that is otherwise the same.
+func (s *session) applyBudget(ctx context.Context, plan *frozenPlan, last *leaderboard.Tournament) error {
 	plan.EarlierBudgets = earlierBudgets(plan.Plan, last)
 	if Format(last).Budget == plan.Format.Budget {
 		return nil
@@ -246,27 +189,4 @@ func (s *session) botChanges(ctx context.Context, plan *frozenPlan, last *leader
 		changes = append(changes, "bot "+name+" was removed")
 	}
 	return changes, onlyFiles && len(before) == 0, nil
-}
-
-// Seating returns what a stored match's bots were given and its replay does not hold: a seed for
-// each seat, and their clocks.
-func Seating(tournament *leaderboard.Tournament, match int64) (seeds []uint64, limits arena.Limits, err error) {
-	var stored settings
-	var problems [5]error
-	problems[0] = json.Unmarshal(tournament.Settings, &stored)
-	limits.Move, problems[1] = time.ParseDuration(stored.Limits.Move)
-	limits.FirstMove, problems[2] = time.ParseDuration(stored.Limits.FirstMove)
-	limits.Start, problems[3] = time.ParseDuration(stored.Limits.Start)
-	limits.Bank, problems[4] = time.ParseDuration(cmp.Or(stored.Limits.Bank, "0"))
-	if err := errors.Join(problems[:]...); err != nil {
-		return nil, limits, fmt.Errorf("reading the limits of %s: %w", tournament.Ref(), err)
-	}
-	limits.Strikes = rules.NeverForfeit
-	if strikes, counted := stored.Limits.Strikes.(float64); counted {
-		limits.Strikes = int(strikes)
-	}
-	for seat := range tournament.Pool.Seats() {
-		seeds = append(seeds, botSeed(tournament.Seed, match, seat))
-	}
-	return seeds, limits, nil
 }

@@ -1,6 +1,7 @@
 package runner_test
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"reflect"
@@ -11,12 +12,13 @@ import (
 
 	"github.com/botarena/botarena/internal/process"
 	"github.com/botarena/botarena/leaderboard"
+	"github.com/botarena/botarena/runner"
 	"github.com/botarena/botarena/runner/config"
 	"github.com/botarena/botarena/runner/format"
 )
 
 // countStarts plays twelve programs, and returns for each start how many processes were alive.
-func countStarts(t *testing.T, how format.Config, memory float64) (alive []int, matches []leaderboard.Match) {
+func countStarts(t *testing.T, how format.Config, memory float64, edits ...func(*config.Tournament, *runner.Options)) (alive []int, matches []leaderboard.Match) {
 	defer func(read func() (float64, bool)) { process.Memory = read }(process.Memory)
 	process.Memory = func() (float64, bool) { return memory, true }
 	const census = `cd "$BOTARENA_DIR"; echo $$ >>.pids; n=0; while read -r pid; do kill -0 $pid 2>/dev/null && n=$((n+1)); done <.pids; echo $n >>.alive`
@@ -26,7 +28,19 @@ func countStarts(t *testing.T, how format.Config, memory float64) (alive []int, 
 		tournament.Bots = append(tournament.Bots, config.Bot{Name: fmt.Sprint("bot", i), Command: []string{"sh", "bot.sh", fmt.Sprint(i)}})
 	}
 	put(t, tournament.Dir, "bot.sh", census+"\n"+strings.Replace(shellBot("X"), "$(X)", "$1", 1))
-	run(t, tournament, options)
+	for _, edit := range edits {
+		edit(&tournament, &options)
+	}
+	if tournament.IsLadder() {
+		ladder, err := runner.StartLadder(t.Context(), tournament, options)
+		if err != nil {
+			t.Fatal(err)
+		} else if err := errors.Join(ladder.End(t.Context(), format.WhenSettled), ladder.Wait()); err != nil {
+			t.Fatal(err)
+		}
+	} else {
+		run(t, tournament, options)
+	}
 	text, _ := os.ReadFile(tournament.Path(".alive"))
 	for word := range strings.FieldsSeq(string(text)) {
 		count, _ := strconv.Atoi(word)
@@ -36,7 +50,10 @@ func countStarts(t *testing.T, how format.Config, memory float64) (alive []int, 
 }
 
 func TestEachBotStartsOnceInEveryFormat(t *testing.T) {
-	for _, how := range []format.Config{{Games: 4}, {Kind: "swiss"}, {Kind: "knockout"}, {Kind: "adaptive", Budget: 200}} {
+	for _, how := range []format.Config{
+		{Games: 2}, {Kind: "swiss", Games: 2}, {Kind: "knockout", BestOf: 2}, {Kind: "adaptive", Budget: 60},
+		{Kind: "gauntlet", Challengers: []string{"bot0"}, Games: 2}, {Kind: "ladder", Budget: 6},
+	} {
 		if starts, _ := countStarts(t, how, 0.9); len(starts) != 12 {
 			t.Errorf("%+v: %d starts", how, len(starts))
 		}
@@ -54,5 +71,20 @@ func TestWithLittleMemoryFewProcessesLiveAndNoResultChanges(t *testing.T) {
 	}
 	if alive, _ := countStarts(t, format.Config{Games: 1}, 0.01); slices.Max(alive) != 2 {
 		t.Errorf("with no memory to spare, %d were alive", slices.Max(alive))
+	}
+}
+
+func inTeams(tournament *config.Tournament, _ *runner.Options) {
+	var teams [][]string
+	for pair := range slices.Chunk(tournament.Bots, 2) {
+		teams = append(teams, []string{pair[0].Name, pair[1].Name})
+	}
+	tournament.Game.Options = map[string]any{"teams": teams}
+}
+
+func TestWithLittleMemoryPartnersAreReusedToo(t *testing.T) {
+	// In planning order, each of the 90 meetings would start two partners.
+	if starts, _ := countStarts(t, format.Config{Games: 12}, 0.2, inTeams); len(starts) > 60 {
+		t.Errorf("%d starts", len(starts))
 	}
 }

@@ -95,7 +95,7 @@ func Run(ctx context.Context, tournament config.Tournament, options Options) (*l
 	return standings, err
 }
 
-// halt tells of an error that has stopped play, and returns it with any advice that there is.
+// halt reports an error that has stopped play, and returns it with any advice that there is.
 func (o Options) halt(ctx context.Context, tournament string, err error) error {
 	if leaderboard.IsFull(err) {
 		err = fmt.Errorf("the disk of %s is full, so play has stopped. What was stored is safe: make room and start again to resume (%w)", o.Database, err)
@@ -120,9 +120,9 @@ func runPlan(ctx context.Context, plan *config.Plan, options Options) (*leaderbo
 	}
 	if !began.Tournament.Finished.IsZero() {
 		options.Notify(began)
-		err = s.concludeRooms(ctx, plan)
+		err = s.showFinishedRooms(ctx, plan)
 	} else {
-		err = s.playOut(ctx, frozen, began)
+		err = s.playRemaining(ctx, frozen, began)
 	}
 	if err != nil {
 		return nil, err
@@ -163,8 +163,8 @@ func recorderOf(ctx context.Context, ledger *leaderboard.Ledger, t *leaderboard.
 	return ledger.Recorder(ctx, t)
 }
 
-// playOut plays what is left of a tournament. A new one is stored only once its bots have started.
-func (s *session) playOut(ctx context.Context, plan *frozenPlan, began Began) (err error) {
+// playRemaining plays what is left of a tournament. A new one is stored only once its bots have started.
+func (s *session) playRemaining(ctx context.Context, plan *frozenPlan, began Began) (err error) {
 	f, err := s.admit(ctx, plan, len(began.Changes) == 0)
 	if err != nil {
 		return err
@@ -192,6 +192,6 @@ func (s *session) playOut(ctx context.Context, plan *frozenPlan, began Began) (e
 	for _, invitation := range invitations {
 		s.options.Notify(invitation)
 	}
-	loop := &scheduler{field: f, recorder: recorder, planner: planner, options: s.options}
-	return loop.run(ctx, f.newLocal(func(ctx context.Context, next Job) (Report, error) { return next.play(ctx) }))
+	loop := &scheduler{field: f, recorder: recorder, planner: planner}
+	return loop.run(ctx, f.newLocal(playJob))
 }

@@ -36,7 +36,6 @@ type scheduler struct {
 	*field
 	recorder *leaderboard.Recorder
 	planner  *format.Planner
-	options  Options
 	// changes brings a ladder's changes, and is nil in any other tournament.
 	changes chan func() error
 
@@ -100,7 +99,7 @@ func (s *scheduler) finish(ctx context.Context, stopped error) error {
 		err = s.discardFrom(ctx, s.planner.Recorded()+1)
 	}
 	if err == nil {
-		err = errors.Join(s.salvage(ctx), s.describe(ctx))
+		err = errors.Join(s.storeChallenges(ctx), s.describe(ctx))
 	}
 	switch {
 	case err == nil && s.hasVoid && !s.busy():
@@ -232,7 +231,7 @@ func (s *scheduler) commit(ctx context.Context) error {
 		}
 	}
 	if unplanned > 0 {
-		// It was paired on the strength of a void match, which now has a result.
+		// Its pairing followed from a void match, which now has a result.
 		err = s.discardFrom(ctx, unplanned)
 	}
 	s.notifyStored()
@@ -252,9 +251,9 @@ func (s *scheduler) discardFrom(ctx context.Context, number int64) error {
 	return s.recorder.RemoveFrom(ctx, number)
 }
 
-// salvage stores the people's matches that a stopped ladder still holds, since they cannot be
+// storeChallenges stores the people's matches that a stopped ladder still holds, since they cannot be
 // played again. They take the numbers of those that they waited for, which will be planned anew.
-func (s *scheduler) salvage(ctx context.Context) error {
+func (s *scheduler) storeChallenges(ctx context.Context) error {
 	for _, played := range s.held {
 		if played.stored == nil {
 			continue

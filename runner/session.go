@@ -166,10 +166,10 @@ func (s *session) sayChanges(ctx context.Context, versions []*bot.Frozen) error 
 // checkWorkers says which bots the workers cannot play, and refuses them if nobody else would.
 func (s *session) checkWorkers(plan *frozenPlan) error {
 	for _, version := range plan.bots {
-		why := version.Stays()
+		why := version.WhyLocal()
 		if plan.Game.Referee != nil {
 			why = "a referee plays its matches, and they have no replay to verify"
-		} else if gameStays(plan.Plan) {
+		} else if gameIsLocal(plan.Plan) {
 			why = "the game's files may hold secrets, and are sent only if [game] has dir or files"
 		}
 		switch {

@@ -31,8 +31,7 @@ func tuningOf(plan *config.Plan) tuningSettings {
 
 // earlierBudgets returns those that a plan needs to go on with a stored run.
 func earlierBudgets(plan *config.Plan, last *leaderboard.Tournament) []int {
-	var stored settings
-	_ = json.Unmarshal(last.Settings, &stored) // comparing the two has reported settings that cannot be read
+	stored := settingsOf(last)
 	if !plan.IsTuning() || stored.Format.Budget == plan.Format.Budget {
 		return stored.Tuning.EarlierBudgets
 	}
@@ -43,9 +42,9 @@ func earlierBudgets(plan *config.Plan, last *leaderboard.Tournament) []int {
 // where none did. Only tuning replaces any. They are not stored, but follow from the matches before.
 func SeatParams(ctx context.Context, ledger *leaderboard.Ledger, t *leaderboard.Tournament, match *leaderboard.Match) ([]json.RawMessage, error) {
 	params := make([]json.RawMessage, len(match.Seats)*max(t.Pool.TeamSize, 1))
-	var stored settings
-	if err := json.Unmarshal(t.Settings, &stored); err != nil || stored.Format.Kind != format.KindTune {
-		return params, err
+	stored := settingsOf(t)
+	if stored.Format.Kind != format.KindTune {
+		return params, nil
 	}
 	if stored.Tuning.Version != tuner.Version {
 		return nil, fmt.Errorf("only the version of botarena that played %s can work out its parameters", t.Ref())

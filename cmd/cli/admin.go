@@ -12,7 +12,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/botarena/botarena/internal/contest"
-	"github.com/botarena/botarena/internal/display"
 	"github.com/botarena/botarena/internal/table"
 	"github.com/botarena/botarena/leaderboard"
 )
@@ -86,7 +85,7 @@ func printStatus(cmd *cobra.Command, a *contest.Admin, _ []string) error {
 	if !status.Deadline.IsZero() {
 		summary += ". Deadline: " + status.Deadline.Format(time.RFC1123)
 	}
-	fmt.Fprint(cmd.OutOrStdout(), display.Printable(summary), ".\n\n")
+	say(cmd, "%s.\n", summary)
 	list := table.New("Name", "Account", "Bot", "State", "Latest")
 	for _, member := range members {
 		role := "-"
@@ -133,7 +132,7 @@ func importRoster(cmd *cobra.Command, a *contest.Admin, args []string) error {
 		return err
 	}
 	if len(roster.Skipped) > 0 {
-		fmt.Fprintln(cmd.ErrOrStderr(), "These have an account already, and got no token:", display.Printable(strings.Join(roster.Skipped, ", ")))
+		note(cmd, "These have an account already, and got no token: %s", strings.Join(roster.Skipped, ", "))
 	}
 	_, err = cmd.OutOrStdout().Write(roster.CSV())
 	return err

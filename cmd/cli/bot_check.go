@@ -50,7 +50,7 @@ The exit status is 1 if a check fails.
 			if names := game.Info().BotNames(); len(names) > 0 {
 				subject.Opponent = new(game.Info().Bots[names[0]])
 			}
-			fmt.Fprintf(cmd.ErrOrStderr(), "Checking it as a %s bot.\n", subject.Variant.Game)
+			note(cmd, "Checking it as a %s bot.", subject.Variant.Game)
 			findings, stderr, err := inspect.Check(cmd.Context(), subject)
 			if err != nil {
 				return err
@@ -93,11 +93,4 @@ func printFindings(w io.Writer, findings []inspect.Finding, stderr string) error
 		printIndented(w, strings.Join(lines[max(0, len(lines)-tail):], ""))
 	}
 	return errors.New("the bot failed a check")
-}
-
-// printIndented prints what a bot wrote.
-func printIndented(w io.Writer, text string) {
-	for line := range strings.Lines(display.Printable(text)) {
-		fmt.Fprintln(w, "    "+strings.TrimSuffix(line, "\n"))
-	}
 }

@@ -1,14 +1,12 @@
 package cli
 
 import (
-	"fmt"
 	"net/url"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/botarena/botarena/arena/client"
-	"github.com/botarena/botarena/internal/display"
 )
 
 func botConnectCommand() *cobra.Command {
@@ -28,7 +26,7 @@ COMMAND play. It reconnects by itself, and exits when the tournament is over.`,
 			if bridge.Program.Command, err = commandWords(args[1:]); err != nil {
 				return err
 			}
-			bridge.Report = func(news string) { fmt.Fprintln(cmd.ErrOrStderr(), "botarena:", display.Printable(news)) }
+			bridge.Report = func(news string) { note(cmd, "botarena: %s", news) }
 			return bridge.Run(cmd.Context())
 		},
 	}

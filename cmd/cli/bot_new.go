@@ -1,10 +1,8 @@
 package cli
 
 import (
-	"fmt"
 	"path/filepath"
 	"runtime"
-	"strings"
 
 	"github.com/pelletier/go-toml/v2"
 	"github.com/spf13/cobra"
@@ -39,16 +37,10 @@ into this folder. Nothing is overwritten.
 				starter.GameTable = programTable(tournament)
 				starter = starter.On(runtime.GOOS)
 			}
-			written, err := writeNewFiles(starter.Files)
-			if err != nil {
+			if err := writeNewFiles(cmd, starter.Files); err != nil {
 				return err
 			}
-			out := cmd.OutOrStdout()
-			if len(written) > 0 {
-				fmt.Fprintln(out, "Wrote", strings.Join(written, ", "))
-			}
-			fmt.Fprintf(out, "The strategy is in %s. Now, and after each edit:\n", starter.Strategy)
-			fmt.Fprintf(out, "  %s run %s\n", cmd.Root().Name(), starters.Config)
+			say(cmd, "The strategy is in %s. Now, and after each edit:\n  %s run %s", starter.Strategy, cmd.Root().Name(), starters.Config)
 			return nil
 		},
 	}

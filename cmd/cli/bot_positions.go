@@ -81,7 +81,7 @@ func (t *positionTest) run(cmd *cobra.Command, args []string) error {
 			return err
 		}
 	}
-	fmt.Fprintf(cmd.OutOrStdout(), "%d of %s passed.\n", len(positions)-t.failed, display.Count(len(positions), "position", "positions"))
+	say(cmd, "%d of %s passed.", len(positions)-t.failed, display.Count(len(positions), "position", "positions"))
 	if t.failed > 0 {
 		return exitStatus(exitFailed)
 	}
@@ -89,7 +89,7 @@ func (t *positionTest) run(cmd *cobra.Command, args []string) error {
 }
 
 func (t *positionTest) testGroup(cmd *cobra.Command, positions []namedPosition) error {
-	first, out := positions[0], cmd.OutOrStdout()
+	first := positions[0]
 	tournament, err := t.game.describe(cmd.Context(), first.Game, []byte(first.Config), first.Players)
 	if err != nil {
 		return usagef("%s: %w", first.path, err)
@@ -115,8 +115,8 @@ func (t *positionTest) testGroup(cmd *cobra.Command, positions []namedPosition) 
 		if fault := record.Verdict(); move == nil && fault != nil {
 			reason = fault.Reason
 		}
-		fmt.Fprintln(out, display.Printable(fmt.Sprintf("FAIL  %s: %s", p.path, reason)))
-		printIndented(out, arena.LogText(slices.DeleteFunc(record.Log, func(entry arena.LogEntry) bool { return move != nil && entry.Tick != p.Tick })))
+		say(cmd, "FAIL  %s: %s", p.path, reason)
+		printIndented(cmd.OutOrStdout(), arena.LogText(slices.DeleteFunc(record.Log, func(entry arena.LogEntry) bool { return move != nil && entry.Tick != p.Tick })))
 	}
 	return nil
 }
@@ -138,7 +138,7 @@ func readPositions(paths []string) (positions []namedPosition, err error) {
 			if !isPosition && path != root {
 				return nil
 			}
-			p, err := readPosition(path)
+			p, err := readFile(path, position.Read)
 			positions = append(positions, namedPosition{p, path})
 			return err
 		})

@@ -3,11 +3,11 @@ package cli
 import (
 	"fmt"
 	"os"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/botarena/botarena/internal/display"
+	"github.com/botarena/botarena/internal/words"
 	"github.com/botarena/botarena/leaderboard"
 	"github.com/botarena/botarena/runner/bot"
 )
@@ -35,11 +35,11 @@ func botRestoreCommand() *cobra.Command {
 				if err != nil {
 					return err
 				}
-				text := fmt.Sprintf("Wrote %s into %s.", display.Count(len(version.Folder.Tree()), "file", "files"), dir)
+				how := ""
 				if len(version.Command) > 0 {
-					text += fmt.Sprintf(" In %s, it runs as: %s", home, strings.Join(version.Line(nil), " "))
+					how = fmt.Sprintf(" In %s, it runs as: %s", home, words.Join(version.Line(nil)...))
 				}
-				fmt.Fprintln(cmd.OutOrStdout(), display.Printable(text))
+				say(cmd, "Wrote %s into %s.%s", display.Count(len(version.Folder.Tree()), "file", "files"), dir, how)
 				return nil
 			})
 		},

@@ -3,17 +3,15 @@ package cli
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/botarena/botarena/internal/contest"
-	"github.com/botarena/botarena/internal/display"
 	"github.com/botarena/botarena/internal/web/contest/client"
 	"github.com/botarena/botarena/leaderboard"
-	"github.com/botarena/botarena/runner/progress"
+	"github.com/botarena/botarena/runner/bot"
 	"github.com/botarena/botarena/runner/upload"
 )
 
@@ -55,14 +53,14 @@ With --connect the bot stays on your machine, and the address for "bot connect" 
 	return cmd
 }
 
-func fillEntry(entry *contest.Entry, bot string) error {
+func fillEntry(entry *contest.Entry, word string) error {
 	switch {
-	case entry.Connect == (bot != ""):
+	case entry.Connect == (word != ""):
 		return errors.New(`name a BOT, such as "." for this folder, or else give --connect`)
-	case isURL(bot):
-		entry.URL = bot
-	case bot != "":
-		packed, err := upload.Pack(bot)
+	case bot.IsURL(word):
+		entry.URL = word
+	case word != "":
+		packed, err := upload.Pack(word)
 		entry.Name, entry.Data = packed.Name, packed.Data
 		return err
 	}
@@ -70,33 +68,27 @@ func fillEntry(entry *contest.Entry, bot string) error {
 }
 
 func submit(cmd *cobra.Command, site *client.Client, entry contest.Entry) error {
-	say := progress.New(cmd.ErrOrStderr(), "").Say
 	receipt, err := site.Submit(cmd.Context(), entry)
 	if err != nil {
 		return err
 	}
 	if entry.Connect {
-		say("Version %d of %s has its trial when it connects. The address is a secret, and is shown only this once:\n"+
+		note(cmd, "Version %d of %s has its trial when it connects. The address is a secret, and is shown only this once:\n"+
 			"  botarena bot connect ADDRESS -- python3 bot.py", receipt.Number, receipt.Bot)
-		fmt.Fprintln(cmd.OutOrStdout(), display.Printable(receipt.ConnectURL))
+		say(cmd, "%s", receipt.ConnectURL)
 		return nil
 	}
-	say("Version %d of %s is being checked.", receipt.Number, receipt.Bot)
+	note(cmd, "Version %d of %s is being checked.", receipt.Number, receipt.Bot)
 	version, err := site.Verdict(cmd.Context(), receipt.Submission)
 	if err != nil {
 		return err
 	}
 	if version.Log != "" {
-		say("%s", strings.TrimSpace(version.Log))
+		note(cmd, "%s", strings.TrimSpace(version.Log))
 	}
-	fmt.Fprintln(cmd.OutOrStdout(), display.Printable(fmt.Sprintf("Version %d is %s. %s", version.Number, version.Status, version.Verdict)))
+	say(cmd, "Version %d is %s. %s", version.Number, version.Status, version.Verdict)
 	if version.Status == leaderboard.StatusRefused {
 		return exitStatus(exitFailed)
 	}
 	return nil
-}
-
-func isURL(word string) bool {
-	word = strings.ToLower(word)
-	return strings.HasPrefix(word, "http://") || strings.HasPrefix(word, "https://")
 }

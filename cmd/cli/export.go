@@ -6,7 +6,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/botarena/botarena/internal/display"
 	"github.com/botarena/botarena/internal/web/board"
 	"github.com/botarena/botarena/leaderboard"
 	"github.com/botarena/botarena/runner/web/export"
@@ -30,10 +29,10 @@ logged, so that anyone can check the results. It holds at most %d matches.
 			}
 			return withTournament(cmd.Context(), database, optional(args), func(ledger *leaderboard.Ledger, t *leaderboard.Tournament) error {
 				err := export.Site(cmd.Context(), dir, export.Options{
-					Ledger: ledger, Tournament: t, Games: games, Warn: func(text string) { fmt.Fprintln(cmd.ErrOrStderr(), text) },
+					Ledger: ledger, Tournament: t, Games: games, Warn: func(text string) { note(cmd, "%s", text) },
 				})
 				if err == nil {
-					fmt.Fprintf(cmd.ErrOrStderr(), "Exported %s. Open %s.\n", display.Printable(t.Ref()), filepath.Join(dir, board.FrontPage))
+					note(cmd, "Exported %s. Open %s.", t.Ref(), filepath.Join(dir, board.FrontPage))
 				}
 				return err
 			})

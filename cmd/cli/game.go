@@ -1,10 +1,8 @@
 package cli
 
 import (
-	"fmt"
 	"runtime"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -36,16 +34,11 @@ The game is tic-tac-toe until you change it. Nothing is overwritten.`,
 			if err != nil {
 				return usageError{err}
 			}
-			written, err := writeNewFiles(files)
-			if err != nil {
+			if err := writeNewFiles(cmd, files); err != nil {
 				return err
 			}
-			out := cmd.OutOrStdout()
-			if len(written) > 0 {
-				fmt.Fprintln(out, "Wrote", strings.Join(written, ", "))
-			}
-			fmt.Fprintf(out, "The rules are in %s. Now, and after each edit:\n", rulesFile)
-			fmt.Fprintf(out, "  %[1]s game check %[2]s.toml\n  %[1]s run %[2]s.toml\n  %[1]s serve %[2]s.toml    # and play it in a browser\n", cmd.Root().Name(), name)
+			say(cmd, "The rules are in %s. Now, and after each edit:", rulesFile)
+			say(cmd, "  %[1]s game check %[2]s.toml\n  %[1]s run %[2]s.toml\n  %[1]s serve %[2]s.toml    # and play it in a browser", cmd.Root().Name(), name)
 			return nil
 		},
 	}

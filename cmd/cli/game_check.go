@@ -41,7 +41,7 @@ config's own choice of options. For a game in Go, package rulestest does the sam
 			if err != nil {
 				return err
 			}
-			fmt.Fprintf(cmd.ErrOrStderr(), "Checking %s.\n", game.Name)
+			note(cmd, "Checking %s.", game.Name)
 			findings := inspect.CheckGame(game, variants)
 			if err := cmd.Context().Err(); err != nil {
 				return err

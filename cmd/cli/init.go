@@ -2,7 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -37,16 +36,12 @@ func initCommand(games gameList) *cobra.Command {
 				return usagef("there is no example %q; use one of: %s", name, strings.Join(offered, ", "))
 			}
 			files, err := configs.Files(name, candidates)
-			if err != nil {
-				return err
-			}
-			written, err := writeNewFiles(files)
-			for _, path := range written {
-				fmt.Fprintln(cmd.OutOrStdout(), "Wrote", path)
+			if err == nil {
+				err = writeNewFiles(cmd, files)
 			}
 			if err == nil {
 				command := cmp.Or(map[string]string{"contest": "serve", "tune": "tune"}[name], "run")
-				fmt.Fprintf(cmd.OutOrStdout(), "Next: %s %s %s.toml\n", cmd.Root().Name(), command, name)
+				say(cmd, "Next: %s %s %s.toml", cmd.Root().Name(), command, name)
 			}
 			return err
 		},

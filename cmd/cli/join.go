@@ -13,7 +13,6 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"github.com/botarena/botarena/internal/display"
 	"github.com/botarena/botarena/internal/terminal"
 )
 
@@ -42,7 +41,7 @@ offers its rooms and a game against bots; or a room's page; or your link in a to
 			defer stop()
 			farewell, err := terminal.Run(ctx, screen, options)
 			if farewell != "" {
-				fmt.Fprintln(cmd.ErrOrStderr(), "botarena:", display.Printable(farewell))
+				note(cmd, "botarena: %s", farewell)
 			}
 			if ctx.Err() != nil {
 				return errors.New("interrupted")

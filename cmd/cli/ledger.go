@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/botarena/botarena/internal/words"
 	"github.com/botarena/botarena/leaderboard"
 	"github.com/botarena/botarena/runner"
 )
@@ -35,4 +36,12 @@ func withTournament(ctx context.Context, database, ref string, use func(*leaderb
 		}
 		return use(ledger, tournament)
 	})
+}
+
+// commandOn returns a command for the user to paste, which works on the same database as cmd.
+func commandOn(cmd *cobra.Command, args ...string) string {
+	if database := cmd.Flags().Lookup("db"); database.Changed {
+		args = append(args, "--db", database.Value.String())
+	}
+	return cmd.Root().Name() + " " + words.Join(args...)
 }

@@ -6,12 +6,12 @@ import (
 	"github.com/spf13/cobra"
 )
 
-// logFlags choose between lines for a person and records for a program.
-type logFlags struct{ format string }
+// logFormat is the value of --log.
+type logFormat string
 
-func (f *logFlags) register(cmd *cobra.Command) {
-	f.format = "plain"
-	choiceFlag(cmd, &f.format, "log", "write to stderr for a person, or as records for a program", "plain", "text", "json")
+func (f *logFormat) register(cmd *cobra.Command) {
+	*f = "plain"
+	choiceFlag(cmd, f, "log", "write to stderr for a person, or as records for a program", "plain", "text", "json")
 }
 
 // logger is a command's log. If it is structured, it takes all that the command writes to stderr.
@@ -20,12 +20,12 @@ type logger struct {
 	structured bool
 }
 
-func (f *logFlags) start(cmd *cobra.Command) *logger {
+func (f logFormat) start(cmd *cobra.Command) *logger {
 	var handler slog.Handler = slog.NewTextHandler(cmd.ErrOrStderr(), nil)
-	if f.format == "json" {
+	if f == "json" {
 		handler = slog.NewJSONHandler(cmd.ErrOrStderr(), nil)
 	}
-	log := &logger{slog.New(handler), f.format == "json" || f.format == "text"}
+	log := &logger{slog.New(handler), f == "json" || f == "text"}
 	if log.structured {
 		slog.SetDefault(log.Logger)
 		cmd.SetErr(slog.NewLogLogger(handler, slog.LevelInfo).Writer())

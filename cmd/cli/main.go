@@ -132,7 +132,7 @@ func usagef(format string, args ...any) error { return usageError{fmt.Errorf(for
 func group(use, short, example string, commands ...*cobra.Command) *cobra.Command {
 	cmd := &cobra.Command{
 		Use: use, Short: short, Example: example, Args: knownCommand,
-		// Without a RunE, cobra would take a misspelt command for a wish for help, and exit with 0.
+		// Without a RunE, cobra would answer a misspelt command with the help, and exit with 0.
 		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
 	cmd.AddCommand(commands...)

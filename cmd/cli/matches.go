@@ -3,11 +3,9 @@ package cli
 import (
 	"bufio"
 	"errors"
-	"fmt"
 
 	"github.com/spf13/cobra"
 
-	"github.com/botarena/botarena/internal/display"
 	"github.com/botarena/botarena/internal/scoreboard"
 	"github.com/botarena/botarena/internal/table"
 	"github.com/botarena/botarena/leaderboard"
@@ -28,7 +26,7 @@ func matchesCommand() *cobra.Command {
 				out := bufio.NewWriter(cmd.OutOrStdout())
 				count, err := scoreboard.WriteMatches(out, t, ledger.Matches(cmd.Context(), t, filter), format)
 				if count == 0 && err == nil {
-					fmt.Fprintf(cmd.ErrOrStderr(), "%s has no such match.\n", display.Printable(t.Ref()))
+					note(cmd, "%s has no such match.", t.Ref())
 				}
 				return errors.Join(err, out.Flush())
 			})
@@ -46,5 +44,11 @@ func filterFlags(cmd *cobra.Command, filter *leaderboard.Filter) {
 	cmd.Flags().StringVar(&filter.Opponent, "opponent", "", "only matches against the bot with this `name`")
 	cmd.Flags().StringVar(&filter.Where, "where", "", "only matches with this `trait=value`, as \"standings --by\" lists them, for --bot if given")
 	choiceFlag(cmd, &filter.Result, "result", "only matches with this result for --bot", "win", "draw", "loss", "void")
-	choiceFlag(cmd, &filter.Fault, "fault", "only matches with this fault, by --bot if given", "timeout", "crash", "invalid", "no-show", "any")
+	choiceFlag(cmd, &filter.Fault, "fault", "only matches with this fault, by --bot if given", leaderboard.Faults()...)
+	cmd.PreRunE = func(*cobra.Command, []string) error {
+		if filter.Bot == "" && (filter.Result == "win" || filter.Result == "loss") {
+			return usagef("say whose %s with --bot NAME, since one bot's win is another's loss", filter.Result)
+		}
+		return nil
+	}
 }

@@ -170,7 +170,7 @@ func playMatch(cmd *cobra.Command, tournament config.Tournament, start runner.St
 	}
 	defer served.close()
 	if site.Paced {
-		fmt.Fprintln(cmd.ErrOrStderr(), "Watch at", served.live(tournament))
+		note(cmd, "Watch at %s", served.live(tournament))
 	}
 	options.Host, options.Notify = served, progress.New(cmd.ErrOrStderr(), "").Notify
 	return runner.PlayFrom(cmd.Context(), tournament, start, options)

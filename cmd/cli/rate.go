@@ -4,13 +4,11 @@ import (
 	"fmt"
 	"io"
 	"math"
-	"os"
 	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/botarena/botarena/internal/display"
 	"github.com/botarena/botarena/leaderboard/rating"
 	"github.com/botarena/botarena/leaderboard/results"
 	"github.com/botarena/botarena/runner/report"
@@ -46,7 +44,7 @@ name the columns with --columns.`,
 				return usageError{err}
 			}
 			if guessed := read.Guessed(); guessed != "" {
-				fmt.Fprintln(cmd.ErrOrStderr(), display.Printable("Read as --columns "+guessed))
+				note(cmd, "Read as --columns %s", guessed)
 			}
 			standings, err := read.Standings(plain, mean)
 			if err != nil {
@@ -54,7 +52,7 @@ name the columns with --columns.`,
 			}
 			standings.Name = filepath.Base(args[0])
 			if format == report.CSV && standings.Notes != nil {
-				fmt.Fprintln(cmd.ErrOrStderr(), display.Printable(strings.Join(standings.Notes, "\n")))
+				note(cmd, "%s", strings.Join(standings.Notes, "\n"))
 			}
 			return report.Standings(cmd.OutOrStdout(), standings, format)
 		},
@@ -66,18 +64,9 @@ name the columns with --columns.`,
 	return cmd
 }
 
-func readResults(input io.Reader, path string, columns []string) (*results.Results, error) {
-	if path != "-" {
-		file, err := os.Open(path)
-		if err != nil {
-			return nil, err
-		}
-		defer file.Close()
-		input = file
+func readResults(stdin io.Reader, path string, columns []string) (*results.Results, error) {
+	if path == "-" {
+		return results.Read(stdin, columns...)
 	}
-	read, err := results.Read(input, columns...)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	return read, nil
+	return readFile(path, func(file io.Reader) (*results.Results, error) { return results.Read(file, columns...) })
 }

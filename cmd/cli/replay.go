@@ -5,8 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
-	"os"
 	"path"
 	"strconv"
 	"strings"
@@ -56,14 +56,18 @@ func (f *matchFinder) findStored(ctx context.Context, name string) (*storedMatch
 
 // findWith calls read, if it is set, for a match that is in the database.
 func (f *matchFinder) findWith(ctx context.Context, name string, read func(context.Context, *leaderboard.Ledger, *leaderboard.Tournament, *leaderboard.Match) error) (*replay.Replay, error) {
-	ref, digits := path.Split(name)
-	number, err := strconv.ParseInt(digits, 10, 64)
-	if name != "" && err != nil {
-		return f.readFile(name)
-	}
 	filtered := f.filter != leaderboard.Filter{}
 	if name != "" && filtered {
 		return nil, usagef("name a match or describe it with flags, not both")
+	}
+	ref, digits := path.Split(name)
+	number, err := strconv.ParseInt(digits, 10, 64)
+	if name != "" && err != nil {
+		match, err := readFile(name, func(file io.Reader) (*replay.Replay, error) { return replay.Read(file, f.games) })
+		if errors.Is(err, fs.ErrNotExist) {
+			err = usagef("there is no file %q. %s", name, matchHelp)
+		}
+		return match, err
 	}
 	var found *replay.Replay
 	err = withTournament(ctx, f.database, strings.TrimSuffix(ref, "/"), func(ledger *leaderboard.Ledger, t *leaderboard.Tournament) error {
@@ -95,19 +99,4 @@ func firstNumber(ctx context.Context, ledger *leaderboard.Ledger, t *leaderboard
 		return match.Number, err
 	}
 	return 0, fmt.Errorf("%s has no such match", t.Ref())
-}
-
-func (f *matchFinder) readFile(name string) (*replay.Replay, error) {
-	file, err := os.Open(name)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, usagef("there is no file %q. %s", name, matchHelp)
-	} else if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	match, err := replay.Read(file, f.games)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
-	}
-	return match, nil
 }

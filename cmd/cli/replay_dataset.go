@@ -2,7 +2,6 @@ package cli
 
 import (
 	"errors"
-	"fmt"
 	"io"
 	"iter"
 
@@ -21,7 +20,7 @@ func exportDataset(cmd *cobra.Command, finder *matchFinder, names []string, tour
 		return writeNewFile(output, func(file io.Writer) error {
 			played, moves, err := training.WriteDataset(file.(io.WriteSeeker), matches, observation, bot)
 			if err == nil {
-				fmt.Fprintf(cmd.ErrOrStderr(), "Wrote %s from %s.\n", display.Count(moves, "move", "moves"), display.Count(played, "match", "matches"))
+				note(cmd, "Wrote %s from %s.", display.Count(moves, "move", "moves"), display.Count(played, "match", "matches"))
 			}
 			return err
 		})
@@ -69,7 +68,7 @@ func exportDataset(cmd *cobra.Command, finder *matchFinder, names []string, tour
 			}
 		}, filter.Bot)
 		if skipped > 0 {
-			fmt.Fprintf(cmd.ErrOrStderr(), "Left out %s, void or pruned.\n", display.Count(skipped, "match", "matches"))
+			note(cmd, "Left out %s, void or pruned.", display.Count(skipped, "match", "matches"))
 		}
 		return err
 	})

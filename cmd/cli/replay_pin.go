@@ -13,7 +13,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/botarena/botarena/arena/replay"
-	"github.com/botarena/botarena/internal/display"
 	folders "github.com/botarena/botarena/internal/folder"
 	"github.com/botarena/botarena/internal/playback"
 	"github.com/botarena/botarena/internal/position"
@@ -79,7 +78,7 @@ func (p *pinner) run(cmd *cobra.Command, args []string) error {
 	if err := writeNewFile(name, func(w io.Writer) error { return pinned.Write(w, title+"\n\n"+board) }); err != nil {
 		return err
 	}
-	fmt.Fprintln(cmd.OutOrStdout(), display.Printable(fmt.Sprintf("%s\nWrote %s, in which %s.", board, name, describeMoves(pinned))))
+	say(cmd, "%s\nWrote %s, in which %s.", board, name, describeMoves(pinned))
 	return nil
 }
 
@@ -87,7 +86,7 @@ func (p *pinner) run(cmd *cobra.Command, args []string) error {
 func (p *pinner) find(cmd *cobra.Command, name string) (*position.Position, string, error) {
 	match, err := p.findStored(cmd.Context(), name)
 	if errors.Is(err, replay.ErrNotReplay) {
-		request, err := readPosition(name)
+		request, err := readFile(name, position.Read)
 		if err == nil && len(p.right)+len(p.wrong) > 0 {
 			request.Right, request.Wrong = p.right, p.wrong
 		}
@@ -150,19 +149,6 @@ func makeOutputFolder(dir string) error {
 		return err
 	}
 	return os.WriteFile(filepath.Join(dir, folders.OutputMark), nil, 0o666)
-}
-
-func readPosition(name string) (*position.Position, error) {
-	file, err := os.Open(name)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	p, err := position.Read(file)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
-	}
-	return p, nil
 }
 
 func describeMoves(p *position.Position) string {

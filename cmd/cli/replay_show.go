@@ -1,8 +1,6 @@
 package cli
 
 import (
-	"fmt"
-
 	"github.com/spf13/cobra"
 
 	"github.com/botarena/botarena/arena/replay"
@@ -49,7 +47,7 @@ that the flags describe, or else the last one played.`,
 func showResult(cmd *cobra.Command, match *replay.Replay) error {
 	err := report.Replay(cmd.OutOrStdout(), match)
 	if err == nil && match.Ticks > 0 {
-		fmt.Fprintf(cmd.ErrOrStderr(), "\nAdd --tick %d for the last turn: the position before it, and each bot's reply and log.\n", match.Ticks-1)
+		note(cmd, "\nAdd --tick %d for the last turn: the position before it, and each bot's reply and log.", match.Ticks-1)
 	}
 	return err
 }

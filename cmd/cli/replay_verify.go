@@ -44,7 +44,7 @@ func verifyEach(cmd *cobra.Command, finder *matchFinder, names []string) error {
 		}
 		if err == nil {
 			if match.Transcript != nil {
-				fmt.Fprintln(cmd.OutOrStdout(), display.Printable(name), onlyTranscript)
+				say(cmd, "%s %s", name, onlyTranscript)
 			}
 			continue
 		}
@@ -52,17 +52,17 @@ func verifyEach(cmd *cobra.Command, finder *matchFinder, names []string) error {
 			return err
 		}
 		failed++
-		fmt.Fprintln(cmd.ErrOrStderr(), display.Printable(err.Error()))
+		note(cmd, "%v", err)
 	}
-	return sumUpVerified(cmd, int64(len(names)), failed)
+	return printVerified(cmd, int64(len(names)), failed)
 }
 
-func sumUpVerified(cmd *cobra.Command, checked int64, failed int) error {
+func printVerified(cmd *cobra.Command, checked int64, failed int) error {
 	replays := display.Count(checked, "replay", "replays")
 	if failed > 0 {
 		return fmt.Errorf("%d of %s failed", failed, replays)
 	}
-	fmt.Fprintln(cmd.OutOrStdout(), replays, "verified.")
+	say(cmd, "%s verified.", replays)
 	return nil
 }
 
@@ -70,20 +70,20 @@ func verifyAll(cmd *cobra.Command, ledger *leaderboard.Ledger, games gameList) e
 	failed := 0
 	checked, err := runner.Verify(cmd.Context(), ledger, games, func(problem error) {
 		failed++
-		fmt.Fprintln(cmd.ErrOrStderr(), display.Printable(problem.Error()))
+		note(cmd, "%v", problem)
 	})
 	if err != nil {
 		return err
 	}
-	if err := sumUpVerified(cmd, checked, failed); err != nil {
+	if err := printVerified(cmd, checked, failed); err != nil {
 		return err
 	}
 	tournaments, err := ledger.Tournaments(cmd.Context())
 	for _, t := range tournaments {
 		if replay.RefereeOf(t.Pool.Config) != "" {
-			fmt.Fprintln(cmd.OutOrStdout(), display.Printable(t.Ref()), "was played by a referee, so it cannot be simulated again.")
+			say(cmd, "%s was played by a referee, so it cannot be simulated again.", t.Ref())
 		} else if program.VersionOf(t.Pool.Config) != "" {
-			fmt.Fprintln(cmd.OutOrStdout(), display.Printable(t.Ref()), onlyTranscript)
+			say(cmd, "%s %s", t.Ref(), onlyTranscript)
 		}
 	}
 	return err

@@ -2,14 +2,17 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/botarena/botarena/leaderboard"
 	"github.com/botarena/botarena/runner"
 	"github.com/botarena/botarena/runner/config"
+	"github.com/botarena/botarena/runner/format"
 	"github.com/botarena/botarena/runner/progress"
 	"github.com/botarena/botarena/runner/report"
 )
@@ -65,11 +68,8 @@ func (r *tournamentRun) register(cmd *cobra.Command, jsonUsage string) {
 }
 
 func (r *tournamentRun) run(cmd *cobra.Command, args []string) error {
-	tournament, err := gameList(r.site.Games).loadConfig(args[0])
+	tournament, err := r.load(args[0])
 	if err != nil {
-		return err
-	}
-	if err := setOptions(&tournament, r.settings); err != nil {
 		return err
 	}
 	standings, err := r.play(cmd, tournament)
@@ -81,11 +81,47 @@ func (r *tournamentRun) run(cmd *cobra.Command, args []string) error {
 			err = errors.Join(err, fmt.Errorf(`%s had a fault in %d of its %d matches; "botarena matches --fault any" lists them`, row.Name, faults, row.Played))
 		}
 	}
-	format := report.Table
+	as := report.Table
 	if r.asJSON {
-		format = report.JSON
+		as = report.JSON
 	}
-	return errors.Join(report.Standings(cmd.OutOrStdout(), standings, format), err)
+	err = errors.Join(report.Standings(cmd.OutOrStdout(), standings, as), err)
+	if !r.asJSON && r.site.services.logs == "plain" {
+		note(cmd, "\nTo watch the matches, run: %s", commandOn(cmd, "serve"))
+	}
+	return err
+}
+
+// load reads a config, and applies --set.
+func (r *tournamentRun) load(path string, edits ...func(*config.Tournament)) (config.Tournament, error) {
+	tournament, err := gameList(r.site.Games).loadConfig(path, edits...)
+	if err == nil {
+		err = setOptions(&tournament, r.settings)
+	}
+	return tournament, err
+}
+
+// storedStage returns the only stage of a run that has been played. It is empty if the database has none.
+func (r *tournamentRun) storedStage(ctx context.Context, standings *leaderboard.Standings) (run *leaderboard.Tournament, stage format.Stage, err error) {
+	err = withTournament(ctx, r.options.Database, fmt.Sprintf("%s@%d", standings.Name, standings.Run), func(ledger *leaderboard.Ledger, t *leaderboard.Tournament) error {
+		run = t
+		structure, err := runner.Structure(ctx, ledger, t)
+		if err == nil && len(structure.Stages) > 0 {
+			stage = structure.Stages[0]
+		}
+		return err
+	})
+	return run, stage, err
+}
+
+// renameKeys has the problems of a config name the flags that stand for its keys.
+func renameKeys(err error, oldAndNew ...string) error {
+	if bad, ok := errors.AsType[*config.Error](err); ok {
+		for i, problem := range bad.Problems {
+			bad.Problems[i].Key = strings.NewReplacer(oldAndNew...).Replace(problem.Key)
+		}
+	}
+	return err
 }
 
 // play runs a tournament as the flags say, and shows its progress.
@@ -117,7 +153,7 @@ func (f *siteFlags) openFor(cmd *cobra.Command, tournament config.Tournament, op
 		if err != nil {
 			return options, nil, err
 		}
-		fmt.Fprintln(cmd.ErrOrStderr(), "Watch at", served.live(tournament))
+		note(cmd, "Watch at %s", served.live(tournament))
 		return served.hosting(options), served.close, nil
 	}
 	database := ""

@@ -48,7 +48,7 @@ people with accounts; "botarena init contest" writes such a config.`,
 				return err
 			}
 			defer served.close()
-			fmt.Fprintln(cmd.ErrOrStderr(), "The site is open at", served.url)
+			note(cmd, "The site is open at %s", served.url)
 			return served.host(cmd.Context(), tournaments, database, cmd.ErrOrStderr())
 		},
 	}

@@ -28,7 +28,7 @@ type serviceFlags struct {
 	workers, salt, nats           string
 	metrics, certificate, keyFile string
 	cluster                       natsFlags
-	logs                          logFlags
+	logs                          logFormat
 }
 
 func (f *serviceFlags) register(cmd *cobra.Command) {

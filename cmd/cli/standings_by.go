@@ -4,13 +4,11 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/botarena/botarena/internal/display"
 	"github.com/botarena/botarena/internal/table"
 	"github.com/botarena/botarena/internal/traits"
 	"github.com/botarena/botarena/leaderboard"
@@ -79,7 +77,7 @@ func writeSplits(cmd *cobra.Command, t *leaderboard.Tournament, splits []botSpli
 			for _, r := range splits[0].Rows {
 				shown.Add(bot, r.Value, r.Matches, r.Wins, r.Draws, r.Losses, traits.Percent(r.Share), r.Interval(), traits.Percent(r.Expected), r.Note)
 				if r.Note == traits.Weaker || r.Note == traits.MoreOften {
-					findings = append(findings, bot+": "+r.Sentence(trait), "  "+matchesLine(cmd, t, bot, trait+"="+r.Value))
+					findings = append(findings, bot+": "+r.Sentence(trait), "  "+commandOn(cmd, "matches", t.Ref(), "--bot", bot, "--where", trait+"="+r.Value))
 				}
 			}
 		}
@@ -94,23 +92,6 @@ func writeSplits(cmd *cobra.Command, t *leaderboard.Tournament, splits []botSpli
 	if findings == nil {
 		findings = []string{"No weakness here is more than chance could explain."}
 	}
-	for i := range findings {
-		findings[i] = display.Printable(findings[i])
-	}
-	_, err := io.WriteString(out, strings.Join(findings, "\n")+"\n")
-	return err
-}
-
-// matchesLine returns the command that lists a row's matches.
-func matchesLine(cmd *cobra.Command, t *leaderboard.Tournament, bot, where string) string {
-	line := []string{cmd.Root().Name(), "matches", t.Ref(), "--bot", bot, "--where", where}
-	if database := cmd.Flags().Lookup("db"); database.Changed {
-		line = append(line, "--db", database.Value.String())
-	}
-	for i, word := range line {
-		if strings.Trim(strings.ToLower(word), "abcdefghijklmnopqrstuvwxyz0123456789@=./_-") != "" {
-			line[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-		}
-	}
-	return strings.Join(line, " ")
+	say(cmd, "%s", strings.Join(findings, "\n"))
+	return nil
 }

@@ -3,7 +3,6 @@ package cli
 import (
 	"cmp"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"maps"
@@ -16,7 +15,6 @@ import (
 	"github.com/botarena/botarena/internal/display"
 	"github.com/botarena/botarena/internal/table"
 	"github.com/botarena/botarena/leaderboard"
-	"github.com/botarena/botarena/runner"
 	"github.com/botarena/botarena/runner/config"
 	"github.com/botarena/botarena/runner/format"
 )
@@ -34,16 +32,12 @@ tenth of the matches test the result against the start. It ends with a line to p
 The same command resumes a search that was stopped, and a higher --budget takes it further.
 None of its matches counts on a leaderboard.`
 
-// tuneOpening keeps deterministic bots from running out of different matches.
-const tuneOpening = 4
-
 // tuningRun is the command line of tune.
 type tuningRun struct {
 	tournamentRun
 	budget   int
 	bot      string
 	selfPlay bool
-	settings []string
 }
 
 func tuneCommand(games gameList) *cobra.Command {
@@ -73,21 +67,10 @@ func (r *tuningRun) run(cmd *cobra.Command, args []string) error {
 	if cmd.Flags().Changed("budget") && (r.budget < format.LeastTuneBudget || r.budget > format.MaxMatches) {
 		return usagef("--budget must be from %d to %d matches, not %d", format.LeastTuneBudget, format.MaxMatches, r.budget)
 	}
-	tournament, err := gameList(r.site.Games).loadConfig(args[0], r.makeTuning)
-	if bad, ok := errors.AsType[*config.Error](err); ok {
-		// These keys need not be in the file.
-		flagOf := map[string]string{"format.kind": "", "format.candidate": "--bot"}
-		for i, problem := range bad.Problems {
-			if flag, found := flagOf[problem.Key]; found {
-				bad.Problems[i].Key = flag
-			}
-		}
-	}
+	tournament, err := r.load(args[0], r.makeTuning)
 	if err != nil {
-		return err
-	}
-	if err := setOptions(&tournament, r.settings); err != nil {
-		return err
+		// These keys need not be in the file.
+		return renameKeys(err, "format.kind", "", "format.candidate", "--bot")
 	}
 	if r.selfPlay {
 		tournament.Bots = slices.DeleteFunc(tournament.Bots, func(b config.Bot) bool { return !tournament.Tunes(b) })
@@ -96,17 +79,13 @@ func (r *tuningRun) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	ref := fmt.Sprintf("%s@%d", standings.Name, standings.Run)
-	return withTournament(cmd.Context(), r.options.Database, ref, func(ledger *leaderboard.Ledger, t *leaderboard.Tournament) error {
-		structure, err := runner.Structure(cmd.Context(), ledger, t)
-		if err != nil {
-			return err
-		}
-		if len(structure.Stages) == 0 || structure.Stages[0].Tuning == nil || structure.Stages[0].Tuning.Test == nil {
-			return fmt.Errorf("%s holds no result; use --fresh to play it again", ref)
-		}
-		return r.print(cmd.OutOrStdout(), t, structure.Stages[0], tournament.Bots[slices.IndexFunc(tournament.Bots, tournament.Tunes)])
-	})
+	run, stage, err := r.storedStage(cmd.Context(), standings)
+	if err != nil {
+		return err
+	} else if stage.Tuning == nil || stage.Tuning.Test == nil {
+		return fmt.Errorf("%s holds no result; use --fresh to play it again", run.Ref())
+	}
+	return r.print(cmd.OutOrStdout(), run, stage, tournament.Bots[slices.IndexFunc(tournament.Bots, tournament.Tunes)])
 }
 
 // makeTuning turns any tournament into a search. That gets a name of its own, so that neither interrupts the other.
@@ -114,7 +93,7 @@ func (r *tuningRun) makeTuning(t *config.Tournament) {
 	if !t.IsTuning() {
 		t.Name, t.Format, t.Contest = t.Name+"-tune", format.Config{Kind: format.KindTune, Opening: t.Format.Opening}, nil
 		if t.HasOpenings() {
-			t.Format.Opening = cmp.Or(t.Format.Opening, tuneOpening)
+			t.Format.Opening = cmp.Or(t.Format.Opening, defaultOpening)
 		}
 	}
 	t.Format.Budget, t.Format.Candidate = cmp.Or(r.budget, t.Format.Budget), cmp.Or(r.bot, t.Format.Candidate)

@@ -15,7 +15,7 @@ import (
 func workerCommand(games gameList) *cobra.Command {
 	var options workers.WorkerOptions
 	var cluster natsFlags
-	var logs logFlags
+	var logs logFormat
 	cmd := &cobra.Command{
 		Use:   "worker URL",
 		Short: "Play matches for a tournament on another machine",

@@ -30,6 +30,8 @@ type Freezer struct {
 
 	// present holds the versions that have just been frozen, by name.
 	present map[string]*Frozen
+	// entered holds the bots of Last by name, partners included.
+	entered map[string]leaderboard.Entrant
 	// sources holds each bot's source, and those that it has had on the ladder.
 	sources map[string][]folder.Source
 }
@@ -70,51 +72,44 @@ func (f *Freezer) Freeze(ctx context.Context, entrants []Spec) ([]*Frozen, error
 
 // freezeAll fills f.present.
 func (f *Freezer) freezeAll(ctx context.Context, specs []Spec) error {
-	sources := make([]*folder.Source, len(specs))
-	f.present, f.sources = map[string]*Frozen{}, map[string][]folder.Source{}
-	steps := []func(i int) error{
-		func(i int) error {
-			sources[i] = f.source(&specs[i])
-			if sources[i] == nil {
-				return nil
+	f.present, f.sources, f.entered = map[string]*Frozen{}, map[string][]folder.Source{}, map[string]leaderboard.Entrant{}
+	f.readLast(specs)
+	sources := map[string]*folder.Source{}
+	var borrowed, own, stored []Spec
+	for _, spec := range specs {
+		if source := f.source(&spec); source != nil {
+			sources[spec.Name], f.sources[spec.Name] = source, append(f.sources[spec.Name], *source)
+			if err := f.Folders.Build(ctx, *source); err != nil {
+				return &Error{spec.Name, err}
 			}
-			f.sources[specs[i].Name] = append(f.sources[specs[i].Name], *sources[i])
-			err := f.Folders.Build(ctx, *sources[i])
-			for _, neighbour := range specs[i].Neighbours {
+			for _, neighbour := range spec.Neighbours {
 				f.claim(f.source(&neighbour))
 			}
-			return err
-		},
-		func(i int) (err error) {
-			if specs[i].Stored == "" && specs[i].Neighbours != nil {
-				err = f.freeze(ctx, specs[i], sources[i])
-			}
-			return err
-		},
-		func(i int) error {
-			f.claim(sources[i])
-			return nil
-		},
-		func(i int) (err error) {
-			if specs[i].Stored == "" && specs[i].Neighbours == nil {
-				err = f.freeze(ctx, specs[i], sources[i])
-			}
-			return err
-		},
-		// A stored version comes last, since "prev" goes by the present one.
-		func(i int) (err error) {
-			if specs[i].Stored != "" {
-				err = f.freeze(ctx, specs[i], nil)
-			}
-			return err
-		},
+		}
+		switch {
+		case spec.Stored != "":
+			stored = append(stored, spec)
+		case spec.Neighbours != nil:
+			borrowed = append(borrowed, spec)
+		default:
+			own = append(own, spec)
+		}
 	}
-	f.readLadder(specs)
-	for _, step := range steps {
-		for i := range specs {
-			if err := step(i); err != nil {
-				return &Error{specs[i].Name, err}
-			}
+	// Another config's bots are frozen before their rivals here claim any files. Stored versions
+	// come last, since "prev" goes by the present one.
+	if err := f.freezeEach(ctx, borrowed, sources); err != nil {
+		return err
+	}
+	for _, source := range sources {
+		f.claim(source)
+	}
+	return f.freezeEach(ctx, slices.Concat(own, stored), sources)
+}
+
+func (f *Freezer) freezeEach(ctx context.Context, specs []Spec, sources map[string]*folder.Source) error {
+	for _, spec := range specs {
+		if err := f.freeze(ctx, spec, sources[spec.Name]); err != nil {
+			return &Error{spec.Name, err}
 		}
 	}
 	return nil
@@ -137,25 +132,26 @@ func (f *Freezer) source(spec *Spec) *folder.Source {
 		return source
 	}
 	// A run from a schema 2 database needs the files that it recorded, wherever they lie.
-	for _, entrant := range f.Last.Entrants {
-		var old Frozen
-		if entrant.Name == spec.Name && spec.Dir == "" && json.Unmarshal(entrant.Manifest, &old) == nil {
-			source.Also = append(source.Also, slices.Sorted(maps.Keys(old.Recorded))...)
-		}
+	var old Frozen
+	if spec.Dir == "" && json.Unmarshal(f.entered[spec.Name].Manifest, &old) == nil {
+		source.Also = append(source.Also, slices.Sorted(maps.Keys(old.Recorded))...)
 	}
 	return source
 }
 
-// readLadder finds the sources of all that a ladder has had. A bot that stays entered, and is not
-// among specs, keeps its files out of their copies.
-func (f *Freezer) readLadder(specs []Spec) {
-	if !f.Ladder || f.Last == nil {
+// readLast notes the bots of the last run, and on a ladder their sources. A bot that stays on the
+// ladder, and is not among specs, keeps its files out of their copies.
+func (f *Freezer) readLast(specs []Spec) {
+	if f.Last == nil {
 		return
 	}
 	for _, entrant := range f.Last.Entrants {
 		for _, member := range StoredMembers(entrant) {
+			if _, known := f.entered[member.Name]; !known && entrant.State != leaderboard.Replaced {
+				f.entered[member.Name] = member
+			}
 			var old Frozen
-			if json.Unmarshal(member.Manifest, &old) != nil || kindNamed(old.Kind).source == nil {
+			if !f.Ladder || json.Unmarshal(member.Manifest, &old) != nil || kindNamed(old.Kind).source == nil {
 				continue
 			}
 			old.Command = old.Line(nil)
@@ -199,11 +195,8 @@ func (f *Freezer) freeze(ctx context.Context, spec Spec, source *folder.Source) 
 
 // carryOver gives a bot the version that it has in the last run, if it is still that bot.
 func (f *Freezer) carryOver(ctx context.Context, now *Frozen, source *folder.Source) error {
-	if f.Last == nil || now.Folder == nil {
-		return nil
-	}
-	was, entered := f.lastEntered(now.Name)
-	if !entered || was.Version == now.ID {
+	was, entered := f.entered[now.Name]
+	if !entered || now.Folder == nil || was.Version == now.ID {
 		return nil
 	}
 	old, err := LoadEntrant(ctx, f.Ledger, was)
@@ -221,23 +214,11 @@ func (f *Freezer) carryOver(ctx context.Context, now *Frozen, source *folder.Sou
 		}
 	case f.Resume && f.Last.Played > f.Last.Void || f.Ladder && source != nil && folder.OnlyOthersChanged(*source, f.others(now.Name), now.Folder, old.Folder):
 		// The stored copy plays, so that one version is always the same files.
-		if f.Folders.Revive(ctx, old.Folder, now.Folder) {
+		if f.Folders.ReopenInstead(ctx, old.Folder, now.Folder) {
 			now.ID, now.Folder = old.ID, old.Folder
 		}
 	}
 	return nil
-}
-
-// lastEntered finds a bot in the last run, where it entered alone or as a partner.
-func (f *Freezer) lastEntered(name string) (leaderboard.Entrant, bool) {
-	for _, entrant := range f.Last.Entrants {
-		for _, member := range StoredMembers(entrant) {
-			if member.Name == name && entrant.State != leaderboard.Replaced {
-				return member, true
-			}
-		}
-	}
-	return leaderboard.Entrant{}, false
 }
 
 // LoadEntrant returns the version that an entrant played as.

@@ -172,10 +172,10 @@ func commandLine(command []string) string {
 	return "`" + strings.Join(words, " ") + "`"
 }
 
-// Stays says why the bot can play only on this machine, or returns "".
-func (f *Frozen) Stays() string {
-	if stays := kindNamed(f.Kind).stays; stays != nil {
-		return stays(f)
+// WhyLocal says why the bot can play only on this machine, or returns "".
+func (f *Frozen) WhyLocal() string {
+	if whyLocal := kindNamed(f.Kind).whyLocal; whyLocal != nil {
+		return whyLocal(f)
 	}
 	return ""
 }

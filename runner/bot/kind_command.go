@@ -23,20 +23,20 @@ const KindCommand = "command"
 
 func init() {
 	register(kind{
-		name:   KindCommand,
-		is:     func(s *Spec) bool { return len(s.Command) > 0 && s.URL == "" },
-		check:  checkCommand,
-		source: commandSource,
-		open:   openCommand,
-		stays:  folderStays,
+		name:     KindCommand,
+		is:       func(s *Spec) bool { return len(s.Command) > 0 && s.URL == "" },
+		check:    checkCommand,
+		source:   commandSource,
+		open:     openCommand,
+		whyLocal: folderIsLocal,
 	})
 }
 
 // ownProtocol is the default of [Spec].Protocol.
 const ownProtocol = "botarena"
 
-// Protocols returns the values that [Spec].Protocol may have.
-func Protocols() []string {
+// protocols returns the values that [Spec].Protocol may have.
+func protocols() []string {
 	names := []string{ownProtocol}
 	for _, foreign := range dialect.All() {
 		names = append(names, foreign.Name)
@@ -49,7 +49,7 @@ func checkCommand(s *Spec, c *Checker) {
 	if s.Protocol == "" {
 		return
 	}
-	name, err := choice.Choose("protocol", s.Protocol, Protocols())
+	name, err := choice.Choose("protocol", s.Protocol, protocols())
 	c.Report("protocol", err)
 	foreign, found := dialect.Find(name)
 	s.Protocol = foreign.Name
@@ -68,7 +68,7 @@ func commandSource(s *Spec, dir string) *folder.Source {
 	}
 }
 
-func folderStays(f *Frozen) string {
+func folderIsLocal(f *Frozen) string {
 	if f.Dir == "" && f.Files == nil {
 		return "its folder may hold secrets, and is sent only if the bot has dir or files"
 	}
@@ -101,7 +101,7 @@ func (b *Bot) programFor(seat Seat) *process.Program {
 
 // parseCommand reads a command, which may follow "PROTOCOL:".
 func parseCommand(word string, game rules.Info) (spec Spec, err error) {
-	if prefix, rest, _ := strings.Cut(word, ":"); rest != "" && slices.Contains(Protocols(), strings.ToLower(prefix)) {
+	if prefix, rest, _ := strings.Cut(word, ":"); rest != "" && slices.Contains(protocols(), strings.ToLower(prefix)) {
 		spec.Protocol, word = prefix, rest
 	}
 	if spec.Command, err = words.Split(word); err != nil {

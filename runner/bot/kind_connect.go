@@ -12,10 +12,10 @@ const KindConnect = "connect"
 
 func init() {
 	register(kind{
-		name:  KindConnect,
-		is:    func(s *Spec) bool { return s.Connect || s.Guest != nil },
-		open:  openGuest,
-		stays: guestStays,
+		name:     KindConnect,
+		is:       func(s *Spec) bool { return s.Connect || s.Guest != nil },
+		open:     openGuest,
+		whyLocal: guestIsLocal,
 	})
 }
 
@@ -52,4 +52,4 @@ func openGuest(_ context.Context, _ *Runtime, b *Bot) error {
 	return nil
 }
 
-func guestStays(*Frozen) string { return "it joins through this server" }
+func guestIsLocal(*Frozen) string { return "it joins through this server" }

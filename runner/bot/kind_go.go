@@ -11,16 +11,16 @@ import (
 	"github.com/botarena/botarena/rules"
 )
 
-// KindGo is a function in this program.
-const KindGo = "go"
+// kindGo is a function in this program.
+const kindGo = "go"
 
 func init() {
 	register(kind{
-		name: KindGo,
+		name: kindGo,
 		is:   func(s *Spec) bool { return s.Go != (rules.Bot{}) && s.Builtin == "" },
 		check: func(s *Spec, c *Checker) {
 			if c.Variant != nil && !c.Variant.Accepts(s.Go) {
-				c.reportf(KindGo, "this bot was written for another game; give it the config, view and action types of %s", c.Game.Name)
+				c.reportf(kindGo, "this bot was written for another game; give it the config, view and action types of %s", c.Game.Name)
 			}
 		},
 		freeze: func(_ context.Context, _ *Freezer, version *Frozen) (err error) {
@@ -34,7 +34,7 @@ func init() {
 			b.playInline(b.Go)
 			return nil
 		},
-		stays: func(*Frozen) string { return "it is part of this program" },
+		whyLocal: func(*Frozen) string { return "it is part of this program" },
 	})
 }
 

@@ -16,7 +16,7 @@ func init() {
 		parse: func(word string, _ rules.Info) (Spec, bool, error) {
 			return Spec{Name: "you", Human: true}, strings.EqualFold(word, KindHuman), nil
 		},
-		open:  openGuest,
-		stays: guestStays,
+		open:     openGuest,
+		whyLocal: guestIsLocal,
 	})
 }

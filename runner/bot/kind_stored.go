@@ -20,7 +20,10 @@ import (
 // KindStored is a version in the database. Freezing turns it into the kind that it was.
 const KindStored = "stored"
 
-const hashDigits = 12
+const (
+	hashDigits = 12
+	noVersion  = `%q names no version; write a bot's name and a number, as in "mine@3", or "mine@prev"`
+)
 
 // versionRef matches a name with a version's number, its hash or "prev".
 var versionRef = regexp.MustCompile(`^(.+)@([1-9]\d{0,8}|(?i:prev)|[0-9a-f]{12})$`)
@@ -35,7 +38,7 @@ func init() {
 		},
 		check: func(s *Spec, c *Checker) {
 			if !versionRef.MatchString(s.Stored) {
-				c.reportf(KindStored, `%q names no version; write a bot's name and a number, as in "mine@3", or "mine@prev"`, s.Stored)
+				c.reportf(KindStored, noVersion, s.Stored)
 			}
 			s.Name = cmp.Or(s.Name, s.Stored)
 		},
@@ -53,7 +56,7 @@ func init() {
 			version.Origin = stored.Name
 			version.Name, version.Params, version.Values = asked.Name, asked.Params, asked.Params.over(stored.Values)
 			version.Version = cmp.Or(asked.Version, stored.Version)
-			version.Folder.Follow(folder.Resolve(f.Dir, version.Dir))
+			version.Folder.Relocate(folder.Resolve(f.Dir, version.Dir))
 			if err := f.Folders.Reopen(ctx, version.Folder); err != nil {
 				return fmt.Errorf("%s cannot play: %w", asked.Stored, err)
 			}
@@ -98,7 +101,7 @@ func OfEntrant(entrant leaderboard.Entrant) (Spec, error) {
 func Find(ctx context.Context, ledger *leaderboard.Ledger, ref, present string) (*Frozen, error) {
 	parts := versionRef.FindStringSubmatch(ref)
 	if parts == nil {
-		return nil, fmt.Errorf(`%q names no version; write a bot's name and a number, as in mine@3, or mine@prev`, ref)
+		return nil, fmt.Errorf(noVersion, ref)
 	} else if ledger == nil {
 		return nil, errors.New("a stored version needs the database")
 	}

@@ -9,12 +9,12 @@ import (
 	"github.com/botarena/botarena/leaderboard"
 )
 
-// KindTeam is fixed partners, who enter as one. It takes no seat itself: each of them takes one.
-const KindTeam = "team"
+// kindTeam is fixed partners, who enter as one. It takes no seat itself: each of them takes one.
+const kindTeam = "team"
 
 func init() {
 	register(kind{
-		name: KindTeam,
+		name: kindTeam,
 		is:   func(s *Spec) bool { return len(s.Partners) > 0 },
 		check: func(s *Spec, c *Checker) {
 			s.Partners = slices.Clone(s.Partners)
@@ -33,9 +33,9 @@ func init() {
 			}
 			return nil
 		},
-		stays: func(f *Frozen) string {
+		whyLocal: func(f *Frozen) string {
 			for _, partner := range f.partners {
-				if why := partner.Stays(); why != "" {
+				if why := partner.WhyLocal(); why != "" {
 					return "for " + partner.Name + ", " + why
 				}
 			}
@@ -86,7 +86,7 @@ func (b *Bot) Joining(side *Bot, size int) *Bot {
 	for n := 1; n < size; n++ {
 		team.team = append(team.team, side.Member(n))
 	}
-	team.Frozen = &Frozen{Kind: KindTeam, Spec: Spec{Name: b.Name}}
+	team.Frozen = &Frozen{Kind: kindTeam, Spec: Spec{Name: b.Name}}
 	for _, partner := range team.team {
 		team.Partners = append(team.Partners, partner.Spec)
 	}
@@ -112,7 +112,7 @@ type partner struct {
 // StoredMembers returns a stored team's partners, or else the entrant itself.
 func StoredMembers(entrant leaderboard.Entrant) (members []leaderboard.Entrant) {
 	var team Frozen
-	if entrant.Kind != KindTeam || json.Unmarshal(entrant.Manifest, &team) != nil || len(team.Lineup) == 0 {
+	if entrant.Kind != kindTeam || json.Unmarshal(entrant.Manifest, &team) != nil || len(team.Lineup) == 0 {
 		return []leaderboard.Entrant{entrant}
 	}
 	for _, p := range team.Lineup {
@@ -123,7 +123,7 @@ func StoredMembers(entrant leaderboard.Entrant) (members []leaderboard.Entrant) 
 
 // frozenTeam returns the version of a team whose partners have just been frozen.
 func (f *Freezer) frozenTeam(spec Spec) *Frozen {
-	team := &Frozen{Spec: spec, Kind: KindTeam, asked: spec}
+	team := &Frozen{Spec: spec, Kind: kindTeam, asked: spec}
 	var versions []string
 	for _, member := range spec.Partners {
 		version := f.present[member.Name]

@@ -20,8 +20,9 @@ func init() {
 		freeze: func(_ context.Context, f *Freezer, version *Frozen) error {
 			version.Artifact, version.Resources = version.Upload.Hash, resources(version.Upload.Config())
 			// A final table keeps its versions, and so does an upload whose limits were not recorded.
-			old := f.lastUpload(version)
-			if old != nil && (old.Resources == "" || !f.Last.Finished.IsZero()) {
+			var old Frozen
+			same := json.Unmarshal(f.entered[version.Name].Manifest, &old) == nil && old.Artifact == version.Artifact && old.Version == version.Version
+			if same && (old.Resources == "" || !f.Last.Finished.IsZero()) {
 				version.Resources = old.Resources
 			}
 			return nil
@@ -47,19 +48,6 @@ func resources(config upload.Config) string {
 
 // firstResources were the first defaults. They are left out of a version, so that stored ones stay.
 const firstResources = "memory_mib=256 disk_mib=32 output_mib=32 processes=64"
-
-// lastUpload returns the manifest with which the same upload plays in the last run, or nil.
-func (f *Freezer) lastUpload(now *Frozen) *Frozen {
-	if f.Last == nil {
-		return nil
-	}
-	var old Frozen
-	i, err := f.Last.Entrant(now.Name)
-	if err != nil || json.Unmarshal(f.Last.Entrants[i].Manifest, &old) != nil || old.Artifact != now.Artifact || old.Version != now.Version {
-		return nil
-	}
-	return &old
-}
 
 // fetchUpload readies an upload on a worker, under the coordinator's limits. The store checks its hash.
 func fetchUpload(ctx context.Context, r *Runtime, f *Frozen) (*upload.Bot, error) {

@@ -21,11 +21,11 @@ func init() {
 		name: KindURL,
 		is:   func(s *Spec) bool { return s.URL != "" },
 		parse: func(word string, _ rules.Info) (Spec, bool, error) {
-			spec, lower := Spec{Name: "server", URL: word}, strings.ToLower(word)
+			spec := Spec{Name: "server", URL: word}
 			if address, err := url.Parse(word); err == nil {
 				spec.Name = address.Host
 			}
-			return spec, strings.HasPrefix(lower, "http://") || strings.HasPrefix(lower, "https://"), nil
+			return spec, IsURL(word), nil
 		},
 		check:  checkURL,
 		source: commandSource,
@@ -34,9 +34,9 @@ func init() {
 			return nil
 		},
 		open: openURL,
-		stays: func(f *Frozen) string {
+		whyLocal: func(f *Frozen) string {
 			if strings.Contains(f.URL, battlesnake.Port) {
-				return folderStays(f)
+				return folderIsLocal(f)
 			} else if len(f.Command) > 0 || isLoopback(f.URL) {
 				return "its URL is on this machine"
 			}
@@ -45,13 +45,19 @@ func init() {
 	})
 }
 
+// IsURL says whether a word of a command line names a server.
+func IsURL(word string) bool {
+	word = strings.ToLower(word)
+	return strings.HasPrefix(word, "http://") || strings.HasPrefix(word, "https://")
+}
+
 func checkURL(s *Spec, c *Checker) {
 	if source := commandSource(s, c.Dir); source != nil {
 		source.Check(c.Report)
 	}
 	c.Report(KindURL, battlesnake.CheckURL(s.URL))
 	switch inURL := strings.Contains(s.URL, battlesnake.Port); {
-	case inURL && len(s.Command) == 0 && c.Sound(KindCommand):
+	case inURL && len(s.Command) == 0 && c.Valid(KindCommand):
 		c.reportf(KindURL, "%s is for a server that botarena starts; add its command, or write the port's number", battlesnake.Port)
 	case !inURL && strings.Contains(strings.Join(s.Command, " "), battlesnake.Port):
 		c.reportf(KindURL, `the command has %s, so the url needs it too, as in "http://127.0.0.1:%[1]s"`, battlesnake.Port)
@@ -67,7 +73,7 @@ func openURL(ctx context.Context, r *Runtime, b *Bot) (err error) {
 	}
 	b.server = &battlesnake.Bot{URL: b.URL, Program: b.Program, PublicOnly: b.PublicOnly}
 	b.trial = func(m *match) arena.Player { return r.servers.Trial(b.server, m.Match) }
-	// The first seats them all, since each hears of the others.
+	// The first server in a match seats all of them, since each is told of the others.
 	b.seat = func(_ context.Context, m *match, seat int) error {
 		if m.Players[seat] == nil {
 			names, servers := make([]string, len(m.seats)), make([]*battlesnake.Bot, len(m.seats))

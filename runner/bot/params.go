@@ -48,7 +48,7 @@ func (p Params) check(s *Spec, c *Checker) {
 	if len(p) == 0 {
 		return
 	}
-	if s.Builtin != "" || s.Human || s.Kind() == KindGo || s.URL != "" && len(s.Command) == 0 {
+	if s.Builtin != "" || s.Human || s.Kind() == kindGo || s.URL != "" && len(s.Command) == 0 {
 		c.reportf("params", "a bot with %s is given no parameters; remove them", s.Kind())
 	}
 	for _, name := range slices.Sorted(maps.Keys(p)) {
@@ -67,7 +67,7 @@ func (p Params) check(s *Spec, c *Checker) {
 		}
 	}
 	for _, match := range placeholder.FindAllStringSubmatch(strings.Join(s.Command, " "), -1) {
-		if _, known := p[match[1]]; !known && match[0][0] != '$' && match[0] != battlesnake.Port && c.Sound("params."+match[1]) {
+		if _, known := p[match[1]]; !known && match[0][0] != '$' && match[0] != battlesnake.Port && c.Valid("params."+match[1]) {
 			c.reportf(KindCommand, "%s is none of its params; add it to them, or correct it", match[0])
 		}
 	}

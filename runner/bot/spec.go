@@ -24,7 +24,7 @@ type Spec struct {
 	Name string `toml:"name" json:"name,omitempty"`
 	// Command is a program and its arguments, in which {name} stands for one of Params.
 	Command []string `toml:"command,words" json:"command,omitempty"`
-	// Protocol is what Command speaks: one of [Protocols]. Checking empties it for botarena's own.
+	// Protocol is what Command speaks: "botarena", "codingame" or "google2010". Checking empties it for botarena's own.
 	Protocol string `toml:"protocol" json:"protocol,omitempty"`
 	// URL is that of a Battlesnake server. A Command beside it starts that server.
 	URL string `toml:"url" json:"address,omitempty"`
@@ -86,8 +86,8 @@ type kind struct {
 	freeze func(context.Context, *Freezer, *Frozen) error
 	// open makes a version ready to play on this machine.
 	open func(context.Context, *Runtime, *Bot) error
-	// stays says why a version cannot play on a worker, or returns "".
-	stays func(*Frozen) string
+	// whyLocal says why a version cannot play on a worker, or returns "".
+	whyLocal func(*Frozen) string
 }
 
 // kinds is in the order of its files' names. It does not change once the program has started.
@@ -135,8 +135,8 @@ type Checker struct {
 	Variants []*rules.Variant
 	// Report is given each finding, under a key of the bot's table. It ignores a nil error.
 	Report func(key string, err error)
-	// Sound says that nothing is known to be wrong with a key.
-	Sound func(key string) bool
+	// Valid says that nothing is known to be wrong with a key.
+	Valid func(key string) bool
 }
 
 func (c *Checker) reportf(key, format string, args ...any) {
@@ -146,12 +146,12 @@ func (c *Checker) reportf(key, format string, args ...any) {
 // Check reports what is wrong with a spec, and tidies it.
 func (c *Checker) Check(s *Spec) {
 	names := s.kinds()
-	if len(names) == 0 && !slices.ContainsFunc(kinds, func(k *kind) bool { return !c.Sound(k.name) }) {
+	if len(names) == 0 && !slices.ContainsFunc(kinds, func(k *kind) bool { return !c.Valid(k.name) }) {
 		c.Report(KindCommand, errors.New(`nothing says how this bot plays; give it command = "...", builtin = "..." or connect = true`))
 	} else if len(names) > 1 {
 		c.reportf(names[1], "this bot has %s; keep one", strings.Join(names, " and "))
 	}
-	if len(names) > 0 && len(s.Command) == 0 && c.Sound(KindCommand) {
+	if len(names) > 0 && len(s.Command) == 0 && c.Valid(KindCommand) {
 		for key, given := range map[string]bool{"dir": s.Dir != "", "build": s.Build != nil, "files": s.Files != nil} {
 			if given && (key == "files" || s.Wasm == "") {
 				c.reportf(key, "only a bot with a command has %s; remove it, and use version to tell versions apart", key)

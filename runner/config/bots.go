@@ -91,7 +91,7 @@ func (c *checker) checkBots() {
 		checker := bot.Checker{
 			Dir: c.Dir, Game: c.info, Variant: c.Variant, Variants: c.EachVariant(),
 			Report: func(key string, err error) { c.add(path+"."+key, err) },
-			Sound:  func(key string) bool { return c.sound(path + "." + key) },
+			Valid:  func(key string) bool { return c.valid(path + "." + key) },
 		}
 		if c.Game.Referee != nil {
 			c.checkRefereed(path, spec)
@@ -112,7 +112,7 @@ func (c *checker) checkBots() {
 
 func (c *checker) checkName(path, name string, isTeam bool, names map[string]string) {
 	key := child(path, "name")
-	if !c.sound(child(path, bot.KindBuiltin)) {
+	if !c.valid(child(path, bot.KindBuiltin)) {
 		return
 	} else if name == "" {
 		c.addf(key, `this bot has no name; add name = "..."`)

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/botarena/botarena/internal/choice"
+	"github.com/botarena/botarena/internal/folder"
 	"github.com/botarena/botarena/rules"
 )
 
@@ -42,7 +43,7 @@ func (t Tournament) check(report *report) *Plan {
 	c := checker{Plan: &Plan{Tournament: t}, report: report}
 	c.checkDir()
 	c.describeProgram()
-	defer c.restProgram()
+	defer c.stopProgram()
 	partners := c.readPartners()
 	switch {
 	case t.Game.Referee != nil:
@@ -80,9 +81,7 @@ func (c *checker) checkDir() {
 	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
 		c.addf("dir", "%q is not a folder; name the one that the bots run in", c.Dir)
 	}
-	// To a program, "../common" is beside the real folder, and not beside a link to it.
-	target, _ := filepath.EvalSymlinks(dir)
-	c.Dir = cmp.Or(target, dir)
+	c.Dir = folder.RealPath(dir)
 }
 
 // gameKeys are the keys of [game] that are not options.
@@ -124,11 +123,8 @@ func (c *checker) checkGame() {
 }
 
 func (c *checker) checkPreset() string {
-	if c.Game.Preset == "" && len(c.info.Presets) > 0 {
-		return c.info.Presets[0]
-	}
 	if c.Game.Preset == "" {
-		return ""
+		return cmp.Or(c.info.Presets...)
 	}
 	preset, err := choice.Choose("preset", c.Game.Preset, c.info.Presets)
 	c.add("game.preset", err)
@@ -195,7 +191,7 @@ func (c *checker) checkLimits() {
 		preset = c.Variant.Limits
 	}
 	c.Limits = c.Limits.withDefaults(preset)
-	if c.Limits.FirstMove < c.Limits.Move && c.sound("limits.move") {
+	if c.Limits.FirstMove < c.Limits.Move && c.valid("limits.move") {
 		c.addf("limits.first_move", "%v is less than the %v of any other move; raise it, or lower move", c.Limits.FirstMove, c.Limits.Move)
 	}
 }

@@ -74,7 +74,7 @@ type report struct {
 func newReport() *report { return &report{faulted: map[string]bool{}} }
 
 func (r *report) addf(key, format string, args ...any) {
-	if r.sound(key) {
+	if r.valid(key) {
 		r.problems = append(r.problems, Problem{Key: key, Message: fmt.Sprintf(format, args...)})
 		r.faulted[key] = true
 	}
@@ -89,7 +89,7 @@ func (r *report) add(key string, err error) {
 
 // addOutput reports an error whose lines after the first are a program's output.
 func (r *report) addOutput(key string, err error) {
-	if err != nil && r.sound(key) {
+	if err != nil && r.valid(key) {
 		message, output, _ := strings.Cut(err.Error(), "\n")
 		r.addf(key, "%s", message)
 		r.problems[len(r.problems)-1].Output = output
@@ -126,14 +126,14 @@ func (r *report) addUnknown(table, key string, known []string) {
 	default:
 		r.addf(path, "unknown key; did you mean %s?", meant)
 	}
-	r.excuse(child(table, meant))
+	r.suppress(child(table, meant))
 }
 
-// excuse stops reports about a key whose trouble has been reported under another.
-func (r *report) excuse(key string) { r.faulted[key] = true }
+// suppress stops reports about a key whose trouble has been reported under another.
+func (r *report) suppress(key string) { r.faulted[key] = true }
 
-// sound says that nothing is known to be wrong with a key, or with a table that holds it.
-func (r *report) sound(key string) bool {
+// valid says that nothing is known to be wrong with a key, or with a table that holds it.
+func (r *report) valid(key string) bool {
 	for ; key != ""; key = parent(key) {
 		if r.faulted[key] {
 			return false

@@ -35,7 +35,7 @@ func readKey(t *section, key string, field any) {
 		}
 	case *float64:
 		*field = t.decimal(key)
-		// A bound of 0 stands, as long as the other is given.
+		// Only the bounds of a sequential test may be 0, and not both.
 		if isZero(t.values[key]) && key != "elo0" && (key != "elo1" || t.values["elo0"] == nil || isZero(t.values["elo0"])) {
 			t.addf(key, "0 would pass for the default; use a number above it, or remove the key")
 		}
@@ -73,7 +73,7 @@ func (c *checker) checkFormat() {
 	if ladder {
 		c.checkLadder()
 	}
-	if c.Variant == nil || !c.sound("bot") || !ladder && !c.IsTuning() && !c.enoughBots() {
+	if c.Variant == nil || !c.valid("bot") || !ladder && !c.IsTuning() && !c.enoughBots() {
 		c.addOptions("format", c.Format.WithDefaults(1, 1).CheckKeys())
 		return
 	}

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -21,24 +22,16 @@ func readBots(t *section, dir string) (bots []Bot) {
 	if !strings.Contains(strings.Join(spec.Command, " ")+spec.Wasm, fileMark) {
 		t.addf("glob", `nothing uses the files; put %s in the command, as in "python3 bot.py %[1]s"`, fileMark)
 	}
-	dir = folder.Resolve(dir, spec.Dir)
-	files, err := folder.Glob(dir, pattern)
+	files, err := glob(folder.RealPath(folder.Resolve(dir, spec.Dir)), pattern)
 	if err != nil {
 		t.addf("glob", "%v", err)
-		t.report.excuse(t.path)
+		t.report.suppress(t.path)
 		return []Bot{spec}
 	}
 	// A bot is named by the part of its path that follows the glob's fixed folders.
-	fixed := folder.Resolve(dir, filepath.Dir(pattern[:strings.IndexAny(pattern+"*", "*?[")]+"x"))
+	fixed := filepath.Dir(pattern[:strings.IndexAny(pattern+"*", "*?[")] + "x")
 	for _, file := range files {
 		label, _ := filepath.Rel(fixed, strings.TrimSuffix(file, filepath.Ext(file)))
-		// As in a shell, a star matches no hidden file.
-		if strings.HasPrefix(filepath.Base(file), ".") && !strings.HasPrefix(filepath.Base(pattern), ".") {
-			continue
-		}
-		if !filepath.IsAbs(pattern) {
-			file, _ = filepath.Rel(dir, file)
-		}
 		one := spec
 		one.Name = strings.TrimSpace(spec.Name + " " + filepath.ToSlash(label))
 		one.Command, one.Wasm = slices.Clone(spec.Command), strings.ReplaceAll(spec.Wasm, fileMark, file)
@@ -47,8 +40,24 @@ func readBots(t *section, dir string) (bots []Bot) {
 		}
 		bots = append(bots, one)
 	}
-	if bots == nil {
-		t.addf("glob", "%q matches only hidden files; correct it", pattern)
-	}
 	return bots
+}
+
+// glob returns the paths that a pattern matches, written as the pattern is: absolute, or relative
+// to dir. As in a shell, a star matches no hidden file.
+func glob(dir, pattern string) (paths []string, err error) {
+	matches, err := folder.Glob(dir, pattern)
+	for _, path := range matches {
+		if strings.HasPrefix(filepath.Base(path), ".") && !strings.HasPrefix(filepath.Base(pattern), ".") {
+			continue
+		}
+		if !filepath.IsAbs(pattern) {
+			path, _ = filepath.Rel(dir, path)
+		}
+		paths = append(paths, path)
+	}
+	if err == nil && paths == nil {
+		err = fmt.Errorf("%q matches only hidden files; correct it", pattern)
+	}
+	return paths, err
 }

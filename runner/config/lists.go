@@ -88,7 +88,7 @@ func (c *checker) findLists() (lists []list) {
 			}
 			seen[label(item)] = true
 		}
-		if len(items) == 0 && c.sound(child("game", key)) {
+		if len(items) == 0 && c.valid(child("game", key)) {
 			c.addf(child("game", key), "the list is empty; give a value, or remove the key")
 		}
 		lists = append(lists, list{key, items})
@@ -103,18 +103,10 @@ func (c *checker) expandGlobs(key string, items []any) (names []any) {
 			names = append(names, item)
 			continue
 		}
-		// The config's own folder may have brackets in its name.
-		dir := strings.NewReplacer("[", "[[]", "*", "[*]", "?", "[?]").Replace(c.Dir)
-		paths, _ := filepath.Glob(Tournament{Dir: dir}.Path(pattern)) // a bad pattern matches nothing
-		paths = slices.DeleteFunc(paths, func(path string) bool { return strings.HasPrefix(filepath.Base(path), ".") })
-		if len(paths) == 0 {
-			c.addf(child("game", key), "no file matches %q; check the pattern", pattern)
-		}
+		paths, err := glob(c.Dir, pattern)
+		c.add(child("game", key), err)
 		for _, path := range paths {
-			if relative, err := filepath.Rel(c.Dir, path); err == nil && !filepath.IsAbs(pattern) {
-				path = filepath.ToSlash(relative)
-			}
-			names = append(names, path)
+			names = append(names, filepath.ToSlash(path))
 		}
 	}
 	return names

@@ -24,7 +24,7 @@ func TestListsAndGlobsMakeVariantsOrSayWhyNot(t *testing.T) {
 		`map = "maps/*.txt"`:                            "20 map[map:maps/a.txt] map[map:maps/b.txt]",
 		`width = [9, 11, 13]`:                           "24 map[width:9] map[width:11] map[width:13]",
 		`players = [3]`:                                 "30",
-		`map = "maps/*.map"`:                            "no file matches",
+		`map = "maps/*.map"`:                            "matches nothing",
 		`map = ["maps/a.txt", "maps/*"]`:                "maps/a.txt is listed twice",
 		`map = ["maps/a.txt", "maps/z.txt"]`:            "cannot read",
 		`width = [9, 1]`:                                "(with width = 1)",

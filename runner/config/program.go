@@ -45,7 +45,7 @@ func (t *Tournament) Describe() error {
 	c := checker{Plan: &Plan{Tournament: *t}, report: newReport()}
 	c.checkDir()
 	c.describeProgram()
-	c.restProgram()
+	c.stopProgram()
 	t.Game.Rules = c.Game.Rules
 	return c.err(t.File, nil)
 }
@@ -56,11 +56,7 @@ func (c *checker) describeProgram() {
 		return
 	}
 	source, before := c.ProgramSource(), len(c.problems)
-	if len(source.Command) == 0 {
-		c.addf(key, "the command is empty; name a program")
-		return
-	}
-	source.Check(func(key string, err error) { c.add("game."+strings.Replace(key, "command", "program", 1), err) })
+	c.checkSource(key, source)
 	if len(c.problems) > before {
 		return
 	}
@@ -85,8 +81,17 @@ func (c *checker) describeProgram() {
 	c.Game.Rules = game
 }
 
-// restProgram leaves no process behind a check.
-func (c *checker) restProgram() {
+// checkSource checks the files of a game's program or a referee, whose command has the given key.
+func (c *checker) checkSource(commandKey string, source folder.Source) {
+	if len(source.Command) == 0 {
+		c.addf(commandKey, "the command is empty; name a program")
+		return
+	}
+	source.Check(func(key string, err error) { c.add(strings.Replace("game."+key, "game.command", commandKey, 1), err) })
+}
+
+// stopProgram ends the processes that a check has started.
+func (c *checker) stopProgram() {
 	if game, ok := c.Game.Rules.(*host.Game); ok {
 		game.Rest()
 	}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/botarena/botarena/arena/replay"
 	"github.com/botarena/botarena/internal/folder"
@@ -69,10 +68,6 @@ func (c *checker) checkReferee() {
 	if c.Game.Preset != "" || len(c.Game.Options) > 0 {
 		c.addf("game", "a referee has no preset and no options; put them in its command")
 	}
-	if len(r.Command) == 0 {
-		c.addf(key, "the command is empty; name a program")
-		return
-	}
-	c.RefereeSource().Check(func(key string, err error) { c.add("game."+strings.Replace(key, "command", "referee", 1), err) })
+	c.checkSource(key, c.RefereeSource())
 	c.add(key, referee.CheckCommand(r.Command, players))
 }

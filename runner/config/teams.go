@@ -50,7 +50,7 @@ func (g Game) WithoutPartners() Game {
 
 // formTeams enters each list of partners as one. A bot that is in no list fills a side by itself.
 func (c *checker) formTeams(partners [][]string) {
-	if !c.sound("bot") {
+	if !c.valid("bot") {
 		return
 	}
 	specs, partnered := map[string]Bot{}, map[string]bool{}

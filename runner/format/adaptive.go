@@ -37,8 +37,8 @@ type AdaptiveConfig struct {
 	Margin float64 `json:"margin,omitempty"`
 }
 
-func (c *AdaptiveConfig) setDefaults(budget *int, entrants int) {
-	*budget = cmp.Or(*budget, 1000*entrants)
+func adaptiveDefaults(c *Config, entrants, _ int) {
+	c.Budget = cmp.Or(c.Budget, 1000*entrants)
 	c.Goal = strings.ToLower(cmp.Or(c.Goal, string(pairing.Ranking)))
 	if c.Goal == string(pairing.Champion) {
 		c.Confidence = cmp.Or(c.Confidence, 0.95)
@@ -64,8 +64,8 @@ type adaptive struct {
 	done           bool
 }
 
-func newAdaptive(config AdaptiveConfig, budget int, field Field) (Format, error) {
-	bots, seats := len(field.Names), field.Seats
+func newAdaptive(config Config, field Field) (Format, error) {
+	bots, seats, budget := len(field.Names), field.Seats, config.Budget
 	err := errors.Join(
 		rules.OneOf("goal", config.Goal, string(pairing.Ranking), string(pairing.Champion)),
 		within("confidence", config.Confidence, 0.6, 1), within("margin", config.Margin, 0, 400))
@@ -78,7 +78,7 @@ func newAdaptive(config AdaptiveConfig, budget int, field Field) (Format, error)
 	if bots > maxAdaptiveBots {
 		return nil, rules.Invalid("kind", "adaptive pairing takes at most %d bots, not %d; use swiss, or stages", maxAdaptiveBots, bots)
 	}
-	a := &adaptive{Field: field, AdaptiveConfig: config, random: rules.NewRand(field.Seed), budget: int64(budget - budget%seats)}
+	a := &adaptive{Field: field, AdaptiveConfig: config.AdaptiveConfig, random: rules.NewRand(field.Seed), budget: int64(budget - budget%seats)}
 	// It takes this many matches to link every bot to the others.
 	least := (bots + seats - 3) / (seats - 1) * seats
 	return a, rules.InRange("budget", budget, least, MaxMatches)

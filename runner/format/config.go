@@ -74,16 +74,8 @@ func kinds() []kind {
 		{"stages", []string{"stage", "seeding"}, stageDefaults, newStages},
 		{KindTune, []string{"candidate", "budget"}, func(c *Config, _, _ int) { c.Budget = cmp.Or(c.Budget, defaultTuneBudget) }, newTuning},
 		{KindLadder, []string{"margin", "budget"}, ladderDefaults, newLadder},
-		{
-			"sprt", []string{"candidate", "baseline", "model", "elo0", "elo1", "alpha", "beta", "one_sided", "budget"},
-			func(c *Config, _, _ int) { c.SPRTConfig.setDefaults(&c.Budget) },
-			func(c Config, field Field) (Format, error) { return newSequentialTest(c.SPRTConfig, c.Budget, field) },
-		},
-		{
-			"adaptive", []string{"goal", "confidence", "margin", "budget"},
-			func(c *Config, entrants, _ int) { c.AdaptiveConfig.setDefaults(&c.Budget, entrants) },
-			func(c Config, field Field) (Format, error) { return newAdaptive(c.AdaptiveConfig, c.Budget, field) },
-		},
+		{"sprt", []string{"candidate", "baseline", "model", "elo0", "elo1", "alpha", "beta", "one_sided", "budget"}, sprtDefaults, newSequentialTest},
+		{"adaptive", []string{"goal", "confidence", "margin", "budget"}, adaptiveDefaults, newAdaptive},
 	}
 }
 
@@ -174,7 +166,7 @@ func New(config Config, field Field) (Format, error) {
 	if err := config.CheckKeys(); err != nil {
 		return nil, err
 	}
-	if err := field.checkSizes(config.Kind); err != nil {
+	if err := field.checkMixedSizes(config.Kind); err != nil {
 		return nil, err
 	}
 	top, rest, err := field.split("seeding", config.Seeding)

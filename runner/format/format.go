@@ -102,6 +102,9 @@ type Format interface {
 	Describe(early []Result) []Stage
 }
 
+// allAlike ends the verdict of a test whose results never varied.
+const allAlike = " Every match with the same seats had the same result, so check that the referee uses its seed."
+
 // isRepeat gives the guesser a result whose moves are unknown, and reports whether it counts as a repeat.
 func (r Result) isRepeat(guesser *repeats.Guesser) bool {
 	if r.Scores == nil || r.Fingerprint != 0 {

@@ -13,7 +13,6 @@ type groups struct {
 	fixed
 	field   Field
 	members [][]int
-	plans   []*fixed
 	// halves holds each entrant's half points, and took those from one opponent.
 	halves []int64
 	took   map[[2]int]int64
@@ -39,31 +38,19 @@ func newGroups(config Config, field Field) (Format, error) {
 		group := min(seed%(2*count), 2*count-1-seed%(2*count))
 		g.members[group] = append(g.members[group], bot)
 	}
+	var plans []*fixed
 	for _, members := range g.members {
-		plan, err := allPlayAll(len(members), field, config.Games)
+		plan, err := allPlayAll(members, field, config.Games)
 		if err != nil {
 			return nil, err
 		}
-		g.plans, g.matches = append(g.plans, plan), g.matches+plan.matches
+		plans = append(plans, plan)
 	}
+	g.fixed = concat(plans, field.before)
 	if g.matches > MaxMatches {
 		return nil, rules.Invalid("games", "%d matches are over the limit of %d; use fewer games, or more groups", g.matches, MaxMatches)
 	}
-	g.pairing = g.inGroup
 	return g, nil
-}
-
-func (g *groups) inGroup(number int64) Pairing {
-	group, before := 0, g.field.before
-	for ; number > g.plans[group].matches; group++ {
-		number, before = number-g.plans[group].matches, before+g.plans[group].matches
-	}
-	pairing := g.plans[group].pairing(number)
-	pairing.First, pairing.Last = pairing.First+before, pairing.Last+before
-	for seat, member := range pairing.Seats {
-		pairing.Seats[seat] = g.members[group][member]
-	}
-	return pairing
 }
 
 func (g *groups) Record(result Result) bool {

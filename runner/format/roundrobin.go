@@ -2,6 +2,7 @@ package format
 
 import (
 	"math/big"
+	"slices"
 
 	"github.com/botarena/botarena/rules"
 )
@@ -91,11 +92,12 @@ func subsets(n, k int) func(index int64) []int {
 
 // newRoundRobin seats every group of entrants together.
 func newRoundRobin(config Config, field Field) (Format, error) {
-	return field.forEachSize(func(field Field) (*fixed, error) { return allPlayAll(len(field.Names), field, config.Games) })
+	entrants := slices.Sorted(slices.Values(field.seeds))
+	return field.forEachSize(func(field Field) (*fixed, error) { return allPlayAll(entrants, field, config.Games) })
 }
 
-func allPlayAll(entrants int, field Field, games int) (*fixed, error) {
-	seats := field.Seats
+func allPlayAll(members []int, field Field, games int) (*fixed, error) {
+	entrants, seats := len(members), field.Seats
 	c, err := newGroupList(binomial(entrants, seats), field, games)
 	if err != nil {
 		return nil, err
@@ -107,8 +109,8 @@ func allPlayAll(entrants int, field Field, games int) (*fixed, error) {
 	c.group = func(index int64) []int {
 		// Starting from the sum of the indices evens out the seats of a partial rotation.
 		group, shift := subset(index), 0
-		for _, entrant := range group {
-			shift += entrant
+		for i, member := range group {
+			group[i], shift = members[member], shift+member
 		}
 		return rotated(group, shift)
 	}

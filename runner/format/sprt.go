@@ -35,8 +35,8 @@ type SPRTConfig struct {
 	OneSided bool `json:"one_sided,omitempty"`
 }
 
-func (c *SPRTConfig) setDefaults(budget *int) {
-	*budget = cmp.Or(*budget, 20_000)
+func sprtDefaults(c *Config, _, _ int) {
+	c.Budget = cmp.Or(c.Budget, 20_000)
 	c.Model = strings.ToLower(cmp.Or(c.Model, string(sprt.Logistic)))
 	if c.Elo0 == 0 && c.Elo1 == 0 {
 		c.Elo1 = 20
@@ -113,16 +113,16 @@ type sequentialTest struct {
 	guesser repeats.Guesser
 }
 
-func newSequentialTest(config SPRTConfig, budget int, field Field) (Format, error) {
+func newSequentialTest(config Config, field Field) (Format, error) {
 	bounds, err := config.bounds()
-	if err := errors.Join(err, rules.InRange("budget", budget, 2, MaxMatches)); err != nil {
+	if err := errors.Join(err, rules.InRange("budget", config.Budget, 2, MaxMatches)); err != nil {
 		return nil, err
 	}
 	if bots := len(field.Names); field.Seats < 2 || bots < field.Seats || field.Seats == 2 && bots > 2 {
 		return nil, rules.Invalid("kind", "a sequential test compares two bots, and needs others only to fill further seats; "+
 			"%d bots do not suit %d seats, so change the bots or players", bots, field.Seats)
 	}
-	s := &sequentialTest{Field: field, random: rules.NewRand(field.Seed), budget: int64(budget - budget%2)}
+	s := &sequentialTest{Field: field, random: rules.NewRand(field.Seed), budget: int64(config.Budget - config.Budget%2)}
 	s.rivals, err = config.rivals(field.Names)
 	if err != nil {
 		return nil, err
@@ -205,7 +205,7 @@ func (s *sequentialTest) Status() string {
 	}
 	sentence := status.Sentence(s.names())
 	if s.guesser.AllAlike() {
-		sentence += " Every match with the same seats had the same result, so check that the referee uses its seed."
+		sentence += allAlike
 	}
 	return sentence
 }

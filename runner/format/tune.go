@@ -1,6 +1,7 @@
 package format
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -234,7 +235,8 @@ func (t *tuning) Record(result Result) bool {
 	scores := [2]float64{t.first, t.score(result, sides, 1)}
 	if t.Seats == 1 {
 		// Alone in a match, a candidate wins by scoring more than the other did.
-		scores = headToHead(scores)
+		share := float64(1+cmp.Compare(scores[0], scores[1])) / 2
+		scores = [2]float64{share, 1 - share}
 	}
 	if test != nil {
 		test.add(scores)
@@ -261,16 +263,6 @@ func (t *tuning) score(result Result, sides []int, side int) float64 {
 		}
 	}
 	return float64(halves) / float64(most)
-}
-
-func headToHead(scores [2]float64) [2]float64 {
-	switch {
-	case scores[0] > scores[1]:
-		return [2]float64{1, 0}
-	case scores[0] < scores[1]:
-		return [2]float64{0, 1}
-	}
-	return [2]float64{0.5, 0.5}
 }
 
 func (t *tuning) extendPath(best []float64) {

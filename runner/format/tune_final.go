@@ -137,7 +137,7 @@ func (f *finalTest) sentence() string {
 	}
 	switch score := f.scores / f.pairs; {
 	case f.guesser.AllAlike():
-		sentence += " Every match with the same seats had the same result, so check that the referee uses its seed."
+		sentence += allAlike
 	case f.distinct < f.pairs:
 		sentence += fmt.Sprintf(" Only %.0f of them were different matches.", f.distinct)
 	case f.againstField && math.Abs(score-0.5) > 0.45:

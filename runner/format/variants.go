@@ -56,8 +56,8 @@ func (f Field) EvenGames(games int) int {
 	return games
 }
 
-// checkSizes refuses matches of several sizes where the format cannot seat them.
-func (f Field) checkSizes(kind string) error {
+// checkMixedSizes refuses matches of several sizes where the format cannot seat them.
+func (f Field) checkMixedSizes(kind string) error {
 	switch sizes := f.sizes(); {
 	case len(sizes) == 1:
 		return nil
@@ -73,25 +73,13 @@ func (f Field) checkSizes(kind string) error {
 // forEachSize plays a whole list of groups with each number of seats, one list after the other.
 func (f Field) forEachSize(list func(Field) (*fixed, error)) (Format, error) {
 	var parts []*fixed
-	all := &fixed{}
 	for _, f.Seats = range f.sizes() {
 		part, err := list(f)
 		if err != nil {
 			return nil, err
 		}
-		parts, all.matches = append(parts, part), all.matches+part.matches
+		parts = append(parts, part)
 	}
-	if err := rules.InRange("games", all.matches, 1, MaxMatches); err != nil {
-		return nil, err
-	}
-	all.pairing = func(number int64) Pairing {
-		part, before := 0, int64(0)
-		for ; number-before > parts[part].matches; part++ {
-			before += parts[part].matches
-		}
-		pairing := parts[part].pairing(number - before)
-		pairing.First, pairing.Last = pairing.First+before, pairing.Last+before
-		return pairing
-	}
-	return all, nil
+	all := concat(parts, 0)
+	return &all, rules.InRange("games", all.matches, 1, MaxMatches)
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/schollz/progressbar/v3"
 
 	"github.com/botarena/botarena/internal/display"
+	"github.com/botarena/botarena/internal/words"
 	"github.com/botarena/botarena/leaderboard"
 	"github.com/botarena/botarena/runner"
 	"github.com/botarena/botarena/runner/format"
@@ -147,19 +148,11 @@ func (p *Printer) Say(format string, args ...any) {
 }
 
 func (p *Printer) showCommand(match int64) string {
-	command := p.Program + " replay show " + shellWord(fmt.Sprintf("%s/%d", p.ref, match))
+	command := p.Program + " replay show " + words.Join(fmt.Sprintf("%s/%d", p.ref, match))
 	if p.database != runner.DefaultDatabase {
-		command += " --db " + shellWord(p.database)
+		command += " --db " + words.Join(p.database)
 	}
 	return command
-}
-
-// shellWord quotes a word, if need be, so that it can be pasted into a shell.
-func shellWord(word string) string {
-	if strings.Trim(word, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789@/._-") == "" {
-		return word
-	}
-	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 }
 
 // Close removes the bar, and says how to resume a run that has not finished.

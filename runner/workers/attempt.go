@@ -32,7 +32,7 @@ type attempt struct {
 	sent     time.Time
 }
 
-// attempt uses a place that room has offered, and returns nil once a result is counted. Any error
+// attempt uses a place in the queue that was taken from c.room, and returns nil once a result is counted. Any error
 // but errNotPlayed and a [*runner.VoidError] stops the run.
 func (c *Coordinator) attempt(ctx context.Context, t *task) error {
 	defer c.take(-1)
@@ -51,7 +51,7 @@ func (c *Coordinator) attempt(ctx context.Context, t *task) error {
 		return errNotPlayed
 	}
 	err := c.await(ctx, a)
-	if c.settle(a) {
+	if c.stopAwaiting(a) {
 		return err
 	}
 	// A result got in first, so the match must be neither played again nor made void.
@@ -61,7 +61,7 @@ func (c *Coordinator) attempt(ctx context.Context, t *task) error {
 // await puts an attempt in the queue, and returns what ends the attempt.
 func (c *Coordinator) await(ctx context.Context, a *attempt) error {
 	for c.publish(ctx, a) != nil {
-		if !pause(ctx, retryAfter) || a.mayStay {
+		if !pause(ctx, retryAfter) || a.canPlayLocally {
 			return errNotPlayed
 		}
 	}
@@ -70,7 +70,7 @@ func (c *Coordinator) await(ctx context.Context, a *attempt) error {
 		a.done <- err
 		return nil
 	case news := <-a.news:
-		return c.judge(a, news)
+		return c.attemptError(a, news)
 	case err := <-a.broken:
 		c.withdraw(a)
 		return err
@@ -80,8 +80,8 @@ func (c *Coordinator) await(ctx context.Context, a *attempt) error {
 	}
 }
 
-// settle stops awaiting an attempt, and says whether it was still awaited.
-func (c *Coordinator) settle(a *attempt) bool {
+// stopAwaiting stops awaiting an attempt, and says whether it was still awaited.
+func (c *Coordinator) stopAwaiting(a *attempt) bool {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	awaited := c.attempts[a.id] == a
@@ -124,7 +124,7 @@ func (c *Coordinator) avoided(t *task) []string {
 	return nil
 }
 
-// withdraw saves the workers a match that nobody awaits. Failing to does no other harm.
+// withdraw takes a job that nobody awaits out of the queue. If that fails, a worker plays it for nothing.
 func (c *Coordinator) withdraw(a *attempt) {
 	ctx, cancel := context.WithTimeout(c.life, time.Second)
 	defer cancel()
@@ -133,8 +133,8 @@ func (c *Coordinator) withdraw(a *attempt) {
 	}
 }
 
-// judge returns the error of an attempt that has brought no result.
-func (c *Coordinator) judge(a *attempt, news report) error {
+// attemptError returns the error of an attempt that has brought no result.
+func (c *Coordinator) attemptError(a *attempt, news report) error {
 	switch news.Verdict {
 	case lost:
 		return &runner.VoidError{Reason: fmt.Sprintf("%d workers in a row vanished while they played it", maxAttempts)}
@@ -160,27 +160,27 @@ func (c *Coordinator) receive(news *report) answer {
 	news.Reason = clip(news.Reason, 500)
 	a := c.find(news.Job)
 	if a == nil {
-		return c.tally(news, "", stale)
+		return c.countReport(news, "", stale)
 	}
 	if news.Verdict != played {
 		offer(a.news, *news)
-		return c.tally(news, a.order.ID, news.Verdict)
+		return c.countReport(news, a.order.ID, news.Verdict)
 	}
 	if news.Object != "" {
 		var err error
-		if news.Result, err = c.collect(news.Object); err != nil {
+		if news.Result, err = c.readResult(news.Object); err != nil {
 			return answer{Error: err.Error()}
 		}
 	}
 	if err := a.verify(news.Result); err != nil {
 		news.Verdict, news.Reason = failed, clip("its replay does not hold: "+err.Error(), 500)
 		offer(a.news, *news)
-		return c.tally(news, a.order.ID, rejected)
+		return c.countReport(news, a.order.ID, rejected)
 	}
-	if !c.settle(a) {
-		return c.tally(news, "", stale)
+	if !c.stopAwaiting(a) {
+		return c.countReport(news, "", stale)
 	}
-	reply := c.tally(news, a.order.ID, played)
+	reply := c.countReport(news, a.order.ID, played)
 	a.done <- a.finish(*news.Result, nil)
 	return reply
 }

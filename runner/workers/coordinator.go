@@ -72,7 +72,7 @@ func Coordinate(ctx context.Context, options CoordinatorOptions) (*Coordinator, 
 		return nil, err
 	}
 	c.tasks.Go(c.offerRoom)
-	c.tasks.Go(c.keep)
+	c.tasks.Go(c.maintain)
 	return c, nil
 }
 
@@ -98,7 +98,7 @@ func (c *Coordinator) open(ctx context.Context) error {
 		}
 	}
 	return errors.Join(
-		handle(c, c.heartbeats(), c.hear), handle(c, c.reports(), c.receive), handle(c, c.wants(), c.supply),
+		handle(c, c.heartbeats(), c.takeHeartbeat), handle(c, c.reports(), c.receive), handle(c, c.wants(), c.supplyFile),
 		c.conn.Flush(),
 	)
 }
@@ -166,8 +166,8 @@ func offer[T any](channel chan<- T, value T) {
 	}
 }
 
-// keep forgets silent workers, and mends what the server has lost.
-func (c *Coordinator) keep() {
+// maintain forgets silent workers, and mends what the server has lost.
+func (c *Coordinator) maintain() {
 	for pause(c.life, c.lease/4) {
 		c.forgetSilent()
 		if err := c.audit(); err != nil && c.conn.IsConnected() && c.life.Err() == nil {
@@ -176,8 +176,7 @@ func (c *Coordinator) keep() {
 	}
 }
 
-// audit makes again what the server has lost, and has the jobs that are awaited, and yet will
-// not be delivered, sent again.
+// audit recreates the streams that the server has lost, and resends the awaited jobs that are no longer in the queue.
 func (c *Coordinator) audit() error {
 	ctx, cancel := context.WithTimeout(c.life, askWait)
 	defer cancel()

@@ -103,15 +103,15 @@ func firstFilled(queues ...*[]*task) *[]*task {
 }
 
 func (r *router) sort(next runner.Job) {
-	order, travels := r.files.order(next)
-	t := &task{Job: next, order: order, files: r.files, mayStay: r.plays, finish: func(result arena.Result, err error) error {
+	order, remote := r.files.order(next)
+	t := &task{Job: next, order: order, files: r.files, canPlayLocally: r.plays, finish: func(result arena.Result, err error) error {
 		played, err := next.Report(order.Setup, result, err)
 		if err == nil {
 			r.report(played)
 		}
 		return err
 	}}
-	if travels {
+	if remote {
 		r.fresh = append(r.fresh, t)
 	} else {
 		r.staying = append(r.staying, t)

@@ -49,8 +49,8 @@ func (w *worker) request(ctx context.Context, wanted *want) error {
 	}
 }
 
-// supply puts a file in the object store, if it belongs to the tournament of an awaited job.
-func (c *Coordinator) supply(wanted *want) answer {
+// supplyFile puts a file in the object store, if it belongs to the tournament of an awaited job.
+func (c *Coordinator) supplyFile(wanted *want) answer {
 	f := c.find(wanted.Job)
 	if f == nil {
 		return answer{Error: "the job is no longer awaited"}
@@ -89,8 +89,8 @@ func hasFresh(ctx context.Context, store jetstream.ObjectStore, hash string) boo
 	return err == nil && time.Since(info.ModTime) < fileLife/2
 }
 
-// collect reads a large result. One that makes no sense is nil.
-func (c *Coordinator) collect(name string) (result *arena.Result, err error) {
+// readResult reads a large result. One that makes no sense is nil.
+func (c *Coordinator) readResult(name string) (result *arena.Result, err error) {
 	store, err := c.js.ObjectStore(c.life, c.results())
 	if err != nil {
 		return nil, err

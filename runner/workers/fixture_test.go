@@ -97,7 +97,7 @@ func (f *cluster) puppet() *worker {
 		f.Fatal(err)
 	}
 	f.Cleanup(w.conn.Close)
-	go w.beat(ctx)
+	go w.sendHeartbeats(ctx)
 	return w
 }
 

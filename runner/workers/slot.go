@@ -16,10 +16,10 @@ import (
 // restAfter is a slot's pause after a job that it did not play, which lets others have a turn.
 const restAfter = 100 * time.Millisecond
 
-// take sees a job through. It stays in the queue until the coordinator has heard of it.
+// take plays a job and reports it. The job stays in the queue until the coordinator has heard of it.
 func (w *worker) take(ctx context.Context, message jetstream.Msg) {
 	var j job
-	// The coordinator sets no headers, and the server does on what a worker has had it forward.
+	// A message with headers is not the coordinator's: the server adds them when it forwards one for a worker.
 	if len(message.Headers()) > 0 || json.Unmarshal(message.Data(), &j) != nil || j.Lease <= 0 {
 		_ = message.Term()
 		return
@@ -83,9 +83,9 @@ func (w *worker) deliver(ctx context.Context, news *report) (heard bool) {
 		case err == nil:
 			return true
 		case errors.Is(err, nats.ErrMaxPayload):
-			sent, wait = w.wrap(ctx, news), 12*askWait
+			sent, wait = w.storeResult(ctx, news), 12*askWait
 		default:
-			// An object is sent again only if the coordinator cannot read it, lest its absence fill the store.
+			// An object is stored again only if the coordinator cannot read it, or retries would fill the store while it is away.
 			if sent.Object == "" || reply.Error != "" {
 				sent = news
 			}
@@ -95,8 +95,8 @@ func (w *worker) deliver(ctx context.Context, news *report) (heard bool) {
 	return w.askOnce(w.reports(), sent)
 }
 
-// wrap returns a report whose result is in the object store, or else says why it is not.
-func (w *worker) wrap(ctx context.Context, news *report) *report {
+// storeResult returns a report whose result is in the object store, or else says why it is not.
+func (w *worker) storeResult(ctx context.Context, news *report) *report {
 	wrapped := &report{Job: news.Job, Worker: news.Worker, Verdict: played, Object: rand.Text()}
 	data, _ := json.Marshal(news.Result) // it has just been encoded
 	store, err := w.js.ObjectStore(ctx, w.results())

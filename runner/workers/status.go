@@ -98,7 +98,7 @@ func (c *Coordinator) slots() (slots int) {
 	return slots
 }
 
-func (c *Coordinator) hear(beat *heartbeat) answer {
+func (c *Coordinator) takeHeartbeat(beat *heartbeat) answer {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	m := c.workers[beat.Worker]
@@ -139,14 +139,14 @@ func (c *Coordinator) forgetSilent() {
 		return
 	}
 	for _, f := range c.attempts {
-		if f.mayStay {
+		if f.canPlayLocally {
 			offer(f.news, report{Verdict: returned})
 		}
 	}
 }
 
-// tally counts and logs a report, and returns the answer to it.
-func (c *Coordinator) tally(news *report, match string, v verdict) answer {
+// countReport counts and logs a report, and returns the answer to it.
+func (c *Coordinator) countReport(news *report, match string, v verdict) answer {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	m := cmp.Or(c.workers[news.Worker], &workerState{WorkerStatus: WorkerStatus{Name: "unknown"}})

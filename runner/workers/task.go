@@ -24,8 +24,8 @@ type task struct {
 	files *fileSet
 	// finish reports the job, with a result or as void.
 	finish func(arena.Result, error) error
-	// mayStay says that the coordinator can play it too.
-	mayStay bool
+	// canPlayLocally says that the coordinator can play it too.
+	canPlayLocally bool
 	// failedOn and declinedBy hold workers' IDs, and last from one attempt to the next.
 	failedOn, declinedBy []string
 }
@@ -76,8 +76,8 @@ func (s *fileSet) addGame(game bot.Game) (hash string) {
 // order returns false for a job that only the coordinator can play.
 func (s *fileSet) order(next runner.Job) (order, bool) {
 	o := order{Setup: next.Setup()}
-	game, travels := next.Game()
-	if !travels || slices.ContainsFunc(o.Seats, func(seat bot.Seat) bool { return seat.Bot.Stays() != "" }) {
+	game, remote := next.Game()
+	if !remote || slices.ContainsFunc(o.Seats, func(seat bot.Seat) bool { return seat.Bot.WhyLocal() != "" }) {
 		return o, false
 	}
 	if s.game == "" {

@@ -95,16 +95,16 @@ type verdict string
 
 const (
 	played verdict = "played"
-	// declined is the worker's lack, and failed may be the job's fault.
+	// declined says that the worker lacks something. With failed, the cause may be in the job.
 	declined verdict = "declined"
 	failed   verdict = "failed"
-	// lost says that the job has outlived too many workers.
+	// lost says that too many workers have vanished while they had the job.
 	lost verdict = "lost"
 	// returned is a job that the worker has no objection to, and did not finish.
 	returned verdict = "returned"
 )
 
-// report is a worker's last word on a job.
+// report tells the coordinator how a job ended.
 type report struct {
 	Job     string        `json:"job"`
 	Worker  string        `json:"worker"`

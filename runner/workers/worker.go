@@ -74,7 +74,7 @@ func Work(ctx context.Context, options WorkerOptions) error {
 	for range w.options.Concurrency {
 		slots.Go(func() { w.serve(working) })
 	}
-	w.beat(working)
+	w.sendHeartbeats(working)
 	slots.Wait()
 	w.askOnce(w.heartbeats(), &heartbeat{Worker: w.id})
 	if ctx.Err() != nil {
@@ -104,8 +104,8 @@ func (w *worker) identify(n names) []nats.Option {
 	}
 }
 
-// beat tells the coordinator of this worker until ctx ends.
-func (w *worker) beat(ctx context.Context) {
+// sendHeartbeats tells the coordinator of this worker until ctx ends.
+func (w *worker) sendHeartbeats(ctx context.Context) {
 	state := ""
 	for {
 		reply, err := w.ask(ctx, askWait, w.heartbeats(), &heartbeat{Worker: w.id, Name: w.options.Label, Slots: w.options.Concurrency, Busy: int(w.busy.Load())})

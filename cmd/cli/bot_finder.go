@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"bytes"
 	"cmp"
 	"fmt"
 	"os"
@@ -26,8 +25,10 @@ func (games gameList) findConfig(text string, needed bool, wanted func(config.To
 	var chosen *config.Tournament
 	var broken error
 	for _, path := range paths {
-		// Loading a config may start its game's program, so most are passed over unread.
-		if data, _ := os.ReadFile(path); !bytes.Contains(bytes.ReplaceAll(data, []byte{0}, nil), []byte(text)) || !bytes.Contains(data, []byte("[")) {
+		// Loading a config may start its game's program, so most are passed over. A glob's bots are named after files.
+		data, _ := os.ReadFile(path)
+		content := strings.ReplaceAll(string(data), "\x00", "") // as in UTF-16
+		if !strings.Contains(content, text) && !strings.Contains(content, "{file}") || !strings.Contains(content, "[") {
 			continue
 		}
 		t, err := games.loadConfig(path, allowSelfPlay)
@@ -120,8 +121,8 @@ func (f *botFinder) findConfig(game string, bots []string) (err error) {
 	return err
 }
 
-// setsGame says that the config's options and limits are meant too. A mere command does not say so of a
-// config that happens to have it, unless it stands alone, and so is compared with that bot's last version.
+// setsGame says whether the config's options and limits apply too. They do if it or one of its bots is
+// named, and when a lone command is compared with its previous version.
 func (f *botFinder) setsGame(bots []string) bool {
 	return f.config != nil && (f.path != "" || f.commands && len(bots) == 1 || slices.ContainsFunc(bots, func(word string) bool {
 		spec, named := configBot(f.config, bot.StoredName(word), false)

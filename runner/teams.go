@@ -33,7 +33,7 @@ func Seated(t *leaderboard.Tournament, match *leaderboard.Match, seat int) leade
 	return members[n%len(members)]
 }
 
-// lender returns the side whose partners a person also has in a [Challenge]: the first of the others.
+// lender returns the side that supplies a person's partners in a [Challenge]: the first of the others.
 func lender(person int) int {
 	if person == 0 {
 		return 1
