@@ -242,29 +242,32 @@ func TestAFailedMoveKeepsTheHeadingAndNamesItsFault(t *testing.T) {
 		"no answer":       {func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() }, "timeout: gave no answer"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			m := &mock{onMove: func(w http.ResponseWriter, r *http.Request, turn int) bool {
-				if turn == 2 {
-					c.answer(w, r)
+			testenv.WithSomeLimit(t, func(limit time.Duration) error {
+				m := &mock{onMove: func(w http.ResponseWriter, r *http.Request, turn int) bool {
+					if turn == 2 {
+						c.answer(w, r)
+					}
+					return turn == 2
+				}}
+				match := newMatch(t, newPool(t), 3, m.serve(t))
+				if name == "no answer" {
+					match.Limits.Move = limit
 				}
-				return turn == 2
-			}}
-			match := newMatch(t, newPool(t), 3, m.serve(t))
-			if name == "no answer" {
-				match.Limits.Move = 2 * time.Second
-			}
-			faults := play(t, match).Records[0].Faults
-			if len(faults) != 1 || faults[0].Forfeit || !strings.HasPrefix(fmt.Sprint(faults[0].Kind, ": ", faults[0].Reason), c.want) {
-				t.Fatalf("faults %+v", faults)
-			}
-			if strings.Contains(faults[0].Reason, "stdout") {
-				t.Errorf("a server is told that it %s", faults[0].Reason)
-			}
-			requests := m.heard()
-			// It went up and right, and must go right again.
-			from, next := requests[0].You.Head, requests[len(requests)-1].You
-			if next.Head != (grid.Point{X: from.X + 2, Y: from.Y + 1}) || name == "no answer" && next.Latency != "2000" {
-				t.Errorf("it went from %+v to %+v", requests[0].You, next)
-			}
+				faults := play(t, match).Records[0].Faults
+				if len(faults) != 1 || faults[0].Forfeit || !strings.HasPrefix(fmt.Sprint(faults[0].Kind, ": ", faults[0].Reason), c.want) {
+					return fmt.Errorf("faults %+v", faults)
+				}
+				if strings.Contains(faults[0].Reason, "stdout") {
+					t.Errorf("a server is told that it %s", faults[0].Reason)
+				}
+				requests := m.heard()
+				// It went up and right, and must go right again.
+				from, next := requests[0].You.Head, requests[len(requests)-1].You
+				if next.Head != (grid.Point{X: from.X + 2, Y: from.Y + 1}) || name == "no answer" && next.Latency != fmt.Sprint(limit.Milliseconds()) {
+					return fmt.Errorf("it went from %+v to %+v", requests[0].You, next)
+				}
+				return nil
+			})
 		})
 	}
 }

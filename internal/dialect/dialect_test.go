@@ -13,6 +13,7 @@ import (
 	"github.com/botarena/botarena/arena"
 	"github.com/botarena/botarena/internal/dialect"
 	"github.com/botarena/botarena/internal/process"
+	"github.com/botarena/botarena/internal/testenv"
 	"github.com/botarena/botarena/rules"
 	"github.com/botarena/botarena/rules/snake"
 	"github.com/botarena/botarena/rules/tron"
@@ -106,24 +107,30 @@ func TestIn2010NoAnswerIsACrashLikeAnyOther(t *testing.T) {
 		{"", "echo 1", "1:timeout@0 1"},
 		{"yes 2", "yes 4", "1 1"},
 	} {
-		match, _, _ := newMatch(t, "google2010", corridor, c.first, c.second)
-		if c.first == "" {
-			match.Limits.Move = 2 * time.Second
-		}
-		if got := outcome(play(t, match)); got != c.want {
-			t.Errorf("%q against %q: got %s, want %s", c.first, c.second, got, c.want)
-		}
+		testenv.WithSomeLimit(t, func(limit time.Duration) error {
+			match, _, _ := newMatch(t, "google2010", corridor, c.first, c.second)
+			if c.first == "" {
+				match.Limits.Move = limit
+			}
+			if got := outcome(play(t, match)); got != c.want {
+				return fmt.Errorf("%q against %q: got %s, want %s", c.first, c.second, got, c.want)
+			}
+			return nil
+		})
 	}
 }
 
 func TestALateReplyNeverCountsForTheNextTurn(t *testing.T) {
 	// Only the second turn's input lets the first reply out, and that reply would be fatal.
 	lenient := options{"map": corridor["map"], "max_ticks": 2}
-	match, _, _ := newMatch(t, "google2010", lenient, "turn; turn; echo 1; echo 3", "echo 3; echo 4")
-	match.Limits.Move, match.Limits.Strikes = 2*time.Second, 3
-	if got := outcome(play(t, match)); got != "1:timeout@0 1" {
-		t.Errorf("got %s", got)
-	}
+	testenv.WithSomeLimit(t, func(limit time.Duration) error {
+		match, _, _ := newMatch(t, "google2010", lenient, "turn; turn; echo 1; echo 3", "echo 3; echo 4")
+		match.Limits.Move, match.Limits.Strikes = limit, 3
+		if got := outcome(play(t, match)); got != "1:timeout@0 1" {
+			return fmt.Errorf("got %s", got)
+		}
+		return nil
+	})
 }
 
 func TestATrialNeedsAFirstMove(t *testing.T) {

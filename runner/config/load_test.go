@@ -284,6 +284,7 @@ func FuzzLoad(f *testing.F) {
 		"params = { a = 1, b = 'x', c = { min = -1.5, max = 2, start = 0 }, d = { min = 0, max = 1 } }\n[format]\nkind = 'tune'\nbudget = 20\n")
 	f.Add(strings.Replace(manyBots(3), game, game+"width = [5, 7]\nplayers = [2, 3]\n", 1) + "[[bot]]\nstored = 'mine@prev'\n[limits]\nbank = '2s'\n")
 	f.Add(manyBots(1) + "[[bot]]\nglob = '*.py'\ncommand = 'python3 {file}'\n")
+	f.Add("\r'")
 	f.Add("bot = [{a.b = [[1], {}]}]\n[[bot.x]]\n'''")
 	for _, keys := range []string{
 		"kind = 'swiss'\nrounds = 2\ngames = 2\nseeding = ['bot 1']", "kind = 'knockout'\nbest_of = 3\ntie_breaks = 0\nelimination = 'double'",
@@ -297,7 +298,7 @@ func FuzzLoad(f *testing.F) {
 		tournament, err := load(t, text)
 		if err != nil {
 			refusal, ok := errors.AsType[*config.Error](err)
-			if !ok || strings.Contains(err.Error(), "\x1b") || refusal.Problems[len(refusal.Problems)-1].Line > 1+strings.Count(text, "\n") {
+			if !ok || strings.Contains(err.Error(), "\x1b") || refusal.Problems[len(refusal.Problems)-1].Line > 1+strings.Count(text, "\n")+strings.Count(text, "\r") {
 				t.Fatalf("error is %q", err)
 			}
 			return
