@@ -58,6 +58,9 @@ func optionFields(config any) map[string]reflect.Value {
 // jsonFields returns the index of each tagged field of a struct, by its key.
 func jsonFields(t reflect.Type) map[string][]int {
 	fields := map[string][]int{}
+	if t.Kind() != reflect.Struct {
+		return nil
+	}
 	for _, field := range reflect.VisibleFields(t) {
 		key, _, _ := strings.Cut(field.Tag.Get("json"), ",")
 		if key != "" && key != "-" {

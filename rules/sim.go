@@ -187,8 +187,8 @@ func (s *sim[C, V, A]) setAction(seat int, action []byte, encoding Encoding, str
 	err := encoding.decode(action, &s.inputs[seat].Action, strict)
 	if err != nil {
 		s.SetStatus(seat, Missed)
-		if action := reflect.TypeFor[A](); encoding == JSON && action.Kind() == reflect.Struct {
-			return fmt.Errorf("%w; an action is an object with the keys: %s", err, strings.Join(slices.Sorted(maps.Keys(jsonFields(action))), ", "))
+		if keys := slices.Sorted(maps.Keys(jsonFields(reflect.TypeFor[A]()))); encoding == JSON && len(keys) > 0 {
+			return fmt.Errorf("%w; an action is an object with the keys: %s", err, strings.Join(keys, ", "))
 		}
 	}
 	return err

@@ -25,15 +25,21 @@ var Nim = &rules.Game[struct{}, View, Action]{
 	New: func(_ *struct{}, _ int, _ rules.Seats, env *rules.Env) rules.State[View, Action] {
 		return &nim{pile: 10 + env.Rand.IntN(30)}
 	},
-	Bots: map[string]rules.Bot{
-		"random": rules.NewBot(func(seating rules.Seating[struct{}]) func(*View, *Action) {
-			var chance rules.Rand
-			chance.Seed(seating.Seed)
-			return func(_ *View, a *Action) { a.Take = 1 + chance.IntN(3) }
-		}),
-		"strong": rules.BotFunc(func(v *View, a *Action) { a.Take = max(1, v.Pile%4) }),
-	},
+	Bots:    map[string]rules.Bot{"random": player(0), "greedy": player(75), "strong": player(100)},
 	Picture: picture,
+}
+
+// player leaves a multiple of four, which wins, on so many turns in a hundred. On the others it takes any number.
+func player(skill int) rules.Bot {
+	return rules.NewBot(func(seating rules.Seating[struct{}]) func(*View, *Action) {
+		chance := rules.NewRand(seating.Seed)
+		return func(view *View, action *Action) {
+			action.Take = 1 + chance.IntN(3)
+			if chance.IntN(100) < skill {
+				action.Take = max(1, view.Pile%4)
+			}
+		}
+	})
 }
 
 // picture lays the sticks out as matches, 20 to a row.

@@ -201,11 +201,11 @@ func (c gameChecker) checkBadPlayers() error {
 
 func (c gameChecker) checkSecrets() error {
 	switch hidden := c.variant.Spec.Hidden; {
-	case !hidden && c.game.HasSecrets():
+	case !hidden && c.game.HasSecrets(c.variant):
 		return errors.New(`it has "secrets", but every seat sees the whole view; add "hidden": true`)
 	case !hidden:
 		return skipped{errors.New(`it is not "hidden", so everybody sees everything`)}
-	case !c.game.HasSecrets():
+	case !c.game.HasSecrets(c.variant):
 		return errors.New(`it is "hidden", but names no "secrets" to check; add some to the reply to describe, as in {"hands": "owner", "deck": "nobody"}`)
 	}
 	swapped := 0

@@ -21,25 +21,26 @@ type game = rules.Game[config, view, action]
 // Game is the [rules.Ruleset] of one version of a program.
 type Game struct {
 	*game
-	ask       Ask
-	version   string
-	described description
+	ask     Ask
+	version string
+	// described is for the default options.
+	described *description
 
 	mu sync.Mutex
-	// specs are by their options as JSON, so that a config is checked again without the program.
-	specs map[string]spec
+	// descriptions are by their options as JSON, so that a config is checked again without the program.
+	descriptions map[string]*description
 }
 
 // New asks a program to describe itself.
 func New(ask Ask, version string) (*Game, error) {
-	g := &Game{ask: ask, version: version, specs: map[string]spec{}}
+	g := &Game{ask: ask, version: version, descriptions: map[string]*description{}}
 	var err error
 	if g.described, err = g.describe(options{}); err != nil {
 		return nil, err
 	}
-	d := &g.described
+	d := g.described
 	defaults := d.Options.with(nil)
-	g.specs[string(rules.JSON.Append(nil, &defaults))] = d.spec
+	g.descriptions[string(rules.JSON.Append(nil, &defaults))] = d
 	g.assemble(d.Name)
 	g.Assets.Manual = d.Manual
 	for _, example := range d.Actions {
@@ -56,7 +57,7 @@ func New(ask Ask, version string) (*Game, error) {
 
 // Absent returns a game without its program. Its matches can only follow their transcripts.
 func Absent(name string) rules.Ruleset {
-	g := &Game{ask: func([]byte, func([]byte) error) error {
+	g := &Game{described: new(description), ask: func([]byte, func([]byte) error) error {
 		return &rules.Failure{Reason: "is not run when a stored match is read"}
 	}}
 	g.assemble(name)
@@ -120,35 +121,32 @@ func (g *Game) Configure(settings rules.Settings) (*rules.Variant, error) {
 
 func (g *Game) resolve(c *config) (rules.Spec, error) {
 	if c.resolved == nil {
-		s, err := g.specFor(c.options)
+		d, err := g.describe(c.options)
 		if err != nil {
 			return rules.Spec{}, err
 		}
-		c.resolved = &resolution{g.version, s}
+		c.resolved = &resolution{g.version, d.spec}
 	}
 	return c.resolved.forRules(), c.resolved.check()
 }
 
-func (g *Game) specFor(chosen options) (spec, error) {
+// describe asks the program once for each choice of options.
+func (g *Game) describe(chosen options) (*description, error) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	key := string(rules.JSON.Append(nil, &chosen))
-	if s, known := g.specs[key]; known {
-		return s, nil
+	if d := g.descriptions[key]; d != nil {
+		return d, nil
 	}
-	d, err := g.describe(chosen)
-	if err == nil {
-		g.specs[key] = d.spec
+	d := new(description)
+	if err := g.exchange("describe", rules.JSON.Append(nil, &describeMessage{"describe", chosen}), d.read); err != nil {
+		return nil, err
 	}
-	return d.spec, err
-}
-
-func (g *Game) describe(chosen options) (d description, err error) {
-	err = g.exchange("describe", rules.JSON.Append(nil, &describeMessage{"describe", chosen}), d.read)
-	if err == nil && d.Error != "" {
-		err = errors.New(d.Error)
+	if d.Error != "" {
+		return nil, errors.New(d.Error)
 	}
-	return d, err
+	g.descriptions[key] = d
+	return d, nil
 }
 
 // exchange sends a message of a type, and quotes a reply that read refuses.

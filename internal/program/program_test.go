@@ -104,6 +104,14 @@ func TestAStepThatIsOnlyTriedDrawsNothing(t *testing.T) {
 	}
 }
 
+func TestAnActionThatIsTooLargeIsToldOnlyThat(t *testing.T) {
+	_, _, sim := start(t, 2, plain, first)
+	err := sim.SetAction(0, []byte(`{"a":"`+strings.Repeat("x", maxAction)+`"}`), rules.JSON)
+	if !strings.HasSuffix(fmt.Sprint(err), "16 deep") {
+		t.Error(err)
+	}
+}
+
 func TestAProgramNeedKnowNothingOfLeaving(t *testing.T) {
 	s, _, sim := start(t, 3, plain, first, `{"state":{},"acting":[0]}`)
 	sim.SetStatus(0, rules.Left)
@@ -198,6 +206,25 @@ func TestOptionsPresetsAndTeams(t *testing.T) {
 		if _, err := game.Configure(rules.Settings{Options: options}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%v: got %v, want %s", options, err, want)
 		}
+	}
+}
+
+func TestSecretsAndExampleActionsFollowTheOptions(t *testing.T) {
+	s := &scripted{replies: []string{
+		`{"name":"g","options":{"fog":false},"actions":[{"a":1}]}`,
+		`{"name":"g","hidden":true,"secrets":{"n":"nobody"},"actions":[{"a":2}]}`,
+		`{"state":{},"acting":[0],"views":[{},null]}`, `{"state":{},"ranks":[1,2]}`,
+	}}
+	game, err := New(s.ask, "v1")
+	if err != nil {
+		t.Fatal(err)
+	}
+	open, _ := game.Configure(rules.Settings{})
+	foggy, _ := game.Configure(rules.Settings{Options: map[string]any{"fog": true}})
+	sim := foggy.New(1, rules.FirstSeats(2))
+	sim.Bind(0, game.Bots[RandomBot], 1)()
+	if _, action := sim.Input(0); game.HasSecrets(open) || !game.HasSecrets(foggy) || string(action) != `{"a":2}` {
+		t.Errorf("it played %s after %q", action, s.messages)
 	}
 }
 

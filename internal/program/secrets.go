@@ -20,8 +20,13 @@ const (
 	nobody = "nobody"
 )
 
-// HasSecrets says whether the description names any, for [Game.CheckSecrets].
-func (g *Game) HasSecrets() bool { return len(g.described.Secrets) > 0 }
+// HasSecrets says whether the description of a variant names any, for [Game.CheckSecrets].
+func (g *Game) HasSecrets(variant *rules.Variant) bool {
+	var c config
+	_ = json.Unmarshal(variant.Config, &c) // the game wrote it
+	d, err := g.describe(c.options)
+	return err == nil && len(d.Secrets) > 0
+}
 
 // CheckSecrets plays two matches side by side. At each tick it gives the first the secrets of the
 // second that an observer may not know, and checks that the observer sees no change. It returns how many differed.
@@ -41,7 +46,7 @@ func (g *Game) CheckSecrets(variant *rules.Variant, seed uint64) (swapped int, e
 	// The last position is left out, since a game may show all when it is over.
 	for !m.Done() && !donor.Done() {
 		err = states[0].checkViews()
-		for _, key := range slices.Sorted(maps.Keys(g.described.Secrets)) {
+		for _, key := range slices.Sorted(maps.Keys(states[0].description().Secrets)) {
 			count, leak := states[0].checkSecret(key, states[1].position().State)
 			swapped, err = swapped+count, cmp.Or(leak, err)
 		}
@@ -61,7 +66,7 @@ func (s *state) checkSecret(key string, donor json.RawMessage) (swapped int, err
 	if json.Unmarshal(s.position().State, &mine) != nil || json.Unmarshal(donor, &theirs) != nil || mine[key] == nil {
 		return 0, fmt.Errorf(`"secrets" names %q, and the state has no such key`, key)
 	}
-	bySeat := s.game.described.Secrets[key] == owner
+	bySeat := s.description().Secrets[key] == owner
 	items, others := []json.RawMessage{mine[key]}, []json.RawMessage{theirs[key]}
 	if bySeat {
 		items, others = nil, nil

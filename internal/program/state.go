@@ -55,6 +55,13 @@ func (s *state) must(err error) {
 	}
 }
 
+// description returns the program's for the options of this match.
+func (s *state) description() *description {
+	d, err := s.game.describe(s.config.options)
+	s.must(err)
+	return d
+}
+
 // position returns the present position.
 func (s *state) position() *position {
 	s.must(nil)

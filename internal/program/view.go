@@ -86,7 +86,7 @@ func seatRandom(seating rules.Seating[config]) func(*view, *action) {
 			chosen.UnmarshalJSON(listed.Legal[random.IntN(len(listed.Legal))]) == nil {
 			return
 		}
-		examples := slices.Clone(v.state.game.described.Actions)
+		examples := slices.Clone(v.state.description().Actions)
 		rules.Shuffle(random, examples)
 		for _, *chosen = range examples {
 			if v.state.Validate(v.seat, chosen) == nil {
