@@ -33,13 +33,15 @@ func (m *model) fit(options Options) *posterior {
 		m.precision, m.correction, m.cycle, m.slack = near.model.precision, near.model.correction, near.model.cycle, nearSlack
 	}
 	m.evaluate()
-	m.fitJointly(false)
+	m.fitJointly(false, true)
 	fitSeat := options.FirstSeatIsA && options.Seats <= 2 && m.seatEvidence().clear()
 	if fitSeat {
-		m.fitJointly(true)
+		m.fitJointly(true, true)
 	}
 	// Learning the prior needs the inverse Hessian, which is slow. So the fit runs on a
 	// rough rule, and again with a correction only if the full one says that it must.
+	var last, below, above guess
+	fitPrior := true
 	for round := 1; ; round++ {
 		p := m.posterior(m.inverse())
 		learned := m.learnedPrecision(p)
@@ -47,9 +49,25 @@ func (m *model) fit(options Options) *posterior {
 			return p
 		}
 		m.correction = learned / m.roughPrecision()
-		m.fitJointly(fitSeat)
+		now := guess{math.Log(m.precision), math.Log(learned / m.precision)}
+		if now.miss > 0 {
+			below = now
+		} else {
+			above = now
+		}
+		// In a large knockout the rough rule overshoots by as much each time. The precision
+		// is then found between the latest guesses on either side, by false position.
+		fitPrior, last = fitPrior && now.miss*last.miss >= -last.miss*last.miss/2, now
+		if !fitPrior {
+			m.precision = math.Exp(below.at + (above.at-below.at)*below.miss/(below.miss-above.miss))
+			m.evaluate()
+		}
+		m.fitJointly(fitSeat, fitPrior)
 	}
 }
+
+// guess is a precision of the prior, and how far the learned one lies above it. Both are logarithms.
+type guess struct{ at, miss float64 }
 
 // fitStrengths fits the strengths alone.
 func (m *model) fitStrengths() {
@@ -61,8 +79,8 @@ func (m *model) fitStrengths() {
 	}
 }
 
-// fitJointly fits the strengths, the prior, the allowance for cycles and perhaps the seat to each other.
-func (m *model) fitJointly(fitSeat bool) {
+// fitJointly fits the strengths, the allowance for cycles, and perhaps the seat and the prior to each other.
+func (m *model) fitJointly(fitSeat, fitPrior bool) {
 	for range maxSteps {
 		moved := m.newtonStep()
 		if fitSeat {
@@ -72,7 +90,10 @@ func (m *model) fitJointly(fitSeat bool) {
 		if moved > 0.1 {
 			continue
 		}
-		precision, cycle := m.correction*m.roughPrecision(), m.learnedCycle()
+		precision, cycle := m.precision, m.learnedCycle()
+		if fitPrior {
+			precision = m.correction * m.roughPrecision()
+		}
 		if moved < 100*tolerance*m.slack*m.slack && max(math.Abs(precision/m.precision-1), math.Abs(cycle-m.cycle)) < 1e-3*m.slack {
 			return
 		}

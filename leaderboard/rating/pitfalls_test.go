@@ -250,3 +250,24 @@ func TestSweepsAtItsEndsDoNotFlattenAChain(t *testing.T) {
 		t.Errorf("the chain gains %.0f Elo of %.0f, and two wins lead by %.0f", gain, want, lead)
 	}
 }
+
+// A prior that has not settled is far too wide or far too narrow, and then the ratings are no better than none.
+func TestThePriorOfALargeKnockoutSettles(t *testing.T) {
+	const bots, spread = 2000, 300
+	for seed := range uint64(4) {
+		w := newWorld(seed, bots, spread)
+		for bot := 1; bot < bots; bot++ {
+			w.duel(bot, bot&(bot-1), 6)
+		}
+		var squares, covered float64
+		for i, r := range w.fit(2).Bots {
+			squares += (r.Elo - w.elo[i]) * (r.Elo - w.elo[i])
+			if r.Low <= w.elo[i] && w.elo[i] <= r.High {
+				covered++
+			}
+		}
+		if miss := math.Sqrt(squares / bots); miss > 0.75*spread || covered < 0.93*bots {
+			t.Errorf("seed %d: ratings miss by %.0f Elo, and %.0f of %d intervals hold the truth", seed, miss, covered, bots)
+		}
+	}
+}
