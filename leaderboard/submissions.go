@@ -138,6 +138,11 @@ func (l *Ledger) Submissions(ctx context.Context, account int64, most int) ([]Su
 	return l.submissions(ctx, false, `WHERE s.account = ? ORDER BY number DESC LIMIT ?`, account, most)
 }
 
+// LatestSubmissions returns the newest version of each account that has one.
+func (l *Ledger) LatestSubmissions(ctx context.Context) ([]Submission, error) {
+	return l.submissions(ctx, false, `WHERE (s.account, number) IN (SELECT id, (SELECT max(number) FROM submissions WHERE account = accounts.id) FROM accounts)`)
+}
+
 // CurrentSubmissions returns all that are neither refused nor replaced, oldest first.
 func (l *Ledger) CurrentSubmissions(ctx context.Context) ([]Submission, error) {
 	return l.submissions(ctx, false, `WHERE status NOT IN (?, ?) ORDER BY s.id`, StatusRefused, StatusReplaced)

@@ -4,10 +4,7 @@ import (
 	"context"
 	"net/http"
 	"slices"
-	"strings"
 	"time"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/botarena/botarena/internal/refusal"
 	"github.com/botarena/botarena/leaderboard"
@@ -19,8 +16,8 @@ const (
 	MaxAccounts = 900
 	// MaxName is the most characters in an account's name.
 	MaxName = 40
-	// LinkLife is how long a link can be used.
-	LinkLife = 14 * 24 * time.Hour
+	// linkLife is how long a link can be used.
+	linkLife = 14 * 24 * time.Hour
 	// SessionLife is how long a browser stays signed in.
 	SessionLife = 30 * 24 * time.Hour
 
@@ -32,44 +29,6 @@ const (
 	firstAdmin = "admin"
 )
 
-func newAccount(c leaderboard.Contest, name string) (leaderboard.Account, error) {
-	name = strings.Join(strings.Fields(withoutInvisible(name)), " ")
-	account := leaderboard.Account{Name: name, Folded: config.Fold(name)}
-	const advice = "Choose another."
-	switch err := config.CheckName(name); {
-	case utf8.RuneCountInString(name) > MaxName:
-		return account, refusal.New(http.StatusBadRequest, advice, "The name %.50q has more than %d characters", name, MaxName)
-	case err != nil:
-		return account, refusal.New(http.StatusBadRequest, advice, "That name cannot be used: %v", err)
-	case !strings.ContainsFunc(name, func(r rune) bool { return unicode.In(r, unicode.L, unicode.N, unicode.P, unicode.S) }):
-		return account, refusal.New(http.StatusBadRequest, advice, "That name has nothing that can be read")
-	case strings.IndexAny(name, "=+-@") == 0:
-		return account, refusal.New(http.StatusBadRequest, advice, "A spreadsheet would take the name %q for a formula", name)
-	case slices.Contains(c.Reserved, account.Folded), strings.HasSuffix(account.Folded, leaderboard.InPerson), strings.HasSuffix(account.Folded, leaderboard.Removed):
-		return account, refusal.New(http.StatusConflict, advice, "The name %q is reserved", name)
-	}
-	return account, nil
-}
-
-// withoutInvisible drops the characters that show as nothing, with which two names could
-// look the same. A joiner or a variation selector stays after a character that it can change.
-func withoutInvisible(name string) string {
-	if !utf8.ValidString(name) {
-		return name
-	}
-	const blankBraille = '\u2800'
-	var last rune
-	return strings.Map(func(r rune) rune {
-		shapes := unicode.In(r, unicode.Join_Control, unicode.Variation_Selector)
-		invisible := shapes || r == blankBraille || unicode.In(r, unicode.Cf, unicode.Other_Default_Ignorable_Code_Point)
-		if invisible && (!shapes || last <= unicode.MaxASCII || unicode.Is(unicode.Latin, last)) {
-			return -1
-		}
-		last = r
-		return r
-	}, name)
-}
-
 // Issued is a secret, for the one time that it is shown.
 type Issued struct {
 	Name   string `json:"name,omitempty"`
@@ -77,18 +36,18 @@ type Issued struct {
 }
 
 // signUp makes an account and returns its token. It spends the invitation, unless that is empty.
-func (a *Admin) signUp(ctx context.Context, name, invitation string) (leaderboard.Account, string, error) {
+func (a *Admin) signUp(ctx context.Context, name, invitation string) (account leaderboard.Account, token string, err error) {
 	c, err := a.Ledger.Contest(ctx)
-	accounts := make([]leaderboard.Account, 1)
 	if err == nil {
-		accounts[0], err = newAccount(c, name)
+		account, err = newAccount(c, name)
 	}
 	if err != nil {
-		return accounts[0], "", err
+		return account, "", err
 	}
+	accounts := []leaderboard.Account{account}
 	tokens, err := a.Ledger.AddAccounts(ctx, accounts, invitation, MaxAccounts)
 	if err != nil {
-		return accounts[0], "", err
+		return account, "", err
 	}
 	return accounts[0], tokens[0], nil
 }
@@ -146,7 +105,7 @@ func (a *Admin) links(ctx context.Context, account leaderboard.Account, count in
 	if err != nil {
 		return nil, err
 	}
-	link := leaderboard.Credential{Kind: leaderboard.Link, Account: account.ID, Expires: time.Now().Add(LinkLife)}
+	link := leaderboard.Credential{Kind: leaderboard.Link, Account: account.ID, Expires: time.Now().Add(linkLife)}
 	secrets, err := a.Ledger.Issue(ctx, slices.Repeat([]leaderboard.Credential{link}, count)...)
 	for _, secret := range secrets {
 		links = append(links, Issued{account.Name, c.URL + JoinPath + secret})
@@ -212,14 +171,10 @@ func (a *Admin) changeableAccount(ctx context.Context, name string) (c leaderboa
 
 // register stores the contest. In a new one it makes the first admin, and returns their link.
 func (a *Admin) register(ctx context.Context, c leaderboard.Contest) (link string, err error) {
-	accounts, err := a.Ledger.Accounts(ctx)
-	if err != nil {
+	if err := a.Ledger.OpenContest(ctx, c); err != nil {
 		return "", err
 	}
-	if len(accounts) > 0 {
-		return "", a.Ledger.OpenContest(ctx, c)
-	}
-	if err := a.Ledger.OpenContest(ctx, c); err != nil {
+	if accounts, err := a.Ledger.Accounts(ctx); err != nil || len(accounts) > 0 {
 		return "", err
 	}
 	admin := []leaderboard.Account{{Name: firstAdmin, Folded: firstAdmin, Admin: true}}

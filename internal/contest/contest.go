@@ -17,6 +17,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"golang.org/x/sync/semaphore"
+
 	"github.com/botarena/botarena/internal/battlesnake"
 	"github.com/botarena/botarena/internal/refusal"
 	"github.com/botarena/botarena/internal/socket"
@@ -67,7 +69,7 @@ type Contest struct {
 	// ladder is nil if the table was final at the start.
 	ladder *runner.Ladder
 	gate   socket.Gate
-	checks chan struct{}
+	checks *semaphore.Weighted
 	// wake has room for one signal that something has changed.
 	wake chan struct{}
 	// remotesChanged is set when a remote bot has connected, left or changed since the last sync.
@@ -79,8 +81,8 @@ type Contest struct {
 	Languages func() []string
 	guide
 	ratings ratingsCache
-	// practiceTurn lets one practice match be played at a time, so that the ladder keeps its cores.
-	practiceTurn chan struct{}
+	// practiceSlot lets one practice match be played at a time, so that the ladder keeps its cores.
+	practiceSlot *semaphore.Weighted
 
 	ctx     context.Context
 	stop    context.CancelCauseFunc
@@ -110,23 +112,22 @@ func Start(ctx context.Context, tournament config.Tournament, options Options) (
 	} else if plan.Contest == nil {
 		return nil, fmt.Errorf("%s is no contest; give it a [contest] table", plan.Name)
 	}
-	// Fixed partners are one bot from here on, so that matches can be had without them.
-	tournament.Bots, tournament.Game = plan.Bots, tournament.Game.WithoutPartners()
+	// A checked bot includes its fixed partners, and leaves the rest of the folder out of its copy.
+	tournament.Contest, tournament.Bots, tournament.Game = nil, plan.Bots, tournament.Game.WithoutPartners()
+	tournament.Game.Rules = plan.Game.Rules
 	options.Log, options.Database = cmp.Or(options.Log, slog.Default()), cmp.Or(options.Database, runner.DefaultDatabase)
 	if root, err := url.Parse(options.URL); err != nil || root.Host == "" {
 		return nil, fmt.Errorf("a contest's links need the site's URL, such as https://example.org/arena/, not %q", options.URL)
 	}
 	options.URL = strings.TrimSuffix(options.URL, "/") + "/"
-	// The checked bots know to leave the rest of the folder out of their copies.
-	tournament.Contest, tournament.Bots, tournament.Game.Rules = nil, plan.Bots, plan.Game.Rules
 	c := &Contest{
 		Rules: *plan.Contest, Plan: plan, tournament: tournament, options: options,
-		checks: make(chan struct{}, maxChecks), wake: make(chan struct{}, 1), stopped: make(chan struct{}),
+		checks: semaphore.NewWeighted(maxChecks), wake: make(chan struct{}, 1), stopped: make(chan struct{}),
 		busy: map[int64]bool{}, remotes: map[int64]*remoteBot{}, ratedMatches: map[int64]ratedMatch{},
-		practices: map[int64]*Practice{}, practiceTurn: make(chan struct{}, 1), unused: map[string]time.Time{},
+		practices: map[int64]*Practice{}, practiceSlot: semaphore.NewWeighted(1), unused: map[string]time.Time{},
 	}
 	c.guide = c.newGuide()
-	c.Admin = Admin{Ledger: options.Ledger, changed: c.poke}
+	c.Admin = Admin{Ledger: options.Ledger, changed: c.wakeUp}
 	if err := c.checkPlayoff(); err != nil {
 		return nil, err
 	}
@@ -285,33 +286,3 @@ func (c *Contest) URL() string { return c.options.URL }
 
 // TakesURLs says whether a Battlesnake server can play the contest's game.
 func (c *Contest) TakesURLs() bool { return battlesnake.Check(c.Plan.Variant) == nil }
-
-// MayRead says whether an account may see a bot's code, versions and logs.
-func MayRead(account leaderboard.Account, bot string) bool {
-	return account.Admin || account.Name == bot
-}
-
-// requireOpen refuses anything new once submissions have closed.
-func (c *Contest) requireOpen(ctx context.Context) error {
-	status, err := c.Status(ctx)
-	if err == nil && (status.Phase != Open || c.ladder == nil) {
-		return refusal.New(http.StatusConflict, "The last version that was accepted stands.", "The contest has closed")
-	}
-	return err
-}
-
-// mayEnter refuses a bot that can take no new version now.
-func (c *Contest) mayEnter(ctx context.Context, bot string) error {
-	if err := c.requireOpen(ctx); err != nil {
-		return err
-	}
-	return c.requireActive(bot)
-}
-
-// requireActive refuses a bot that an admin has stopped. A new version would replace its line and never play.
-func (c *Contest) requireActive(bot string) error {
-	if state := stateOf(c.ladder.Tournament(), bot); state != leaderboard.Active {
-		return refusal.New(http.StatusForbidden, "Ask the organiser why.", "Your bot is %s", stateName(state))
-	}
-	return nil
-}

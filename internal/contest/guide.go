@@ -61,11 +61,7 @@ func onceFromGame[T any](c *Contest, part func(rules.Ruleset, *rules.Variant) (T
 func (c *Contest) Starters() map[string]*starters.Starter {
 	all, _ := c.allStarters() // a game that cannot be opened has none
 	found := maps.Clone(all)
-	for language := range found {
-		if !slices.Contains(c.Languages(), language) {
-			delete(found, language)
-		}
-	}
+	maps.DeleteFunc(found, func(language string, _ *starters.Starter) bool { return !slices.Contains(c.Languages(), language) })
 	return found
 }
 

@@ -30,19 +30,18 @@ func (a *Admin) Members(ctx context.Context) (members []Member, err error) {
 	if err != nil {
 		return nil, err
 	}
-	index := map[string]int{}
+	latest, err := a.Ledger.LatestSubmissions(ctx)
+	if err != nil {
+		return nil, err
+	}
+	notPlaying, index := map[int64]string{}, map[string]int{}
+	for _, v := range latest {
+		if status := statusOf(v, leaderboard.Active); status != leaderboard.StatusPlaying {
+			notPlaying[v.Account] = fmt.Sprintf("version %d: %s", v.Number, status)
+		}
+	}
 	for i, account := range accounts {
-		member := Member{Name: account.Name, Account: true, Admin: account.Admin}
-		latest, err := a.Ledger.Submissions(ctx, account.ID, 1)
-		if err != nil {
-			return nil, err
-		}
-		for _, v := range latest {
-			if status := statusOf(v, leaderboard.Active); status != leaderboard.StatusPlaying {
-				member.Latest = fmt.Sprintf("version %d: %s", v.Number, status)
-			}
-		}
-		members, index[account.Name] = append(members, member), i
+		members, index[account.Name] = append(members, Member{Name: account.Name, Account: true, Admin: account.Admin, Latest: notPlaying[account.ID]}), i
 	}
 	for _, e := range t.Entrants {
 		if e.State == leaderboard.Replaced || strings.HasSuffix(strings.TrimSuffix(e.Name, leaderboard.InPerson), leaderboard.Removed) {

@@ -49,11 +49,11 @@ func (c *Contest) checkPlayoff() error {
 	case playoff.Seeding != nil:
 		return problem("seeding", "the ladder's standings give the seeding; remove it")
 	}
-	standIns := make([]config.Bot, c.Rules.Finalists)
-	for i := range standIns {
-		standIns[i] = config.Bot{Name: fmt.Sprint("finalist ", i+1), Builtin: c.filler()}
+	placeholders := make([]config.Bot, c.Rules.Finalists)
+	for i := range placeholders {
+		placeholders[i] = config.Bot{Name: fmt.Sprint("finalist ", i+1), Builtin: c.filler()}
 	}
-	_, err := c.playoffOf(standIns).Check()
+	_, err := c.playoffOf(placeholders).Check()
 	if bad, ok := errors.AsType[*config.Error](err); ok {
 		for i, p := range bad.Problems {
 			if rest, found := strings.CutPrefix(p.Key, "format"); found {
@@ -97,7 +97,7 @@ func (c *Contest) advancePlayoff() error {
 	case p.State == leaderboard.PlayoffPlaying:
 		next.State = leaderboard.PlayoffPlayed
 		next.Structure, err = c.playInSecret(p.table)
-	case p.State == leaderboard.PlayoffPlayed && p.publicState() == PlayoffFinished:
+	case p.State == leaderboard.PlayoffPlayed && p.publicState() == playoffFinished:
 		next.State = leaderboard.PlayoffPublished
 		// The result is public, so it stands even if its matches cannot be copied. The next start tries again.
 		if err := c.publish(p.contest.Playoff(), p.table.Pool); err != nil {
@@ -110,7 +110,7 @@ func (c *Contest) advancePlayoff() error {
 		next = leaderboard.Playoff{State: leaderboard.PlayoffFailed, Failure: err.Error(), Structure: []byte("{}")}
 	}
 	// If the contest is stopping, this stores nothing, and the next start carries on.
-	defer c.poke()
+	defer c.wakeUp()
 	err = errors.Join(err, c.Ledger.AdvancePlayoff(c.ctx, p.table.ID, p.State, next))
 	if err == nil && next.State == leaderboard.PlayoffPublished {
 		c.options.Log.Info("the playoff is public", "tournament", p.contest.Playoff())

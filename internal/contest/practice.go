@@ -91,12 +91,10 @@ func (c *Contest) listedBot(ctx context.Context, name string) (config.Bot, error
 
 func (c *Contest) playPractice(own, other config.Bot) *Practice {
 	p := &Practice{Bot: own.Name, Opponent: other.Name, Failure: "The server could not play it. Tell the organiser, whose log has the cause."}
-	select {
-	case c.practiceTurn <- struct{}{}:
-		defer func() { <-c.practiceTurn }()
-	case <-c.ctx.Done():
+	if err := c.practiceSlot.Acquire(c.ctx, 1); err != nil {
 		return p
 	}
+	defer c.practiceSlot.Release(1)
 	// A server that is down then loses the match, and its address stays out of the error.
 	own.MayBeDown, other.MayBeDown = true, true
 	single := c.singleMatch("practice", own, other)

@@ -2,6 +2,7 @@ package contest
 
 import (
 	"errors"
+	"maps"
 	"net/http"
 	"slices"
 	"strconv"
@@ -116,13 +117,10 @@ func (c *Contest) startTrial(bot *remoteBot) {
 	c.release(account)
 }
 
-func (c *Contest) listRemotes() (remotes []*remoteBot) {
+func (c *Contest) listRemotes() []*remoteBot {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	for _, bot := range c.remotes {
-		remotes = append(remotes, bot)
-	}
-	return remotes
+	return slices.Collect(maps.Values(c.remotes))
 }
 
 func (c *Contest) dismiss(remotes []*remoteBot, code int, reason string) {

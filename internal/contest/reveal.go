@@ -20,9 +20,9 @@ const (
 	PlayoffPlaying   = leaderboard.PlayoffPlaying
 	PlayoffFailed    = leaderboard.PlayoffFailed
 	PlayoffRevealing = "revealing"
-	PlayoffFinished  = "finished"
-	// PlayoffVoid must be played again, because a finalist has been disqualified.
-	PlayoffVoid = "void"
+	playoffFinished  = "finished"
+	// playoffVoid must be played again, because a finalist has been disqualified.
+	playoffVoid = "void"
 )
 
 // playoff is all that the database knows of the playoff, secrets included.
@@ -56,15 +56,15 @@ func (p *playoff) publicState() string {
 		return p.State
 	case slices.ContainsFunc(p.result.Stages, func(s format.Stage) bool { return slices.ContainsFunc(s.Places, disqualified) }),
 		slices.ContainsFunc(p.result.Places, disqualified):
-		return PlayoffVoid
+		return playoffVoid
 	case p.bracket.complete:
-		return PlayoffFinished
+		return playoffFinished
 	}
 	return PlayoffRevealing
 }
 
 func (p *playoff) champions() (names []string) {
-	if p.publicState() != PlayoffFinished {
+	if p.publicState() != playoffFinished {
 		return nil
 	}
 	for _, place := range p.result.Places {
@@ -86,7 +86,7 @@ func (a *Admin) StartPlayoff(ctx context.Context) error {
 		return refusal.New(http.StatusConflict, "Close the contest, and wait for the last matches.", "The standings are not final yet")
 	case state == PlayoffPlaying:
 		return nil
-	case state == PlayoffRevealing || state == PlayoffFinished:
+	case state == PlayoffRevealing || state == playoffFinished:
 		return refusal.New(http.StatusConflict, "It is played again only if a finalist is disqualified.", "The playoff has been played")
 	}
 	return a.apply(ctx, a.Ledger.StartPlayoff(ctx, p.table.ID))
@@ -108,7 +108,7 @@ func (a *Admin) RevealAll(ctx context.Context) error {
 	p, err := a.playoff(ctx)
 	if err != nil {
 		return err
-	} else if !slices.Contains([]string{PlayoffPlaying, PlayoffRevealing, PlayoffFinished}, p.publicState()) {
+	} else if !slices.Contains([]string{PlayoffPlaying, PlayoffRevealing, playoffFinished}, p.publicState()) {
 		return nothingToReveal(p)
 	}
 	return a.apply(ctx, a.Ledger.RevealPlayoff(ctx, p.table.ID, leaderboard.AllTies))
@@ -118,7 +118,7 @@ func nothingToReveal(p *playoff) error {
 	switch p.publicState() {
 	case PlayoffPlaying:
 		return refusal.New(http.StatusConflict, "Try again when it has ended.", "The playoff is still being played")
-	case PlayoffFinished:
+	case playoffFinished:
 		return refusal.New(http.StatusConflict, "Nothing was changed.", "Every tie has been revealed")
 	}
 	return refusal.New(http.StatusConflict, "Start it first.", "The playoff has no result to reveal")

@@ -8,8 +8,8 @@ import (
 	"github.com/botarena/botarena/runner/format"
 )
 
-// poke has the contest read the database now, and not at its next tick.
-func (c *Contest) poke() {
+// wakeUp has the contest read the database now, and not at its next tick.
+func (c *Contest) wakeUp() {
 	select {
 	case c.wake <- struct{}{}:
 	default:

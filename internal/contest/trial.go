@@ -52,13 +52,11 @@ func (c *Contest) check(v leaderboard.Submission) {
 func (c *Contest) examine(v *leaderboard.Submission) (artifact []byte, err error) {
 	v.Status = leaderboard.StatusRefused
 	if v.Kind == bot.KindUpload {
-		// Only what runs here needs a turn, so that a slow server elsewhere holds up nobody.
-		select {
-		case c.checks <- struct{}{}:
-			defer func() { <-c.checks }()
-		case <-c.ctx.Done():
-			return nil, c.ctx.Err()
+		// Only what runs here needs a slot, so that a slow server elsewhere holds up nobody.
+		if err := c.checks.Acquire(c.ctx, 1); err != nil {
+			return nil, err
 		}
+		defer c.checks.Release(1)
 		artifact, err = c.build(v)
 		if artifact == nil {
 			return nil, err

@@ -24,7 +24,7 @@ const maxCrosstable = 12
 // Write writes a tournament's standings and, in every format but CSV, its structure, which
 // may be nil. A terminal also gets the crosstable.
 func Write(w io.Writer, standings *leaderboard.Standings, structure *format.Structure, as table.Format) error {
-	if structure != nil && !slices.ContainsFunc(structure.Stages, HasTables) {
+	if structure != nil && !slices.ContainsFunc(structure.Stages, hasTables) {
 		structure = nil
 	}
 	switch as {

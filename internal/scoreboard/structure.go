@@ -15,8 +15,8 @@ import (
 // pathPoints is the most points of a test's path that are printed.
 const pathPoints = 10
 
-// HasTables reports whether a stage has anything to show beyond the standings.
-func HasTables(stage format.Stage) bool { return len(stage.Places) > 0 || stage.Test != nil }
+// hasTables reports whether a stage has anything to show beyond the standings.
+func hasTables(stage format.Stage) bool { return len(stage.Places) > 0 || stage.Test != nil }
 
 // section is a table with a heading.
 type section struct {

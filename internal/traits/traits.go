@@ -11,6 +11,7 @@ import (
 	"strconv"
 
 	"github.com/botarena/botarena/leaderboard"
+	"github.com/botarena/botarena/leaderboard/rating"
 )
 
 const (
@@ -25,9 +26,9 @@ const (
 // The notes on a [Row].
 const (
 	Weaker    = "weaker"
-	Stronger  = "stronger"
+	stronger  = "stronger"
 	MoreOften = "more often"
-	LessOften = "less often"
+	lessOften = "less often"
 )
 
 // Split is a bot's results by one trait.
@@ -96,9 +97,9 @@ func note(splits []Split, bots int) {
 	}
 	limit := math.Sqrt2 * math.Erfcinv(falseAlarms/float64(tests))
 	for _, split := range splits {
-		below, above := Weaker, Stronger
+		below, above := Weaker, stronger
 		if split.Trait == leaderboard.TraitCause {
-			below, above = LessOften, MoreOften
+			below, above = lessOften, MoreOften
 		}
 		for i := range split.Rows {
 			if row := &split.Rows[i]; row.z < -limit {
@@ -238,7 +239,7 @@ func (s *Sample) byOpponent(places []place) Split {
 	slices.SortFunc(opponents, func(a, b int32) int { return cmp.Or(cmp.Compare(s.elo[b], s.elo[a]), cmp.Compare(a, b)) })
 	groups, expected := slices.Repeat([]int{-1}, len(s.tournament.Entrants)), make([]float64, len(opponents))
 	for group, entrant := range opponents {
-		groups[entrant], expected[group] = group, 1/(1+math.Pow(10, (s.elo[entrant]-elo)/400))
+		groups[entrant], expected[group] = group, rating.Expected(elo-s.elo[entrant])
 	}
 	c := newContrast(len(opponents))
 	for _, p := range places {

@@ -31,12 +31,12 @@ func (b *Bot) Config() Config { return b.store.config }
 // LoadOrInstall is [Store.Load] for an artifact that may first have to be fetched, as [Store.Export] packed it.
 func (s *Store) LoadOrInstall(ctx context.Context, hash string, fetch func(ctx context.Context, hash string) ([]byte, error)) (*Bot, error) {
 	bot, err := s.Load(ctx, hash)
-	if !errors.Is(err, ErrMissing) {
+	if !errors.Is(err, errMissing) {
 		return bot, err
 	}
 	packed, err := fetch(ctx, hash)
 	if err == nil {
-		err = s.Install(hash, packed)
+		err = s.install(hash, packed)
 	}
 	if err != nil {
 		return nil, err
@@ -45,7 +45,7 @@ func (s *Store) LoadOrInstall(ctx context.Context, hash string, fetch func(ctx c
 }
 
 // Load checks an artifact against its hash and makes it ready, or says why this machine
-// cannot run it. No error is the bot's fault. After [ErrMissing], install it and try again.
+// cannot run it. No error is the bot's fault.
 func (s *Store) Load(ctx context.Context, hash string) (*Bot, error) {
 	content, err := s.read(hash)
 	if err != nil {

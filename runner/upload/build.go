@@ -91,7 +91,7 @@ func (b *build) run(ctx context.Context, u Upload) (hash string, err error) {
 	}
 	content := assemble(b.manifest, b.files)
 	hash = content.hash()
-	if b.Has(hash) {
+	if b.has(hash) {
 		return hash, nil
 	}
 	return hash, b.place(hash, content, check)
@@ -132,12 +132,10 @@ func (b *build) compile(ctx context.Context, t *tools, dir string) error {
 
 // limited runs a step when there is room, within the time for a build, and turns its fault into a refusal.
 func (b *build) limited(ctx context.Context, subject string, step func(context.Context) error) error {
-	select {
-	case b.builds <- struct{}{}:
-		defer func() { <-b.builds }()
-	case <-ctx.Done():
-		return ctx.Err()
+	if err := b.builds.Acquire(ctx, 1); err != nil {
+		return err
 	}
+	defer b.builds.Release(1)
 	seconds := b.config.Limits.BuildSeconds
 	ctx, cancel := context.WithTimeoutCause(ctx, time.Duration(seconds)*time.Second, refuse("the build took more than %d s", seconds))
 	defer cancel()

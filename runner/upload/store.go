@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"sync"
 
+	"golang.org/x/sync/semaphore"
+
 	"github.com/botarena/botarena/arena"
 	"github.com/botarena/botarena/internal/process"
 	"github.com/botarena/botarena/internal/sandbox"
@@ -58,7 +60,7 @@ type Store struct {
 	// sandbox is probed once, when it is first needed.
 	sandbox func() (*sandbox.Sandbox, error)
 	tools   map[string]*tools
-	builds  chan struct{}
+	builds  *semaphore.Weighted
 	stop    context.CancelFunc
 }
 
@@ -75,7 +77,7 @@ func Open(dir string, config Config, engine Engine) (*Store, error) {
 	ctx, stop := context.WithCancel(context.Background())
 	s := &Store{
 		cache: cache, config: config, engine: engine, pool: process.NewPool(0),
-		tools: map[string]*tools{}, builds: make(chan struct{}, maxBuilds), stop: stop,
+		tools: map[string]*tools{}, builds: semaphore.NewWeighted(maxBuilds), stop: stop,
 	}
 	s.sandbox = sync.OnceValues(func() (*sandbox.Sandbox, error) {
 		if err := hides(sandbox.SystemFolders(), cache.Path("")); err != nil {
@@ -84,7 +86,7 @@ func Open(dir string, config Config, engine Engine) (*Store, error) {
 		return sandbox.New(ctx, s.pool)
 	})
 	for _, name := range config.Offered() {
-		s.tools[name] = &tools{store: s, name: name, Language: config.Languages[name], turn: make(chan struct{}, 1)}
+		s.tools[name] = &tools{store: s, name: name, Language: config.Languages[name], lock: semaphore.NewWeighted(1)}
 	}
 	cache.Sweep(false)
 	return s, nil
@@ -99,16 +101,13 @@ func (s *Store) Close() {
 	s.pool.Close()
 }
 
-// Config returns the config with its defaults filled in.
-func (s *Store) Config() Config { return s.config }
+// errMissing is the error for a hash that is not in the store.
+var errMissing = errors.New("no such artifact")
 
-// ErrMissing is the error for a hash that is not in the store.
-var ErrMissing = errors.New("no such artifact")
+// has says whether an artifact is in the store.
+func (s *Store) has(hash string) bool { return len(hash) == 64 && s.cache.Has(hash) }
 
-// Has says whether an artifact is in the store.
-func (s *Store) Has(hash string) bool { return len(hash) == 64 && s.cache.Has(hash) }
-
-// Export packs an artifact for [Store.Install]. It is a zip with the files under bot/.
+// Export packs an artifact for [Store.install]. It is a zip with the files under bot/.
 func (s *Store) Export(hash string) ([]byte, error) {
 	content, err := s.read(hash)
 	if err != nil {
@@ -117,8 +116,8 @@ func (s *Store) Export(hash string) ([]byte, error) {
 	return content.zip()
 }
 
-// Install adds an exported artifact, if its content has that hash.
-func (s *Store) Install(hash string, packed []byte) error {
+// install adds an exported artifact, if its content has that hash.
+func (s *Store) install(hash string, packed []byte) error {
 	content, err := artifactReader().readZip(packed)
 	if err != nil || content.hash() != hash {
 		return errors.Join(fmt.Errorf("the data given for artifact %.64q is something else", hash), err)
@@ -137,8 +136,8 @@ func artifactReader() *reader {
 }
 
 func (s *Store) read(hash string) (tree, error) {
-	if !s.Has(hash) {
-		return nil, fmt.Errorf("%w: %.64q", ErrMissing, hash)
+	if !s.has(hash) {
+		return nil, fmt.Errorf("%w: %.64q", errMissing, hash)
 	}
 	content, err := artifactReader().readFolder(os.DirFS(filepath.Join(s.cache.Path(hash), contentFolder)))
 	if err != nil {
@@ -146,7 +145,7 @@ func (s *Store) read(hash string) (tree, error) {
 	}
 	if content.hash() != hash {
 		// It is removed so that it can be installed again.
-		return nil, errors.Join(fmt.Errorf("%w: %s was damaged on disk", ErrMissing, hash), s.Remove(hash))
+		return nil, errors.Join(fmt.Errorf("%w: %s was damaged on disk", errMissing, hash), s.Remove(hash))
 	}
 	return content, nil
 }

@@ -85,7 +85,7 @@ func TestUploadsPlayOnAnotherMachine(t *testing.T) {
 				t.Errorf("got %+v, then %+v", verdict, again)
 			}
 			packed, err := server.Export(verdict.Hash)
-			if err := errors.Join(err, worker.Install(verdict.Hash, packed), worker.Install(verdict.Hash, packed)); err != nil {
+			if err := errors.Join(err, worker.install(verdict.Hash, packed), worker.install(verdict.Hash, packed)); err != nil {
 				t.Fatal(err)
 			}
 			play(t, worker, verdict.Hash)
@@ -191,17 +191,17 @@ func TestArtifactsAreCheckedAgainstTheirHash(t *testing.T) {
 	store := open(t, Config{}, engine)
 	hash := accept(t, store, single("bot.wasm", string(testsandbox.Module("")))).Hash
 	packed, _ := store.Export(hash)
-	if other := strings.Repeat("0", 64); store.Install(other, packed) == nil || store.Has(other) || store.Has("..") {
+	if other := strings.Repeat("0", 64); store.install(other, packed) == nil || store.has(other) || store.has("..") {
 		t.Error("an artifact was taken under another name")
 	}
 	module, _ := modulePaths(store.cache.Path(hash))
 	if err := os.WriteFile(module, testsandbox.Module(testsandbox.Trap), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	if _, err := store.Load(t.Context(), hash); !errors.Is(err, ErrMissing) {
+	if _, err := store.Load(t.Context(), hash); !errors.Is(err, errMissing) {
 		t.Errorf("got %v", err)
 	}
-	if err := store.Install(hash, packed); err != nil {
+	if err := store.install(hash, packed); err != nil {
 		t.Fatal(err)
 	}
 	play(t, store, hash)

@@ -13,6 +13,8 @@ import (
 	"strings"
 	"time"
 
+	"golang.org/x/sync/semaphore"
+
 	"github.com/botarena/botarena/internal/sandbox"
 )
 
@@ -26,8 +28,8 @@ type tools struct {
 	store *Store
 	name  string
 
-	// turn is a lock that a context can give up on.
-	turn chan struct{}
+	// lock is held while the language is prepared, which can take long.
+	lock *semaphore.Weighted
 	// found is what the language adds to a sandbox, once it has been located and probed.
 	found *sandbox.Spec
 }
@@ -69,12 +71,10 @@ func (s *Store) language(name string) (t *tools, err error) {
 
 // spec returns a sandbox that shows the tools, and for a build also their cache.
 func (t *tools) spec(ctx context.Context, forBuild bool) (spec sandbox.Spec, err error) {
-	select {
-	case t.turn <- struct{}{}:
-		defer func() { <-t.turn }()
-	case <-ctx.Done():
-		return spec, ctx.Err()
+	if err := t.lock.Acquire(ctx, 1); err != nil {
+		return spec, err
 	}
+	defer t.lock.Release(1)
 	ctx, cancel := context.WithTimeout(ctx, toolsTime)
 	defer cancel()
 	if t.found == nil {

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/botarena/botarena/internal/refusal"
 	"github.com/botarena/botarena/internal/web/layout"
 	"github.com/botarena/botarena/runner/room"
 )
@@ -52,12 +53,10 @@ func (g *guard) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		_ = http.NewResponseController(w).SetReadDeadline(time.Now().Add(g.bodyWait))
 	}
 	switch {
-	case g.borrowsHost(r):
-		g.pages.Error(w, r, http.StatusForbidden, "This server does not answer to that name",
-			"Open it as localhost, or have its owner allow the name with --allow-host.")
+	case g.isRebound(r):
+		g.pages.Fail(w, r, refusal.New(http.StatusForbidden, "Open it as localhost, or have its owner allow the name with --allow-host.", "This server does not answer to that name"))
 	case g.protection.Check(r) != nil:
-		g.pages.Error(w, r, http.StatusForbidden, "Another site cannot do that here",
-			"Use this site's own pages, or have its owner allow the other with --allow-origin.")
+		g.pages.Fail(w, r, refusal.New(http.StatusForbidden, "Use this site's own pages, or have its owner allow the other with --allow-origin.", "Another site cannot do that here"))
 	case slices.Contains(g.origins, r.Header.Get("Origin")):
 		g.serveTrusted(w, r)
 	default:
@@ -66,9 +65,9 @@ func (g *guard) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-// borrowsHost spots a page whose own name has been pointed at this machine, which would
+// isRebound detects DNS rebinding: a page whose own name has been pointed at this machine, which would
 // make a server that only this machine can reach part of that page's origin.
-func (g *guard) borrowsHost(r *http.Request) bool {
+func (g *guard) isRebound(r *http.Request) bool {
 	local, ok := r.Context().Value(http.LocalAddrContextKey).(*net.TCPAddr)
 	if !ok || !local.IP.IsLoopback() {
 		return false

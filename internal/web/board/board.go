@@ -7,7 +7,6 @@ import (
 	"crypto/rand"
 	"crypto/sha256"
 	"embed"
-	"errors"
 	"fmt"
 	"html/template"
 	"io/fs"
@@ -45,6 +44,7 @@ type board struct {
 
 	tournaments cache[*tournament]
 	pools       cache[*poolResults]
+	splits      cache[*botSplits]
 }
 
 // Register adds the pages, their API and their assets to mux. live may be nil.
@@ -72,7 +72,7 @@ func Register(mux *http.ServeMux, site *layout.Site, ledger *leaderboard.Ledger,
 		"/api/tournaments/{ref}/bots/{name}/traits":  b.withTournament(botView, b.traitsData),
 		"/api/tournaments/{ref}/matches":             b.withTournament(matchList, b.matchesData),
 	} {
-		mux.Handle("GET "+path, b.withErrors(serve))
+		mux.Handle("GET "+path, site.Handle(serve))
 	}
 }
 
@@ -84,17 +84,6 @@ func missing(advice, format string, args ...any) error {
 
 func badValue(name, value, advice string) error {
 	return refusal.New(http.StatusBadRequest, advice, "The %s cannot be %.80q", name, value)
-}
-
-func (b *board) withErrors(serve handler) http.HandlerFunc {
-	return func(w http.ResponseWriter, r *http.Request) {
-		err := serve(w, r)
-		if refused, ok := errors.AsType[*refusal.Error](err); ok {
-			b.site.Error(w, r, refused.Status, refused.Message, refused.Advice)
-		} else if err != nil {
-			b.site.Fail(w, r, err)
-		}
-	}
 }
 
 // unchanged sets the ETag of an answer that depends on state, and reports whether it has

@@ -303,3 +303,14 @@ func TestAPrunedMatchHasNoReplayButton(t *testing.T) {
 		t.Errorf("got the page %s", page)
 	}
 }
+
+func TestARankIsOutOfTheLinesThatHaveOne(t *testing.T) {
+	s := newSite(t, nil)
+	c := s.start("cup", "a", "b", "idle")
+	entrants := must(s.writer.Tournament(t.Context(), "cup")).Entrants
+	check(c.Amend(t.Context(), append(entrants, leaderboard.Entrant{Name: "ida", Kind: "human"}), false))
+	c.store(c.next(0, 1), c.next(3, 1))
+	if page := s.get("/tournaments/cup/bots/b").body; !strings.Contains(page, "2 <small>of 2</small>") {
+		t.Errorf("b is not second of two in %s", page)
+	}
+}

@@ -18,11 +18,15 @@ const (
 // bot is all that the standings say of one bot.
 type bot struct {
 	*leaderboard.Row
-	Opponents []opponent             `json:"opponents"`
-	BySeat    []score                `json:"seats"`
-	Answers   answers                `json:"answers"`
-	History   []leaderboard.EloPoint `json:"history"`
+	Opponents []opponent `json:"opponents"`
+	BySeat    []score    `json:"seats"`
+	Answers   answers    `json:"answers"`
+	History   eloHistory `json:"history"`
 }
+
+type eloHistory []leaderboard.EloPoint
+
+func (h eloHistory) weight() int { return len(h) }
 
 type opponent struct {
 	Name string `json:"name"`
@@ -39,7 +43,7 @@ type answers struct {
 // Mean returns the time that the bot took over an average move.
 func (b *bot) Mean() time.Duration { return b.Think / time.Duration(max(b.Moves, 1)) }
 
-func (t *tournament) bot(ctx context.Context, ledger *leaderboard.Ledger, name string) (*bot, error) {
+func (t *tournament) bot(ctx context.Context, ledger *leaderboard.Ledger, name string) (_ *bot, err error) {
 	i := t.rowOf[name]
 	b := &bot{Row: &t.standings.Rows[i], Opponents: []opponent{}}
 	b.Answers = answers{b.Moves, b.Misses, milliseconds(b.Mean()), milliseconds(b.Slowest)}
@@ -51,9 +55,19 @@ func (t *tournament) bot(ctx context.Context, ledger *leaderboard.Ledger, name s
 	for _, seat := range b.Seats {
 		b.BySeat = append(b.BySeat, score(seat))
 	}
-	history, err := ledger.History(ctx, t.stored, name, historyPoints)
-	b.History = append([]leaderboard.EloPoint{}, history...)
+	b.History, err = t.histories.get(int64(i), nil, true, func() (eloHistory, error) {
+		history, err := ledger.History(context.WithoutCancel(ctx), t.stored, name, historyPoints)
+		return append(eloHistory{}, history...), err
+	})
 	return b, err
+}
+
+// Ranked counts the lines that have a rank, so neither people among bots nor bots that have met nobody.
+func (t *tournament) Ranked() (lines int) {
+	for i := range t.standings.Rows {
+		lines += min(t.standings.Rows[i].Rank, 1)
+	}
+	return lines
 }
 
 // Score returns the bot's results in all seats.

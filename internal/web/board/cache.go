@@ -7,17 +7,28 @@ import (
 	"time"
 
 	"golang.org/x/sync/singleflight"
+
+	"github.com/botarena/botarena/leaderboard"
 )
 
 const (
 	// A cache drops what was used longest ago until it is within both limits, or holds one
-	// value. A value weighs the cells of its crosstable, at 24 bytes each.
+	// value. A unit of weight is about 50 bytes.
 	maxCached       = 64
-	maxCachedWeight = 2_000_000
+	maxCachedWeight = 1_000_000
 	// A value that is out of date is still used for reuseFactor times as long as it took to
 	// load. Refitting a table that never stops changing then takes a tenth of a core.
 	reuseFactor = 9
 )
+
+// weightOf counts the pairs that have met, so a large knockout is light.
+func weightOf(s *leaderboard.Standings) int {
+	weight := 20 * len(s.Rows)
+	for _, met := range s.Cross {
+		weight += len(met)
+	}
+	return weight
+}
 
 // cache keeps fitted tables by id, so that any number of visitors cause one fit.
 type cache[V interface{ weight() int }] struct {

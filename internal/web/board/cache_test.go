@@ -7,6 +7,8 @@ import (
 	"testing"
 	"testing/synctest"
 	"time"
+
+	"github.com/botarena/botarena/leaderboard"
 )
 
 type weighing int
@@ -66,5 +68,16 @@ func TestCacheIsBoundedAndKeepsNoFailure(t *testing.T) {
 	}
 	if loaded(-1, 2*maxCachedWeight); len(c.entries) != 1 || loaded(-1, 0) {
 		t.Errorf("a heavy value should be kept alone, but it holds %d", len(c.entries))
+	}
+}
+
+func TestLargeKnockoutsFitInTheCacheTogether(t *testing.T) {
+	const bots = 2000
+	s := &leaderboard.Standings{Rows: make([]leaderboard.Row, bots)}
+	for bot := range bots {
+		s.Cross = append(s.Cross, map[int]leaderboard.Record{bot ^ 1: {}, bot / 2: {}})
+	}
+	if weight := weightOf(s); 10*weight > maxCachedWeight {
+		t.Errorf("one weighs %d of %d", weight, maxCachedWeight)
 	}
 }

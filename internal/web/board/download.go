@@ -3,11 +3,11 @@ package board
 import (
 	"context"
 	"io"
-	"mime"
 	"net/http"
 
 	"github.com/botarena/botarena/internal/scoreboard"
 	"github.com/botarena/botarena/internal/table"
+	"github.com/botarena/botarena/internal/web/layout"
 	"github.com/botarena/botarena/leaderboard"
 )
 
@@ -23,9 +23,7 @@ func (b *board) data(w http.ResponseWriter, r *http.Request, name string, value 
 }
 
 func (b *board) sendCSV(w http.ResponseWriter, r *http.Request, name string, write func(io.Writer) error) {
-	w.Header().Set("Content-Type", "text/csv; charset=utf-8")
-	w.Header().Set("X-Content-Type-Options", "nosniff")
-	w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": name + ".csv"}))
+	layout.Attach(w, name+".csv", "text/csv; charset=utf-8")
 	if err := write(w); err != nil {
 		if r.Context().Err() == nil {
 			b.site.Log.Error("a download failed", "route", r.Pattern, "error", err)

@@ -18,13 +18,13 @@ type poolResults struct {
 	standings *leaderboard.Standings
 	// entered holds the tournaments of each bot, newest first.
 	entered map[botVersion][]string
-	// states changes with an admin's rulings.
+	// states changes when an admin renames or stops a bot.
 	states string
 }
 
 type botVersion struct{ name, version string }
 
-func (p *poolResults) weight() int { return len(p.standings.Rows) * len(p.standings.Rows) }
+func (p *poolResults) weight() int { return weightOf(p.standings) }
 
 func (b *board) pool(ctx context.Context, summary leaderboard.PoolSummary) (*poolResults, error) {
 	states, err := b.ledger.States(ctx, 0, summary.ID)

@@ -86,9 +86,7 @@ func (b *board) poolMatchesPage(w http.ResponseWriter, r *http.Request, p *poolR
 		b.site.Render(w, r, newPage("pool-matches", found.Address.Bot+" · "+p.Game, found))
 		return nil
 	}
-	// http.Redirect would make the link absolute, which is wrong for a site that is mounted under a path.
-	w.Header().Set("Location", found.lastLink)
-	w.WriteHeader(http.StatusFound)
+	layout.Redirect(w, found.lastLink, http.StatusFound)
 	return nil
 }
 

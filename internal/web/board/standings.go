@@ -114,7 +114,7 @@ func newStandingsView(s *leaderboard.Standings, page int64, to standingsLinks) (
 func eloScale(rows []leaderboard.Row) scale {
 	s := scale{rating.Mean - 10, rating.Mean + 10}
 	for _, row := range rows {
-		if row.Group != 0 {
+		if row.Rated() {
 			s = scale{min(s.low, row.EloLow), max(s.high, row.EloHigh)}
 		}
 	}

@@ -43,7 +43,7 @@ func (s *staticSite) file(p address) string {
 	return s.files[p]
 }
 
-// Write writes a finished tournament's pages, which publish its master seed, and its tables
+// Write writes a finished tournament's pages, which publish the run's seed, and its tables
 // as tournament.json, standings.csv and matches.csv. The pages need [Files] and [layout.Files].
 func (e Export) Write(ctx context.Context, site *layout.Site, ledger *leaderboard.Ledger, ref string) error {
 	summary, err := ledger.Summary(ctx, ref)
@@ -53,7 +53,7 @@ func (e Export) Write(ctx context.Context, site *layout.Site, ledger *leaderboar
 	if !summary.Finished {
 		return fmt.Errorf("%s is not finished, so its seeds are private; play it to the end first, or if it is a contest, close it and wait until its standings are final", summary.Ref)
 	}
-	t, err := loadTournament(ctx, ledger, progress{Summary: summary})
+	t, err := loadTournament(ctx, ledger, progress{Summary: summary}, &cache[*botSplits]{})
 	if err != nil {
 		return err
 	}

@@ -25,8 +25,9 @@ type tournament struct {
 	Settings  settings
 	Structure *format.Structure
 	hidesLogs bool
-	// splits is by entrant.
-	splits cache[*botSplits]
+	// histories is by row. splits take much longer to load, so they are kept from one fit to the next.
+	histories cache[eloHistory]
+	splits    *cache[*botSplits]
 }
 
 // progress changes whenever something on a tournament's pages does.
@@ -34,7 +35,7 @@ type progress struct {
 	leaderboard.Summary
 	// structure is a checksum of the format's structure, which is stored a moment after the results.
 	structure uint32
-	// states changes with an admin's rulings.
+	// states changes when an admin renames or stops a bot.
 	states string
 }
 
@@ -44,15 +45,15 @@ type settings struct {
 	Limits struct{ Move string }
 }
 
-func (t *tournament) weight() int { return len(t.rowOf) * len(t.rowOf) }
+func (t *tournament) weight() int { return weightOf(t.standings) }
 
 // seedIsPublic reports whether no match that is still to be played has this one's seed.
 func (t *tournament) seedIsPublic(m *leaderboard.Match) bool {
 	return t.stored.Settled >= m.SeedSharedUntil
 }
 
-func loadTournament(ctx context.Context, ledger *leaderboard.Ledger, summary progress) (t *tournament, err error) {
-	t = &tournament{progress: summary, rowOf: map[string]int{}}
+func loadTournament(ctx context.Context, ledger *leaderboard.Ledger, summary progress, splits *cache[*botSplits]) (t *tournament, err error) {
+	t = &tournament{progress: summary, rowOf: map[string]int{}, splits: splits}
 	t.stored, err = ledger.Tournament(ctx, summary.Ref)
 	if err != nil {
 		return nil, err
@@ -101,7 +102,7 @@ func (b *board) tournament(ctx context.Context, ref string) (*tournament, error)
 	}
 	return b.tournaments.get(summary.ID, now, summary.Finished, func() (*tournament, error) {
 		// Others wait for this fit too, so it goes on if this visitor leaves.
-		return loadTournament(context.WithoutCancel(ctx), b.ledger, now)
+		return loadTournament(context.WithoutCancel(ctx), b.ledger, now, &b.splits)
 	})
 }
 

@@ -24,7 +24,7 @@ type botSplits struct {
 
 func (s *botSplits) weight() (rows int) {
 	for _, split := range s.splits {
-		rows += 5 * len(split.Rows)
+		rows += 3 * len(split.Rows)
 	}
 	return rows
 }
@@ -35,7 +35,7 @@ func (t *tournament) splitsOf(ctx context.Context, ledger *leaderboard.Ledger, n
 	if err != nil {
 		return &botSplits{}, nil //nolint:nilerr // it has entered a ladder since the tournament was read
 	}
-	return t.splits.get(int64(entrant), t.Matches, t.Finished, func() (*botSplits, error) {
+	return t.splits.get(t.ID<<32|int64(entrant), t.progress, t.Finished, func() (*botSplits, error) {
 		found, sample, count := &botSplits{}, traits.NewSample(t.stored, t.standings.Rows), 0
 		err := ledger.Scan(context.WithoutCancel(ctx), t.stored, leaderboard.Filter{Bot: name, Newest: true}, func(m *leaderboard.Match) bool {
 			sample.Add(m)

@@ -69,10 +69,10 @@ func (v *visit) showLinks(links []contest.Issued, err error) error {
 func (v *visit) importRoster() error {
 	if err := v.readParts(); err != nil {
 		return err
-	} else if len(v.parts.files) != 1 {
+	} else if len(v.files) != 1 {
 		return refusal.New(http.StatusBadRequest, "Choose one CSV file.", "No roster was sent")
 	}
-	roster, err := v.contest.ImportRoster(v.r.Context(), bytes.NewReader(v.parts.files[0].data))
+	roster, err := v.contest.ImportRoster(v.r.Context(), bytes.NewReader(v.files[0].data))
 	if err != nil {
 		return err
 	}

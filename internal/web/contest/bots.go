@@ -16,9 +16,7 @@ import (
 func (v *visit) owner() (leaderboard.Account, error) {
 	name := layout.Name(v.r, "name")
 	if !contest.MayRead(v.account, name) {
-		return leaderboard.Account{}, &refusal.Error{
-			Status: http.StatusForbidden, Message: "A bot's versions are for its author and admins", Advice: "Its results are in the standings.",
-		}
+		return leaderboard.Account{}, refusal.New(http.StatusForbidden, "Its results are in the standings.", "A bot's versions are for its author and admins")
 	}
 	return v.contest.Account(v.r.Context(), name)
 }

@@ -38,9 +38,9 @@ func (v *visit) readForm() error {
 	// The second would hide the first's error.
 	err := cmp.Or(v.r.ParseForm(), v.r.ParseMultipartForm(maxForm))
 	if _, over := errors.AsType[*http.MaxBytesError](err); over {
-		return &refusal.Error{Status: http.StatusRequestEntityTooLarge, Message: fmt.Sprintf("The form is larger than %d KiB", maxForm>>10), Advice: "Send only its fields."}
+		return refusal.New(http.StatusRequestEntityTooLarge, "Send only its fields.", "The form is larger than %d KiB", maxForm>>10)
 	} else if err != nil && !errors.Is(err, http.ErrNotMultipart) {
-		return &refusal.Error{Status: http.StatusBadRequest, Message: "The form cannot be read", Advice: "Send it whole and at once, with its fields percent-encoded."}
+		return refusal.New(http.StatusBadRequest, "Send it whole and at once, with its fields percent-encoded.", "The form cannot be read")
 	}
 	return nil
 }
@@ -51,9 +51,7 @@ func (v *visit) field(name string) string { return v.r.PostForm.Get(name) }
 func (v *visit) confirmSender() error {
 	sender, err := secretOf(v.r).account(v.r.Context(), v.contest)
 	if err == nil && sender != v.account {
-		return &refusal.Error{
-			Status: http.StatusForbidden, Message: "Your token, session or rights changed while this was being sent", Advice: "Sign in again, or ask the organiser for a new link.",
-		}
+		return refusal.New(http.StatusForbidden, "Sign in again, or ask the organiser for a new link.", "Your token, session or rights changed while this was being sent")
 	}
 	return err
 }
@@ -64,17 +62,14 @@ type sentFile struct {
 	data []byte
 }
 
-// parts holds the files of a multipart form. Its other fields are in the request's PostForm.
-type parts struct{ files []sentFile }
-
-// readParts reads a form with files, unless it has been read. That is into memory, so that
-// one that is refused leaves nothing on disk.
+// readParts reads a form with files, unless it has been read, and puts its other fields in PostForm.
+// It reads into memory, so that a refused form leaves nothing on disk.
 func (v *visit) readParts() error {
-	if v.parts != nil {
+	if v.files != nil {
 		return nil
 	}
 	limit, tooLarge := v.uploadLimit(), v.contest.TooLarge()
-	if v.route.traits&takesRoster != 0 {
+	if v.route.flags&takesRoster != 0 {
 		limit, tooLarge = contest.MaxRosterBytes, contest.RosterTooLarge()
 	}
 	if v.r.ContentLength > limit+formOverhead {
@@ -83,13 +78,13 @@ func (v *visit) readParts() error {
 	_ = http.NewResponseController(v.w).SetReadDeadline(time.Now().Add(sendTime))
 	v.r.Body = &heldBody{http.MaxBytesReader(v.w, v.r.Body, limit+formOverhead), v, uploadsAtOnce * (max(limit, v.uploadLimit()) + formOverhead)}
 	form, err := v.r.MultipartReader()
-	var files []sentFile
+	files := []sentFile{}
 	v.r.PostForm = url.Values{}
 	for err == nil {
 		var part *multipart.Part
 		part, err = form.NextPart()
 		if err == io.EOF { //nolint:errorlint // a wrapped one means that the form was cut short
-			v.parts = &parts{files}
+			v.files = files
 			return v.confirmSender()
 		} else if err != nil {
 			break
@@ -108,10 +103,10 @@ func (v *visit) readParts() error {
 	} else if errors.Is(err, errCrowded) {
 		return errCrowded
 	}
-	return &refusal.Error{Status: http.StatusBadRequest, Message: "The form did not arrive whole", Advice: fmt.Sprintf("Send it as multipart/form-data, within %v.", sendTime)}
+	return refusal.New(http.StatusBadRequest, fmt.Sprintf("Send it as multipart/form-data, within %v.", sendTime), "The form did not arrive whole")
 }
 
-var errCrowded = &refusal.Error{Status: http.StatusTooManyRequests, Message: "Too many uploads are arriving at once", Advice: "Try again in a minute."}
+var errCrowded = refusal.New(http.StatusTooManyRequests, "Try again in a minute.", "Too many uploads are arriving at once")
 
 // heldBody counts what a visit reads against what the whole site may hold. Bytes are
 // counted, and not uploads, so that slow senders keep nobody out.
@@ -137,12 +132,10 @@ func (v *visit) readEntry() (entry contest.Entry, err error) {
 	if err := v.readParts(); err != nil {
 		return entry, err
 	}
-	files := v.parts.files
+	files := v.files
 	entry.Language, entry.Entry, entry.URL, entry.Connect = v.field("language"), v.field("entry"), v.field("url"), v.field("connect") != ""
 	if most := v.contest.Rules.Uploads.Limits.Files; len(files) > most*spareFiles {
-		err = &refusal.Error{
-			Status: http.StatusRequestEntityTooLarge, Message: fmt.Sprintf("The folder has %d files, and a bot may have %d", len(files), most), Advice: "Leave out what the bot does not need.",
-		}
+		err = refusal.New(http.StatusRequestEntityTooLarge, "Leave out what the bot does not need.", "The folder has %d files, and a bot may have %d", len(files), most)
 	} else if len(files) == 1 {
 		entry.Name, entry.Data = files[0].name, files[0].data
 	} else if len(files) > 1 {
@@ -162,7 +155,7 @@ func zipped(files []sentFile) ([]byte, error) {
 			_, err = w.Write(file.data)
 		}
 		if err != nil {
-			return nil, &refusal.Error{Status: http.StatusBadRequest, Message: fmt.Sprintf("The folder's file %.80q has a name that cannot be used", file.name), Advice: "Rename it."}
+			return nil, refusal.New(http.StatusBadRequest, "Rename it.", "The folder's file %.80q has a name that cannot be used", file.name)
 		}
 	}
 	err := archive.Close()

@@ -28,7 +28,7 @@ const (
 // random key. A request with the key and content of an earlier one waits for that, and
 // gets its answer. A refused request is not remembered, and one with no key is always acted on.
 func (v *visit) serveOnce() error {
-	hasFiles := v.route.traits&(takesBot|takesRoster) != 0
+	hasFiles := v.route.flags&(takesBot|takesRoster) != 0
 	key := v.r.Header.Get(keyHeader)
 	if hasFiles && key == "" && v.isAPI() {
 		// The route can then refuse before the files are sent.
@@ -84,10 +84,8 @@ func (v *visit) serveOnce() error {
 func (v *visit) formID(key string) string {
 	hash := sha256.New()
 	fmt.Fprintf(hash, "%q %q %q", key, v.r.URL.Path, v.r.PostForm.Encode())
-	if v.parts != nil {
-		for _, file := range v.parts.files {
-			fmt.Fprintf(hash, "%q %x", file.name, sha256.Sum256(file.data))
-		}
+	for _, file := range v.files {
+		fmt.Fprintf(hash, "%q %x", file.name, sha256.Sum256(file.data))
 	}
 	return string(hash.Sum(nil))
 }

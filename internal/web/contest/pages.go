@@ -11,6 +11,7 @@ import (
 
 	"github.com/botarena/botarena/internal/contest"
 	"github.com/botarena/botarena/internal/manual"
+	"github.com/botarena/botarena/internal/refusal"
 	"github.com/botarena/botarena/internal/scoreboard"
 	"github.com/botarena/botarena/internal/web/layout"
 	"github.com/botarena/botarena/leaderboard"
@@ -89,7 +90,7 @@ func Register(routes *http.ServeMux, site *layout.Site, drawings map[string]stri
 		{"POST /contest/admin/{command}", admin, (*visit).adminCommand, adminPage, alsoAPI},
 	} {
 		routes.Handle(route.pattern, p.handler(route))
-		if route.traits&alsoAPI != 0 {
+		if route.flags&alsoAPI != 0 {
 			routes.Handle(strings.Replace(route.pattern, " /", " /api/", 1), p.handler(route))
 		}
 	}
@@ -101,11 +102,11 @@ type route struct {
 	needs   role
 	serve   func(*visit) error
 	// form, if set, shows the page on which a refusal can be put right.
-	form   func(*visit) error
-	traits int
+	form  func(*visit) error
+	flags int
 }
 
-// The traits of a route.
+// The flags of a route.
 const (
 	// alsoAPI is also under /api, where it answers in JSON.
 	alsoAPI = 1 << iota
@@ -129,7 +130,7 @@ func (p *Pages) handler(route route) http.HandlerFunc {
 		v := &visit{Pages: p, route: route, contest: p.opened.Load(), w: w, r: r}
 		defer func() { p.allHeld.Add(-v.held) }()
 		if v.contest == nil {
-			p.site.Error(w, r, http.StatusServiceUnavailable, "The contest is starting", "Try again in a moment.")
+			p.site.Fail(w, r, refusal.New(http.StatusServiceUnavailable, "Try again in a moment.", "The contest is starting"))
 			return
 		}
 		serve := v.serve

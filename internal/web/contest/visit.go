@@ -3,7 +3,6 @@ package contest
 import (
 	"crypto/rand"
 	"errors"
-	"mime"
 	"net/http"
 	"net/url"
 	"strings"
@@ -24,8 +23,8 @@ type visit struct {
 	account leaderboard.Account
 	// issued is the token or session that this request has given the visitor.
 	issued secret
-	// parts is the form with files, once it has been read, and held its share of allHeld.
-	parts *parts
+	// files is nil until a form with files has been read. held is its share of allHeld.
+	files []sentFile
 	held  int64
 	// refused is shown above the page's content.
 	refused *refusal.Error
@@ -83,7 +82,7 @@ func (v *visit) fail(err error) {
 			return
 		}
 	}
-	v.site.Error(v.w, v.r, refused.Status, refused.Message, refused.Advice)
+	v.site.Fail(v.w, v.r, refused)
 }
 
 func sentence(err error) string {
@@ -132,9 +131,7 @@ func (v *visit) done(path string, data any) error {
 	if v.isAPI() {
 		return v.show("", "", data)
 	}
-	// http.Redirect would make the path absolute, and lose where the site is mounted.
-	v.w.Header().Set("Location", layout.Root(v.r)+path)
-	v.w.WriteHeader(http.StatusSeeOther)
+	layout.Redirect(v.w, layout.Root(v.r)+path, http.StatusSeeOther)
 	return nil
 }
 
@@ -145,10 +142,6 @@ type question struct{ Title, Warning, Back string }
 func (v *visit) unconfirmed() bool { return !v.isAPI() && v.field("confirm") == "" }
 
 func (v *visit) download(name string, data []byte) error {
-	header := v.w.Header()
-	header.Set("Content-Type", "application/octet-stream")
-	header.Set("X-Content-Type-Options", "nosniff")
-	header.Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": name}))
-	_, _ = v.w.Write(data) // a visitor who has left needs no answer
+	layout.Download(v.w, name, data)
 	return nil
 }

@@ -38,22 +38,17 @@ var contentTypes = map[string]string{".css": "text/css; charset=utf-8", ".js": "
 
 func (s *Site) fileHandler(files fs.FS, name string) http.HandlerFunc {
 	// The tag is weak, since the answer may be compressed on its way.
-	tagOf := sync.OnceValues(func() (string, error) {
-		content, err := fs.ReadFile(files, name)
-		return fmt.Sprintf(`W/"%.12x"`, sha256.Sum256(content)), err
+	tag := sync.OnceValue(func() string {
+		content, _ := fs.ReadFile(files, name) // it is embedded
+		return fmt.Sprintf(`W/"%.12x"`, sha256.Sum256(content))
 	})
 	return func(w http.ResponseWriter, r *http.Request) {
-		tag, err := tagOf()
-		if err != nil {
-			s.Fail(w, r, err)
-			return
-		}
 		if kind := contentTypes[path.Ext(name)]; kind != "" {
 			w.Header().Set("Content-Type", kind)
 		}
 		w.Header().Set("Cache-Control", "no-cache")
 		w.Header().Set("X-Content-Type-Options", "nosniff")
-		w.Header().Set("ETag", tag)
+		w.Header().Set("ETag", tag())
 		http.ServeFileFS(w, r, files, name)
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"mime"
 	"net/http"
 	"strconv"
 	"strings"
@@ -12,6 +11,7 @@ import (
 
 	"github.com/botarena/botarena/arena"
 	"github.com/botarena/botarena/arena/replay"
+	"github.com/botarena/botarena/internal/refusal"
 	"github.com/botarena/botarena/internal/web/layout"
 	"github.com/botarena/botarena/leaderboard"
 	"github.com/botarena/botarena/runner"
@@ -42,18 +42,21 @@ type storedMatch struct {
 	number     int64
 }
 
-// throttled lets only a few requests work at once. A request gives up its slot when it starts
-// to write, so that a slow reader holds nobody up.
-func (v *viewer) throttled(serve http.HandlerFunc) http.HandlerFunc {
-	return func(w http.ResponseWriter, r *http.Request) {
-		select {
-		case v.preparing <- struct{}{}:
-			slot := slotWriter{w, sync.OnceFunc(func() { <-v.preparing })}
-			defer slot.release()
-			serve(slot, r)
-		case <-r.Context().Done():
+// withMatch serves a request about a match, only a few at once. A request gives up its slot when it
+// starts to write, so that a slow reader holds nobody up.
+func (v *viewer) withMatch(serve func(http.ResponseWriter, *http.Request, *storedMatch) error) http.HandlerFunc {
+	return v.Site.Handle(func(w http.ResponseWriter, r *http.Request) error {
+		if err := v.preparing.Acquire(r.Context(), 1); err != nil {
+			return err
 		}
-	}
+		slot := slotWriter{w, sync.OnceFunc(func() { v.preparing.Release(1) })}
+		defer slot.release()
+		match, err := v.find(r)
+		if err != nil {
+			return err
+		}
+		return serve(slot, r, match)
+	})
 }
 
 type slotWriter struct {
@@ -66,8 +69,8 @@ func (t slotWriter) Write(p []byte) (int, error) {
 	return t.ResponseWriter.Write(p)
 }
 
-// find returns the match that a request names, or else answers the request.
-func (v *viewer) find(w http.ResponseWriter, r *http.Request) (found storedMatch, ok bool) {
+// find returns the match that a request names.
+func (v *viewer) find(r *http.Request) (*storedMatch, error) {
 	// Zero, which is what a bad number gives, is no match's.
 	number, _ := strconv.ParseInt(r.PathValue("n"), 10, 64)
 	var match leaderboard.Match
@@ -77,44 +80,35 @@ func (v *viewer) find(w http.ResponseWriter, r *http.Request) (found storedMatch
 	}
 	switch {
 	case errors.Is(err, leaderboard.ErrNotFound):
-		v.Site.Error(w, r, http.StatusNotFound, "There is no such match", "It may not have been played yet. Find matches through the leaderboards.")
+		return nil, refusal.New(http.StatusNotFound, "It may not have been played yet. Find matches through the leaderboards.", "There is no such match")
 	case err != nil:
-		v.Site.Fail(w, r, err)
+		return nil, err
 	case match.Void != "":
-		v.Site.Error(w, r, http.StatusNotFound, "This match is void", "It has no result and no replay, and counts for nobody. Pick another from the tournament's list.")
+		return nil, refusal.New(http.StatusNotFound, "It has no result and no replay, and counts for nobody. Pick another from the tournament's list.", "This match is void")
 	case tournament.Settled < match.SeedSharedUntil:
-		v.Site.Error(w, r, http.StatusForbidden, "This replay is not public yet",
-			fmt.Sprintf("It would give away the seed of a match that is still to be played. Come back once matches 1 to %d have ended.", match.SeedSharedUntil))
-	default:
-		return v.unpack(w, r, tournament, match)
+		return nil, refusal.New(http.StatusForbidden,
+			fmt.Sprintf("It would give away the seed of a match that is still to be played. Come back once matches 1 to %d have ended.", match.SeedSharedUntil),
+			"This replay is not public yet")
 	}
-	return storedMatch{}, false
-}
-
-func (v *viewer) unpack(w http.ResponseWriter, r *http.Request, tournament *leaderboard.Tournament, match leaderboard.Match) (found storedMatch, ok bool) {
 	replays, err := runner.NewReplays(tournament, v.Games)
 	if err != nil {
-		v.Site.Error(w, r, http.StatusNotImplemented, "This server cannot replay the match", err.Error())
-		return storedMatch{}, false
+		return nil, refusal.New(http.StatusNotImplemented, err.Error(), "This server cannot replay the match")
 	}
 	played, err := replays.Of(match)
 	switch {
 	case replay.RefereeOf(tournament.Pool.Config) != "":
-		v.Site.Error(w, r, http.StatusNotFound, "This match has no replay", "An outside referee played it. `botarena replay show` prints what the referee wrote.")
-		return storedMatch{}, false
+		return nil, refusal.New(http.StatusNotFound, "An outside referee played it. `botarena replay show` prints what the referee wrote.", "This match has no replay")
 	case errors.Is(err, runner.ErrPruned):
-		v.Site.Error(w, r, http.StatusGone, "This replay was pruned", "It was removed to save room. The result and the ratings still stand.")
-		return storedMatch{}, false
+		return nil, refusal.New(http.StatusGone, "It was removed to save room. The result and the ratings still stand.", "This replay was pruned")
 	case err != nil:
-		v.Site.Fail(w, r, err)
-		return storedMatch{}, false
+		return nil, err
 	}
 	for seat, bot := range played.Bots {
 		if v.MayReadLog != nil && !v.MayReadLog(r, tournament, bot) {
 			Withhold(&played.Records[seat])
 		}
 	}
-	return storedMatch{played, tournament, match.Number}, true
+	return &storedMatch{played, tournament, match.Number}, nil
 }
 
 // Withhold cuts a record down to what anyone may see. A fault's reason goes too, since it
@@ -127,59 +121,38 @@ func Withhold(record *arena.Record) {
 	*record = public
 }
 
-func (v *viewer) replayPage(w http.ResponseWriter, r *http.Request) {
-	match, ok := v.find(w, r)
-	if !ok {
-		return
-	}
+func (v *viewer) replayPage(w http.ResponseWriter, r *http.Request, match *storedMatch) error {
 	heading := headingOf(match.Replay)
 	heading.Tournament, heading.Number = match.tournament.Name, match.number
 	heading.TournamentPath = "tournaments/" + layout.Segment(match.tournament.Ref())
 	v.render(w, r, "replay", layout.Page{Title: heading.Title, Section: layout.Leaderboards, Wide: true}, pageData{
 		Match: heading, Setup: setup{Game: heading.Game, ReplayURL: fmt.Sprintf("api/%s/matches/%d", heading.TournamentPath, match.number)},
 	})
+	return nil
 }
 
-func (v *viewer) serveReplayData(w http.ResponseWriter, r *http.Request) {
-	match, ok := v.find(w, r)
-	if !ok {
-		return
-	}
+func (v *viewer) serveReplayData(w http.ResponseWriter, r *http.Request, match *storedMatch) (err error) {
 	var file bytes.Buffer
-	var err error
+	name := strings.ReplaceAll(match.Match, "/", "-")
 	switch format := r.URL.Query().Get("format"); format {
 	case "", "json":
-		var played *replayData
-		played, err = newReplayData(match.Replay)
-		if err == nil {
-			if r.URL.Query().Has("first_frames") {
-				played.addFirstFrames(match.Replay)
-			}
-			v.Site.JSON(w, r, http.StatusOK, played)
+		played, err := newReplayData(match.Replay)
+		if err != nil {
+			return err
+		} else if r.URL.Query().Has("first_frames") {
+			played.addFirstFrames(match.Replay)
 		}
+		v.Site.JSON(w, r, http.StatusOK, played)
+		return nil
 	case "html":
-		err = WriteHTML(&file, match.Replay, v.Drawings[match.Variant.Game])
-		if err == nil {
-			download(w, match.Match+".html", &file)
-		}
+		name, err = name+".html", WriteHTML(&file, match.Replay, v.Drawings[match.Variant.Game])
 	case "replay":
-		err = match.Write(&file)
-		if err == nil {
-			download(w, match.Match+".json", &file)
-		}
+		name, err = name+".json", match.Write(&file)
 	default:
-		v.Site.Error(w, r, http.StatusBadRequest, fmt.Sprintf("There is no format %.20q", format), "Use json, html or replay.")
+		err = refusal.New(http.StatusBadRequest, "Use json, html or replay.", "There is no format %.20q", format)
 	}
-	if errors.Is(err, errTooLong) {
-		v.Site.Error(w, r, http.StatusUnprocessableEntity, "The match is too long to show: "+err.Error(), "Download the replay file, and read it with `botarena replay show`.")
-	} else if err != nil {
-		v.Site.Fail(w, r, err)
+	if err == nil {
+		layout.Download(w, name, file.Bytes())
 	}
-}
-
-func download(w http.ResponseWriter, name string, file *bytes.Buffer) {
-	w.Header().Set("Content-Type", "application/octet-stream")
-	w.Header().Set("Cache-Control", "no-cache")
-	w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": strings.ReplaceAll(name, "/", "-")}))
-	_, _ = file.WriteTo(w) // a visitor who has left needs no answer
+	return err
 }

@@ -2,12 +2,14 @@ package viewer
 
 import (
 	"fmt"
+	"net/http"
 	"slices"
 
 	"github.com/botarena/botarena/arena"
 	"github.com/botarena/botarena/arena/replay"
 	"github.com/botarena/botarena/internal/delta"
 	"github.com/botarena/botarena/internal/playback"
+	"github.com/botarena/botarena/internal/refusal"
 	"github.com/botarena/botarena/rules"
 	"github.com/botarena/botarena/rules/builtin"
 )
@@ -19,7 +21,8 @@ const maxFrameBytes = 32 << 20
 // That is some seconds of play, in which the rules can arrive, and all of a short match.
 const maxFirstDeltas, maxFirstFrames = 32 << 10, 4 << 20
 
-var errTooLong = fmt.Errorf("its positions take more than %d MiB, which is too much for a page", maxFrameBytes>>20)
+var errTooLong = refusal.New(http.StatusUnprocessableEntity, "Read its replay file with `botarena replay show`.",
+	"The match is too long to show: its positions take more than %d MiB", maxFrameBytes>>20)
 
 // replayData is a finished match as the browser plays it.
 type replayData struct {

@@ -12,6 +12,8 @@ import (
 	"sync"
 	"time"
 
+	"golang.org/x/sync/semaphore"
+
 	"github.com/botarena/botarena/internal/web/layout"
 	"github.com/botarena/botarena/leaderboard"
 	"github.com/botarena/botarena/rules"
@@ -55,8 +57,8 @@ type Options struct {
 type viewer struct {
 	Options
 	previews func() (map[string]preview, error)
-	// preparing holds a token for each replay that is being unpacked and simulated.
-	preparing chan struct{}
+	// preparing counts the replays that are being unpacked and simulated.
+	preparing *semaphore.Weighted
 }
 
 // maxPreparing keeps a rush on replays from taking the cores and the memory of matches.
@@ -64,7 +66,7 @@ const maxPreparing = 2
 
 // Register adds the lobby, the room page, the replay page, the editor and their assets.
 func Register(mux *http.ServeMux, options Options) {
-	v := &viewer{Options: options, preparing: make(chan struct{}, maxPreparing)}
+	v := &viewer{Options: options, preparing: semaphore.NewWeighted(maxPreparing)}
 	v.previews, v.Drawings = sync.OnceValues(v.playPreviews), map[string]string{}
 	for _, game := range v.Games {
 		if info := game.Info(); info.Assets.Drawing != "" {
@@ -78,8 +80,8 @@ func Register(mux *http.ServeMux, options Options) {
 	mux.HandleFunc("GET /rooms/{id}", v.room)
 	v.registerEditor(mux)
 	if v.Ledger != nil {
-		mux.HandleFunc("GET /tournaments/{ref}/matches/{n}", v.throttled(v.replayPage))
-		mux.HandleFunc("GET /api/tournaments/{ref}/matches/{n}", v.throttled(v.serveReplayData))
+		mux.HandleFunc("GET /tournaments/{ref}/matches/{n}", v.withMatch(v.replayPage))
+		mux.HandleFunc("GET /api/tournaments/{ref}/matches/{n}", v.withMatch(v.serveReplayData))
 	}
 }
 

@@ -2,10 +2,10 @@
 // how many ticks the person's own bike was ever drawn ahead of the server.
 async function slowBots(config, first) {
   const load = (name) => import(new URL(`viewer/${name}`, location));
-  const [{ LocalPlayer }, { LiveTimeline }, { foresee }, { default: drawing }] =
+  const [{ LocalPlayer }, { LiveTimeline }, { loadPredictor }, { default: drawing }] =
     await Promise.all(["local-player.js", "live-timeline.js", "rules.js", "drawings/tron"].map(load));
   const start = { game: "tron", config, players: 2, seat: 0 };
-  const step = await foresee(start);
+  const step = await loadPredictor(start);
   const timeline = new LiveTimeline(config, 100, { tick: 0 });
   timeline.waitsForBots = true;
   timeline.add({ tick: 0, view: first });

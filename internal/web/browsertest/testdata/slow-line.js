@@ -2,10 +2,10 @@
 // takes 45 to 55 ms each way, and the server plays one waiting action a tick. It returns what went wrong.
 async function slowLine(game, config, first, tickMS) {
   const load = (name) => import(new URL(`viewer/${name}`, location));
-  const [{ LocalPlayer }, { LiveTimeline }, { foresee }, { default: drawing }] =
+  const [{ LocalPlayer }, { LiveTimeline }, { loadPredictor }, { default: drawing }] =
     await Promise.all(["local-player.js", "live-timeline.js", "rules.js", `drawings/${game}`].map(load));
   const start = { game, config, players: 2, seat: 0 };
-  const step = await foresee(start);
+  const step = await loadPredictor(start);
   const place = (view) => [drawing.prediction.locate(view, 0)].map(({ x, y }) => `${x},${y}`)[0];
   const aims = (view) => (game === "brawl" ? `${view.players[0].move_x},${view.players[0].move_y}` : (view.bikes ?? view.snakes)[0].heading);
   const key = (type, dir) => document.body.dispatchEvent(new KeyboardEvent(type, { code: `Arrow${dir[0].toUpperCase()}${dir.slice(1)}`, bubbles: true }));

@@ -25,17 +25,17 @@ export class BoardCanvas {
   constructor(canvas, onStale) {
     this.#canvas = canvas;
     this.#brush = /** @type {Brush} */ (canvas.getContext("2d"));
-    const spoil = () => {
+    const invalidate = () => {
       this.stale = true;
       onStale?.();
     };
     new ResizeObserver(([{ contentRect }]) => {
       this.#size = contentRect;
-      spoil();
+      invalidate();
     }).observe(canvas);
     document.addEventListener("themechange", () => {
       this.#theme = readTheme();
-      spoil();
+      invalidate();
     });
   }
 

@@ -23,7 +23,7 @@ export class BotSeat {
    * @param {string} name
    * @param {Sandbox} sandbox
    * @param {object} listener
-   * @param {(text: string, mood: string) => void} listener.note
+   * @param {(text: string, tone: string) => void} listener.note
    * @param {(report: Required<BotReport>, tick: number) => void} listener.report
    * @param {(reason: string) => void} listener.ended
    */

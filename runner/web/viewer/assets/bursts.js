@@ -9,25 +9,25 @@ const goldenAngle = 2.39996;
 
 export class Bursts {
   /** @type {(Burst & {born: number})[]} */
-  #burning = [];
-  #calm = matchMedia("(prefers-reduced-motion: reduce)");
+  #shown = [];
+  #reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 
   get active() {
-    return this.#burning.length > 0;
+    return this.#shown.length > 0;
   }
 
   /** @param {Burst[]} bursts */
   add(bursts) {
-    if (this.#calm.matches) return;
+    if (this.#reducedMotion.matches) return;
     const born = performance.now();
-    this.#burning = [...this.#burning, ...bursts.map((burst) => ({ ...burst, born }))].slice(-most);
+    this.#shown = [...this.#shown, ...bursts.map((burst) => ({ ...burst, born }))].slice(-most);
   }
 
   /** @param {Scene} scene */
   draw(scene) {
     const now = performance.now();
-    this.#burning = this.#burning.filter((burst) => now - burst.born < lifeMS);
-    for (const burst of this.#burning) drawBurst(scene, burst, (now - burst.born) / lifeMS);
+    this.#shown = this.#shown.filter((burst) => now - burst.born < lifeMS);
+    for (const burst of this.#shown) drawBurst(scene, burst, (now - burst.born) / lifeMS);
   }
 }
 

@@ -11,8 +11,8 @@ const stallPings = 3;
  * A socket that stays silent, connected or not, is given up after `pings`, and the next is opened after `waitMS`.
  * The server keeps a seat for 15 s, so attempts are quick until well after that.
  */
-const [eager, patient] = [{ pings: 7, waitMS: 400 }, { pings: 20, waitMS: 5000 }];
-const eagerMS = 20_000;
+const [quick, slow] = [{ pings: 7, waitMS: 400 }, { pings: 20, waitMS: 5000 }];
+const quickMS = 20_000;
 /** After these close codes, coming back would not help: finished, replaced and refused. */
 const finalCodes = [1000, 4001, 4003];
 const utf8 = new TextDecoder();
@@ -69,7 +69,7 @@ export class Connection {
   }
 
   get #pace() {
-    return performance.now() - this.#lostAt < eagerMS ? eager : patient;
+    return performance.now() - this.#lostAt < quickMS ? quick : slow;
   }
 
   #open() {

@@ -20,7 +20,7 @@ const unzigzag = (coded) => (coded % 2 ? -(coded + 1) / 2 : coded / 2);
 const isNumeric = (byte) => (byte >= 48 && byte <= 57) || byte === 45 || byte === 46;
 
 /** A text that is being written, or was written last. */
-class Draft {
+class TextBuffer {
   bytes = new Uint8Array(1024);
   length = 0;
   /** @type {Moving[]} */
@@ -54,8 +54,8 @@ class Draft {
 }
 
 export class DeltaDecoder {
-  #last = new Draft();
-  #next = new Draft();
+  #last = new TextBuffer();
+  #next = new TextBuffer();
   /** @type {Uint8Array} */
   #message = new Uint8Array();
   #read = 0;

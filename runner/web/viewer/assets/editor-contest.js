@@ -33,7 +33,8 @@ export async function submit(file) {
   try {
     const { bot, version } = await call("api/contest/submit", form, { "Idempotency-Key": last.key });
     last.key = randomKey();
-    location.assign(address(`contest/bots/${encodeURIComponent(bot)}/${version}`));
+    // The ~ is as in layout.Segment.
+    location.assign(address(`contest/bots/${encodeURIComponent(bot.replace(/^[~./]+$/, "~$&"))}/${version}`));
   } catch (error) {
     // The server has refused this try, and may accept the next.
     if (error instanceof Error && error.cause) last.key = randomKey();

@@ -24,13 +24,13 @@ let visit;
 
 /**
  * @param {string} text
- * @param {string} mood
+ * @param {string} tone
  * @param {number} [tick]
  */
-function note(text, mood, tick) {
+function note(text, tone, tick) {
   const notes = find("#notes");
   const following = notes.scrollTop + notes.clientHeight > notes.scrollHeight - 8;
-  notes.append(make("li", mood, make("span", "num muted", tick?.toString()), make("span", "", text)));
+  notes.append(make("li", tone, make("span", "num muted", tick?.toString()), make("span", "", text)));
   if (notes.childElementCount > keptNotes) notes.firstElementChild?.remove();
   if (following) notes.scrollTop = notes.scrollHeight;
 }

@@ -6,7 +6,7 @@ import { randomKey } from "./page.js";
  * @param {() => Storage} storage
  * @param {string} key
  */
-function slot(storage, key) {
+function storedText(storage, key) {
   let value = "";
   return {
     /** It is false if the last text could not be stored. */
@@ -32,27 +32,27 @@ function slot(storage, key) {
   };
 }
 
-export const savedName = slot(() => localStorage, "botarena.name");
+export const savedName = storedText(() => localStorage, "botarena.name");
 
 /** It is kept by the tab, so a reload regains a seat and another tab is another person. */
-const savedKey = slot(() => sessionStorage, "botarena.key");
+const savedKey = storedText(() => sessionStorage, "botarena.key");
 
 /** It is the same in all tabs, so that a new one gives no fresh life in a round. */
-const savedDevice = slot(() => localStorage, "botarena.device");
+const savedDevice = storedText(() => localStorage, "botarena.device");
 
 /** @param {string} room */
 export function watchChoice(room) {
-  return slot(() => sessionStorage, `botarena.watch.${room}`);
+  return storedText(() => sessionStorage, `botarena.watch.${room}`);
 }
 
 /** @param {string} game */
 export function savedCode(game) {
-  return slot(() => localStorage, `botarena.code.${game}`);
+  return storedText(() => localStorage, `botarena.code.${game}`);
 }
 
 /** @param {string} game */
 export function savedOpponent(game) {
-  return slot(() => localStorage, `botarena.opponent.${game}`);
+  return storedText(() => localStorage, `botarena.opponent.${game}`);
 }
 
 export function suggestName() {

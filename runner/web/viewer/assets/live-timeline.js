@@ -25,8 +25,8 @@ export class LiveTimeline {
   #origin = NaN;
   /** In a tournament a tick lasts until the bots have answered. */
   waitsForBots = false;
-  #stretched = false;
-  /** A game of turns has no beat: each frame is shown as it comes. */
+  #delayed = false;
+  /** A game of turns has no fixed pace: each frame is shown as it comes. */
   turns = false;
   #cameAt = 0;
   /** @type {number[]} the seats whose turn it is */
@@ -58,8 +58,8 @@ export class LiveTimeline {
     this.last = tick;
     this.first += this.#frames.splice(0, this.#frames.length - keptTicks).length;
     this.events.push(...(events ?? []).map((event) => ({ tick, ...event })));
-    // The first frame may be sent before a countdown, so it says nothing of the beat.
-    if (this.#frames.length > 1) this.#beat(tick);
+    // The first frame may be sent before a countdown, so it says nothing of the pace.
+    if (this.#frames.length > 1) this.#syncClock(tick);
   }
 
   /** @param {ClockMessage} clock */
@@ -68,13 +68,13 @@ export class LiveTimeline {
   }
 
   /**
-   * Notes that the server's tick has just been heard.
+   * Adjusts the estimate of the server's clock to a frame that has just come.
    * @param {number} tick
    */
-  #beat(tick) {
+  #syncClock(tick) {
     const origin = performance.now() - tick * this.tickMS;
-    this.#stretched = this.waitsForBots && origin - this.#origin > this.tickMS;
-    this.#origins = this.#stretched ? [origin] : [...this.#origins, origin].slice(-clockSamples);
+    this.#delayed = this.waitsForBots && origin - this.#origin > this.tickMS;
+    this.#origins = this.#delayed ? [origin] : [...this.#origins, origin].slice(-clockSamples);
     // Frames come late but never early, so one of the earliest is nearest the truth.
     const estimate = this.#origins.toSorted((a, b) => a - b)[this.#origins.length >> 2];
     const error = estimate - this.#origin;
@@ -93,8 +93,8 @@ export class LiveTimeline {
    * Says whether the bots are holding the match up, so that nothing should be predicted past the next frame.
    * @param {number} now
    */
-  heldUp(now) {
-    return this.#stretched || (this.waitsForBots && this.present(now) > this.last);
+  waitingForBots(now) {
+    return this.#delayed || (this.waitsForBots && this.present(now) > this.last);
   }
 
   /** @param {number} now */

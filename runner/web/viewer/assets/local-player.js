@@ -6,7 +6,7 @@
 
 import { startControls } from "./controls/start.js";
 import { clamp } from "./paint.js";
-import { foresee } from "./rules.js";
+import { loadPredictor } from "./rules.js";
 
 /** An action is timed to arrive at least this far from either end of its tick, so that jitter does not move it to another. */
 const marginMS = 15;
@@ -22,7 +22,7 @@ export class LocalPlayer {
   #prediction;
   #controls;
   #stopped = new AbortController();
-  /** @type {Awaited<ReturnType<typeof foresee>> | undefined} */
+  /** @type {Awaited<ReturnType<typeof loadPredictor>> | undefined} */
   #predict;
   /** @type {{seq: number, tick: number, action: unknown}[]} each with the tick on which it should be played */
   #pending = [];
@@ -49,7 +49,7 @@ export class LocalPlayer {
       changed: () => (this.#running ? this.#act(performance.now()) : this.#preselect()),
     });
     // Until the rules have come, or if they cannot, the round is shown as the server sends it.
-    if (this.#prediction) foresee(start).then((predict) => (this.#predict = predict), console.warn);
+    if (this.#prediction) loadPredictor(start).then((predict) => (this.#predict = predict), console.warn);
   }
 
   stop() {
@@ -108,7 +108,7 @@ export class LocalPlayer {
   #clock(now) {
     const { last, tickMS } = this.#timeline;
     if (!this.#running) return last;
-    const mostAhead = this.#timeline.heldUp(now) ? 0.99 : 1 + mostAheadMS / tickMS;
+    const mostAhead = this.#timeline.waitingForBots(now) ? 0.99 : 1 + mostAheadMS / tickMS;
     return clamp(this.#timeline.arriving(now + this.#link.roundTrip + this.#margin), last, last + mostAhead);
   }
 

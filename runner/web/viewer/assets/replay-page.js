@@ -5,7 +5,7 @@ import { Player } from "./player.js";
 import { recordedTimeline } from "./recorded-timeline.js";
 import { SeatRow } from "./seat-row.js";
 import { describeFault } from "./event-list.js";
-import { wearColours } from "./theme.js";
+import { setSeatColours } from "./theme.js";
 import { attachPlayerBar } from "./player-bar.js";
 
 /** @param {ReplayData} replay */
@@ -93,7 +93,7 @@ async function open() {
   find("#verdict").textContent = verdict(replay);
 
   const records = replay.records ?? [];
-  wearColours(records.map((record) => record.colour), replay.teams);
+  setSeatColours(records.map((record) => record.colour), replay.teams);
   const player = new Player();
   const showMarks = findAs(HTMLInputElement, "#show-marks input");
   find("#show-marks").hidden = !records.some(({ log }) => log?.some((entry) => entry.source === "marks"));

@@ -9,7 +9,7 @@ import { controlsHelp, showOverlay, showPhase } from "./room-overlay.js";
 import { showSeats } from "./room-seats.js";
 import { Round } from "./round.js";
 import { loadRules } from "./rules.js";
-import { wearColours } from "./theme.js";
+import { setSeatColours } from "./theme.js";
 import { attachPlayerBar } from "./player-bar.js";
 
 const roomPath = `rooms/${encodeURIComponent(setup.room)}`;
@@ -18,7 +18,7 @@ const [closeFinished, closeReplaced] = [1000, 4001];
 const slowPingMS = 150;
 
 /** Asks a newcomer for a name, and whether they want to play. */
-function greet() {
+function askName() {
   const dialog = findAs(HTMLDialogElement, "#greeting");
   const name = Object.assign(findAs(HTMLInputElement, "#greeting input"), { value: suggestName() });
   dialog.showModal();
@@ -134,7 +134,7 @@ class RoomPage {
   #showRoom(state) {
     const { room, you } = state;
     this.#room = room;
-    wearColours(room.seats.map((seat) => seat.colour), room.teams);
+    setSeatColours(room.seats.map((seat) => seat.colour), room.teams);
     this.#round?.follow(room);
     this.#rows = showSeats(state, this.#request);
     this.#showStandings();
@@ -183,21 +183,21 @@ class RoomPage {
 
   /**
    * @param {string} text
-   * @param {string} mood
+   * @param {string} tone
    */
-  #goOffline(text, mood) {
+  #goOffline(text, tone) {
     this.#round?.end();
     find("#stalled").hidden = true;
-    showLink(text, mood);
+    showLink(text, tone);
   }
 }
 
 /**
  * @param {string} text
- * @param {string} mood
+ * @param {string} tone
  */
-function showLink(text, mood) {
-  Object.assign(find("#ping"), { textContent: text, className: `badge ${mood}` });
+function showLink(text, tone) {
+  Object.assign(find("#ping"), { textContent: text, className: `badge ${tone}` });
 }
 
 /**
@@ -217,7 +217,7 @@ async function open() {
   describe(room, drawing);
   if (room.closed) return showClosed(room, drawing);
   if (new URLSearchParams(location.search).has("watch") && !choice.get()) choice.set("watch");
-  if (room.kind === "open" && !choice.get() && !savedName.get()) await greet();
+  if (room.kind === "open" && !choice.get() && !savedName.get()) await askName();
   return new RoomPage(room, drawing);
 }
 

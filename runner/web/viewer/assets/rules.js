@@ -44,7 +44,7 @@ export async function simulate({ game, config, bots, seed, inputs = "", ticks })
  * @param {StartMessage} start
  * @returns {Promise<(view: unknown, actions: (object | null)[]) => unknown[]>}
  */
-export async function foresee({ game, config, players, seat }) {
+export async function loadPredictor({ game, config, players, seat }) {
   await loadRules();
   const predictor = must(botarenaRules.predictor(game, JSON.stringify(config), players));
   return (view, actions) => JSON.parse(must(predictor.predict(JSON.stringify(view), seat, JSON.stringify(actions))));

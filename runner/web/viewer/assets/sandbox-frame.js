@@ -51,7 +51,7 @@ function serveBot() {
 
 /** @type {Worker | undefined} */
 let worker;
-/** Each request gets one report, so a bot cannot bury the page in them. */
+/** Each request gets one report, so a bot cannot flood the page. */
 let asked = false;
 
 /** @param {BotReport} report */

@@ -2,7 +2,7 @@
 
 import { address, call, make } from "./page.js";
 
-const patienceSeconds = 5;
+const timeoutSeconds = 5;
 const loadingMS = 30_000;
 /** The most characters that are taken of any text from the bot. */
 const longestText = 30_000;
@@ -43,11 +43,11 @@ export class Sandbox {
     const signal = AbortSignal.any([answered.signal, this.#closing.signal]);
     return new Promise((resolve) => {
       // Counted in laps, so that time for which the whole browser stood still is not held against the bot.
-      let laps = patienceSeconds * 20;
+      let laps = timeoutSeconds * 20;
       const timer = setInterval(() => {
         if (--laps > 0) return;
         this.close();
-        resolve(sanitise({ error: `The bot was stopped after ${patienceSeconds} s without an answer. Look for an endless loop.` }));
+        resolve(sanitise({ error: `The bot was stopped after ${timeoutSeconds} s without an answer. Look for an endless loop.` }));
       }, 1000 / 20);
       signal.addEventListener("abort", () => clearInterval(timer));
       addEventListener("message", ({ source, data }) => {

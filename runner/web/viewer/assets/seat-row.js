@@ -32,7 +32,7 @@ export class SeatRow {
   }
 
   /**
-   * Shows how the seat stands at the player's tick: its figures, or else how it fell.
+   * Shows how the seat stands at the player's tick: its figures, or else how it was eliminated.
    * @param {Player} player
    */
   update({ timeline, drawing, tick, incidents }) {

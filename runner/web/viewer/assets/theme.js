@@ -7,7 +7,7 @@ export function seatClass(seat) {
   return `seat-${seat % seatColours}`;
 }
 
-/** A team's seats wear shades of one colour. Each shows on both boards. */
+/** A team's seats get shades of one colour. Each shows on both boards. */
 const teamColours = [
   ["#1f78e0", "#6cc0f8", "#3f4fc4"],
   ["#ee6c0c", "#f8b848", "#c23c14"],
@@ -21,7 +21,7 @@ const teamColours = [
  * @param {(string | undefined)[]} asked by seat
  * @param {number} [teams]
  */
-export function wearColours(asked, teams) {
+export function setSeatColours(asked, teams) {
   const root = document.documentElement;
   const before = root.style.cssText;
   for (let seat = 0; seat < seatColours; seat++) {

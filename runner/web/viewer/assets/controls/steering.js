@@ -4,7 +4,7 @@ import { directionKeys, onKeys } from "./keys.js";
 
 /** @type {Record<string, string>} */
 const turnKeys = { KeyZ: "left", KeyX: "right" };
-/** Turns wait for a tick each, so that quick ones all count. More than this is mashing. */
+/** Turns wait for a tick each, so that quick ones all count. Any more are dropped. */
 const mostWaiting = 3;
 const swipePixels = 18;
 

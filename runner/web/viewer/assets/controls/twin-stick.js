@@ -18,20 +18,20 @@ const degrees = ({ x, y }) => Math.round((Math.atan2(y, x) * 180) / Math.PI);
  * @returns {Controls}
  */
 export function twinStick(context, playerIn) {
-  const desk = watchDesk(context);
+  const input = watchKeysAndMouse(context);
   const thumbs = watchThumbs(context);
   /** @type {number | undefined} */
   let lastAim;
 
   function move() {
-    const held = (/** @type {Dir} */ dir) => Number([...desk.held].some((code) => directionKeys[code] === dir));
+    const held = (/** @type {Dir} */ dir) => Number([...input.held].some((code) => directionKeys[code] === dir));
     return thumbs.left ?? { x: held("right") - held("left"), y: held("down") - held("up") };
   }
 
   // With neither mouse nor thumb to aim by, you throw the way that you last moved.
   function aim() {
     const player = playerIn(context.view());
-    const toMouse = desk.mouse && { x: desk.mouse.x - player.x, y: desk.mouse.y - player.y };
+    const toMouse = input.mouse && { x: input.mouse.x - player.x, y: input.mouse.y - player.y };
     const way = thumbs.right ?? toMouse ?? move();
     if (Math.hypot(way.x, way.y) >= deadZone) lastAim = degrees(way);
     return lastAim ?? player.aim;
@@ -43,10 +43,10 @@ export function twinStick(context, playerIn) {
     next() {
       const { x, y } = move();
       const pushed = thumbs.right !== undefined && Math.hypot(thumbs.right.x, thumbs.right.y) >= deadZone;
-      const fire = desk.clicked || desk.held.has("Space") || desk.held.has("Mouse") || pushed;
+      const fire = input.clicked || input.held.has("Space") || input.held.has("Mouse") || pushed;
       const action = { move_x: x, move_y: y, aim: aim(), fire };
       const before = sent;
-      desk.clicked = false;
+      input.clicked = false;
       sent = JSON.stringify(action);
       // The game holds a move and an aim until they change.
       return fire || sent !== before ? action : undefined;
@@ -58,23 +58,23 @@ export function twinStick(context, playerIn) {
  * Follows the keys and the mouse. `clicked` keeps a press that was over before the next tick.
  * @param {ControlsContext} context
  */
-function watchDesk({ surface, signal, toBoard, changed, running }) {
+function watchKeysAndMouse({ surface, signal, toBoard, changed, running }) {
   /** @type {{held: Set<string>, clicked: boolean, mouse?: Point}} */
-  const desk = { held: new Set(), clicked: false };
+  const input = { held: new Set(), clicked: false };
   const press = (/** @type {string} */ code) => {
-    desk.held.add(code);
-    desk.clicked ||= running() && !directionKeys[code];
+    input.held.add(code);
+    input.clicked ||= running() && !directionKeys[code];
     changed();
   };
   // A release waits for the next picture, so that it does not use up the tick of the press that follows it.
-  const release = (/** @type {string} */ code) => desk.held.delete(code);
+  const release = (/** @type {string} */ code) => input.held.delete(code);
   onKeys(signal, [...Object.keys(directionKeys), "Space"], press);
   addEventListener("keyup", ({ code }) => release(code), { signal });
-  addEventListener("pointermove", (event) => (desk.mouse = event.pointerType === "mouse" ? toBoard(event) : undefined), { signal });
+  addEventListener("pointermove", (event) => (input.mouse = event.pointerType === "mouse" ? toBoard(event) : undefined), { signal });
   surface.addEventListener("pointerdown", ({ pointerType, button }) => pointerType === "mouse" && button === 0 && press("Mouse"), { signal });
   addEventListener("pointerup", () => release("Mouse"), { signal });
-  addEventListener("blur", () => desk.held.forEach(release), { signal });
-  return desk;
+  addEventListener("blur", () => input.held.forEach(release), { signal });
+  return input;
 }
 
 /**
