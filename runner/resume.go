@@ -118,6 +118,16 @@ func settingChanges(plan *frozenPlan, wanted, old *leaderboard.Tournament) ([]st
 	return changes, nil
 }
 
+// MatchChanges lists the limits and game options in which a ladder's plan differs from its stored run.
+func MatchChanges(plan *config.Plan, run *leaderboard.Tournament) ([]string, error) {
+	unfrozen := &frozenPlan{Plan: plan}
+	changes, err := settingChanges(unfrozen, describe(unfrozen), run)
+	return slices.DeleteFunc(changes, func(change string) bool {
+		// A program's options are known only once it is frozen.
+		return !strings.HasPrefix(change, "limits.") && (!strings.HasPrefix(change, "game.") || plan.Game.Program != nil)
+	}), err
+}
+
 const listsKey = "the lists under [game], or a file that they name,"
 
 // keys returns a tournament's values as JSON, under the keys that a config gives them.

@@ -128,7 +128,7 @@ func (s *servedSite) play(ctx context.Context, tournament config.Tournament, log
 	}
 	started, err := contest.Start(ctx, tournament, contest.Options{Options: options, Ledger: s.ledger, URL: s.url, Engine: tournament.Engine})
 	if changed, ok := errors.AsType[*runner.ChangedError](err); ok {
-		return false, usagef("its matches were played otherwise: %s. Undo that, or start a new contest with another --db", strings.Join(changed.Changes, "; "))
+		return false, usagef("the config has changed since its matches were played: %s. Undo that, or start a new contest with another --db", strings.Join(changed.Changes, "; "))
 	} else if err != nil {
 		return false, err
 	}

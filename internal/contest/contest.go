@@ -176,9 +176,12 @@ func (c *Contest) open() error {
 		return err
 	}
 	if status, _ := c.Status(c.ctx); status.Phase != Final || c.options.Fresh {
-		if err := c.startLadder(current); err != nil {
-			return err
-		}
+		err = c.startLadder(current)
+	} else {
+		err = c.checkUnchanged()
+	}
+	if err != nil {
+		return err
 	}
 	c.AdminLink, err = c.register(c.ctx, stored)
 	if err != nil {
@@ -193,6 +196,20 @@ func (c *Contest) open() error {
 		}
 	}
 	return nil
+}
+
+// checkUnchanged refuses other limits or options than the final standings were played under,
+// since the pages would show them, and the playoff would be played under them.
+func (c *Contest) checkUnchanged() error {
+	run, err := c.Ledger.Tournament(c.ctx, c.Plan.Name)
+	if err != nil {
+		return err
+	}
+	changes, err := runner.MatchChanges(c.Plan, run)
+	if len(changes) > 0 {
+		return &runner.ChangedError{Tournament: run, Changes: changes}
+	}
+	return err
 }
 
 // reopenForNewDeadline undoes a final table that only the old deadline brought about, if the

@@ -230,10 +230,18 @@ func number(value float64) string {
 func (s *Sample) byOpponent(places []place) Split {
 	_, bot := s.table(places[0])
 	elo, rated := s.elo[bot.entrant]
+	met := make([]bool, len(s.tournament.Entrants))
 	var opponents []int32
-	for entrant := range s.elo {
-		if rated && entrant != bot.entrant {
-			opponents = append(opponents, entrant)
+	for _, p := range places {
+		all, _ := s.table(p)
+		for _, other := range all {
+			if int(other.entrant) >= len(met) || met[other.entrant] {
+				continue
+			}
+			met[other.entrant] = true
+			if _, alsoRated := s.elo[other.entrant]; rated && alsoRated && other.entrant != bot.entrant {
+				opponents = append(opponents, other.entrant)
+			}
 		}
 	}
 	slices.SortFunc(opponents, func(a, b int32) int { return cmp.Or(cmp.Compare(s.elo[b], s.elo[a]), cmp.Compare(a, b)) })

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
+	"time"
 
 	"github.com/botarena/botarena/internal/scoreboard"
 	"github.com/botarena/botarena/internal/table"
@@ -15,9 +16,11 @@ import (
 
 // versionHistory is the Elo of each version of a bot in one pool.
 type versionHistory struct {
-	Pool     *poolResults `json:"-"`
-	Bot      string       `json:"bot"`
+	Pool *poolResults `json:"-"`
+	Bot  string       `json:"bot"`
+	// Versions is for programs, and Shown for people.
 	Versions *table.Table `json:"versions"`
+	Shown    *table.Table `json:"-"`
 	Chart    *chart       `json:"-"`
 }
 
@@ -36,7 +39,11 @@ func (p *poolResults) Versioned() (names []string) {
 }
 
 func (b *board) versionHistory(r *http.Request, p *poolResults) (*versionHistory, error) {
-	h := &versionHistory{Pool: p, Bot: layout.Name(r, "name"), Versions: table.New("version", "hash", "date", "played", "elo", "95% interval", "group")}
+	h := &versionHistory{
+		Pool: p, Bot: layout.Name(r, "name"),
+		Versions: table.New("version", "hash", "created", "played", "elo", "elo_low", "elo_high", "group"),
+		Shown:    table.New("version", "hash", "date", "played", "elo", "95% interval", "group"),
+	}
 	lines, groups := map[string]int{}, map[int]int{}
 	for i, row := range p.standings.Rows {
 		if row.Name == h.Bot && row.Rated() {
@@ -55,7 +62,8 @@ func (b *board) versionHistory(r *http.Request, p *poolResults) (*versionHistory
 			row := &p.standings.Rows[i]
 			rows, points = append(rows, row), append(points, point{float64(version.Number), row.Elo})
 			matches := table.Link{Value: fmt.Sprintf("%s@%d", h.Bot, version.Number), Href: poolLinks{layout.Root(r), p}.row(i, "", "")}
-			h.Versions.Add(matches, row.Version, version.Created.Format("2006-01-02 15:04"), row.Played,
+			h.Versions.Add(matches.Value, row.Version, version.Created.UTC().Format(time.RFC3339), row.Played, row.Elo, row.EloLow, row.EloHigh, row.Group)
+			h.Shown.Add(matches, row.Version, version.Created.Format("2006-01-02 15:04"), row.Played,
 				table.Figure(fmt.Sprintf("%.0f", row.Elo)), table.Figure(scoreboard.Interval(row)), row.Group)
 		}
 	}

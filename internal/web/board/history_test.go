@@ -27,6 +27,9 @@ func TestABotsVersionsAreOneHistoryUnderAnyName(t *testing.T) {
 	if strings.Count(page.body, `class="span"`) != 2 || !strings.Contains(page.body, "mine@2") {
 		t.Error(page.body)
 	}
+	if data := s.get("/api/games/1/bots/mine").body; !strings.Contains(data, `"elo_low":1`) || !strings.Contains(data, `"version":"mine@2"`) {
+		t.Error(data)
+	}
 	if matches := s.get("/api/games/1/matches?bot=mine&version=" + stored.Entrants[1].Version).body; !strings.Contains(matches, `"total":5`) {
 		t.Error(matches)
 	}

@@ -1,12 +1,15 @@
 package contest_test
 
 import (
+	"errors"
 	"net/http"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/botarena/botarena/internal/contest"
 	"github.com/botarena/botarena/leaderboard"
+	"github.com/botarena/botarena/runner"
 	"github.com/botarena/botarena/runner/config"
 	"github.com/botarena/botarena/runner/room/wire"
 )
@@ -112,5 +115,20 @@ func TestOtherSandboxLimitsRateAnUploadAfreshUntilTheTableIsFinal(t *testing.T) 
 	s.awaitFinal()
 	if restart(&limits.MemoryMiB, 400) != second {
 		t.Error("the final table has changed")
+	}
+}
+
+func TestAFinalContestRefusesOtherLimits(t *testing.T) {
+	s := serve(t, cup(config.Contest{}))
+	s.must(s.Close(t.Context()))
+	s.awaitFinal()
+	s.stop()
+	ledger, err := leaderboard.Open(t.Context(), s.database)
+	s.must(err)
+	defer ledger.Close()
+	s.tournament.Limits.Start = time.Hour
+	_, err = contest.Start(t.Context(), s.tournament, contest.Options{Options: runner.Options{Database: s.database}, Ledger: ledger, URL: s.URL()})
+	if changed, ok := errors.AsType[*runner.ChangedError](err); !ok || len(changed.Changes) != 1 || !strings.HasPrefix(changed.Changes[0], "limits.start") {
+		t.Errorf("got %v", err)
 	}
 }
