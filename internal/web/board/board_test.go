@@ -3,6 +3,7 @@ package board
 import (
 	"encoding/json"
 	"fmt"
+	"io"
 	"net/http"
 	"regexp"
 	"slices"
@@ -10,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/botarena/botarena/internal/testenv"
+	"github.com/botarena/botarena/internal/web/layout"
 	"github.com/botarena/botarena/leaderboard"
 )
 
@@ -312,5 +314,27 @@ func TestARankIsOutOfTheLinesThatHaveOne(t *testing.T) {
 	c.store(c.next(0, 1), c.next(3, 1))
 	if page := s.get("/tournaments/cup/bots/b").body; !strings.Contains(page, "2 <small>of 2</small>") {
 		t.Errorf("b is not second of two in %s", page)
+	}
+}
+
+func TestAnExportOfManySeatsHasNoListForEachPair(t *testing.T) {
+	const seats = 20
+	s := newSite(t, nil)
+	s.start("duels", numbered(seats)...)
+	melee := must(s.writer.Tournament(t.Context(), "duels"))
+	melee.Name, melee.Pool.Players = "melee", seats
+	check(s.writer.Create(t.Context(), melee))
+	match := leaderboard.Match{Number: 1}
+	for seat := range seats {
+		match.Seats = append(match.Seats, leaderboard.Seat{Entrant: seat, Rank: seat + 1})
+	}
+	recorder := must(s.writer.Recorder(t.Context(), melee))
+	check(recorder.Commit(t.Context(), []leaderboard.Match{match}))
+	check(recorder.Finish(t.Context()))
+	files := 0
+	export := Export{Create: func(_ string, write func(io.Writer) error) error { files++; return write(io.Discard) }}
+	check(export.Write(t.Context(), layout.New(), s.writer, "melee"))
+	if files < seats || files > 6*seats {
+		t.Errorf("%d files", files)
 	}
 }

@@ -28,14 +28,22 @@ type Export struct {
 	Create func(path string, write func(io.Writer) error) error
 }
 
+// maxPairSeats is the most seats with which an export has a list of matches for each pair of bots.
+// A match is in the list of each of its pairs, so those lists grow with the cube of the seats.
+const maxPairSeats = 8
+
 // staticSite names a file for each page that is linked to, and so finds all pages to write.
 type staticSite struct {
 	Export
+	seats int
 	files map[address]string
 	queue []address
 }
 
 func (s *staticSite) file(p address) string {
+	if p.Opponent != "" && s.seats > maxPairSeats {
+		p = address{view: botView, Bot: p.Bot}
+	}
 	if s.files[p] == "" {
 		s.files[p] = fmt.Sprintf("pages/%d.html", len(s.files))
 		s.queue = append(s.queue, p)
@@ -70,7 +78,7 @@ func (e Export) Write(ctx context.Context, site *layout.Site, ledger *leaderboar
 }
 
 func (e Export) writePages(ctx context.Context, site *layout.Site, ledger *leaderboard.Ledger, t *tournament) error {
-	s := &staticSite{Export: e, files: map[address]string{{}: FrontPage}, queue: []address{{}}}
+	s := &staticSite{Export: e, seats: t.Players, files: map[address]string{{}: FrontPage}, queue: []address{{}}}
 	for i := 0; i < len(s.queue); i++ {
 		path := s.files[s.queue[i]]
 		root := layout.RootOf(path)

@@ -42,21 +42,27 @@ type storedMatch struct {
 	number     int64
 }
 
-// withMatch serves a request about a match, only a few at once. A request gives up its slot when it
-// starts to write, so that a slow reader holds nobody up.
-func (v *viewer) withMatch(serve func(http.ResponseWriter, *http.Request, *storedMatch) error) http.HandlerFunc {
-	return v.Site.Handle(func(w http.ResponseWriter, r *http.Request) error {
+// throttled lets only a few requests work at once. A request gives up its slot when it starts
+// to write, so that a slow reader holds nobody up.
+func (v *viewer) throttled(serve http.HandlerFunc) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
 		if err := v.preparing.Acquire(r.Context(), 1); err != nil {
-			return err
+			return
 		}
 		slot := slotWriter{w, sync.OnceFunc(func() { v.preparing.Release(1) })}
 		defer slot.release()
+		serve(slot, r)
+	}
+}
+
+func (v *viewer) withMatch(serve func(http.ResponseWriter, *http.Request, *storedMatch) error) http.HandlerFunc {
+	return v.throttled(v.Site.Handle(func(w http.ResponseWriter, r *http.Request) error {
 		match, err := v.find(r)
 		if err != nil {
 			return err
 		}
-		return serve(slot, r, match)
-	})
+		return serve(w, r, match)
+	}))
 }
 
 type slotWriter struct {

@@ -6,6 +6,8 @@ import (
 	"sync/atomic"
 	"testing"
 	"testing/synctest"
+
+	"golang.org/x/sync/semaphore"
 )
 
 func TestOnlyTwoReplaysArePreparedAtOnceAndSlowReadersHoldNobodyUp(t *testing.T) {
@@ -14,7 +16,7 @@ func TestOnlyTwoReplaysArePreparedAtOnceAndSlowReadersHoldNobodyUp(t *testing.T)
 		prepared, read := make(chan struct{}), make(chan struct{})
 		defer close(read)
 		defer close(prepared)
-		serve := (&viewer{preparing: make(chan struct{}, maxPreparing)}).throttled(func(w http.ResponseWriter, _ *http.Request) {
+		serve := (&viewer{preparing: semaphore.NewWeighted(maxPreparing)}).throttled(func(w http.ResponseWriter, _ *http.Request) {
 			begun.Add(1)
 			<-prepared
 			_, _ = w.Write([]byte("replay"))
