@@ -66,10 +66,15 @@ func (d *dispatcher) report(played Report) {
 	delete(d.awaited, played.Match.Number)
 	d.arrived = append(d.arrived, played)
 	if len(d.arrived) == 1 || len(d.awaited) == 0 {
-		select {
-		case d.news <- struct{}{}:
-		default:
-		}
+		signal(d.news)
+	}
+}
+
+// signal never waits: one signal that is already pending is enough.
+func signal(channel chan<- struct{}) {
+	select {
+	case channel <- struct{}{}:
+	default:
 	}
 }
 

@@ -263,7 +263,7 @@ func TestAFailedBuildShowsItsOutputAndPlaysNothing(t *testing.T) {
 func TestACopyThatLacksAFileSaysWhatToAdd(t *testing.T) {
 	tournament := cup(t, 2, command("a", "sh a.sh"), command("b", "sh b.sh net.bin"))
 	put(t, tournament.Dir, "a.sh", shellBot("cat net.*"), "b.sh", shellBot("cat $1"), "net.bin", "3")
-	if _, err := runner.Run(t.Context(), tournament, scratch(t)); err == nil || !strings.Contains(err.Error(), `only a.sh. If it needs more, list that too, as in files = [".", "net.bin"]`) {
+	if _, err := runner.Run(t.Context(), tournament, scratch(t)); err == nil || !strings.Contains(err.Error(), `only these files: a.sh. If it needs more, list that too, as in files = [".", "net.bin"]`) {
 		t.Errorf("got %v", err)
 	}
 	tournament.Bots[0].Files = []string{".", "net.bin"}

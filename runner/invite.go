@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/botarena/botarena/internal/socket"
-	"github.com/botarena/botarena/runner/config"
+	"github.com/botarena/botarena/runner/bot"
 )
 
 // personWait is the least time that a match waits for an absent person.
@@ -58,28 +58,23 @@ func (f *field) invite(secret []byte) (invitations []Invited, dismiss func(finis
 }
 
 // showFinishedRooms opens and ends the rooms of a run that was finished before, so that their links still show how it ended.
-func (s *session) showFinishedRooms(ctx context.Context, plan *config.Plan) error {
-	host := s.options.Host
-	if host == nil {
+func (s *session) showFinishedRooms(ctx context.Context, plan *frozenPlan) error {
+	if s.options.Host == nil {
 		return nil
 	}
 	secret, err := s.ledger.Secret(ctx)
 	if err != nil {
 		return err
 	}
-	if err := host.Open(plan); err != nil {
-		return err
-	}
-	defer host.Close(plan, true)
-	for _, spec := range plan.Bots {
-		if !spec.Human {
-			continue
+	f := &field{session: s, plan: plan.Plan}
+	for _, entrant := range plan.bots {
+		for _, version := range entrant.Members() {
+			if version.Human {
+				f.bots = append(f.bots, &bot.Bot{Frozen: version})
+			}
 		}
-		_, guest, err := host.Invite(Invitation{Plan: plan, Bot: spec, Token: token(secret, plan.Name, spec.Name)})
-		if err != nil {
-			return err
-		}
-		guest.Dismiss(socket.EndOfRun(true))
 	}
-	return nil
+	_, dismiss, err := f.invite(secret)
+	dismiss(true)
+	return err
 }

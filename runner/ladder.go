@@ -55,16 +55,14 @@ func StartLadder(ctx context.Context, tournament config.Tournament, options Opti
 	l := &Ladder{config: tournament, stopped: make(chan struct{})}
 	l.config.Bots, l.config.Game.Rules = nil, plan.Game.Rules
 	l.config.Game = l.config.Game.WithoutPartners()
-	ledger, closeLedger, err := claim(ctx, options.Database, plan.Name)
+	s, err := claimSession(ctx, plan, options)
 	if err != nil {
 		return nil, err
 	}
-	s := newSession(plan, ledger, options)
 	dismiss := func(bool) {}
 	stop := func() {
 		dismiss(l.scheduler != nil && l.scheduler.planner.Done())
-		s.runtime.Close()
-		closeLedger()
+		s.close()
 		close(l.stopped)
 	}
 	if err := l.open(ctx, s, plan, &dismiss); err != nil {

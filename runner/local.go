@@ -2,6 +2,7 @@ package runner
 
 import (
 	"context"
+	"math"
 	"slices"
 	"sync"
 	"time"
@@ -12,41 +13,42 @@ import (
 	"github.com/botarena/botarena/runner/config"
 )
 
-// local is the [Executor] that plays matches in this process, and loses none.
+// local is the [Executor] that plays matches in this process, and loses none. A match with a
+// person goes at their pace, and takes no worker.
 //
-// A guest plays one match at a time. A job that needs a busy one is set aside, so that
-// its worker can play another. A match with a person goes at their pace, and takes no worker.
+// Jobs wait in a backlog for two reasons. A guest plays one match at a time. And when there is no
+// memory to keep every bot's process, the jobs whose processes are running play first. Results do
+// not depend on the order, and the scheduler bounds how far any job can fall behind.
 type local struct {
-	workers int
-	play    func(context.Context, Job) (Report, error)
+	workers   int
+	play      func(context.Context, Job) (Report, error)
+	processes *process.Pool
 	// guests has the invited bots and people, by entrant.
 	guests map[int]config.Bot
+	// wake tells a waiting worker to look at the backlog again.
+	wake chan struct{}
 
-	processes *process.Pool
-	backlog   backlog
-
-	mutex sync.Mutex
-	busy  map[int]bool
-	// aside is bounded by the jobs in flight.
-	aside []Job
-	// ready holds jobs that were set aside and now have their guests. It has room for one for each guest.
-	ready chan Job
+	mutex   sync.Mutex
+	busy    map[int]bool
+	backlog []Job
 }
 
 func (f *field) newLocal(play func(context.Context, Job) (Report, error)) *local {
-	l := &local{workers: f.options.Concurrency, play: play, guests: map[int]config.Bot{}, busy: map[int]bool{}}
+	l := &local{
+		workers: f.options.Concurrency, play: play, processes: f.runtime.Processes,
+		guests: map[int]config.Bot{}, wake: make(chan struct{}, 1), busy: map[int]bool{},
+	}
 	for entrant, bot := range f.plan.Bots {
 		if bot.Invited() {
 			l.guests[entrant] = bot
 		}
 	}
-	l.ready, l.processes, l.backlog.more = make(chan Job, len(l.guests)), f.runtime.Processes, make(chan struct{}, 1)
 	return l
 }
 
-func (l *local) isGuest(entrant int) bool { return l.guests[entrant].Invited() }
 func (l *local) isPerson(entrant int) bool {
-	return l.isGuest(entrant) && slices.ContainsFunc(l.guests[entrant].Members(), func(bot config.Bot) bool { return bot.Human })
+	guest, invited := l.guests[entrant]
+	return invited && slices.ContainsFunc(guest.Members(), func(bot config.Bot) bool { return bot.Human })
 }
 
 func (l *local) Patience() time.Duration { return 0 }
@@ -79,53 +81,73 @@ func (l *local) Execute(ctx context.Context, jobs <-chan Job, report func(Report
 // take returns a job whose guests are its own, or false once ctx has ended.
 func (l *local) take(ctx context.Context, jobs <-chan Job) (Job, bool) {
 	for ctx.Err() == nil {
-		if l.processes.Crowded() && len(l.ready) == 0 {
-			if next, found := l.backlog.take(jobs, l.starts); found {
-				if l.admit(next) {
-					return next, true
-				}
-				continue
-			}
+		if next, found := l.choose(jobs); found {
+			return next, true
 		}
 		select {
 		case <-ctx.Done():
-		case <-l.backlog.more:
-		case next := <-l.ready:
-			return next, true
+		case <-l.wake:
 		case next := <-jobs:
-			if l.admit(next) {
+			if len(l.guests) == 0 && !l.processes.Crowded() {
 				return next, true
 			}
+			l.mutex.Lock()
+			l.backlog = append(l.backlog, next)
+			l.mutex.Unlock()
 		}
 	}
 	return Job{}, false
 }
 
-func (l *local) admit(next Job) bool {
-	if !slices.ContainsFunc(next.Seats, l.isGuest) {
-		return true
-	}
+// choose takes from the backlog the first job that has its guests free, and needs the fewest starts.
+func (l *local) choose(jobs <-chan Job) (Job, bool) {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
-	if l.claim(next) {
-		return true
+	var idle map[*process.Program]bool
+	if l.processes.Crowded() {
+		idle = l.processes.IdlePrograms()
+		for range len(jobs) {
+			select {
+			case next := <-jobs:
+				l.backlog = append(l.backlog, next)
+			default:
+			}
+		}
 	}
-	l.aside = append(l.aside, next)
-	return false
-}
-
-func (l *local) claim(next Job) bool {
-	if slices.ContainsFunc(next.Seats, func(entrant int) bool { return l.busy[entrant] }) {
-		return false
+	best, least := -1, math.MaxInt
+	for i := 0; i < len(l.backlog) && least > 0; i++ {
+		if slices.ContainsFunc(l.backlog[i].Seats, func(entrant int) bool { return l.busy[entrant] }) {
+			continue
+		}
+		if count := starts(l.backlog[i], idle); count < least {
+			best, least = i, count
+		}
 	}
+	if best < 0 {
+		return Job{}, false
+	}
+	next := l.backlog[best]
+	l.backlog = slices.Delete(l.backlog, best, best+1)
 	for _, entrant := range next.Seats {
-		l.busy[entrant] = l.isGuest(entrant)
+		_, l.busy[entrant] = l.guests[entrant]
 	}
-	return true
+	signal(l.wake)
+	return next, true
 }
 
+// starts counts the programs that a job would have to start. Without idle, none counts.
+func starts(next Job, idle map[*process.Program]bool) (count int) {
+	for seat := 0; idle != nil && seat < len(next.Seats)*next.field.plan.Variant.TeamSize(); seat++ {
+		if program := next.field.seated(next.Seats, seat).Program; program != nil && !idle[program] {
+			count++
+		}
+	}
+	return count
+}
+
+// release frees the guests of a job.
 func (l *local) release(played Job) {
-	if !slices.ContainsFunc(played.Seats, l.isGuest) {
+	if len(l.guests) == 0 {
 		return
 	}
 	l.mutex.Lock()
@@ -133,11 +155,5 @@ func (l *local) release(played Job) {
 	for _, entrant := range played.Seats {
 		delete(l.busy, entrant)
 	}
-	l.aside = slices.DeleteFunc(l.aside, func(next Job) bool {
-		free := l.claim(next)
-		if free {
-			l.ready <- next
-		}
-		return free
-	})
+	signal(l.wake)
 }

@@ -45,40 +45,34 @@ func PlayFrom(ctx context.Context, tournament config.Tournament, start Start, op
 		}
 		entrants = append(entrants, index)
 	}
-	f, release, err := openInPlace(ctx, plan, options)
+	f, err := openInPlace(ctx, plan, options)
 	if err != nil {
 		return nil, err
 	}
-	defer release()
+	defer f.close()
 	return f.playOne(ctx, start, entrants)
 }
 
-// openInPlace makes a plan's programs ready in their real folders. It reads the database only for a stored bot.
-func openInPlace(ctx context.Context, plan *config.Plan, options Options) (f *field, release func(), err error) {
+// openInPlace makes a plan's programs ready in their real folders. It reads the database
+// only for a stored bot. The field must be closed.
+func openInPlace(ctx context.Context, plan *config.Plan, options Options) (f *field, err error) {
 	options = options.withDefaults()
 	var ledger *leaderboard.Ledger
 	if slices.ContainsFunc(plan.Bots, isStored) {
 		if ledger, err = leaderboard.OpenExisting(ctx, options.Database); err != nil {
-			return nil, nil, err
+			return nil, err
 		}
 	}
 	s := newSession(plan, ledger, options)
 	s.inPlace = true
-	release = func() {
-		s.runtime.Close()
-		if ledger != nil {
-			ledger.Close()
-		}
-	}
 	frozen, err := s.freeze(ctx, plan, nil)
 	if err == nil {
 		f, err = s.open(ctx, frozen)
 	}
 	if err != nil {
-		release()
-		return nil, nil, err
+		s.close()
 	}
-	return f, release, nil
+	return f, err
 }
 
 func isStored(spec config.Bot) bool {
@@ -101,11 +95,11 @@ func OpenSolo(ctx context.Context, tournament config.Tournament, options Options
 	if err != nil {
 		return nil, err
 	}
-	f, release, err := openInPlace(ctx, plan, options)
+	f, err := openInPlace(ctx, plan, options)
 	if err != nil {
 		return nil, err
 	}
-	solo := &Solo{Runtime: f.runtime, Game: f.game, Close: release}
+	solo := &Solo{Runtime: f.runtime, Game: f.game, Close: f.close}
 	if len(f.bots) > 0 {
 		solo.Bot = f.bots[0]
 	}

@@ -23,7 +23,7 @@ func (s *session) freezeGame(ctx context.Context, folders *folder.Freezer, plan 
 		s.game, plan.program = given, given.Options.Version
 	}
 	if s.game == nil {
-		if err := s.freezeProgram(ctx, folders, plan, plan.ProgramSource(), last); err != nil {
+		if err := s.freezeProgram(ctx, folders, plan, last); err != nil {
 			return err
 		}
 		if s.game, err = s.runtime.OpenGame(ctx, plan.program, plan.Limits.Game); err != nil {
@@ -49,7 +49,7 @@ func OpenGame(ctx context.Context, plan *config.Plan, ledger *leaderboard.Ledger
 		return nil, nil, err
 	}
 	version.ID = id
-	version.Folder.Relocate(plan.ProgramSource().Dir)
+	version.Folder.Relocate(plan.GameSource().Dir)
 	if err := folder.NewFreezer(folder.Options{Blobs: ledger}).Reopen(ctx, version.Folder); err != nil {
 		return nil, nil, fmt.Errorf("the game of %s: %w", run.Ref(), err)
 	}
@@ -62,8 +62,8 @@ func OpenGame(ctx context.Context, plan *config.Plan, ledger *leaderboard.Ledger
 }
 
 // freezeProgram freezes a referee or a game. It keeps the version that it has in the last run, if it is still that program.
-func (s *session) freezeProgram(ctx context.Context, folders *folder.Freezer, plan *frozenPlan, source folder.Source, last *leaderboard.Tournament) (err error) {
-	if plan.program, err = folders.FreezeProgram(ctx, source); err != nil || last == nil {
+func (s *session) freezeProgram(ctx context.Context, folders *folder.Freezer, plan *frozenPlan, last *leaderboard.Tournament) (err error) {
+	if plan.program, err = folders.FreezeProgram(ctx, plan.GameSource()); err != nil || last == nil {
 		return err
 	}
 	now, id := plan.program, cmp.Or(replay.RefereeOf(last.Pool.Config), program.VersionOf(last.Pool.Config))
@@ -101,5 +101,5 @@ func (p *frozenPlan) programName() string {
 
 // gameIsLocal says that the plan's game is a program whose files may not be sent to workers.
 func gameIsLocal(plan *config.Plan) bool {
-	return plan.Game.Program != nil && !plan.ProgramSource().Chosen
+	return plan.Game.Program != nil && !plan.GameSource().Chosen
 }

@@ -14,7 +14,7 @@ import (
 
 // freezeReferee makes the referee's version part of the plan's game, and so of its pool.
 func (s *session) freezeReferee(ctx context.Context, folders *folder.Freezer, plan *frozenPlan, last *leaderboard.Tournament) error {
-	if err := s.freezeProgram(ctx, folders, plan, plan.RefereeSource(), last); err != nil {
+	if err := s.freezeProgram(ctx, folders, plan, last); err != nil {
 		return err
 	}
 	plan.Variant = replay.Refereed(plan.Variant.Game, plan.program.ID, plan.Variant.Players)

@@ -107,27 +107,25 @@ func (o Options) halt(ctx context.Context, tournament string, err error) error {
 }
 
 func runPlan(ctx context.Context, plan *config.Plan, options Options) (*leaderboard.Standings, error) {
-	ledger, release, err := claim(ctx, options.Database, plan.Name)
+	s, err := claimSession(ctx, plan, options)
 	if err != nil {
 		return nil, err
 	}
-	defer release()
-	s := newSession(plan, ledger, options)
-	defer s.runtime.Close()
+	defer s.close()
 	frozen, began, err := s.begin(ctx, plan)
 	if err != nil {
 		return nil, err
 	}
 	if !began.Tournament.Finished.IsZero() {
 		options.Notify(began)
-		err = s.showFinishedRooms(ctx, plan)
+		err = s.showFinishedRooms(ctx, frozen)
 	} else {
 		err = s.playRemaining(ctx, frozen, began)
 	}
 	if err != nil {
 		return nil, err
 	}
-	standings, err := ledger.Ranking(ctx, began.Tournament)
+	standings, err := s.ledger.Ranking(ctx, began.Tournament)
 	if err == nil && standings.Void > 0 {
 		err = fmt.Errorf("%d %w: the game failed in them, so they decide nothing", standings.Void, ErrVoid)
 		if !standings.Finished {
@@ -135,22 +133,6 @@ func runPlan(ctx context.Context, plan *config.Plan, options Options) (*leaderbo
 		}
 	}
 	return standings, err
-}
-
-// claim opens a database, and keeps other runners off a tournament until release closes it.
-func claim(ctx context.Context, database, name string) (ledger *leaderboard.Ledger, release func(), err error) {
-	if ledger, err = leaderboard.Open(ctx, database); err != nil {
-		return nil, nil, err
-	}
-	unclaim, err := ledger.Claim(name)
-	if err != nil {
-		ledger.Close()
-		return nil, nil, err
-	}
-	return ledger, func() {
-		unclaim()
-		ledger.Close()
-	}, nil
 }
 
 // recorderOf stores the tournament first, if it is new.

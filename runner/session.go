@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/botarena/botarena/internal/display"
 	"github.com/botarena/botarena/internal/folder"
 	"github.com/botarena/botarena/internal/program/host"
 	"github.com/botarena/botarena/internal/referee"
@@ -30,6 +31,8 @@ type session struct {
 	game *host.Game
 	// inPlace runs programs in their real folders, since nothing is stored.
 	inPlace bool
+	// unclaim lets other runners have the tournament.
+	unclaim func()
 }
 
 func newSession(plan *config.Plan, ledger *leaderboard.Ledger, options Options) *session {
@@ -46,7 +49,31 @@ func newSession(plan *config.Plan, ledger *leaderboard.Ledger, options Options) 
 	if ledger != nil {
 		runtime.Cache = options.Database + cacheSuffix
 	}
-	return &session{options: options, ledger: ledger, runtime: bot.NewRuntime(runtime), refereeCores: refereeCores}
+	return &session{options: options, ledger: ledger, runtime: bot.NewRuntime(runtime), refereeCores: refereeCores, unclaim: func() {}}
+}
+
+// claimSession opens the database, and keeps other runners off the tournament until the session is closed.
+func claimSession(ctx context.Context, plan *config.Plan, options Options) (*session, error) {
+	ledger, err := leaderboard.Open(ctx, options.Database)
+	if err != nil {
+		return nil, err
+	}
+	unclaim, err := ledger.Claim(plan.Name)
+	if err != nil {
+		ledger.Close()
+		return nil, err
+	}
+	s := newSession(plan, ledger, options)
+	s.unclaim = unclaim
+	return s, nil
+}
+
+func (s *session) close() {
+	s.runtime.Close()
+	s.unclaim()
+	if s.ledger != nil {
+		s.ledger.Close()
+	}
 }
 
 // frozenPlan is a plan with the version of each of its programs.
@@ -66,15 +93,13 @@ func (s *session) freeze(ctx context.Context, plan *config.Plan, last *leaderboa
 	}
 	folders := folder.NewFreezer(options)
 	defer folders.Close()
+	// A game's program was built when the plan was checked.
 	if plan.Game.Referee != nil {
-		if err := folders.Build(ctx, plan.RefereeSource()); err != nil {
+		if err := folders.Build(ctx, plan.GameSource()); err != nil {
 			return nil, fmt.Errorf("the referee: %w", err)
 		}
-		folders.Claim(plan.RefereeSource())
 	}
-	if plan.Game.Program != nil {
-		folders.Claim(plan.ProgramSource())
-	}
+	folders.Claim(plan.GameSource())
 	freezer := bot.Freezer{
 		Dir: plan.Dir, Variant: plan.Variant, Folders: folders, Ledger: s.ledger,
 		Last: last, Ladder: plan.IsLadder(), Resume: s.options.Resume && !plan.IsLadder(),
@@ -157,7 +182,7 @@ func (s *session) sayChanges(ctx context.Context, versions []*bot.Frozen) error 
 			return err
 		}
 		if changes := version.Changes(old); len(changes) > 0 {
-			s.options.Notify(Notice(fmt.Sprintf("%s differs from %[1]s@%d: %s.", version.Name, latest.Number, bot.Summary(changes))))
+			s.options.Notify(Notice(fmt.Sprintf("%s differs from %[1]s@%d: %s.", version.Name, latest.Number, display.FirstFew(changes))))
 		}
 	}
 	return nil

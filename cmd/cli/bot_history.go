@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/botarena/botarena/internal/display"
 	"github.com/botarena/botarena/internal/scoreboard"
 	"github.com/botarena/botarena/internal/table"
 	"github.com/botarena/botarena/leaderboard"
@@ -60,7 +61,7 @@ func historyTable(ctx context.Context, ledger *leaderboard.Ledger, name string) 
 		}
 		changes, elo, interval, scale := "", "", "", ""
 		if version.Number > 1 && before != nil && before.Name == version.Name {
-			changes = bot.Summary(frozen.Changes(before))
+			changes = display.FirstFew(frozen.Changes(before))
 		}
 		if row := &version.Row; row.Rated() {
 			elo, interval, scale = fmt.Sprintf("%.0f", row.Elo), scoreboard.Interval(row), fmt.Sprintf("%d.%d", version.Pool, row.Group)

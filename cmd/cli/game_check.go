@@ -63,11 +63,7 @@ func (games gameList) loadProgram(word string) (t config.Tournament, err error) 
 		}
 		word = configs[0]
 	}
-	if strings.HasPrefix(word, "program:") {
-		err = games.describe(word, &t)
-	} else {
-		t, err = games.loadConfig(word)
-	}
+	t, _, err = games.openGame(word)
 	if err == nil && t.Game.Program == nil {
 		err = usagef("the game of %s is no program; give a config that has [game] program, or program:COMMAND", word)
 	}

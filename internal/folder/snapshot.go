@@ -1,6 +1,7 @@
 package folder
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,6 +12,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/botarena/botarena/internal/display"
 	"github.com/botarena/botarena/internal/store"
 )
 
@@ -142,22 +144,11 @@ func (s *Snapshot) Advice(output string) string {
 	if s.whole {
 		items = `".", ` + items
 	}
-	return fmt.Sprintf("It runs in a copy of %s that has %s. If it needs more, list that too, as in files = [%s].", s.Origin, describe(s.tree), items)
-}
-
-func describe(tree store.Tree) string {
-	const shown = 8
 	var names []string
-	for _, file := range tree[:min(len(tree), shown)] {
+	for _, file := range s.tree {
 		names = append(names, store.Quote(file.Path))
 	}
-	switch {
-	case len(tree) == 0:
-		return "no files"
-	case len(tree) > shown:
-		return fmt.Sprintf("%s and %d more files", strings.Join(names, ", "), len(tree)-shown)
-	}
-	return "only " + strings.Join(names, ", ")
+	return fmt.Sprintf("It runs in a copy of %s that has only these files: %s. If it needs more, list that too, as in files = [%s].", s.Origin, cmp.Or(display.FirstFew(names), "none"), items)
 }
 
 // With returns a snapshot that also holds another's files, each where it really lies. It fails if

@@ -155,15 +155,6 @@ func (f *Frozen) specChanges(old *Frozen) (changes []string) {
 	return changes
 }
 
-// Summary joins changes into one phrase, which names the first few.
-func Summary(changes []string) string {
-	const shown = 5
-	if len(changes) > shown {
-		changes = append(changes[:shown:shown], fmt.Sprintf("and %d more", len(changes)-shown))
-	}
-	return strings.Join(changes, ", ")
-}
-
 func commandLine(command []string) string {
 	words := make([]string, len(command))
 	for i, word := range command {

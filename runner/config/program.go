@@ -21,14 +21,18 @@ type Program struct {
 	Build, Files []string
 }
 
-// ProgramSource says which files the tournament's game is made of. The config's folder is not
-// taken whole, since each new version of a game starts its ratings afresh.
-func (t Tournament) ProgramSource() folder.Source {
-	p := t.Game.Program
-	return folder.Source{
-		Dir: t.Path(p.Dir), Build: p.Build, Command: p.Command, Files: p.Files,
-		Chosen: p.Dir != "" || p.Files != nil || folder.IsModule(p.Command), OnlyNamed: p.Dir == "", Module: folder.IsModule(p.Command),
+// GameSource says which files the tournament's referee or game is made of. It is zero if neither is a program.
+func (t Tournament) GameSource() folder.Source {
+	r, p := t.Game.Referee, t.Game.Program
+	switch {
+	case r != nil:
+		return folder.Source{Dir: t.Path(r.Dir), Build: r.Build, Command: r.Command, Files: r.Files, Chosen: r.Dir != "" || r.Files != nil}
+	case p == nil:
+		return folder.Source{}
 	}
+	// The config's folder is not taken whole, since each new version of a game starts its ratings afresh.
+	module := folder.IsModule(p.Command)
+	return folder.Source{Dir: t.Path(p.Dir), Build: p.Build, Command: p.Command, Files: p.Files, Chosen: p.Dir != "" || p.Files != nil || module, OnlyNamed: p.Dir == "", Module: module}
 }
 
 // readProgram reads the keys of a [game] table that are about its program.
@@ -55,7 +59,7 @@ func (c *checker) describeProgram() {
 	if c.Game.Program == nil || c.Game.Rules != nil {
 		return
 	}
-	source, before := c.ProgramSource(), len(c.problems)
+	source, before := c.GameSource(), len(c.problems)
 	c.checkSource(key, source)
 	if len(c.problems) > before {
 		return

@@ -6,16 +6,9 @@ import (
 	"slices"
 
 	"github.com/botarena/botarena/arena/replay"
-	"github.com/botarena/botarena/internal/folder"
 	"github.com/botarena/botarena/internal/referee"
 	"github.com/botarena/botarena/runner/bot"
 )
-
-// RefereeSource says which files the tournament's referee is made of.
-func (t Tournament) RefereeSource() folder.Source {
-	r := t.Game.Referee
-	return folder.Source{Dir: t.Path(r.Dir), Build: r.Build, Command: r.Command, Files: r.Files, Chosen: r.Dir != "" || r.Files != nil}
-}
 
 // checkRefereed sees that a referee, which starts the bots itself, can start this one.
 func (c *checker) checkRefereed(path string, spec *Bot) {
@@ -68,6 +61,6 @@ func (c *checker) checkReferee() {
 	if c.Game.Preset != "" || len(c.Game.Options) > 0 {
 		c.addf("game", "a referee has no preset and no options; put them in its command")
 	}
-	c.checkSource(key, c.RefereeSource())
+	c.checkSource(key, c.GameSource())
 	c.add(key, referee.CheckCommand(r.Command, players))
 }

@@ -23,12 +23,7 @@ func (m Manifest) Hash() string { return m.hash }
 // Of returns the manifest of each of a plan's bots, as its folder is now. It builds and stores nothing.
 func Of(plan *config.Plan) ([]Manifest, error) {
 	folders := folder.NewFreezer(folder.Options{Config: plan.File})
-	if plan.Game.Referee != nil {
-		folders.Claim(plan.RefereeSource())
-	}
-	if plan.Game.Program != nil {
-		folders.Claim(plan.ProgramSource())
-	}
+	folders.Claim(plan.GameSource())
 	freezer := bot.Freezer{Dir: plan.Dir, Variant: plan.Variant, Folders: folders}
 	versions, err := freezer.Freeze(context.Background(), plan.Bots)
 	manifests := make([]Manifest, len(versions))
