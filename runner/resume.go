@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/botarena/botarena/internal/display"
 	"github.com/botarena/botarena/leaderboard"
 	"github.com/botarena/botarena/runner/bot"
 	"github.com/botarena/botarena/runner/config"
@@ -55,7 +54,7 @@ func (s *session) begin(ctx context.Context, plan *config.Plan) (*frozenPlan, Be
 	ofBots, onlyFiles, botsErr := s.botChanges(ctx, frozen, last)
 	resumable := onlyFiles && len(changes) == 0
 	if len(frozen.programChanges) > 0 {
-		changes = append(changes, frozen.programName()+": "+display.FirstFew(frozen.programChanges))
+		changes = append(changes, frozen.programName()+": "+bot.Summary(frozen.programChanges))
 	}
 	changes, err = append(changes, ofBots...), errors.Join(settingsErr, botsErr)
 	if err == nil && len(changes) == 0 && frozen.program == nil {
@@ -190,7 +189,7 @@ func (s *session) botChanges(ctx context.Context, plan *frozenPlan, last *leader
 				return nil, false, err
 			}
 			// A bot may be in several teams.
-			if change := "bot " + member.Name + ": " + display.FirstFew(member.Changes(old)); !slices.Contains(changes, change) {
+			if change := "bot " + member.Name + ": " + bot.Summary(member.Changes(old)); !slices.Contains(changes, change) {
 				changes = append(changes, change)
 			}
 			onlyFiles = onlyFiles && member.DiffersOnlyInCopy(old)

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/botarena/botarena/internal/display"
 	"github.com/botarena/botarena/internal/folder"
 	"github.com/botarena/botarena/internal/program/host"
 	"github.com/botarena/botarena/internal/referee"
@@ -182,7 +181,7 @@ func (s *session) sayChanges(ctx context.Context, versions []*bot.Frozen) error 
 			return err
 		}
 		if changes := version.Changes(old); len(changes) > 0 {
-			s.options.Notify(Notice(fmt.Sprintf("%s differs from %[1]s@%d: %s.", version.Name, latest.Number, display.FirstFew(changes))))
+			s.options.Notify(Notice(fmt.Sprintf("%s differs from %[1]s@%d: %s.", version.Name, latest.Number, bot.Summary(changes))))
 		}
 	}
 	return nil

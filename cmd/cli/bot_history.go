@@ -6,7 +6,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/botarena/botarena/internal/display"
 	"github.com/botarena/botarena/internal/scoreboard"
 	"github.com/botarena/botarena/internal/table"
 	"github.com/botarena/botarena/leaderboard"
@@ -61,7 +60,7 @@ func historyTable(ctx context.Context, ledger *leaderboard.Ledger, name string) 
 		}
 		changes, elo, interval, scale := "", "", "", ""
 		if version.Number > 1 && before != nil && before.Name == version.Name {
-			changes = display.FirstFew(frozen.Changes(before))
+			changes = bot.Summary(frozen.Changes(before))
 		}
 		if row := &version.Row; row.Rated() {
 			elo, interval, scale = fmt.Sprintf("%.0f", row.Elo), scoreboard.Interval(row), fmt.Sprintf("%d.%d", version.Pool, row.Group)

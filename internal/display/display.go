@@ -50,12 +50,3 @@ func Fault(fault arena.Fault) string {
 	}
 	return fmt.Sprintf("%s: %s", fault.Kind, reason)
 }
-
-// FirstFew joins the first few phrases of a list, and says how many more there are.
-func FirstFew(phrases []string) string {
-	const shown = 5
-	if len(phrases) > shown {
-		phrases = append(phrases[:shown:shown], fmt.Sprintf("and %d more", len(phrases)-shown))
-	}
-	return strings.Join(phrases, ", ")
-}

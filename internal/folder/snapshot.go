@@ -12,7 +12,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/botarena/botarena/internal/display"
+	"github.com/botarena/botarena/internal/choice"
 	"github.com/botarena/botarena/internal/store"
 )
 
@@ -148,7 +148,7 @@ func (s *Snapshot) Advice(output string) string {
 	for _, file := range s.tree {
 		names = append(names, store.Quote(file.Path))
 	}
-	return fmt.Sprintf("It runs in a copy of %s that has only these files: %s. If it needs more, list that too, as in files = [%s].", s.Origin, cmp.Or(display.FirstFew(names), "none"), items)
+	return fmt.Sprintf("It runs in a copy of %s that has only these files: %s. If it needs more, list that too, as in files = [%s].", s.Origin, cmp.Or(choice.List(names, 8), "none"), items)
 }
 
 // With returns a snapshot that also holds another's files, each where it really lies. It fails if

@@ -12,6 +12,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/botarena/botarena/internal/choice"
 	"github.com/botarena/botarena/internal/folder"
 	"github.com/botarena/botarena/internal/store"
 	"github.com/botarena/botarena/runner/upload"
@@ -205,3 +206,6 @@ func Load(ctx context.Context, manifest []byte, fetch store.Fetch) (*Frozen, err
 	}
 	return f, f.Folder.Load(ctx, fetch)
 }
+
+// Summary joins changes into one phrase, which names the first few.
+func Summary(changes []string) string { return choice.List(changes, 5) }
