@@ -31,6 +31,7 @@ func TestOnWindows(t *testing.T) {
 	t.Run("a killed run resumes", func(t *testing.T) { killAndResume(machine.in(t)) })
 	t.Run("a rebuilt bot has a new version", func(t *testing.T) { rebuild(machine.in(t)) })
 	t.Run("python3 is whichever Python there is", func(t *testing.T) { findPython(machine.in(t)) })
+	t.Run("a fault names its cause", func(t *testing.T) { explainFaults(machine.in(t)) })
 	t.Run("a contest takes a module", func(t *testing.T) { uploadModule(machine.in(t)) })
 }
 
@@ -97,6 +98,13 @@ func findPython(w wine) {
 	w.write("cup.toml", `format.games = 2
 bot = [{name = "mine", command = "python3 bot.py"}, {builtin = "greedy"}]`+shortTron)
 	w.expect(` mine [^\n]* none`, w.botarena("run", "cup.toml"))
+}
+
+func explainFaults(w wine) {
+	w.compileBot(w.path("crash.exe"), "nowhere")
+	w.write("bot.py", "print('a script')")
+	w.expect(`ended with an access violation`, w.botarena("play", "tron", `.\crash.exe`, "random", "--debug"))
+	w.expect(`a script needs its interpreter`, w.botarena("play", "tron", `.\bot.py`, "random", "--debug"))
 }
 
 func uploadModule(w wine) {

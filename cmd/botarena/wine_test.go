@@ -90,10 +90,10 @@ func (w wine) compileBot(path, way string) {
 
 func (w wine) command(program string, args ...string) *exec.Cmd {
 	cmd := exec.Command(program, args...)
-	// With no display, and with these libraries off, Wine opens no window and downloads nothing.
+	// With no display, and with these parts off, Wine opens no window or debugger, and downloads nothing.
 	cmd.Dir, cmd.Env = w.dir, []string{
 		"PATH=" + os.Getenv("PATH"), "HOME=" + w.prefix, "TMPDIR=" + w.prefix, "WINEPREFIX=" + w.prefix, "LC_ALL=C.UTF-8",
-		"WINEDEBUG=-all", "WINEDLLOVERRIDES=mscoree,mshtml,winemenubuilder.exe=",
+		"WINEDEBUG=-all", "WINEDLLOVERRIDES=mscoree,mshtml,winemenubuilder.exe,winedbg.exe=",
 	}
 	return cmd
 }

@@ -1,4 +1,5 @@
-// A tron bot that always goes one way. If STALL names a file, its processes count their starts there, and hang from the sixth.
+// A tron bot that always goes one way, or crashes if that is "nowhere".
+// If STALL names a file, its processes count their starts there, and hang from the sixth.
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -20,6 +21,7 @@ int main(void) {
             if (getenv("STALL") && count_start(getenv("STALL")) >= 6) Sleep(INFINITE);
             puts("{\"type\":\"ready\"}");
         } else if (strstr(line, "\"type\":\"turn\"")) {
+            if (!strcmp(WAY, "nowhere")) *(volatile int *)NULL = 0;
             printf("{\"tick\":%d,\"action\":{\"dir\":\"" WAY "\"}}\n", atoi(strstr(line, "\"tick\":") + strlen("\"tick\":")));
         }
     }
