@@ -139,9 +139,10 @@ bot = [{builtin = "greedy"}]`+shortTron)
 	})
 	w.expect(``, w.botarena("bot", "submit", site[1], `.\mine.wasm`, "--token", token[1]))
 	w.awaitMatchOf("ada")
-	if _, page := fetch("GET", "/tournaments/cup/matches/1", nil); !strings.Contains(page, "ada") {
-		w.Errorf("the page of the module's match is %s", page)
-	}
+	testenv.Await(w, "the site to show the module", func() bool {
+		_, page := fetch("GET", "/tournaments/cup", nil)
+		return strings.Contains(page, ">ada<")
+	})
 	w.expect(` ada [^\n]* none`, w.botarena("standings"))
 	if contentType, _ := fetch("GET", "/assets/site.css", nil); !strings.HasPrefix(contentType, "text/css") {
 		w.Errorf("the style sheet is sent as %s", contentType)
