@@ -50,7 +50,13 @@ func (a *Admin) playoff(ctx context.Context) (*playoff, error) {
 }
 
 func (p *playoff) publicState() string {
-	disqualified := func(place format.Place) bool { return stateOf(p.table, place.Bot) == leaderboard.Disqualified }
+	out := map[string]bool{}
+	for _, e := range p.table.Entrants {
+		if e.State == leaderboard.Disqualified {
+			out[e.Name] = true
+		}
+	}
+	disqualified := func(place format.Place) bool { return out[place.Bot] }
 	switch {
 	case p.State != leaderboard.PlayoffPlayed && p.State != leaderboard.PlayoffPublished:
 		return p.State
