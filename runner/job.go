@@ -26,7 +26,8 @@ type Job struct {
 // Game returns what the job shares with the others of its tournament. It is false if that can
 // be played only on this machine.
 func (j Job) Game() (bot.Game, bool) {
-	return j.field.game, j.field.referee == nil && !gameIsLocal(j.field.plan)
+	game := j.field.game
+	return game, j.field.referee == nil && (game.Program == nil || game.Program.Options.Version.Folder.Private == "")
 }
 
 // Setup returns the job's seeds and bots.

@@ -98,8 +98,3 @@ func (p *frozenPlan) programName() string {
 	}
 	return "the game"
 }
-
-// gameIsLocal says that the plan's game is a program whose files may not be sent to workers.
-func gameIsLocal(plan *config.Plan) bool {
-	return plan.Game.Program != nil && !plan.GameSource().Chosen
-}

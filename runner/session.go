@@ -193,8 +193,8 @@ func (s *session) checkWorkers(plan *frozenPlan) error {
 		why := version.WhyLocal()
 		if plan.Game.Referee != nil {
 			why = "a referee plays its matches, and they have no replay to verify"
-		} else if gameIsLocal(plan.Plan) {
-			why = "the game's files may hold secrets, and are sent only if [game] has dir or files"
+		} else if plan.program != nil && plan.program.Folder.Private != "" {
+			why = "the game's " + plan.program.Folder.Private
 		}
 		switch {
 		case why == "" || s.options.Workers == nil:

@@ -94,7 +94,7 @@ func (f *Freezer) Claim(source Source) {
 func (f *Freezer) Freeze(ctx context.Context, source Source) (*Snapshot, error) {
 	source = source.withRealDir()
 	if f.options.InPlace {
-		return &Snapshot{Origin: source.Dir}, nil
+		return &Snapshot{Origin: source.Dir, Private: "folder has no copy"}, nil
 	}
 	const attempts = 5
 	for attempt := 1; ; attempt++ {
@@ -119,7 +119,7 @@ func (f *Freezer) freeze(ctx context.Context, source Source) (*Snapshot, error) 
 	if err := s.gather(); err != nil {
 		return nil, err
 	}
-	snapshot := &Snapshot{Origin: source.Dir, Links: s.sortedRelative(s.links), leftOut: s.sortedRelative(s.leftOut), whole: s.whole}
+	snapshot := &Snapshot{Origin: source.Dir, Links: s.sortedRelative(s.links), leftOut: s.sortedRelative(s.leftOut), whole: s.whole, Private: s.whyPrivate()}
 	if err := s.save(ctx, snapshot); err != nil {
 		return nil, err
 	}

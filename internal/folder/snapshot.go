@@ -28,6 +28,8 @@ type Snapshot struct {
 	// Origin is the real folder, and Links are the paths in it that the copy reaches in place.
 	Origin string   `json:"origin,omitempty"`
 	Links  []string `json:"links,omitempty"`
+	// Private says why the copy must not leave this machine, if it must not.
+	Private string `json:"private,omitempty"`
 
 	tree    store.Tree
 	fetch   store.Fetch

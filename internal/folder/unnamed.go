@@ -2,6 +2,7 @@ package folder
 
 import (
 	"bytes"
+	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -111,7 +112,8 @@ func (s *selection) takeMentioned() error {
 			continue
 		}
 		for _, path := range hidden {
-			if names := s.namesIn(e.path); names[filepath.Base(path)] && !names[dirVariable] {
+			if names := s.namesIn(e.path); names[filepath.Base(path)] && !names[dirVariable] && !s.seen[path] {
+				s.mentioned = append(s.mentioned, path)
 				if err := s.take(path, false); err != nil {
 					return err
 				}
@@ -119,6 +121,17 @@ func (s *selection) takeMentioned() error {
 		}
 	}
 	return nil
+}
+
+// whyPrivate says why the selection may hold secrets that the user did not choose to send anywhere, or returns "".
+func (s *selection) whyPrivate() string {
+	switch {
+	case !s.source.Chosen:
+		return "folder may hold secrets, and is sent only if the config gives it dir or files"
+	case len(s.mentioned) > 0:
+		return fmt.Sprintf("code mentions %s, which may hold secrets, and is sent only if files lists it", s.relative(s.mentioned[0]))
+	}
+	return ""
 }
 
 // isOthers says whether only other programs name a path. A program also names the files beside it that its

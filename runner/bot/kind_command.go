@@ -69,8 +69,8 @@ func commandSource(s *Spec, dir string) *folder.Source {
 }
 
 func folderIsLocal(f *Frozen) string {
-	if f.Dir == "" && f.Files == nil {
-		return "its folder may hold secrets, and is sent only if the bot has dir or files"
+	if f.Folder.Private != "" {
+		return "its " + f.Folder.Private
 	}
 	return ""
 }

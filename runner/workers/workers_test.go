@@ -142,8 +142,15 @@ func TestWhatCannotTravelStaysOrIsRefused(t *testing.T) {
 	f.hire(testgame.Game, t.TempDir())
 	f.awaitLog("a worker joined")
 	own := config.Bot{Name: "own", Go: testgame.Always(2), Version: "1"}
+	secretive := t.TempDir()
+	for name, text := range map[string]string{"bot.sh": "# The key is in .env", ".env": "KEY=secret"} {
+		if err := os.WriteFile(filepath.Join(secretive, name), []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
 	for why, bot := range map[string]config.Bot{"part of this program": own, "joins through this server": {Name: "guest", Connect: true},
-		"sent only if the bot has dir or files": {Name: "loose", Command: []string{"sh"}}} {
+		"sent only if the config gives it dir or files": {Name: "loose", Command: []string{"sh"}},
+		"mentions .env, which may hold secrets":         {Name: "secretive", Dir: secretive, Command: []string{"sh", "bot.sh"}}} {
 		options := runner.Options{Database: filepath.Join(t.TempDir(), "test.db"), Workers: f.Coordinator, OnlyWorkers: true}
 		if _, err := runner.Run(t.Context(), cup(t, 2, bot, config.Bot{Builtin: "one"}), options); err == nil || !strings.Contains(err.Error(), why) {
 			t.Errorf("%s: %v", bot.Name, err)
