@@ -45,33 +45,24 @@ func OneOf(key, value string, choices ...string) error {
 	return nil
 }
 
-// optionFields returns the fields of a config by their keys.
-func optionFields(config any) map[string]reflect.Value {
-	value := reflect.ValueOf(config).Elem()
-	fields := map[string]reflect.Value{}
-	for key, index := range jsonFields(value.Type()) {
-		fields[key] = value.FieldByIndex(index)
-	}
-	return fields
-}
-
-// jsonFields returns the index of each tagged field of a struct, by its key.
-func jsonFields(t reflect.Type) map[string][]int {
-	fields := map[string][]int{}
+// jsonFields returns each tagged field of a struct, by its key.
+func jsonFields(t reflect.Type) map[string]reflect.StructField {
+	fields := map[string]reflect.StructField{}
 	if t.Kind() != reflect.Struct {
 		return nil
 	}
 	for _, field := range reflect.VisibleFields(t) {
 		key, _, _ := strings.Cut(field.Tag.Get("json"), ",")
 		if key != "" && key != "-" {
-			fields[key] = field.Index
+			fields[key] = field
 		}
 	}
 	return fields
 }
 
 func setOptions(config any, settings Settings) error {
-	fields := optionFields(config)
+	value := reflect.ValueOf(config).Elem()
+	fields := jsonFields(value.Type())
 	var problems []error
 	for _, key := range slices.Sorted(maps.Keys(settings.Options)) {
 		field, known := fields[key]
@@ -81,7 +72,7 @@ func setOptions(config any, settings Settings) error {
 		if !known {
 			problems = append(problems, Invalid(key, "no such option; use one of: %s",
 				strings.Join(slices.Sorted(maps.Keys(fields)), ", ")))
-		} else if err := setOption(field, settings.Options[key], settings.ReadFile); err != nil {
+		} else if err := setOption(value.FieldByIndex(field.Index), settings.Options[key], settings.ReadFile); err != nil {
 			problems = append(problems, Invalid(key, "%v", err))
 		}
 	}

@@ -94,8 +94,8 @@ func (g *Game[C, V, A]) Info() Info {
 		info.Presets = append(info.Presets, preset.Name)
 	}
 	info.OptionTypes = map[string]reflect.Type{}
-	for key, field := range optionFields(new(C)) {
-		info.Options, info.OptionTypes[key] = append(info.Options, key), field.Type()
+	for key, field := range jsonFields(reflect.TypeFor[C]()) {
+		info.Options, info.OptionTypes[key] = append(info.Options, key), field.Type
 	}
 	slices.Sort(info.Options)
 	return info

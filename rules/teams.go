@@ -3,6 +3,7 @@ package rules
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 )
 
@@ -52,15 +53,14 @@ func (t Teams) share(standings []Standing) {
 			*team = Standing{Rank: min(team.Rank, standing.Rank), Score: max(team.Score, standing.Score)}
 		}
 	}
+	// A team that never played is behind all others.
+	ranked := slices.Clone(best)
+	Rank(ranked, func(a, b int) int {
+		return cmp.Compare(cmp.Or(best[b].Rank, math.MaxInt), cmp.Or(best[a].Rank, math.MaxInt))
+	})
 	for seat := range standings {
-		if standings[seat].Rank == 0 {
-			continue
-		}
-		standings[seat] = Standing{Rank: 1, Score: best[t.Of(seat)].Score}
-		for _, other := range best {
-			if other.Rank > 0 && other.Rank < best[t.Of(seat)].Rank {
-				standings[seat].Rank++
-			}
+		if standings[seat].Rank > 0 {
+			standings[seat] = ranked[t.Of(seat)]
 		}
 	}
 }

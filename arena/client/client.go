@@ -115,7 +115,7 @@ func (s *session[C, V, A]) answer(message []byte) (reply *protocol.Reply, err er
 		if err := errors.Join(unreadable, rules.JSON.Decode(fields.View, view)); err != nil {
 			return nil, fmt.Errorf("reading a view of %s: %w", s.game.Name, err)
 		}
-		s.match.Tick, s.match.log, s.match.marks, s.match.metrics = fields.Tick, nil, nil, nil
+		s.match.Tick, s.match.log, s.match.marks, s.match.markBytes, s.match.metrics = fields.Tick, nil, nil, 0, nil
 		s.match.Bank = time.Duration(fields.BankMS) * time.Millisecond
 		s.act(view, action)
 		return &protocol.Reply{Tick: fields.Tick, Action: rules.JSON.Append(nil, action), Log: string(s.match.log), Marks: s.match.marks, Metrics: s.match.metrics}, nil

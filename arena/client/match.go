@@ -74,9 +74,6 @@ func (m *Match[C, V, A]) Logf(format string, args ...any) {
 // answer too long is dropped, as is a mark at no finite place.
 func (m *Match[C, V, A]) Mark(mark protocol.Mark) {
 	const most = protocol.MaxReply * 7 / 16
-	if len(m.marks) == 0 {
-		m.markBytes = 0
-	}
 	encoded, err := json.Marshal(mark)
 	if size := m.markBytes + len(encoded) + len(","); err == nil && size <= most {
 		m.marks, m.markBytes = append(m.marks, mark), size

@@ -103,7 +103,7 @@ func Read(source io.Reader, games []rules.Ruleset) (*Replay, error) {
 
 // Unpack sets the inputs and records from their stored forms.
 func (r *Replay) Unpack(inputs, journal []byte) (err error) {
-	r.Inputs, err = unpack("input log", inputs)
+	r.Inputs, err = UnpackInputs(inputs)
 	if err == nil {
 		err = r.splitTranscript()
 	}

@@ -131,7 +131,7 @@ func FuzzTranscripts(f *testing.F) {
 			f.Fatal(result, err)
 		}
 		stored, _ := replay.UnpackInputs(replay.PackResult(&result, 1))
-		f.Add([]byte(variant.Config), stored)
+		f.Add(variant.Config, stored)
 	}
 	f.Fuzz(func(t *testing.T, config, stored []byte) {
 		variant, err := replay.Variant(nil, "g", 1, config, 2)

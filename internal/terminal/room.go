@@ -168,7 +168,10 @@ func (r *room) receive(event connEvent) error {
 		r.state = wire.Room{Room: m.Room, You: m.You, Host: m.Host, Queued: m.Queued}
 		r.phaseEnds = r.heard.Add(time.Duration(m.Room.LeftMS) * time.Millisecond)
 	case protocol.TypeStart:
-		r.round = round{game: r.newGame(m.Game, m.Seat), seat: m.Seat}
+		r.round = round{seat: m.Seat}
+		if open := r.assets(m.Game).Terminal; open != nil {
+			r.round.game = open(m.Seat)
+		}
 		if _, mouse := r.round.game.(tui.Pointer); mouse && m.Seat != wire.NoSeat {
 			r.screen.EnableMouse(tcell.MouseDragEvents)
 		}

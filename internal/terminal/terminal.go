@@ -112,3 +112,13 @@ func translate(key tcell.Key, letter rune) rune {
 	}
 	return letter
 }
+
+// assets returns those of a game, which are empty if this program does not have it.
+func (a *app) assets(name string) rules.Assets {
+	for _, game := range a.Games {
+		if info := game.Info(); info.Name == name {
+			return info.Assets
+		}
+	}
+	return rules.Assets{}
+}

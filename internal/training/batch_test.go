@@ -184,7 +184,7 @@ func TestTheTickLimitTruncatesEachSeatInPlayWhateverItSees(t *testing.T) {
 		t.Fatal(err)
 	}
 	b, _ := open(t, setup{game: game}, Options{})
-	if err := b.Step(); err != nil || fmt.Sprint(b.truncated, b.terminated, slices.Max(b.observations)) != "[1 1 0] [0 0 1] 0" {
+	if err := b.Step(); err != nil || fmt.Sprintf("%d %d %d", b.truncated, b.terminated, slices.Max(b.observations)) != "[1 1 0] [0 0 1] 0" {
 		t.Errorf("truncated %v, terminated %v, observations %v: %v", b.truncated, b.terminated, b.observations, err)
 	}
 
@@ -193,7 +193,7 @@ func TestTheTickLimitTruncatesEachSeatInPlayWhateverItSees(t *testing.T) {
 	for !b.matches[0].ended {
 		_ = b.Step()
 	}
-	if got := fmt.Sprint(b.truncated, slices.Max(b.observations)); got != "[1 1] 0" {
+	if got := fmt.Sprintf("%d %d", b.truncated, slices.Max(b.observations)); got != "[1 1] 0" {
 		t.Errorf("truncated and the greatest observation are %s", got)
 	}
 }

@@ -77,15 +77,12 @@ func (d *dataset) parts() (head, observation, mask, padding []byte) {
 }
 
 func (d *dataset) header() []byte {
-	observation, dtype, shape := d.variant.Training.Observations[d.observation], "u1", ""
-	if observation.Max == 0 {
-		dtype = "<f4"
-	}
+	observation, shape := d.variant.Training.Observations[d.observation], ""
 	for _, length := range observation.Shape {
 		shape += fmt.Sprint(length, ",")
 	}
 	_, _, mask, padding := d.parts()
-	fields := fmt.Sprintf("%s,('observation','%s',(%s)),('action_mask','i1',(%d,))", moveFields, dtype, shape, len(mask))
+	fields := fmt.Sprintf("%s,('observation','%s',(%s)),('action_mask','i1',(%d,))", moveFields, observation.Type(), shape, len(mask))
 	if len(padding) > 0 {
 		fields += fmt.Sprintf(",('','V%d')", len(padding))
 	}

@@ -93,7 +93,7 @@ def test_an_episode_is_saved_as_a_replay(game, cli):
     cli("replay", "export", "a.replay", "--bot", "env 0", "-o", "own.npy")
     assert np.load("own.npy")["seat"].tolist() == own["seat"].tolist()
     assert "nobody" in cli("replay", "export", "a.replay", "--bot", "nobody", "-o", "b.npy", status=1)
-    assert "only --bot" in cli("replay", "export", "a.replay", "--result", "win", "-o", "b.npy", status=2)
+    assert "only --bot" in cli("replay", "export", "a.replay", "--result", "win", "--bot", "env 0", "-o", "b.npy", status=2)
     assert "in .npy" in cli("replay", "export", "a.replay", "-o", "b.npz", status=2)
     with botarena.make("tron") as other:
         other.reset()

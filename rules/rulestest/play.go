@@ -17,22 +17,17 @@ func Play(variant *rules.Variant, seed uint64, bots ...rules.Bot) rules.Sim {
 	if len(bots) != variant.Players {
 		panic(fmt.Sprintf("rulestest: %d bots for %d seats", len(bots), variant.Players))
 	}
-	sim := variant.New(seed, rules.FirstSeats(len(bots)))
-	seeds := conformance.PlayerRand(seed)
-	acts := make([]func(), len(bots))
+	m := conformance.Start(variant, seed, conformance.Style{})
 	for seat, bot := range bots {
 		if !variant.Accepts(bot) {
 			panic(fmt.Sprintf("rulestest: the bot in seat %d is not a bot of %s", seat, variant.Game))
 		}
-		acts[seat] = sim.Bind(seat, bot, seeds.Uint64())
+		m.Usual = append(m.Usual, m.Bind(seat, bot, m.Rand.Uint64()))
 	}
-	for !sim.Over() {
-		for seat := range sim.Acting().All() {
-			acts[seat]()
-		}
-		sim.Step()
+	for ; !m.Over(); m.Step() {
+		m.Prompt()
 	}
-	return sim
+	return m.Sim
 }
 
 // Score returns a's mean score against b in a variant for two players or teams: 1 for a win,

@@ -107,6 +107,7 @@ func mismatch[T any](problem string, got, want T) error {
 	return comparison{}.mismatch(problem, got, want)
 }
 
+// comparison stands in for go-cmp, with which these checks took 3 to 10 times as long.
 type comparison struct{ unexportedToo bool }
 
 func (c comparison) mismatch(problem string, got, want any) error {

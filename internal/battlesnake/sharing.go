@@ -1,6 +1,7 @@
 package battlesnake
 
 import (
+	"slices"
 	"time"
 
 	"github.com/botarena/botarena/arena"
@@ -26,4 +27,29 @@ func (p *player) noteMove(latency time.Duration, shout string) {
 	p.server.mu.Lock()
 	defer p.server.mu.Unlock()
 	p.server.slowest = max(p.server.slowest, latency)
+}
+
+// wake lets a server that we started run for this player.
+func (p *player) wake() {
+	if p.process == nil {
+		return
+	}
+	s := p.server
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if !slices.Contains(s.awake, p) {
+		s.awake = append(s.awake, p)
+	}
+	p.process.Wake()
+}
+
+// rest pauses the server, unless it has a turn in another seat.
+func (p *player) rest(pause func()) {
+	s := p.server
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.awake = slices.DeleteFunc(s.awake, func(other *player) bool { return other == p })
+	if len(s.awake) == 0 {
+		pause()
+	}
 }
