@@ -215,8 +215,9 @@ func (c *checker) secondMatch(ctx context.Context) (arena.Record, error) {
 
 // futureMatch is played as a later version of the protocol might.
 func (c *checker) futureMatch(ctx context.Context) (arena.Record, error) {
-	player := &futurePlayer{checker: c}
-	record, err := c.play(ctx, 0, player)
+	program := c.Program
+	program.Wrap = func(p *process.Process) arena.Conn { return future{p} }
+	record, err := c.play(ctx, 0, c.pool.Player(&program))
 	switch {
 	case err != nil:
 	case len(record.Faults) > 0:
@@ -235,37 +236,4 @@ type future struct{ *process.Process }
 func (f future) Write(message []byte) error {
 	longer := fmt.Appendf(nil, `%s,"later":{"list":[1,"two"]}}`, message[:len(message)-1])
 	return errors.Join(f.Process.Write([]byte(news)), f.Process.Write(longer))
-}
-
-type futurePlayer struct {
-	*arena.Stream
-	checker *checker
-	process *process.Process
-}
-
-func (p *futurePlayer) Start(ctx context.Context, seat *arena.Seat) (err error) {
-	p.process, err = p.checker.pool.Start(&p.checker.Program, func(text []byte) { seat.Log(arena.FromStderr, text) })
-	if err != nil {
-		return err
-	}
-	p.Stream = arena.NewStream(future{p.process}, rules.JSON)
-	go func() {
-		<-p.Done()
-		fault, _ := errors.AsType[*arena.Fault](p.Err())
-		seat.Fail(fault)
-	}()
-	return p.Stream.Start(ctx, seat)
-}
-
-func (p *futurePlayer) Tell(fault arena.Fault) {
-	if p.Stream != nil {
-		p.Stream.Tell(fault)
-	}
-}
-
-func (p *futurePlayer) End([]rules.Standing) {
-	if p.Stream != nil {
-		_ = p.process.Close()
-		<-p.Done()
-	}
 }

@@ -43,7 +43,11 @@ func (p *player) Start(ctx context.Context, seat *arena.Seat) error {
 	if err != nil {
 		return err
 	}
-	p.current = &instance{Process: process, program: p.program, stream: arena.NewStream(process, rules.JSON)}
+	var conn arena.Conn = process
+	if p.program.Wrap != nil {
+		conn = p.program.Wrap(process)
+	}
+	p.current = &instance{Process: process, program: p.program, stream: arena.NewStream(conn, rules.JSON)}
 	return p.greet(ctx, seat)
 }
 

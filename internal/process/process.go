@@ -37,6 +37,8 @@ type Program struct {
 	Once bool
 	// Check, if set, is called before each start, and can refuse it.
 	Check func() error
+	// Wrap, if set, returns what a player speaks to in place of the process.
+	Wrap func(*Process) arena.Conn
 }
 
 // drainTime is how long stdout is still read after a program has exited, in case

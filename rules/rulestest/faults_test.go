@@ -8,8 +8,8 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/botarena/botarena/internal/testgame/highcard"
 	"github.com/botarena/botarena/rules"
-	"github.com/botarena/botarena/rules/internal/highcard"
 )
 
 // fault breaks high card. Each function runs after the sound one.

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/botarena/botarena/internal/testgame/highcard"
 	"github.com/botarena/botarena/rules"
-	"github.com/botarena/botarena/rules/internal/highcard"
 )
 
 const shortGolden = "testdata/short.golden"

@@ -5,8 +5,8 @@ import (
 	"runtime"
 	"testing"
 
+	"github.com/botarena/botarena/internal/testgame/highcard"
 	"github.com/botarena/botarena/rules"
-	"github.com/botarena/botarena/rules/internal/highcard"
 )
 
 func variantOf(t *testing.T, game *cardGame, players int) *rules.Variant {
