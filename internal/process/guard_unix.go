@@ -13,13 +13,21 @@ import (
 	"syscall"
 )
 
-// guardScript reads the process groups that are alive, a full list on each line. When
+// guardScript keeps the process groups that are alive in numbered slots, and each line sets or empties one. When
 // its input ends, which even kill -9 of this process brings about, it kills them. Where
 // there is a /proc it also kills what has left its group but has the mark $1 in its environment.
 const guardScript = `
 trap '' HUP INT TERM
-while read -r line; do groups=$line; done
-for group in $groups; do kill -9 -$group; done
+slots=0
+while read -r slot group; do
+	eval "group$slot=$group"
+	[ "$slot" -lt $slots ] || slots=$((slot + 1))
+done
+while [ $slots -gt 0 ]; do
+	slots=$((slots - 1))
+	eval "group=\$group$slots"
+	[ "$group" = 0 ] || kill -9 "-$group"
+done
 for pass in 1 2 3 4 5; do
 	marked=$(grep -lsF "$1" /proc/[0-9]*/environ)
 	[ -n "$marked" ] || break
@@ -30,9 +38,10 @@ done
 // guard makes sure that no bot outlives this process, however that ends. It is a
 // shell, so that programs that embed us need no entry point of ours.
 type guard struct {
-	mu     sync.Mutex
-	shell  *exec.Cmd
-	input  io.WriteCloser
+	mu    sync.Mutex
+	shell *exec.Cmd
+	input io.WriteCloser
+	// groups are the shell's slots, with 0 in an empty one.
 	groups []int
 	// Each program has mark and its number in its environment, and passes that on to its children.
 	mark    string
@@ -52,13 +61,13 @@ func (g *guard) start(cmd *exec.Cmd) (*group, error) {
 		return nil, blame(err)
 	}
 	leader := cmd.Process
-	g.update(func() { g.groups = append(g.groups, leader.Pid) })
+	g.replace(0, leader.Pid)
 	return &group{leader: leader, guard: g, tree: g.scanner.follow(leader.Pid, mark)}, nil
 }
 
 func (g *guard) forget(t *tree) {
 	g.scanner.forget(t)
-	g.update(func() { g.groups = slices.DeleteFunc(g.groups, func(id int) bool { return id == t.root }) })
+	g.replace(t.root, 0)
 }
 
 func (g *guard) startShell() error {
@@ -75,20 +84,21 @@ func (g *guard) startShell() error {
 		err = shell.Start()
 	}
 	if err == nil {
-		g.shell, g.input, g.mark = shell, input, mark
+		g.shell, g.input, g.mark, g.groups = shell, input, mark, nil
 	}
 	return err
 }
 
-func (g *guard) update(change func()) {
+// replace puts a group in the slot that holds old, or else in a new one.
+func (g *guard) replace(old, group int) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	change()
-	var line []byte
-	for _, group := range g.groups {
-		line = fmt.Appendf(line, "%d ", group)
+	slot := slices.Index(g.groups, old)
+	if slot < 0 {
+		slot, g.groups = len(g.groups), append(g.groups, 0)
 	}
-	_, _ = g.input.Write(append(line, '\n'))
+	g.groups[slot] = group
+	_, _ = fmt.Fprintln(g.input, slot, group)
 }
 
 // close returns once nothing that the guard started is left.

@@ -33,6 +33,8 @@ type scanner struct {
 	scanned time.Time
 	// nextListing is when all of /proc must next be listed, which also drops what has gone from seen.
 	nextListing time.Time
+	// missed says that an id up to lastPid may have come into /proc since it was looked for.
+	missed bool
 }
 
 // seenProcess has no tree if it descends from none of the programs.
@@ -51,6 +53,7 @@ func (s *scanner) follow(root int, mark string) *tree {
 		s.byRoot, s.byMark, s.seen = map[int]*tree{}, map[string]*tree{}, map[int]seenProcess{}
 		s.firstTick, s.lastPid, s.scanned = started, root, time.Now()
 	}
+	s.byRoot[root], s.byMark[mark], s.seen[root] = t, t, seenProcess{started, t}
 	// Another program's scan may already have taken this one's children for strangers.
 	known := len(s.seen)
 	maps.DeleteFunc(s.seen, func(_ int, p seenProcess) bool { return p.tree == nil && p.started >= started })
@@ -58,7 +61,6 @@ func (s *scanner) follow(root int, mark string) *tree {
 		s.nextListing = time.Time{}
 	}
 	s.firstTick = min(s.firstTick, started)
-	s.byRoot[root], s.byMark[mark], s.seen[root] = t, t, seenProcess{started, t}
 	return t
 }
 
@@ -81,12 +83,23 @@ func (s *scanner) scan(thorough bool) {
 	s.lastPid, s.scanned = to, time.Now()
 	// Unsigned differences also hold when the ids have started again from 1.
 	count := uint32(to - from)
-	if count <= fewPids && !thorough && !stale && s.scanned.Before(s.nextListing) {
-		for pid := from + 1; pid <= to; pid++ {
-			s.examine(pid)
-		}
+	if stale || count > fewPids {
+		s.list(func(pid int) bool { return stale || uint32(pid-from-1) < count })
+		s.missed = true
 		return
 	}
+	if thorough && s.missed || s.scanned.After(s.nextListing) {
+		s.list(func(int) bool { return false })
+		s.missed = false
+	}
+	for pid := from + 1; pid <= to; pid++ {
+		found := s.examine(pid)
+		s.missed = s.missed || !found
+	}
+}
+
+// list examines the processes that have not been seen, and those whose ids may have been given out again.
+func (s *scanner) list(mayBeNew func(pid int) bool) {
 	listed := make(map[int]bool, len(s.seen))
 	for _, name := range listFolder("/proc") {
 		if name[0] > '9' {
@@ -94,7 +107,7 @@ func (s *scanner) scan(thorough bool) {
 		}
 		pid, _ := strconv.Atoi(name)
 		listed[pid] = true
-		if _, known := s.seen[pid]; !known || stale || uint32(pid-from-1) < count {
+		if _, known := s.seen[pid]; !known || mayBeNew(pid) {
 			s.examine(pid)
 		}
 	}
@@ -102,16 +115,18 @@ func (s *scanner) scan(thorough bool) {
 	s.nextListing = s.scanned.Add(noWrap)
 }
 
-func (s *scanner) examine(pid int) {
+// examine finds a process's tree, and says whether the id is in use.
+func (s *scanner) examine(pid int) bool {
 	stat := readStat(pid)
 	if old := s.seen[pid]; stat.started == 0 || stat.thread || old.tree != nil && old.started == stat.started {
-		return
+		return stat.started != 0
 	}
 	t := s.treeOf(pid, stat)
 	s.seen[pid] = seenProcess{stat.started, t}
 	if t != nil {
 		t.add(pid, stat.started)
 	}
+	return true
 }
 
 func (s *scanner) treeOf(pid int, stat procStat) *tree {
