@@ -10,13 +10,16 @@ const (
 	ampleMemory = 0.25
 	// Below this share none is kept, since the machine would soon swap.
 	scarceMemory = 0.06
-	// maxIdle keeps well within the usual limits on open files and processes.
+	// maxIdle bounds the idle processes, however much memory there is.
 	maxIdle = 500
+	// A process costs us three pipes and its own descriptor. Idle ones may take half of our open files.
+	filesPerProcess = 4
 	// gaugeLife is how long a reading of the memory holds, unless a process has been started or stopped.
 	gaugeLife = 100 * time.Millisecond
 )
 
-// Memory returns the share of memory that is available, and false if the system does not tell. Tests replace it.
+// Memory returns the share of memory that is available, or of a container's tasks if that is less. It is false
+// if the system does not tell. Tests replace it.
 var Memory = availableMemory
 
 // gauge reads how much memory is available. It goes by the machine's figure and not by each
@@ -42,7 +45,7 @@ func (g *gauge) room(few int) int {
 	case few == 0 || g.known && g.share < scarceMemory:
 		return 0
 	case g.known && g.share >= ampleMemory:
-		return max(maxIdle, few)
+		return max(min(maxIdle, fileLimit()/2/filesPerProcess), few)
 	}
 	return few
 }

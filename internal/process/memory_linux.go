@@ -22,35 +22,47 @@ func availableIn(root fs.FS, groups []cgroup) (share float64, known bool) {
 	}
 	share = field(info, "MemAvailable:") / total
 	for _, g := range groups {
-		// Cached files are given back before anything is swapped or killed.
-		stat := readText(root, g.dir+"/memory.stat")
-		used := field(readText(root, g.dir+g.usage), "") - field(stat, g.prefix+"inactive_file ") - field(stat, "\n"+g.prefix+"active_file ")
+		used := field(readText(root, g.dir+g.usage), "")
+		if g.controller == "memory" {
+			// Cached files are given back before anything is swapped or killed.
+			stat := readText(root, g.dir+"/memory.stat")
+			used -= field(stat, g.prefix+"inactive_file ") + field(stat, "\n"+g.prefix+"active_file ")
+		}
 		share = min(share, 1-used/g.limit)
 	}
 	return share, true
 }
 
-// cgroup is a control group that limits this process's memory, as a container's does.
+// cgroup is a control group's limit on this process, such as a container has.
 type cgroup struct {
-	dir, usage, prefix string
+	controller, dir string
+	// max and usage are the names of files, and prefix starts the labels in memory.stat.
+	max, usage, prefix string
 	limit              float64
+}
+
+// cgroupLimits are keyed by the controller in /proc/self/cgroup, which is empty in version 2. The limit
+// on tasks counts threads too, and reaching it would crash a bot that is playing, or this process.
+var cgroupLimits = map[string][]cgroup{
+	"":       {{controller: "memory", max: "/memory.max", usage: "/memory.current"}, {controller: "pids", max: "/pids.max", usage: "/pids.current"}},
+	"memory": {{controller: "memory", max: "/memory.limit_in_bytes", usage: "/memory.usage_in_bytes", prefix: "total_"}},
+	"pids":   {{controller: "pids", max: "/pids.max", usage: "/pids.current"}},
 }
 
 func limitedCgroups(root fs.FS) (groups []cgroup) {
 	const unlimited = 1 << 60
 	for line := range strings.Lines(readText(root, "proc/self/cgroup")) {
 		parts := strings.SplitN(strings.TrimSpace(line), ":", 3)
-		if len(parts) < 3 || parts[1] != "" && parts[1] != "memory" {
+		if len(parts) < 3 {
 			continue
 		}
-		top, limit, g := "sys/fs/cgroup", "/memory.max", cgroup{usage: "/memory.current"}
-		if parts[1] == "memory" {
-			top, limit, g = "sys/fs/cgroup/memory", "/memory.limit_in_bytes", cgroup{usage: "/memory.usage_in_bytes", prefix: "total_"}
-		}
-		for g.dir = path.Join(top, parts[2]); strings.HasPrefix(g.dir, top); g.dir = path.Dir(g.dir) {
-			g.limit = field(readText(root, g.dir+limit), "")
-			if g.limit > 0 && g.limit < unlimited {
-				groups = append(groups, g)
+		top := path.Join("sys/fs/cgroup", parts[1])
+		for _, g := range cgroupLimits[parts[1]] {
+			for g.dir = path.Join(top, parts[2]); strings.HasPrefix(g.dir, top); g.dir = path.Dir(g.dir) {
+				g.limit = field(readText(root, g.dir+g.max), "")
+				if g.limit > 0 && g.limit < unlimited {
+					groups = append(groups, g)
+				}
 			}
 		}
 	}

@@ -17,6 +17,11 @@ func TestTheTightestLimitOnMemoryCounts(t *testing.T) {
 			"proc/self/cgroup": "4:memory:/docker/x\n1:cpu:/\n", "sys/fs/cgroup/memory/memory.limit_in_bytes": "400\n",
 			"sys/fs/cgroup/memory/memory.usage_in_bytes": "350\n", "sys/fs/cgroup/memory/memory.stat": "inactive_file 1\ntotal_inactive_file 50\n",
 		},
+		0.125: {
+			"proc/self/cgroup": "0::/\n", "sys/fs/cgroup/pids.max": "2048\n", "sys/fs/cgroup/pids.current": "1792\n",
+			"sys/fs/cgroup/memory.stat": "inactive_file 4096\n",
+		},
+		0: {"proc/self/cgroup": "5:pids:/x\n", "sys/fs/cgroup/pids/x/pids.max": "100\n", "sys/fs/cgroup/pids/x/pids.current": "100\n"},
 	} {
 		root := fstest.MapFS{"proc/meminfo": {Data: []byte(meminfo)}}
 		for name, text := range files {
