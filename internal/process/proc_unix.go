@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"os"
 	"strconv"
-	"time"
 )
 
 // procStat is part of /proc/PID/stat. It is zero for a process that has gone.
@@ -32,19 +31,6 @@ func readStat(pid int) procStat {
 		// Zombies and the kernel's threads have no memory, and exec sets the code's address last.
 		mayHaveEnvironment: atoi(fields[size]) > 0 && (atoi(fields[code]) == 0 || !bytes.Equal(fields[envStart], fields[envEnd])),
 	}
-}
-
-// readEnvironment waits for a process that is in the middle of exec, when its environment reads as empty.
-func readEnvironment(pid int) []byte {
-	const tries, wait = 500, 200 * time.Microsecond
-	for range tries {
-		environment, err := os.ReadFile(fmt.Sprintf("/proc/%d/environ", pid))
-		if len(environment) > 0 || err != nil || !readStat(pid).mayHaveEnvironment {
-			return environment
-		}
-		time.Sleep(wait)
-	}
-	return nil
 }
 
 // newestPid returns the last id that the system has given out, or 0.

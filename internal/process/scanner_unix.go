@@ -4,7 +4,10 @@ package process
 
 import (
 	"bytes"
+	"fmt"
 	"maps"
+	"os"
+	"slices"
 	"strconv"
 	"sync"
 	"time"
@@ -35,6 +38,8 @@ type scanner struct {
 	nextListing time.Time
 	// missed says that an id up to lastPid may have come into /proc since it was looked for.
 	missed bool
+	// executing are the processes that were in the middle of exec, and so could not be told yet.
+	executing []int
 }
 
 // seenProcess has no tree if it descends from none of the programs.
@@ -74,10 +79,27 @@ func (s *scanner) forget(t *tree) {
 }
 
 // scan adds new descendants to their trees. Unless it is thorough, it may miss a process
-// that had been given its id at an earlier scan, but was not yet in /proc.
+// that had been given its id at an earlier scan, but was not yet in /proc, and leaves one that
+// is in the middle of exec for the next scan.
 func (s *scanner) scan(thorough bool) {
+	const tries, wait = 500, 200 * time.Microsecond
+	waiting := s.scanOnce(thorough)
+	for try := 0; thorough && len(waiting) > 0 && try < tries; try++ {
+		// Other programs' pauses go on meanwhile.
+		time.Sleep(wait)
+		still := s.scanOnce(false)
+		waiting = slices.DeleteFunc(waiting, func(pid int) bool { return !slices.Contains(still, pid) })
+	}
+}
+
+func (s *scanner) scanOnce(thorough bool) (executing []int) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	again := s.executing
+	s.executing = nil
+	for _, pid := range slices.Compact(slices.Sorted(slices.Values(again))) {
+		s.examine(pid)
+	}
 	from, to := s.lastPid, newestPid()
 	stale := to == 0 || time.Since(s.scanned) > noWrap
 	s.lastPid, s.scanned = to, time.Now()
@@ -86,7 +108,7 @@ func (s *scanner) scan(thorough bool) {
 	if stale || count > fewPids {
 		s.list(func(pid int) bool { return stale || uint32(pid-from-1) < count })
 		s.missed = true
-		return
+		return slices.Clone(s.executing)
 	}
 	if thorough && s.missed || s.scanned.After(s.nextListing) {
 		s.list(func(int) bool { return false })
@@ -96,6 +118,7 @@ func (s *scanner) scan(thorough bool) {
 		found := s.examine(pid)
 		s.missed = s.missed || !found
 	}
+	return slices.Clone(s.executing)
 }
 
 // list examines the processes that have not been seen, and those whose ids may have been given out again.
@@ -136,10 +159,19 @@ func (s *scanner) treeOf(pid int, stat procStat) *tree {
 	if t := s.byRoot[stat.group]; t != nil {
 		return t
 	}
+	// A parent's id is the higher once the ids have started again from 1.
+	if stat.parent > pid {
+		s.examine(stat.parent)
+	}
 	if parent := s.seen[stat.parent]; parent.tree != nil && readStat(stat.parent).started == parent.started {
 		return parent.tree
 	}
-	for entry := range bytes.SplitSeq(readEnvironment(pid), []byte{0}) {
+	// It reads as empty during exec.
+	environment, err := os.ReadFile(fmt.Sprintf("/proc/%d/environ", pid))
+	if err == nil && len(environment) == 0 && readStat(pid).mayHaveEnvironment {
+		s.executing = append(s.executing, pid)
+	}
+	for entry := range bytes.SplitSeq(environment, []byte{0}) {
 		if t := s.byMark[string(entry)]; t != nil {
 			return t
 		}
