@@ -91,7 +91,7 @@ func (fetch Fetch) ReadTree(ctx context.Context, hash string) (tree Tree, err er
 	for i, f := range tree {
 		tree[i].Path = cmp.Or(string(f.RawPath), f.Path)
 	}
-	return tree, err
+	return NewTree(tree), err
 }
 
 // Find returns the file at a path.

@@ -20,6 +20,7 @@ func FuzzManifests(f *testing.F) {
 		`"folder":{"listing":"LISTING","nest":"bots/mine","links":["env"],"outside":[{"word":"python3","digest":"1"}]}}`,
 		`[{"path":"../lib/a.py","blobs":["`+blob+`"],"executable":true,"modified":1},{"path":"d/"},{"path":"l","link":"d"},{"path":"x","raw_path":"/w=="}]`)
 	f.Add(`{"kind":"command","command":["./bot"],"files":{"bot":"00"},"protocol":"codingame"}`, ``)
+	f.Add(`{"folder":{"listing":"LISTING"}}`, `[{"path":"c"},{"path":"b"},{"path":"a"}]`)
 	f.Add(`{"kind":"team","partners":[{"name":"a"}],"builtin":"random","game":"tron","game_version":1,"artifact":"a","sandbox":{}}`, `null`)
 	f.Fuzz(func(t *testing.T, manifest, listing string) {
 		hash := store.Hash([]byte(listing))
