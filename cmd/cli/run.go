@@ -25,6 +25,7 @@ type tournamentRun struct {
 	asJSON   bool
 	settings []string
 	strict   bool
+	ladder   string // the run that play has begun, if it is a ladder
 }
 
 func runCommand(games gameList) *cobra.Command {
@@ -73,6 +74,14 @@ func (r *tournamentRun) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	standings, err := r.play(cmd, tournament)
+	if r.ladder != "" && cmd.Context().Err() != nil {
+		// A ladder ends only by being stopped, so that is when its standings are wanted.
+		ctx := context.WithoutCancel(cmd.Context())
+		err = errors.Join(err, withTournament(ctx, r.options.Database, r.ladder, func(ledger *leaderboard.Ledger, t *leaderboard.Tournament) (err error) {
+			standings, err = ledger.Ranking(ctx, t)
+			return err
+		}))
+	}
 	if standings == nil {
 		return err
 	}
@@ -86,10 +95,15 @@ func (r *tournamentRun) run(cmd *cobra.Command, args []string) error {
 		as = report.JSON
 	}
 	err = errors.Join(report.Standings(cmd.OutOrStdout(), standings, as), err)
+	r.sayHowToWatch(cmd)
+	return err
+}
+
+// sayHowToWatch follows a run's result, unless a program reads the output.
+func (r *tournamentRun) sayHowToWatch(cmd *cobra.Command) {
 	if !r.asJSON && r.site.services.logs == "plain" {
 		note(cmd, "\nTo watch the matches, run: %s", commandOn(cmd, "serve"))
 	}
-	return err
 }
 
 // load reads a config, and applies --set.
@@ -132,7 +146,13 @@ func (r *tournamentRun) play(cmd *cobra.Command, tournament config.Tournament) (
 	tournament.Seed = cmp.Or(r.seed, tournament.Seed)
 	// The printer is made last, since --log changes where the command writes.
 	var printer *progress.Printer
-	r.options.Notify = func(event runner.Event) { printer.Notify(event) }
+	r.options.Notify = func(event runner.Event) {
+		began, ok := event.(runner.Began)
+		if ok && began.Endless {
+			r.ladder = began.Tournament.Ref()
+		}
+		printer.Notify(event)
+	}
 	options, stop, err := r.site.openFor(cmd, tournament, r.options)
 	if err != nil {
 		return nil, err

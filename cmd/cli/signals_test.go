@@ -149,6 +149,23 @@ func TestCtrlCDuringALongMoveKeepsTheResults(t *testing.T) {
 	}
 }
 
+func TestAStoppedLadderPrintsItsStandings(t *testing.T) {
+	t.Parallel()
+	f := newFolder(t, "[format]\nkind = 'ladder'\nbudget = 4", greedyBot, "[[bot]]\nbuiltin = 'random'")
+	var output strings.Builder
+	run := exec.CommandContext(t.Context(), "botarena", "run", "cup.toml")
+	run.Dir, run.Stdout, run.Stderr = f.dir, &output, &output
+	if err := run.Start(); err != nil {
+		t.Fatal(err)
+	}
+	f.awaitMatches(1)
+	_ = run.Process.Signal(os.Interrupt)
+	err := run.Wait()
+	if got := output.String(); run.ProcessState.ExitCode() != exitFailed || !strings.Contains(got, "95% interval") || !strings.Contains(got, "To watch the matches") {
+		t.Errorf("%v\n%s", err, got)
+	}
+}
+
 func TestNoBotIsBlamedWhenTheHostStalls(t *testing.T) {
 	t.Parallel()
 	f := newFolder(t, "[format]\ngames = 10\n[limits]\nmove = '500ms'", greedyBot, scripted("mine", "", testbot.Script{Delay: 10 * time.Millisecond}))

@@ -85,6 +85,7 @@ func (r *tuningRun) run(cmd *cobra.Command, args []string) error {
 	} else if stage.Tuning == nil || stage.Tuning.Test == nil {
 		return fmt.Errorf("%s holds no result; use --fresh to play it again", run.Ref())
 	}
+	defer r.sayHowToWatch(cmd)
 	return r.print(cmd.OutOrStdout(), run, stage, tournament.Bots[slices.IndexFunc(tournament.Bots, tournament.Tunes)])
 }
 
