@@ -54,7 +54,7 @@ func TestPagesAndData(t *testing.T) {
 	const private = "7770007" // the seed of match 7, which match 8 will share
 
 	s.expect(t, []request{
-		{"/leaderboards", 200, words{`href="./games/1"`, `href="./tournaments/cup@1"`, `href="./rooms/hall"`, "7 matches in 1 tournament"}, words{"No tournaments yet"}},
+		{"/leaderboards", 200, words{`href="./games/1"`, `href="./tournaments/cup@1"`, `href="./rooms/hall"`, "7 matches in 1 run"}, words{"No tournaments yet"}},
 		{"/games/1", 200, words{"3 bot versions", `"../games/1/matches?bot=ann&amp;opponent=bob&amp;opponent_version=00000001&amp;version=00000000"`, "width"}, nil},
 		{"/tournaments/cup", 200, words{"7 of 100 matches", `"../rooms/hall"`, "live.js", "2–0–1", `"../tournaments/cup@1/matches/6"`, "Not yet", "Void: it could not be played"},
 			words{private, "panicked", "matches/7", "matches/5", "Check these results"}},
@@ -114,7 +114,7 @@ func TestEmptyStatesSayWhatToDo(t *testing.T) {
 	})
 	s.start("cup", "ann", "bob")
 	s.expect(t, []request{
-		{"/tournaments/cup", 200, words{"No match has ended yet", "unrated"}, words{"Head to head", "Watch live", "NaN"}},
+		{"/tournaments/cup", 200, words{"No match has ended yet", "unrated"}, words{"Crosstable", "Watch live", "NaN"}},
 		{"/games/1", 200, words{"unrated"}, words{"NaN"}},
 		{"/tournaments/cup/bots/ann", 200, words{"met no opponent"}, words{"NaN", "<polyline"}},
 		{"/api/tournaments/cup/bots/ann", 200, words{`"opponents":[]`, `"history":[]`}, words{"null"}},
@@ -276,7 +276,7 @@ func TestAGamesCountsLeadToAllTheirMatches(t *testing.T) {
 	const losses = "/games/1/matches?bot=bob&result=loss&version=00000001"
 	s.expect(t, []request{
 		{"/games/1", 200, words{strings.ReplaceAll(losses, "&", "&amp;") + `#matches" title="List the losses">6<`}, nil},
-		{losses, 200, words{"6 matches in 2 tournaments"}, nil},
+		{losses, 200, words{"6 matches in 2 runs"}, nil},
 		{"/api" + losses, 200, words{`{"total":6,"tournaments":[{"matches":4,"tournament":"open@1"},{"matches":2,"tournament":"spring@1"}]}`}, nil},
 		{"/games/1/matches?bot=bob&result=win&version=00000001", 200, words{`id="total">1 match<`}, nil},
 		{"/tournaments/open", 200, words{"2 bots"}, nil},
