@@ -101,6 +101,18 @@ func rounds(rounds []format.Round) *table.Table {
 	return t
 }
 
+// joined makes one span of spans that follow on from each other.
+func joined(spans []format.Span) (whole []format.Span) {
+	for _, span := range spans {
+		if len(whole) > 0 && whole[len(whole)-1].Last+1 == span.First {
+			whole[len(whole)-1].Last = span.Last
+		} else {
+			whole = append(whole, span)
+		}
+	}
+	return whole
+}
+
 func addTie(t *table.Table, round string, tie format.Series) {
 	var bots, scores, matches []string
 	for i, bot := range tie.Bots {
@@ -109,7 +121,7 @@ func addTie(t *table.Table, round string, tie format.Series) {
 			scores = append(scores, string(Points(tie.Points[i])))
 		}
 	}
-	for _, span := range tie.Matches {
+	for _, span := range joined(tie.Matches) {
 		if span.First == span.Last {
 			matches = append(matches, fmt.Sprint(span.First))
 		} else {

@@ -28,3 +28,13 @@ func TestABracketUnderWayIsPrintedWithNamesAsText(t *testing.T) {
 		t.Error(out.String())
 	}
 }
+
+func TestATiesMatchesAreListedInAsFewRangesAsPossible(t *testing.T) {
+	tie := format.Series{Bots: []string{"a", "b"}, Points: []float64{5, 3}, Matches: []format.Span{{First: 1, Last: 4}, {First: 5, Last: 6}, {First: 9, Last: 10}}}
+	ties := table.New("Round", "Bots", "Points", "Matches", "")
+	addTie(ties, "Final", tie)
+	var out strings.Builder
+	if err := ties.Write(&out, table.Markdown); err != nil || !strings.Contains(out.String(), "| 1-6, 9-10 |") {
+		t.Errorf("%v\n%s", err, out.String())
+	}
+}
