@@ -11,3 +11,6 @@ func Read(fd int, p []byte) (int, error) { return syscall.Read(fd, p) }
 
 // Write is write(2) on a non-blocking descriptor.
 func Write(fd int, p []byte) (int, error) { return syscall.Write(fd, p) }
+
+// Recv and Send are for sockets.
+var Recv, Send = Read, Write

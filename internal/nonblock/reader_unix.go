@@ -5,6 +5,7 @@ package nonblock
 import (
 	"errors"
 	"io"
+	"net"
 	"syscall"
 )
 
@@ -30,8 +31,12 @@ func NewReader(src io.Reader) io.Reader {
 		return src
 	}
 	r := &reader{src: src, raw: raw}
+	read := Read
+	if _, isSocket := src.(net.Conn); isSocket {
+		read = Recv
+	}
 	r.attempt = func(fd uintptr) bool {
-		r.size, r.failure = Read(int(fd), r.buffer)
+		r.size, r.failure = read(int(fd), r.buffer)
 		return !errors.Is(r.failure, syscall.EAGAIN)
 	}
 	return r

@@ -3,6 +3,7 @@
 package outbox
 
 import (
+	"net"
 	"syscall"
 
 	"github.com/botarena/botarena/internal/nonblock"
@@ -19,8 +20,12 @@ type immediate struct {
 
 func (w *immediate) init(conn syscall.Conn) {
 	w.raw, _ = conn.SyscallConn()
+	write := nonblock.Write
+	if _, isSocket := conn.(net.Conn); isSocket {
+		write = nonblock.Send
+	}
 	w.attempt = func(fd uintptr) bool {
-		w.written, _ = nonblock.Write(int(fd), w.data)
+		w.written, _ = write(int(fd), w.data)
 		return true
 	}
 }

@@ -29,7 +29,29 @@ const (
 
 var tooFast = fmt.Sprintf("send at most %d messages a second", messageRate)
 
-func newMessageLimit() *rate.Limiter { return rate.NewLimiter(messageRate, burstSeconds*messageRate) }
+// messageLimit holds a connection to messageRate.
+type messageLimit struct {
+	limiter *rate.Limiter
+	// paid is how many more messages have been allowed already.
+	paid int
+}
+
+func newMessageLimit() messageLimit {
+	return messageLimit{limiter: rate.NewLimiter(messageRate, burstSeconds*messageRate)}
+}
+
+// allow asks the limiter for ten messages at a time, since each request reads the clock and takes a lock.
+func (l *messageLimit) allow() bool {
+	const batch = 10
+	if l.paid == 0 {
+		if !l.limiter.AllowN(time.Now(), batch) {
+			return false
+		}
+		l.paid = batch
+	}
+	l.paid--
+	return true
+}
 
 // client is one connection to a room.
 type client struct {
@@ -40,6 +62,8 @@ type client struct {
 	member atomic.Pointer[member]
 	queued atomic.Bool
 	closed atomic.Bool
+	// messages belongs to the goroutine that reads.
+	messages messageLimit
 
 	mu sync.Mutex
 	// sent is what the client has been sent, with seat in its last start.
@@ -54,15 +78,15 @@ type client struct {
 // serve reads from a connection until it ends.
 func (r *room) serve(conn *socket.Conn) {
 	conn.SetSendBuffer(sendBuffer)
-	c := &client{conn: conn, encoding: conn.Encoding(), room: r}
+	c := &client{conn: conn, encoding: conn.Encoding(), room: r, messages: newMessageLimit()}
 	r.register(c)
 	defer r.unregister(c)
 	defer c.closed.Store(true)
-	messages, commands := newMessageLimit(), rate.NewLimiter(commandRate, burstSeconds*commandRate)
+	commands := rate.NewLimiter(commandRate, burstSeconds*commandRate)
 
 	var request wire.Request
 	helloTimer := time.AfterFunc(r.hub.options.Timing.Request, func() { c.shut(wire.CloseRefused, errNoHello.Error()) })
-	greeted := c.next(&request, messages) && c.checkHello(&request)
+	greeted := c.next(&request) && c.checkHello(&request)
 	helloTimer.Stop()
 	if greeted {
 		// This goroutine lasts, and would keep the larger stack that entering needs.
@@ -74,7 +98,7 @@ func (r *room) serve(conn *socket.Conn) {
 		entering.Wait()
 		defer r.controller.leave(c)
 	}
-	for c.next(&request, messages) {
+	for c.next(&request) {
 		if err := c.handle(&request, commands); err != nil {
 			c.refuse(err.Error())
 		}
@@ -94,7 +118,7 @@ func (c *client) checkHello(hello *wire.Request) bool {
 }
 
 // next reads a request. Once the client has been shut it only waits for the connection to end.
-func (c *client) next(request *wire.Request, messages *rate.Limiter) bool {
+func (c *client) next(request *wire.Request) bool {
 	for {
 		message, err := c.conn.Read()
 		*request = wire.Request{}
@@ -104,7 +128,7 @@ func (c *client) next(request *wire.Request, messages *rate.Limiter) bool {
 		case c.closed.Load():
 		case len(message) > wire.MaxRequest:
 			c.shut(wire.CloseRefused, fmt.Sprintf("a message may have at most %d KiB", wire.MaxRequest>>10))
-		case !messages.Allow():
+		case !c.messages.allow():
 			c.shut(wire.CloseRefused, tooFast)
 		default:
 			err = c.decode(message, request)

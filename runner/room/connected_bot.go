@@ -5,8 +5,6 @@ import (
 	"errors"
 	"time"
 
-	"golang.org/x/time/rate"
-
 	"github.com/botarena/botarena/arena"
 	"github.com/botarena/botarena/internal/socket"
 	"github.com/botarena/botarena/runner/room/wire"
@@ -24,7 +22,7 @@ const (
 // serveBot seats a bot that speaks the plain bot protocol, for as long as it is connected.
 func (o *openRoom) serveBot(conn *socket.Conn, name string) {
 	conn.SetSendBuffer(sendBuffer)
-	bot := connectedBot{arena.NewStream(botConn{conn, newMessageLimit()}, conn.Encoding()), conn}
+	bot := connectedBot{arena.NewStream(&botConn{conn, newMessageLimit()}, conn.Encoding()), conn}
 	m := &member{kind: wire.SeatBot, name: name, bot: bot, hangUp: conn.Shutdown}
 	o.change(func() {
 		o.arrive()
@@ -67,12 +65,12 @@ func (b connectedBot) Start(ctx context.Context, seat *arena.Seat) error {
 // botConn holds a stranger's bot to the limits of a room.
 type botConn struct {
 	*socket.Conn
-	messages *rate.Limiter
+	messages messageLimit
 }
 
-func (c botConn) Read() ([]byte, error) {
+func (c *botConn) Read() ([]byte, error) {
 	message, err := c.Conn.Read()
-	if err != nil || c.messages.Allow() {
+	if err != nil || c.messages.allow() {
 		return message, err
 	}
 	c.Shutdown(wire.CloseRefused, tooFast)
@@ -83,7 +81,7 @@ func (c botConn) Read() ([]byte, error) {
 	return nil, err
 }
 
-func (c botConn) Write(message []byte) error {
+func (c *botConn) Write(message []byte) error {
 	if c.Backlog() > botBacklog {
 		return errors.New("too many messages are waiting")
 	}
