@@ -25,6 +25,9 @@ var commandLine = regexp.MustCompile(`(?m)(^  |")` + stockName + ` `)
 
 // inOwnName makes the commands that a text quotes or lists those of a program of this name.
 func inOwnName(name, text string) string {
+	if name == stockName {
+		return text
+	}
 	return commandLine.ReplaceAllStringFunc(text, func(start string) string { return strings.Replace(start, stockName, name, 1) })
 }
 
@@ -40,12 +43,16 @@ func fillHelp(cmd *cobra.Command, games gameList) {
 		}
 	}
 	words := strings.NewReplacer("{games}", either(games.names()), "{game}", first, "{bots}", strings.Join(bots, ", "), "{bot}", bots[len(bots)-1])
+	fillWords(cmd, words)
+}
+
+func fillWords(cmd *cobra.Command, words *strings.Replacer) {
 	for _, text := range []*string{&cmd.Short, &cmd.Long, &cmd.Example} {
 		*text = inOwnName(cmd.Root().Name(), words.Replace(*text))
 	}
 	cmd.Long = strings.TrimSpace(cmd.Long)
 	for _, child := range cmd.Commands() {
-		fillHelp(child, games)
+		fillWords(child, words)
 	}
 }
 

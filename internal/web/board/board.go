@@ -12,6 +12,7 @@ import (
 	"io/fs"
 	"net/http"
 	"strings"
+	"sync"
 
 	"github.com/botarena/botarena/internal/refusal"
 	"github.com/botarena/botarena/internal/web/layout"
@@ -24,7 +25,10 @@ var assets embed.FS
 //go:embed templates
 var templateFiles embed.FS
 
-var templates = template.Must(template.New("").Funcs(templateFuncs).ParseFS(templateFiles, "templates/*"))
+// templates are parsed when first needed, since most commands show no page.
+var templates = sync.OnceValue(func() *template.Template {
+	return template.Must(template.New("").Funcs(templateFuncs).ParseFS(templateFiles, "templates/*"))
+})
 
 // Files returns the stylesheet and script of the pages, by their paths on the site.
 func Files() fs.FS { return assets }
@@ -103,7 +107,7 @@ func (b *board) unchanged(w http.ResponseWriter, r *http.Request, state ...any) 
 func newPage(name, title string, data any) layout.Page {
 	return layout.Page{
 		Title: title, Section: layout.Leaderboards, Styles: []string{"assets/board.css"},
-		Content: templates.Lookup(name + ".html"), Data: data,
+		Content: templates().Lookup(name + ".html"), Data: data,
 	}
 }
 

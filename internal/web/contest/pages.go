@@ -6,6 +6,7 @@ import (
 	"html/template"
 	"net/http"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -25,7 +26,12 @@ var assets embed.FS
 //go:embed templates
 var templateFiles embed.FS
 
-var templates = template.Must(template.New("").Funcs(template.FuncMap{
+// templates are parsed when first needed, since most commands show no page.
+var templates = sync.OnceValue(func() *template.Template {
+	return template.Must(template.New("").Funcs(templateFuncs).ParseFS(templateFiles, "templates/*"))
+})
+
+var templateFuncs = template.FuncMap{
 	"segment":  layout.Segment,
 	"interval": scoreboard.Interval,
 	"markdown": manual.Render,
@@ -39,7 +45,7 @@ var templates = template.Must(template.New("").Funcs(template.FuncMap{
 			contest.Open: "good", contest.Closed: "warn", "active": "good", "disabled": "warn", "disqualified": "bad", "revoked": "bad",
 		}[word]
 	},
-}).ParseFS(templateFiles, "templates/*"))
+}
 
 // Pages serves one contest. Make it with [Register].
 type Pages struct {

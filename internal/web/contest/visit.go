@@ -115,7 +115,7 @@ func (v *visit) show(name, title string, data any) error {
 	}
 	page := layout.Page{
 		Title: title, Section: section, Wide: name == "playoff", Styles: []string{"assets/contest.css"}, Modules: []string{"assets/forms.js"},
-		Content: templates.Lookup(name), Data: pageData{data, v.account, v.contest, rand.Text(), v.r.PostForm, v.refused},
+		Content: templates().Lookup(name), Data: pageData{data, v.account, v.contest, rand.Text(), v.r.PostForm, v.refused},
 	}
 	if v.refused != nil {
 		page.Status = v.refused.Status
