@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 )
 
@@ -26,7 +27,11 @@ func (s *sim[C, V, A]) AppendInputs(log []byte) []byte {
 		if input.Status != Acted {
 			continue
 		}
-		log = s.logEncoding().Append(log, &input.Action)
+		if s.actionCodec != nil {
+			log = s.actionCodec.Append(log, reflect.ValueOf(&input.Action).Elem())
+		} else {
+			log = s.logEncoding().Append(log, &input.Action)
+		}
 		if header := uint64(Acted) + uint64(len(log)-start-1); header < 0x80 {
 			log[start] = byte(header)
 		} else {

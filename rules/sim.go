@@ -11,6 +11,8 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+
+	"github.com/botarena/botarena/rules/internal/protobuf"
 )
 
 // Sim is one match's [State] with its types erased. A tick is played by setting
@@ -84,6 +86,8 @@ type sim[C, V, A any] struct {
 	env     Env
 	inputs  []Input[A]
 	view    V
+	// actionCodec saves looking it up for each input that is logged. It is nil if the log is in JSON.
+	actionCodec *protobuf.Codec
 	// seated are the seats filled now, and played those that ever were.
 	seated, played Seats
 	leftOn         []int
@@ -108,6 +112,9 @@ func newSim[C, V, A any](game *Game[C, V, A], config *C, variant *Variant, seed 
 		inputs: make([]Input[A], variant.Players), leftOn: make([]int, variant.Players),
 	}
 	s.env.Events = make([]Event, 0, 2*variant.Players)
+	if variant.Proto {
+		s.actionCodec, _ = protobuf.For(reflect.TypeFor[A]()) // encoding reports an error
+	}
 	s.start(seed, seated)
 	return s
 }
