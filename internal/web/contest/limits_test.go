@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"mime/multipart"
+	"net"
 	"net/http"
 	"net/http/httptest"
 	"slices"
@@ -225,4 +226,38 @@ func TestTrialAndPracticeMatchesTakeTurns(t *testing.T) {
 			return strings.Contains(s.expect(http.StatusOK, team.Secret, "GET contest/practice"), "Your bot won")
 		})
 	}
+}
+
+// hurried notes the time that is given to read a body, and lets it run out at once.
+type hurried struct {
+	http.ResponseWriter
+	given *atomic.Int64
+}
+
+func (h hurried) SetReadDeadline(deadline time.Time) error {
+	if left := time.Until(deadline); left > time.Minute {
+		h.given.Store(int64(left.Round(time.Minute)))
+		deadline = time.Now()
+	}
+	return http.NewResponseController(h.ResponseWriter).SetReadDeadline(deadline)
+}
+
+func TestAnUploadThatNeverArrivesIsEndedAfterTwoMinutes(t *testing.T) {
+	s := serve(t, cup(config.Contest{}))
+	var given atomic.Int64
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { s.site.ServeHTTP(hurried{w, &given}, r) }))
+	defer server.Close()
+	conn, err := net.Dial("tcp", server.Listener.Addr().String())
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer conn.Close()
+	token := s.teams(1)[0].Secret
+	fmt.Fprintf(conn, "POST /api/contest/submit HTTP/1.1\r\nHost: %s\r\nAuthorization: Bearer %s\r\n"+
+		"Content-Type: multipart/form-data; boundary=b\r\nContent-Length: 1000\r\n\r\n--b\r\n", server.Listener.Addr(), token)
+	answer, err := io.ReadAll(conn)
+	if err != nil || !strings.HasPrefix(string(answer), "HTTP/1.1 400") || time.Duration(given.Load()) != 2*time.Minute {
+		t.Errorf("after %v it got %q, %v", time.Duration(given.Load()), answer, err)
+	}
+	s.enter(token)
 }
