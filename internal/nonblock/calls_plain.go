@@ -9,8 +9,7 @@ import "syscall"
 // Read is read(2) on a non-blocking descriptor.
 func Read(fd int, p []byte) (int, error) { return syscall.Read(fd, p) }
 
-// Write is write(2) on a non-blocking descriptor.
-func Write(fd int, p []byte) (int, error) { return syscall.Write(fd, p) }
-
-// Recv and Send are for sockets.
-var Recv, Send = Read, Write
+// Calls returns the calls that read and write a connection's descriptor.
+func Calls(syscall.Conn) (read, write func(fd int, p []byte) (int, error)) {
+	return syscall.Read, syscall.Write
+}

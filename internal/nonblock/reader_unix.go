@@ -5,7 +5,6 @@ package nonblock
 import (
 	"errors"
 	"io"
-	"net"
 	"syscall"
 )
 
@@ -31,10 +30,7 @@ func NewReader(src io.Reader) io.Reader {
 		return src
 	}
 	r := &reader{src: src, raw: raw}
-	read := Read
-	if _, isSocket := src.(net.Conn); isSocket {
-		read = Recv
-	}
+	read, _ := Calls(conn)
 	r.attempt = func(fd uintptr) bool {
 		r.size, r.failure = read(int(fd), r.buffer)
 		return !errors.Is(r.failure, syscall.EAGAIN)

@@ -3,7 +3,6 @@
 package outbox
 
 import (
-	"net"
 	"syscall"
 
 	"github.com/botarena/botarena/internal/nonblock"
@@ -20,10 +19,7 @@ type immediate struct {
 
 func (w *immediate) init(conn syscall.Conn) {
 	w.raw, _ = conn.SyscallConn()
-	write := nonblock.Write
-	if _, isSocket := conn.(net.Conn); isSocket {
-		write = nonblock.Send
-	}
+	_, write := nonblock.Calls(conn)
 	w.attempt = func(fd uintptr) bool {
 		w.written, _ = write(int(fd), w.data)
 		return true

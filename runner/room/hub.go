@@ -95,7 +95,7 @@ type Hub struct {
 	gate              socket.Gate
 	made, connections quota.Quota
 	tasks             sync.WaitGroup
-	// buffers are for encoding all messages but frames.
+	// buffers are for the messages that are written to clients.
 	buffers sync.Pool
 	// opening is held while a run is set up.
 	opening sync.Mutex
