@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strconv"
 	"time"
 )
 
@@ -19,6 +20,9 @@ type Version struct {
 	// Recency is highest for the version of a name that was entered last.
 	Recency int64
 }
+
+// Ref names the version, as in "mine@3".
+func (v Version) Ref() string { return v.Name + "@" + strconv.Itoa(v.Number) }
 
 // recency orders the entries of one name. Within a ladder, the present version comes after those that it replaced.
 const recency = `e.tournament * 10000000 + iif(e.state = 3, e.entrant, 9999999)`

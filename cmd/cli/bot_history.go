@@ -27,7 +27,7 @@ Any of them can play again as NAME@3, and "botarena bot restore" gives its files
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return withLedger(cmd.Context(), database, func(ledger *leaderboard.Ledger) error {
-				history, err := historyTable(cmd.Context(), ledger, optional(args))
+				history, err := historyTable(cmd.Context(), ledger, optional(args), format)
 				if err != nil {
 					return err
 				}
@@ -40,7 +40,7 @@ Any of them can play again as NAME@3, and "botarena bot restore" gives its files
 	return cmd
 }
 
-func historyTable(ctx context.Context, ledger *leaderboard.Ledger, name string) (*table.Table, error) {
+func historyTable(ctx context.Context, ledger *leaderboard.Ledger, name string, format table.Format) (*table.Table, error) {
 	versions, err := ledger.Versions(ctx, name)
 	if err != nil {
 		return nil, err
@@ -49,7 +49,8 @@ func historyTable(ctx context.Context, ledger *leaderboard.Ledger, name string) 
 	if err != nil {
 		return nil, err
 	}
-	history := table.New("Version", "Hash", "Date", "Played", "Elo", "95% interval", "Scale", "Last run", "Changes")
+	shown := table.New("Version", "Hash", "Date", "Played", "Elo", "95% interval", "Scale", "Last run", "Changes")
+	data := scoreboard.NewVersionData("pool", "run", "changes")
 	var before *bot.Frozen
 	for _, version := range rated {
 		frozen, err := bot.LoadEntrant(ctx, ledger, version.Entrant)
@@ -59,15 +60,20 @@ func historyTable(ctx context.Context, ledger *leaderboard.Ledger, name string) 
 			continue
 		}
 		changes, elo, interval, scale := "", "", "", ""
+		var pool any
 		if version.Number > 1 && before != nil && before.Name == version.Name {
 			changes = bot.Summary(frozen.Changes(before))
 		}
 		if row := &version.Row; row.Rated() {
-			elo, interval, scale = fmt.Sprintf("%.0f", row.Elo), scoreboard.Interval(row), fmt.Sprintf("%d.%d", version.Pool, row.Group)
+			elo, interval, scale, pool = fmt.Sprintf("%.0f", row.Elo), scoreboard.Interval(row), fmt.Sprintf("%d.%d", version.Pool, row.Group), version.Pool
 		}
-		history.Add(fmt.Sprintf("%s@%d", version.Name, version.Number), version.Entrant.Version, version.Created.Format("2006-01-02 15:04"),
+		shown.Add(version.Ref(), version.Entrant.Version, version.Created.Format("2006-01-02 15:04"),
 			version.Row.Played, table.Figure(elo), table.Figure(interval), scale, version.Run, changes)
+		scoreboard.AddVersionData(data, version.Version, &version.Row, pool, version.Run, changes)
 		before = frozen
 	}
-	return history, nil
+	if format == table.CSV || format == table.JSON {
+		return data, nil
+	}
+	return shown, nil
 }

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
-	"time"
 
 	"github.com/botarena/botarena/internal/scoreboard"
 	"github.com/botarena/botarena/internal/table"
@@ -41,7 +40,7 @@ func (p *poolResults) Versioned() (names []string) {
 func (b *board) versionHistory(r *http.Request, p *poolResults) (*versionHistory, error) {
 	h := &versionHistory{
 		Pool: p, Bot: layout.Name(r, "name"),
-		Versions: table.New("version", "hash", "created", "played", "elo", "elo_low", "elo_high", "group"),
+		Versions: scoreboard.NewVersionData(),
 		Shown:    table.New("version", "hash", "date", "played", "elo", "95% interval", "group"),
 	}
 	lines, groups := map[string]int{}, map[int]int{}
@@ -61,8 +60,8 @@ func (b *board) versionHistory(r *http.Request, p *poolResults) (*versionHistory
 		if i, rated := lines[version.Version]; rated {
 			row := &p.standings.Rows[i]
 			rows, points = append(rows, row), append(points, point{float64(version.Number), row.Elo})
-			matches := table.Link{Value: fmt.Sprintf("%s@%d", h.Bot, version.Number), Href: poolLinks{layout.Root(r), p}.row(i, "", "")}
-			h.Versions.Add(matches.Value, row.Version, version.Created.UTC().Format(time.RFC3339), row.Played, row.Elo, row.EloLow, row.EloHigh, row.Group)
+			matches := table.Link{Value: version.Ref(), Href: poolLinks{layout.Root(r), p}.row(i, "", "")}
+			scoreboard.AddVersionData(h.Versions, version, row)
 			h.Shown.Add(matches, row.Version, version.Created.Format("2006-01-02 15:04"), row.Played,
 				table.Figure(fmt.Sprintf("%.0f", row.Elo)), table.Figure(scoreboard.Interval(row)), row.Group)
 		}
