@@ -3,6 +3,7 @@ package leaderboard_test
 import (
 	"encoding/json"
 	"errors"
+	"math"
 	"reflect"
 	"slices"
 	"testing"
@@ -47,7 +48,7 @@ func checkFilters(t *testing.T, seats int) {
 		f := leaderboard.Filter{
 			Bot: pick("bot", "a", "b"), Opponent: pick("opponent", "c", "d"),
 			Result: pick("result", "win", "draw", "loss", "void"), Fault: pick("fault", "", "any", "crash", "no-show"),
-			After:  rapid.SampledFrom([]int64{0, 0, 1, 63, 64, 600, 899, 5000}).Draw(rt, "after"),
+			After:  rapid.SampledFrom([]int64{0, 0, 1, 63, 64, 600, 899, 5000, math.MaxInt64}).Draw(rt, "after"),
 			Limit:  rapid.SampledFrom([]int{0, 1, 32, 33, 600}).Draw(rt, "limit"),
 			Newest: rapid.Bool().Draw(rt, "newest"), WithReplay: rapid.Bool().Draw(rt, "replays"),
 		}

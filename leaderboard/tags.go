@@ -71,7 +71,7 @@ type search struct {
 // start returns the number at which the search begins, or goes on after a match unless that is 0.
 func (q search) start(after int64) int64 {
 	if !q.newest {
-		return max(q.first, after+1)
+		return max(q.first, min(after, matchSpan)+1)
 	} else if after > 0 {
 		return min(q.last, after-1)
 	}
