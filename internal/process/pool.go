@@ -15,8 +15,12 @@ const (
 	closingGrace  = time.Second
 )
 
-// idleLife is how long a process is kept for a match that does not come.
-const idleLife = 10 * time.Minute
+const (
+	// idleLife is how long a process is kept for a match that does not come.
+	idleLife = 10 * time.Minute
+	// expireEvery is how soon a pool that plays no match gives way to other programs that need its memory.
+	expireEvery = 2 * time.Second
+)
 
 // Pool starts programs, and keeps them between matches, as far as memory allows, so that they need not start again.
 type Pool struct {
@@ -115,7 +119,7 @@ func (p *Pool) put(used *instance) {
 		used.idleSince, p.idle = time.Now(), append(p.idle, used)
 	}
 	if keep && p.expiry == nil {
-		p.expiry = time.AfterFunc(idleLife, p.expire)
+		p.expiry = time.AfterFunc(expireEvery, p.expire)
 	}
 	p.mu.Unlock()
 	if !keep {
@@ -142,17 +146,18 @@ func (p *Pool) trim() {
 	}
 }
 
-// expire stops the processes that have been idle for long, as a resting ladder's are.
+// expire stops the processes that have been idle for long, as a resting ladder's are, or whose memory is needed.
 func (p *Pool) expire() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	for len(p.idle) > 0 && time.Since(p.idle[0].idleSince) >= idleLife {
+	for len(p.idle) > p.Room() || len(p.idle) > 0 && time.Since(p.idle[0].idleSince) >= idleLife {
 		p.idle[0].stop(0)
 		p.idle = slices.Delete(p.idle, 0, 1)
+		p.memory.expire()
 	}
 	p.expiry = nil
 	if len(p.idle) > 0 {
-		p.expiry = time.AfterFunc(idleLife-time.Since(p.idle[0].idleSince), p.expire)
+		p.expiry = time.AfterFunc(expireEvery, p.expire)
 	}
 }
 

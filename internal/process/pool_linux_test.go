@@ -1,8 +1,13 @@
 package process
 
 import (
+	"sync/atomic"
 	"syscall"
 	"testing"
+
+	"github.com/botarena/botarena/arena"
+	"github.com/botarena/botarena/internal/testenv"
+	"github.com/botarena/botarena/rules"
 )
 
 func TestIdleProcessesLeaveFilesToSpare(t *testing.T) {
@@ -29,4 +34,22 @@ func TestIdleProcessesLeaveFilesToSpare(t *testing.T) {
 		}
 		defer started.Close()
 	}
+}
+
+func TestAPoolThatPlaysNothingGivesMemoryBack(t *testing.T) {
+	var scarce atomic.Bool
+	pool := NewPool(2)
+	defer pool.Close()
+	pool.memory.read = func() (float64, bool) { return map[bool]float64{true: 0.01, false: 1}[scarce.Load()], true }
+	program := &Program{Command: []string{"cat"}}
+	started, err := pool.Start(program, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	pool.put(&instance{Process: started, program: program, stream: arena.NewStream(started, rules.JSON)})
+	if !pool.IdlePrograms()[program] {
+		t.Fatal("the process was stopped, though there is memory for it")
+	}
+	scarce.Store(true)
+	testenv.Await(t, "the idle process to be stopped", func() bool { return len(pool.IdlePrograms()) == 0 })
 }
