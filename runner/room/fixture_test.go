@@ -41,7 +41,14 @@ const forever = 1 << 20
 
 func games() []rules.Ruleset {
 	closed := func(spec *rules.Spec) { spec.DropIn, spec.MinSeats = false, 2 }
-	return append(builtin.Games(), secrets, testgame.Drop, testgame.Cards,
+	seatsOnly := *testgame.Drop
+	seatsOnly.Name, seatsOnly.Picture = "seats-only", func(view *testgame.Columns, seat int) *rules.Picture {
+		if seat < 0 {
+			return nil
+		}
+		return testgame.Drop.Picture(view, seat)
+	}
+	return append(builtin.Games(), secrets, testgame.Drop, &seatsOnly, testgame.Cards,
 		sums("short", testgame.Config{Ticks: 5, PanicOn: 13}, closed),
 		sums("doubles", testgame.Config{Ticks: 5, Teams: 2}, closed),
 		sums("long", testgame.Config{Ticks: forever}, closed),

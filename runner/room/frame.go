@@ -89,10 +89,20 @@ func (c *frameEncoder) encodeFrame(sim rules.Sim, events []rules.Event, now *sna
 	c.encode(&f.public, sim, now.round, rules.Public, wanted)
 	before := f.private
 	f.private = nil
-	if now.round.hidden || len(m.Picture) > 0 {
+	if now.round.hidden || len(m.Picture) > 0 || wanted != (encodings{}) && hasOwnPicture(sim, now) {
 		f.private = c.encodePrivate(before, sim, now, wanted)
 	}
 	return f
+}
+
+// hasOwnPicture says whether the game draws a picture for any person's seat, as it may without one for spectators.
+func hasOwnPicture(sim rules.Sim, now *snapshot) bool {
+	for seat := range now.people {
+		if picture, err := sim.Picture(seat); picture != nil || err != nil {
+			return true
+		}
+	}
+	return false
 }
 
 // encodePrivate adds only a person's own ack: even that somebody has moved may be a secret.

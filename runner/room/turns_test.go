@@ -54,6 +54,18 @@ func TestARoomWaitsForAPersonWhoMayTryAgain(t *testing.T) {
 	}
 }
 
+func TestAPlayerGetsAPictureThatSpectatorsDoNot(t *testing.T) {
+	s := newSite(t, room.Options{Timing: room.Timing{Turn: time.Hour}})
+	id := s.create(wire.Create{Game: "seats-only"})
+	ada, _ := s.join(id, "Ada"), s.join(id, "Bob")
+	if frame := ada.next(wire.TypeFrame); len(frame.Picture) == 0 {
+		t.Error("the player has no picture")
+	}
+	if frame := s.watch(id).next(wire.TypeFrame); len(frame.Picture) > 0 {
+		t.Errorf("a spectator sees %s", frame.Picture)
+	}
+}
+
 func TestPeopleWhoNeverMoveAreToldAndForfeit(t *testing.T) {
 	s := newSite(t, room.Options{Timing: room.Timing{Turn: time.Millisecond}})
 	r := s.run(turnsCup(testgame.Drop, config.Limits{Move: time.Millisecond, Strikes: 2}))
