@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"encoding/json"
 	"fmt"
+	"math"
 	"os"
 	"os/exec"
 	"strconv"
@@ -13,6 +14,9 @@ import (
 
 // A server holds its rooms if players get this many frames a second, with a p99 gap under this many ms.
 const leastHz, longestGap = 24.5, 50
+
+// goalRooms is how many times the rooms of Colyseus we mean to hold, in half its memory.
+const goalRooms = 2.5
 
 func (b *bench) ourRooms() *exec.Cmd {
 	return b.command(b.dir, b.botarena, "serve", "--listen", "127.0.0.1:0", "--db", "rooms.db", "--max-rooms", "2000", "--max-connections", "20000")
@@ -48,12 +52,17 @@ func (b *bench) colyseusRooms(rooms int) (served, error) {
 func (b *bench) capacity() ([]figure, error) {
 	ours, ourMB, err := mostRooms(b.size(800), func(rooms int) (served, error) { return b.serveCrowd(b.ourRooms(), crowdLoad{Rooms: rooms}) })
 	var peer, peerMB float64 = missing, missing
+	atGoal := served{peakMB: missing}
 	if err == nil && b.peers.colyseus != "" {
 		peer, peerMB, err = mostRooms(b.size(400), b.colyseusRooms)
+	}
+	if err == nil && peer > 0 {
+		atGoal, err = b.serveCrowd(b.ourRooms(), crowdLoad{Rooms: int(math.Ceil(goalRooms * peer))})
 	}
 	return []figure{
 		{"Colyseus, rooms held", peer}, {"rooms held", ours}, {"ours / Colyseus, rooms", ratio(ours, peer)},
 		{"Colyseus, peak MB with those", peerMB}, {"peak MB with those", ourMB}, {"ours / Colyseus, memory", ratio(ourMB, peerMB)},
+		{"peak MB with 2.5 times its rooms", atGoal.peakMB}, {"ours / Colyseus, memory with those", ratio(atGoal.peakMB, peerMB)},
 	}, err
 }
 
