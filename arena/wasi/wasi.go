@@ -11,12 +11,14 @@ import (
 	"fmt"
 	"math"
 	"os"
+	"path/filepath"
 	"runtime"
 	"strconv"
 
 	"github.com/botarena/botarena/arena"
 	"github.com/botarena/botarena/internal/process"
 	"github.com/botarena/botarena/internal/sandbox/monitor"
+	"github.com/botarena/botarena/internal/store"
 )
 
 // Engine compiles and plays modules. Only [Main] gives one that works.
@@ -50,9 +52,27 @@ func (e Engine) Player(pool *process.Pool, module, cache string, limits monitor.
 	})
 }
 
-// Start runs a module that is no bot, such as a game. It is compiled as it starts.
+// Start runs a module that is no bot, such as a game. It is compiled when it first starts.
 func (e Engine) Start(pool *process.Pool, module string, limits monitor.Resources, stderr func([]byte)) (*monitor.Process, error) {
-	return e.start(pool, job{Module: module, Memory: limits.Memory, Play: true}, limits, stderr)
+	return e.start(pool, job{Module: module, Cache: userCache(module), Memory: limits.Memory, Play: true}, limits, stderr)
+}
+
+// userCache returns the folder in the user's cache for a module's machine code. It is "" for
+// a user who has no cache, as a service may not, and then each process compiles the module.
+func userCache(module string) string {
+	dir, noCache := os.UserCacheDir()
+	code, noModule := os.ReadFile(module)
+	if noCache != nil || noModule != nil {
+		return ""
+	}
+	cache, err := store.OpenCache(filepath.Join(dir, "botarena", "modules"))
+	if err != nil {
+		return ""
+	}
+	name := store.Hash(code)
+	cache.Touch(name)
+	cache.Sweep(true)
+	return cache.Path(name)
 }
 
 func (e Engine) start(pool *process.Pool, work job, limits monitor.Resources, stderr func([]byte)) (*monitor.Process, error) {

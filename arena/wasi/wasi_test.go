@@ -87,6 +87,39 @@ func TestRandomNumbersFollowTheBotsSeed(t *testing.T) {
 	}
 }
 
+func TestAGamesMachineCodeIsKeptForItsNextStart(t *testing.T) {
+	home, module := t.TempDir(), filepath.Join(t.TempDir(), "game.wasm")
+	for _, variable := range []string{"XDG_CACHE_HOME", "HOME", "LocalAppData"} {
+		t.Setenv(variable, home)
+	}
+	cache, err := os.UserCacheDir()
+	if err := errors.Join(err, os.WriteFile(module, testsandbox.Module(""), 0o600)); err != nil {
+		t.Fatal(err)
+	}
+	play := func() (kept []string) {
+		started, err := engine.Start(testsandbox.Pool(t), module, limits, func([]byte) {})
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer started.Close()
+		if err := started.Write([]byte("{}")); err != nil {
+			t.Fatal(err)
+		} else if _, err := started.Read(); err != nil {
+			t.Fatal(err)
+		}
+		kept, _ = filepath.Glob(filepath.Join(cache, "botarena", "modules", "*", "*", "*"))
+		return kept
+	}
+	if first, second := play(), play(); len(first) != 1 || len(second) != 1 {
+		t.Errorf("the cache held %q, and then %q", first, second)
+	}
+	// A service may have no home.
+	for _, variable := range []string{"XDG_CACHE_HOME", "HOME", "LocalAppData"} {
+		t.Setenv(variable, "")
+	}
+	play()
+}
+
 func TestUnfitModulesAreRefused(t *testing.T) {
 	good := testsandbox.Module("")
 	for want, code := range map[string][]byte{
