@@ -188,7 +188,7 @@ func (s *soak) awaitLog(pattern string) string {
 	return found[1]
 }
 
-var trouble = regexp.MustCompile(`(?m)^.*(level=ERROR|panic|fatal error).*$`)
+var trouble = regexp.MustCompile(`(?m)^.*(ERROR|panic|fatal error).*$`)
 
 func (s *soak) checkLog() {
 	if line := trouble.FindString(s.read("log")); line != "" {

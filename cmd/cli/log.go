@@ -21,14 +21,16 @@ type logger struct {
 }
 
 func (f logFormat) start(cmd *cobra.Command) *logger {
-	var handler slog.Handler = slog.NewTextHandler(cmd.ErrOrStderr(), nil)
-	if f == "json" {
+	var handler slog.Handler
+	switch f {
+	case "text":
+		handler = slog.NewTextHandler(cmd.ErrOrStderr(), nil)
+	case "json":
 		handler = slog.NewJSONHandler(cmd.ErrOrStderr(), nil)
+	default:
+		return &logger{Logger: slog.Default()}
 	}
-	log := &logger{slog.New(handler), f == "json" || f == "text"}
-	if log.structured {
-		slog.SetDefault(log.Logger)
-		cmd.SetErr(slog.NewLogLogger(handler, slog.LevelInfo).Writer())
-	}
-	return log
+	slog.SetDefault(slog.New(handler))
+	cmd.SetErr(slog.NewLogLogger(handler, slog.LevelInfo).Writer())
+	return &logger{slog.Default(), true}
 }

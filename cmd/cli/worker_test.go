@@ -119,7 +119,7 @@ func (f folder) awaitPort(address string) {
 func (f folder) startWorker(url, name string) *exec.Cmd {
 	worker := f.start("worker", url, "--name", name, "--cache", "cache", "--concurrency", "2")
 	f.Cleanup(func() { kill(worker) })
-	f.outwaitLog(`joined" worker=` + name)
+	f.outwaitLog(`joined worker=` + name)
 	return worker
 }
 
