@@ -60,12 +60,28 @@ func (games gameList) loadConfig(path string, edits ...func(*config.Tournament))
 }
 
 // gameHelp says what openGame reads.
-const gameHelp = `GAME is {games}, or program:COMMAND for a game that is a program, or a config, for the game in it.`
+const gameHelp = `GAME is {games}, or program:COMMAND for a game that is a program. It can also be
+a config, or the name of the game in one of this folder's configs.`
+
+func isConfig(word string) bool {
+	return strings.EqualFold(filepath.Ext(word), ".toml") && !strings.HasPrefix(word, "program:") && !strings.HasPrefix(word, "referee:")
+}
+
+// configOfGame returns the config in this folder whose own game has a name, or nil.
+func (games gameList) configOfGame(name string) *config.Tournament {
+	if _, unknown := games.find(name); unknown == nil || strings.Contains(name, ":") {
+		return nil
+	}
+	found, _ := games.findConfig(name, false, func(t config.Tournament) bool { return strings.EqualFold(gameName(t), name) })
+	return found
+}
 
 // openGame reads a game for a bot to be written for. Call done when it has been played.
 func (games gameList) openGame(word string) (t config.Tournament, done func(), err error) {
-	if strings.EqualFold(filepath.Ext(word), ".toml") && !strings.HasPrefix(word, "program:") {
+	if isConfig(word) {
 		t, err = games.loadConfig(word)
+	} else if own := games.configOfGame(word); own != nil {
+		t = *own
 	} else {
 		err = games.describe(word, &t)
 	}

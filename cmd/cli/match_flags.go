@@ -44,18 +44,28 @@ func configFlag(cmd *cobra.Command, path *string) {
 	cmd.Flags().StringVar(path, "config", "", "the `file` whose bots may be named (default: the config in this folder that has one of them)")
 }
 
-// describeGame fills in the game. If one of the bots is a config's, the options and limits begin as that
+// describeGame fills in the game. If it or one of the bots is a config's, the options and limits begin as that
 // config's, so that its results and these are on one leaderboard.
 func (l *matchFlags) describeGame(game string, bots []string) error {
 	t, flags, name := &l.tournament, l.tournament, game
-	if strings.Contains(game, ":") {
+	if isConfig(game) {
+		if l.bots.path != "" && l.bots.path != game {
+			return fmt.Errorf("--config: the bots come from %s, since that is the GAME; leave it out", game)
+		}
+		l.bots.path = game
+	} else if strings.Contains(game, ":") {
 		name = ""
 	}
 	if err := l.bots.findConfig(name, bots); err != nil {
 		return err
 	}
 	own := l.bots.config
-	l.ownGame = l.bots.setsGame(bots) && strings.EqualFold(gameName(*own), name)
+	l.ownGame = isConfig(game) || l.bots.setsGame(bots) && strings.EqualFold(gameName(*own), name)
+	if !l.ownGame && l.bots.path == "" {
+		if named := l.games.configOfGame(game); named != nil {
+			own, l.bots.config, l.ownGame = named, named, true
+		}
+	}
 	if l.ownGame {
 		t.Game, t.Limits, t.Engine = own.Game.WithoutPartners(), own.Limits, own.Engine
 		if flags.Game.Players != 0 {
@@ -102,8 +112,10 @@ func (games gameList) describe(word string, t *config.Tournament) (err error) {
 	t.Engine = wasi.Main()
 	kind, line, _ := strings.Cut(word, ":")
 	if kind != "program" && kind != "referee" {
-		t.Game.Rules, err = games.find(word)
-		return err
+		if t.Game.Rules, err = games.find(word); err != nil {
+			return fmt.Errorf("%w; for a game of your own, give its config or program:COMMAND", err)
+		}
+		return nil
 	}
 	command, err := words.Split(line)
 	if err != nil {

@@ -21,7 +21,9 @@ import (
 
 const playHelp = `Play one match and print its result. Nothing is stored or rated.
 
-GAME is {games}, or referee:COMMAND for a game that a program of yours runs.
+` + gameHelp + `
+For a game that a referee of yours runs, it is referee:COMMAND.
+
 Each BOT takes a seat, and is one of:
 
   NAME                    a built-in bot, such as {bots}
