@@ -1,7 +1,7 @@
 //go:build linux
 
 // Package soak puts one real server through use, abuse and kill -9, and then checks that
-// nothing was lost, doubled or leaked. See "The soak" in docs/operations.md.
+// nothing was lost, doubled or leaked. README.md has the method and the last figures.
 package soak
 
 import (
