@@ -59,8 +59,8 @@ bots' old versions, which can then no longer play.`,
 	}
 	databaseFlag(cmd, &database)
 	flags := cmd.Flags()
-	flags.IntVar(&p.days, "days", 0, "only tournaments that finished at least this many days ago")
-	flags.Int64Var(&p.Keep, "keep", 0, "leave this many of each tournament's newest matches whole")
+	flags.IntVar(&p.days, "days", 0, "only runs that finished at least this many days ago")
+	flags.Int64Var(&p.Keep, "keep", 0, "leave this many of each run's newest matches whole")
 	flags.IntVar(&p.versions, "versions", 0, "leave the files of this many of each bot's latest versions")
 	flags.BoolVar(&p.LogsOnly, "logs-only", false, "remove logs and answer times, and leave the moves")
 	flags.BoolVar(&p.DryRun, "dry-run", false, "only say what would be removed")

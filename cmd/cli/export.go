@@ -15,8 +15,8 @@ func exportCommand(games gameList) *cobra.Command {
 	var database, dir string
 	cmd := &cobra.Command{
 		Use:   "export [TOURNAMENT] --to DIR",
-		Short: "Save a finished tournament as a static site",
-		Long: fmt.Sprintf(`Write a finished tournament's pages and replays into a new folder, which works from the
+		Short: "Save a finished run as a static site",
+		Long: fmt.Sprintf(`Write a finished run's pages and replays into a new folder, which works from the
 disk and from any web server. It publishes the seeds, the bots' hashes and what the bots
 logged, so that anyone can check the results. It holds at most %d matches.
 

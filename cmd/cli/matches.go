@@ -17,8 +17,8 @@ func matchesCommand() *cobra.Command {
 	format := table.Text
 	cmd := &cobra.Command{
 		Use:     "matches [TOURNAMENT]",
-		Short:   "List a tournament's matches",
-		Long:    "List a tournament's matches in planning order.\n\n" + tournamentHelp + " It may still be running.",
+		Short:   "List a run's matches",
+		Long:    "List a run's matches in the order of their numbers.\n\n" + tournamentHelp + " It may still be running.",
 		Example: "  botarena matches --bot mine --result loss\n  botarena matches --fault crash",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {

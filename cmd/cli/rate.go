@@ -27,8 +27,8 @@ func rateCommand() *cobra.Command {
 		Short: "Rate results that were played elsewhere",
 		Long: `Rate the results in a file, or on standard input if FILE is -. Nothing is stored.
 
-FILE is PGN, psyleague's list of games, what 'matches' prints as jsonl or csv, or a table
-with a header. A table names the sides (such as a,b or home_team,away_team), and gives
+FILE is PGN, psyleague's results, what 'matches' prints as jsonl or csv, or a table
+with a header. A table names the players (such as a,b or home_team,away_team), and gives
 their scores, ranks or wins, or a result or a winner. If its titles are not understood,
 name the columns with --columns.`,
 		Example: `  botarena rate games.pgn

@@ -16,8 +16,8 @@ func standingsCommand() *cobra.Command {
 	format := report.Table
 	cmd := &cobra.Command{
 		Use:   "standings [TOURNAMENT]",
-		Short: "Print a tournament's standings",
-		Long: "Print a tournament's standings, and its groups, rounds, brackets or test. Bots rank by\n" +
+		Short: "Print a run's standings",
+		Long: "Print a run's standings, and its groups, rounds, brackets or test. Bots rank by\n" +
 			"the format's own result if it has one, and otherwise by fitted Elo.\n\n" + byHelp + "\n\n" + tournamentHelp + " It may still be running.",
 		Example: "  botarena standings\n  botarena standings spring-cup@2 --format csv\n  botarena standings --by all --bot mine",
 		Args:    cobra.MaximumNArgs(1),

@@ -107,7 +107,7 @@ func (l layout) describe(titles []string) string {
 func columnsAdvice(titles []string) string {
 	const how = "It is not PGN, nor one JSON match a line. If it is a table, name its columns:\n" +
 		"  --columns player=TITLE,player=TITLE,score=TITLE,score=TITLE\n" +
-		"The roles are player, score, rank and wins (once for each side), and result, winner, loser, losses, draws and games."
+		"The roles are player, score, rank and wins (once for each player), and result, winner, loser, losses, draws and games."
 	if len(titles) < 2 {
 		return how
 	}

@@ -23,7 +23,7 @@ func newGroupList(groups *big.Int, field Field, games int) (*groupList, error) {
 		return nil, err
 	}
 	if matches := new(big.Int).Mul(groups, big.NewInt(int64(games))); matches.Cmp(big.NewInt(MaxMatches)) > 0 {
-		return nil, rules.Invalid("games", "%v pairings of %d games are over the limit of %d matches; use fewer games, bots or players",
+		return nil, rules.Invalid("games", "%v pairings of %d matches are over the limit of %d matches; use fewer games, bots or players",
 			groups, games, MaxMatches)
 	}
 	return &groupList{seats: int64(field.Seats), games: int64(games), groups: groups.Int64(), variants: field.ofSize(field.Seats)}, nil

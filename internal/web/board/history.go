@@ -52,7 +52,7 @@ func (b *board) versionHistory(r *http.Request, p *poolResults) (*versionHistory
 	}
 	versions, err := b.ledger.Versions(r.Context(), h.Bot)
 	if len(lines) == 0 || errors.Is(err, leaderboard.ErrNotFound) {
-		return nil, missing("Follow a link in the game's standings.", "%s has no rated version of %.80q", p.Game, h.Bot)
+		return nil, missing("Follow a link on the leaderboard.", "%s has no rated version of %.80q", p.Game, h.Bot)
 	}
 	var rows []*leaderboard.Row
 	var points []point

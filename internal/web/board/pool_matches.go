@@ -26,11 +26,11 @@ func (b *board) poolMatches(r *http.Request, p *poolResults) (*poolMatches, erro
 		return nil, err
 	}
 	if a.Where != "" {
-		return nil, badValue("parameter where", a.Where, "It filters the matches of one tournament.")
+		return nil, badValue("parameter where", a.Where, "It filters the matches of one run.")
 	}
 	refs, known := p.entered[botVersion{a.Bot, a.Version}]
 	if !known {
-		return nil, missing("Follow a link in the game's standings.", "%s has no version %.80q of %.80q", p.Game, a.Version, a.Bot)
+		return nil, missing("Follow a link on the leaderboard.", "%s has no version %.80q of %.80q", p.Game, a.Version, a.Bot)
 	}
 	found := &poolMatches{Pool: p, Address: a, Tournaments: table.New("tournament", "matches")}
 	for _, ref := range refs {

@@ -119,7 +119,7 @@ func (b *board) requested(r *http.Request, v view) (*tournament, address, error)
 	for i, bot := range []botVersion{{a.Bot, a.Version}, {a.Opponent, a.OpponentVersion}} {
 		optional := i > 0 || v != botView
 		if !t.has(bot) && (bot.name != "" || !optional) {
-			return nil, a, missing("The tournament's standings list its bots.", "%s has no bot %.80q", t.Name, bot.name)
+			return nil, a, missing("The run's standings list its bots.", "%s has no bot %.80q", t.Name, bot.name)
 		}
 	}
 	return t, a, t.checkWhere(a.Where)

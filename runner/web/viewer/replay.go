@@ -90,7 +90,7 @@ func (v *viewer) find(r *http.Request) (*storedMatch, error) {
 	case err != nil:
 		return nil, err
 	case match.Void != "":
-		return nil, refusal.New(http.StatusNotFound, "It has no result and no replay, and counts for nobody. Pick another from the tournament's list.", "This match is void")
+		return nil, refusal.New(http.StatusNotFound, "It has no result and no replay, and counts for nobody. Pick another from the run's list.", "This match is void")
 	case tournament.Settled < match.SeedSharedUntil:
 		return nil, refusal.New(http.StatusForbidden,
 			fmt.Sprintf("It would give away the seed of a match that is still to be played. Come back once matches 1 to %d have ended.", match.SeedSharedUntil),
