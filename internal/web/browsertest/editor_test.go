@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"path"
 	"path/filepath"
 	"strings"
 	"sync/atomic"
@@ -131,6 +132,26 @@ func sendABotIntoARoom(t *testing.T, s *site) {
 	host.AwaitText("#seats", "My bot")
 	author.Click("#stop", "")
 	host.Await(`!document.querySelector("#seats").innerText.includes("My bot")`)
+}
+
+func followTurnsFromTheEditor(t *testing.T, s *site) {
+	room := newRoom(t, s, `{"game":"drop"}`)
+	join(s.open(t, s.url+room), "Ada").AwaitText("#seats", "you")
+	tab := s.open(t, s.url+"editor?room="+path.Base(room))
+	tab.Click("#run", "Run")
+	tab.AwaitText("#whose", "to move")
+	tab.AwaitText("#clock", ":")
+	tab.Click("#stop", "")
+	tab.Await(`!document.querySelector("#whose").textContent && !document.querySelector("#clock").textContent`)
+
+	// One game's caption does not stay under the next game's board.
+	tab.Do(chromedp.Navigate(s.url + "editor?game=cards"))
+	tab.Click("#run", "Run")
+	tab.AwaitText("#caption", "points")
+	tab.Click("#stop", "")
+	set(tab, "#game", "tron")
+	tab.Click("#run", "Run")
+	tab.Await(`!document.querySelector("#caption").textContent`)
 }
 
 func keepABotInItsSandbox(t *testing.T, s *site) {

@@ -7,6 +7,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -17,8 +18,10 @@ import (
 	"github.com/botarena/botarena/arena"
 	"github.com/botarena/botarena/arena/replay"
 	"github.com/botarena/botarena/internal/battlesnake"
+	"github.com/botarena/botarena/internal/testbrowser"
 	"github.com/botarena/botarena/internal/testgame"
 	"github.com/botarena/botarena/rules"
+	"github.com/botarena/botarena/rules/brawl"
 	"github.com/botarena/botarena/rules/snake"
 	"github.com/botarena/botarena/rules/tron"
 	"github.com/botarena/botarena/runner"
@@ -218,4 +221,26 @@ func showMarksAndColours(t *testing.T, s *site) {
 	tab.Await(marked)
 	tab.Do(chromedp.KeyEvent(kb.ArrowRight))
 	tab.Await("!" + marked)
+}
+
+// There are twelve colours, which five teams do not divide.
+func colourManyTeams(t *testing.T, s *site) {
+	variant, err := brawl.Game.Configure(rules.Settings{Players: 15, Options: map[string]any{"teams": 5, "max_players": 15, "max_ticks": 2}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	match := arena.Match{Variant: variant, Players: make([]arena.Player, 15), BotSeeds: make([]uint64, 15)}
+	for seat := range match.Players {
+		match.Players[seat] = arena.Inline(brawl.Game.Bots["random"])
+	}
+	result, err := arena.Run(t.Context(), match)
+	if err != nil {
+		t.Fatal(err)
+	}
+	tab := s.open(t, export(t, replay.New(match, slices.Repeat([]string{"random"}, 15), result), ""))
+	tab.AwaitText("#seats", "life")
+	colours := testbrowser.Eval[[]string](tab, `[...document.querySelectorAll("#seats .swatch")].map((swatch) => getComputedStyle(swatch).backgroundColor)`)
+	if teams := colours[:5]; !slices.Equal(colours, slices.Repeat(teams, 3)) || len(slices.Compact(slices.Sorted(slices.Values(teams)))) != 5 {
+		t.Errorf("the seats have the colours %q", colours)
+	}
 }

@@ -104,6 +104,7 @@ func TestSite(t *testing.T) {
 		{"play cards by button", playCardsByButton},
 		{"replay a picture offline", replayAPictureOffline},
 		{"show marks and colours", showMarksAndColours},
+		{"colour many teams", colourManyTeams},
 		{"hear of a forfeit", hearOfAForfeit},
 		{"come back from a stall", comeBackFromAStall},
 		{"keep a place in the queue", keepAPlaceInTheQueue},
@@ -114,6 +115,7 @@ func TestSite(t *testing.T) {
 		{"keep code safe", keepCodeSafe},
 		{"blame the right party", blameTheRightParty},
 		{"send a bot into a room", sendABotIntoARoom},
+		{"follow turns from the editor", followTurnsFromTheEditor},
 		{"keep a bot in its sandbox", keepABotInItsSandbox},
 	} {
 		t.Run(test.name, func(t *testing.T) { test.run(t, newSite(t, browser, nil)) })

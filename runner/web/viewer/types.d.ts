@@ -201,7 +201,6 @@ interface RoomInfo {
   title: string;
   game: string;
   preset: string;
-  drop_in: boolean;
   tick_ms: number;
   turns?: boolean;
   phase: "waiting" | "countdown" | "playing" | "results";

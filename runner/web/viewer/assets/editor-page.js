@@ -10,6 +10,7 @@ import { Player } from "./player.js";
 import { showOverlay, showPhase } from "./room-overlay.js";
 import { Round } from "./round.js";
 import { Sandbox } from "./sandbox.js";
+import { setSeatColours } from "./theme.js";
 import { attachPlayerBar } from "./player-bar.js";
 
 const keptNotes = 200;
@@ -68,11 +69,13 @@ function watch(room, drawing) {
   const connection = new Connection(`api/rooms/${encodeURIComponent(room.id)}`, {
     hello: () => ({ watch: true }),
     message(message) {
+      if (message.type === "start" || message.type === "end") round?.end();
       if (message.type === "start") round = new Round(message, room, { player, link: connection, drawing });
       else if (message.type === "frame") round?.receive(message);
-      else if (message.type === "end") round?.end();
+      else if (message.type === "clock") round?.setClocks(message);
       else if (message.type === "room") {
         room = message.room;
+        setSeatColours(room.seats.map((seat) => seat.colour), room.teams);
         round?.follow(room);
         showPhase(message, connection.send, drawing);
       }
@@ -81,7 +84,10 @@ function watch(room, drawing) {
     dropped() {},
     ended() {},
   });
-  return () => connection.close();
+  return () => {
+    connection.close();
+    round?.end();
+  };
 }
 
 /**

@@ -68,6 +68,7 @@ export class Player extends EventTarget {
     this.#eventsListed = -1;
     this.#announced = "";
     this.board.stale = true;
+    showCaption("");
     find(".as-data").hidden = Boolean(this.drawing);
     const box = this.drawing?.bounds(this.#viewAt(timeline.first));
     find(".player").style.setProperty("--shape", String(box ? box.width / box.height : 1));

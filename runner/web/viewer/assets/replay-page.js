@@ -88,12 +88,12 @@ async function open() {
   /** @type {ReplayData} */
   const replay = setup.replay ?? (await call(`${setup.replay_url}?first_frames`));
   const [timeline, drawing] = await Promise.all([recordedTimeline(replay), loadDrawing(replay.game)]);
+  const records = replay.records ?? [];
+  setSeatColours(records.map((record) => record.colour), replay.teams);
   const rows = replay.bots.map((name, seat) => new SeatRow(seat, name, make("span", "badge", `rank ${replay.standings[seat].rank}`)).inTeams(replay.teams));
   fill(find("#seats"), ...rows.map((row) => row.element));
   find("#verdict").textContent = verdict(replay);
 
-  const records = replay.records ?? [];
-  setSeatColours(records.map((record) => record.colour), replay.teams);
   const player = new Player();
   const showMarks = findAs(HTMLInputElement, "#show-marks input");
   find("#show-marks").hidden = !records.some(({ log }) => log?.some((entry) => entry.source === "marks"));

@@ -1,10 +1,14 @@
 // The stylesheet's colours, for the canvas.
 
 const seatColours = 12;
+/** Seats this far apart share a colour. With teams it is a multiple of their number, so those seats are partners. */
+let cycle = seatColours;
+
+const colourOf = (/** @type {number} */ seat) => (seat % cycle) % seatColours;
 
 /** @param {number} seat */
 export function seatClass(seat) {
-  return `seat-${seat % seatColours}`;
+  return `seat-${colourOf(seat)}`;
 }
 
 /** A team's seats get shades of one colour. Each shows on both boards. */
@@ -22,12 +26,13 @@ const teamColours = [
  * @param {number} [teams]
  */
 export function setSeatColours(asked, teams) {
+  cycle = teams ? Math.max(teams, seatColours - (seatColours % teams)) : seatColours;
   const root = document.documentElement;
   const before = root.style.cssText;
   for (let seat = 0; seat < seatColours; seat++) {
     const colour = asked[seat] ?? "";
     const own = /^#[0-9a-f]{6}$/i.test(colour) && asked.indexOf(colour) === seat ? visible(colour) : "";
-    root.style.setProperty(`--${seatClass(seat)}`, teams ? teamColour(seat, teams) : own);
+    root.style.setProperty(`--seat-${seat}`, teams ? teamColour(seat, teams) : own);
   }
   if (root.style.cssText !== before) document.dispatchEvent(new Event("themechange"));
 }
@@ -56,7 +61,7 @@ function visible(colour) {
 export function readTheme() {
   const style = getComputedStyle(document.documentElement);
   const token = (/** @type {string} */ name) => style.getPropertyValue(`--${name}`).trim();
-  const seats = Array.from({ length: seatColours }, (_, seat) => token(seatClass(seat)));
+  const seats = Array.from({ length: seatColours }, (_, seat) => token(`seat-${seat}`));
   return {
     dark: document.documentElement.dataset.theme === "dark",
     board: token("board"),
@@ -65,6 +70,6 @@ export function readTheme() {
     text: token("text"),
     danger: token("bad"),
     font: token("font"),
-    seat: (seat) => seats[seat % seatColours],
+    seat: (seat) => seats[colourOf(seat)],
   };
 }
