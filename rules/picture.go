@@ -3,6 +3,7 @@ package rules
 import (
 	"cmp"
 	"encoding/json"
+	"reflect"
 	"strconv"
 )
 
@@ -103,6 +104,12 @@ func (s *Shape) Label(text, ink string) *Shape {
 
 // Plays makes a click on the shape play one of the game's actions. The key may be empty.
 func (s *Shape) Plays(action any, key string) *Shape {
+	// An enum such as a direction is written by its name only behind a pointer.
+	if value := reflect.ValueOf(action); value.Kind() == reflect.Struct {
+		pointer := reflect.New(value.Type())
+		pointer.Elem().Set(value)
+		action = pointer.Interface()
+	}
 	s.Action, s.Key = JSON.Append(nil, action), key
 	return s
 }

@@ -9,6 +9,8 @@ import (
 
 	"github.com/botarena/botarena/internal/testgame"
 	"github.com/botarena/botarena/rules"
+	"github.com/botarena/botarena/rules/grid"
+	"github.com/botarena/botarena/rules/tron"
 )
 
 func TestABadPictureIsRefusedWithItsCause(t *testing.T) {
@@ -74,6 +76,15 @@ func TestAPictureAsTextTellsThePiecesApart(t *testing.T) {
 		}
 		if got, err := sim.Picture(0); err != nil || !strings.HasPrefix(got.String(), want) {
 			t.Errorf("%s is drawn as\n%s%v", variant.Game, got, err)
+		}
+	}
+}
+
+func TestAShapePlaysItsActionAsABotWouldWriteIt(t *testing.T) {
+	action := tron.Action{Dir: grid.Up, Turn: tron.TurnLeft}
+	for _, given := range []any{action, &action} {
+		if got := string(rules.NewPicture(1, 1).Button("Up").Plays(given, "").Action); got != `{"dir":"up","turn":"left"}` {
+			t.Errorf("a %T plays %s", given, got)
 		}
 	}
 }
