@@ -3,6 +3,7 @@
 package arena_test
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -66,24 +67,28 @@ func TestAProgramThatHangsAfterAMatchIsStartedAgain(t *testing.T) {
 }
 
 func TestBotsThatUseMostOfTheirTimeDoNotTimeOut(t *testing.T) {
-	// More cores are claimed than there are, so this also needs the time lost to others given back.
-	cores := arena.NewCores(4)
-	var matches sync.WaitGroup
-	for range 2 {
-		match := duel(nil, orPatient(arena.Limits{Move: 100 * time.Millisecond}))
-		match.Cores = cores
-		for seat := range match.Players {
-			match.Players[seat] = processBot(t, testbot.Script{Compute: 65 * time.Millisecond})()
-		}
-		matches.Go(func() {
-			for _, record := range play(t, match).Records {
-				if _, slowest := record.Times(); faults(record) != "" || slowest > match.Limits.Move {
-					t.Errorf("the slowest took %v: %+v", slowest, record.Faults)
-				}
+	testenv.WithSomeLimit(t, func(limit time.Duration) error {
+		// More cores are claimed than there are, so this also needs the time lost to others given back.
+		cores, move := arena.NewCores(4), limit/2
+		var matches sync.WaitGroup
+		var failures [2]error
+		for i := range failures {
+			match := duel(nil, orPatient(arena.Limits{Move: move}))
+			match.Cores = cores
+			for seat := range match.Players {
+				match.Players[seat] = processBot(t, testbot.Script{Compute: move * 65 / 100})()
 			}
-		})
-	}
-	matches.Wait()
+			matches.Go(func() {
+				for _, record := range play(t, match).Records {
+					if _, slowest := record.Times(); faults(record) != "" || slowest > move {
+						failures[i] = fmt.Errorf("the slowest took %v: %+v", slowest, record.Faults)
+					}
+				}
+			})
+		}
+		matches.Wait()
+		return cmp.Or(failures[:]...)
+	})
 }
 
 func TestABotThatComputesTooLongStillTimesOut(t *testing.T) {

@@ -284,7 +284,7 @@ func TestABusyGuestKeepsOnlyOneWorker(t *testing.T) {
 	absent := config.Bot{Name: "a", Connect: true}
 	tournament, options := cup(t, 2, absent, builtin("b", "one"), config.Bot{Name: "c", Go: testgame.Always(2), Version: "1"}), scratch(t)
 	tournament.Limits.Connect, options.Listen, options.Concurrency = time.Hour, "127.0.0.1:0", 2
-	interrupt(t, tournament, options)
+	runUntilStored(t, tournament, options)
 	if matches := stored(t, options, ""); len(matches) == 0 || matches[0].Number != 5 {
 		t.Errorf("%+v", matches)
 	}

@@ -20,7 +20,7 @@ func TestBotsDoNotWaitForAPerson(t *testing.T) {
 	defer hub.Stop()
 	tournament, options := cup(t, 1, config.Bot{Name: "a", Human: true}, builtin("b", "one"), builtin("c", "two")), scratch(t)
 	options.Host, options.Concurrency = hub, 1
-	interrupt(t, tournament, options)
+	runUntilStored(t, tournament, options)
 	if matches := stored(t, options, ""); len(matches) != 1 || matches[0].Number != 3 {
 		t.Errorf("%+v", matches)
 	}

@@ -89,15 +89,56 @@ func stored(t *testing.T, options runner.Options, ref string) (matches []leaderb
 	return matches
 }
 
-// interrupt runs a tournament until its first results are stored.
+// rationed plays only so many jobs, and leaves the rest waiting.
+type rationed struct {
+	runner.Executor
+	jobs int64
+}
+
+func (r rationed) Execute(ctx context.Context, jobs <-chan runner.Job, report func(runner.Report)) error {
+	allowed := make(chan runner.Job)
+	go func() {
+		for range r.jobs {
+			select {
+			case job := <-jobs:
+				select {
+				case allowed <- job:
+				case <-ctx.Done():
+				}
+			case <-ctx.Done():
+				return
+			}
+		}
+	}()
+	return r.Executor.Execute(ctx, allowed, report)
+}
+
+// interrupt runs a tournament until its first results are stored. However long that takes, it plays
+// no more than half of the matches that are left.
 func interrupt(t *testing.T, tournament config.Tournament, options runner.Options) (reported int64) {
+	t.Helper()
+	var left int64
+	options.Executor = func(local runner.Executor) runner.Executor { return rationed{local, max(left/2, 1)} }
+	options.Notify = func(event runner.Event) {
+		if began, ok := event.(runner.Began); ok {
+			left = began.Tournament.Planned - began.Tournament.Played
+		}
+	}
+	return runUntilStored(t, tournament, options)
+}
+
+// runUntilStored is interrupt for a tournament that has a match which does not end.
+func runUntilStored(t *testing.T, tournament config.Tournament, options runner.Options) (reported int64) {
 	t.Helper()
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
+	notify := options.Notify
 	options.Notify = func(event runner.Event) {
 		if stored, ok := event.(runner.Stored); ok {
 			reported = stored.Played
 			cancel()
+		} else if notify != nil {
+			notify(event)
 		}
 	}
 	if _, err := runner.Run(ctx, tournament, options); !errors.Is(err, context.Canceled) {
@@ -286,7 +327,7 @@ func TestASlowMatchDoesNotHoldBackTheResultsAfterIt(t *testing.T) {
 	stuck := program("a", testbot.Script{Do: map[int]testbot.Deed{0: testbot.Hang}})
 	tournament, options := cup(t, 1, stuck, builtin("b", "one"), builtin("c", "two")), scratch(t)
 	options.Concurrency, options.Cores = 3, 3
-	interrupt(t, tournament, options)
+	runUntilStored(t, tournament, options)
 	if matches := stored(t, options, ""); len(matches) != 1 || matches[0].Number != 3 {
 		t.Errorf("%+v", matches)
 	}

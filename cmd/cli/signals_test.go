@@ -111,18 +111,25 @@ func (f folder) pids() (pids []int) {
 func TestARunKilledThreeTimesEndsLikeACalmOneAndLeavesNoProcess(t *testing.T) {
 	t.Parallel()
 	const children = `sleep 100 & echo $! >>pids; setsid sleep 100 & echo $! >>pids`
-	tables := []string{"[format]\ngames = 60\n[limits]\nmove = '1m'", greedyBot, scripted("mine", children, testbot.Script{Delay: 2 * time.Millisecond})}
+	// The gate keeps a run from ending before it is killed.
+	mine := wrapped("mine", children, "sh", "-c", gatedBot, "sh", ".gate/nothing")
+	tables := []string{"[format]\ngames = 60\n[limits]\nmove = '9m'\nstart = '9m'", greedyBot, mine}
 	calm, rough := newFolder(t, tables...), newFolder(t, tables...)
+	calm.addGate()
+	rough.addGate()
+	calm.allow(1000)
 	calm.finish(calm.start("run", "cup.toml", "--concurrency", "3"))
 	for kill := range 3 {
+		rough.allow(19)
 		run := rough.start("run", "cup.toml")
-		rough.awaitMatches(5 + 15*kill)
+		rough.awaitMatches(5 + 10*kill)
 		_ = run.Process.Kill()
 		_ = run.Wait()
 		for _, pid := range rough.pids() {
 			testenv.AwaitExit(t, pid)
 		}
 	}
+	rough.allow(1000)
 	rough.finish(rough.start("run", "cup.toml"))
 	if got := rough.matches(); got != calm.matches() || strings.Count(got, "\n") != 60 {
 		t.Errorf("got\n%swant\n%s", got, calm.matches())
@@ -176,7 +183,8 @@ func TestNoBotIsBlamedWhenTheHostStalls(t *testing.T) {
 		_ = syscall.Kill(pid, syscall.SIGSTOP)
 	}
 	time.Sleep(time.Second)
-	for _, pid := range frozen {
+	// The run goes on last, or the bots' clocks would run if this test were held up here.
+	for _, pid := range slices.Backward(frozen) {
 		_ = syscall.Kill(pid, syscall.SIGCONT)
 	}
 	if f.finish(run); strings.Count(f.matches(), `"fault":""`) != 20 {

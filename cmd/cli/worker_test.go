@@ -148,15 +148,20 @@ const gatedMatches = 16
 // newGated returns a tournament that plays only as far as it is allowed.
 func newGated(t *testing.T) folder {
 	f := newFolder(t, fmt.Sprintf("[limits]\nmove = '9m'\nstart = '9m'\n[format]\ngames = %d", gatedMatches), greedyBot)
-	gate := folder{t, t.TempDir()}
 	f.write("bot.sh", gatedBot)
-	f.write("cup.toml", f.read("cup.toml")+fmt.Sprintf("\n[[bot]]\nname = 'gated'\nfiles = ['bot.sh']\ncommand = ['sh', 'bot.sh', %q]", gate.dir+"/nothing"))
+	f.write("cup.toml", f.read("cup.toml")+fmt.Sprintf("\n[[bot]]\nname = 'gated'\nfiles = ['bot.sh']\ncommand = ['sh', 'bot.sh', %q]", f.addGate()+"/nothing"))
+	return f
+}
+
+// addGate makes the folder of gatedBot's files, to which ".gate" leads.
+func (f folder) addGate() (dir string) {
+	gate := folder{f.T, f.TempDir()}
 	gate.write("started", "")
 	gate.write("allowed", "")
 	if err := os.Symlink(gate.dir, filepath.Join(f.dir, ".gate")); err != nil {
-		t.Fatal(err)
+		f.Fatal(err)
 	}
-	return f
+	return gate.dir
 }
 
 // allow lets the gated bot start some more times, trials included.

@@ -1,6 +1,9 @@
 package inspect
 
 import (
+	"cmp"
+	"errors"
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -35,7 +38,8 @@ func TestEachMistakeFailsItsCheck(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	const long = time.Minute
+	// The cases with a start limit of short need one start to pass it and the others not to.
+	const long, short = time.Minute, 0
 	for name, c := range map[string]struct {
 		from, to     string
 		start, move  time.Duration
@@ -44,7 +48,7 @@ func TestEachMistakeFailsItsCheck(t *testing.T) {
 		"sound":            {start: long, move: long},
 		"exits after end":  {": end", "exit", long, long, "", ""},
 		"no flush":         {"done", "done | tail -n 9", 100 * time.Millisecond, long, saysReady, "flush"},
-		"slow start":       {"while", "[ -e warm ] || { : >warm; sleep 2.1; }; while", 2 * time.Second, long, startsInTime, "of the 2s allowed"},
+		"slow start":       {"while", "[ -e warm ] || { : >warm; sleep LIMIT; }; while", short, long, startsInTime, "of the LIMIT allowed"},
 		"debug text":       {"t=${line", "echo thinking; t=${line", long, long, cleanStdout, `"thinking"`},
 		"wrong tick":       {"'$t'", "'$((t+1))'", long, long, rightTick, "copy the tick"},
 		"bad action":       {"left", "around", long, long, validActions, "is no action"},
@@ -52,28 +56,31 @@ func TestEachMistakeFailsItsCheck(t *testing.T) {
 		"silence":          {"t=${line", "continue; t=${line", long, 20 * time.Millisecond, answersInTime, "no answer"},
 		"crash":            {"t=${line", "exit 3; t=${line", long, long, keepsRunning, "status 3"},
 		"counts its turns": {"t=${t%%,*}", "t=$((${n:-0})); n=$((t+1))", long, long, playsAgain, "answered tick"},
-		"deaf after end":   {": end", "cat >/dev/null", 2 * time.Second, long, playsAgain, "neither exited"},
+		"deaf after end":   {": end", "cat >/dev/null", short, long, playsAgain, "neither exited"},
 		"strict":           {": other", "exit 4", long, long, ignoresUnknown, "status 4"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			if testing.Short() && c.start == 2*time.Second {
-				t.Skip("waits out a limit")
-			}
 			t.Parallel()
-			program := shellBot(t, c.from, c.to)
-			program.Dir = t.TempDir()
-			findings, _, err := Check(t.Context(), Subject{
-				Program: program, Variant: variant, Opponent: new(tron.Game.Bots["random"]), Limits: arena.Limits{Start: c.start, Move: c.move},
-			})
-			if err != nil {
-				t.Fatal(err)
-			}
-			for _, f := range findings {
-				wrong := (f.Verdict == Failed) != (f.Check == c.failed) || c.failed == "" && f.Verdict != Passed
-				if wrong || f.Check == c.failed && !strings.Contains(f.Detail, c.says) {
-					t.Errorf("%+v", f)
+			testenv.WithSomeLimit(t, func(limit time.Duration) error {
+				program := shellBot(t, c.from, strings.Replace(c.to, "LIMIT", fmt.Sprint(1.05*limit.Seconds()), 1))
+				program.Dir = t.TempDir()
+				findings, _, err := Check(t.Context(), Subject{
+					Program: program, Variant: variant, Opponent: new(tron.Game.Bots["random"]), Limits: arena.Limits{Start: cmp.Or(c.start, limit), Move: c.move},
+				})
+				if err != nil {
+					t.Fatal(err)
 				}
-			}
+				for _, f := range findings {
+					wrong := (f.Verdict == Failed) != (f.Check == c.failed) || c.failed == "" && f.Verdict != Passed
+					if wrong || f.Check == c.failed && !strings.Contains(f.Detail, strings.Replace(c.says, "LIMIT", limit.String(), 1)) {
+						err = errors.Join(err, fmt.Errorf("%+v", f))
+					}
+				}
+				if err != nil && c.start != short {
+					t.Fatal(err)
+				}
+				return err
+			})
 		})
 	}
 }

@@ -107,7 +107,10 @@ func TestABotThatWakesItselfIsKilled(t *testing.T) {
 		if sim.Tick() == 2 {
 			testenv.Await(t, "its processes to end", func() bool {
 				before := player.Usage()
-				time.Sleep(time.Second)
+				// In short naps, so that a second for which the machine stood still is not taken for rest.
+				for range 50 {
+					time.Sleep(20 * time.Millisecond)
+				}
 				return player.Usage() == before
 			})
 		}

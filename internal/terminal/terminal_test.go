@@ -186,9 +186,10 @@ func TestKeysSteerInEveryGame(t *testing.T) {
 			_ = witness.Write([]byte(`{"type":"hello","watch":true}`))
 			p.press("\n")
 			p.sees("Playing")
-			p.press("w")
-			goingUp := regexp.MustCompile(`("heading":"up"|"move_y":-1).*"acks":\[1`)
+			goingUp := regexp.MustCompile(`("heading":"up"|"move_y":-1).*"acks":\[[1-9]`)
 			testenv.Await(t, "the server to play the key", func() bool {
+				// A snake that has already hit the wall takes no key until it is back.
+				p.press("w")
 				frame, _ := witness.Read()
 				return goingUp.Match(frame)
 			})

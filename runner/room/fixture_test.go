@@ -25,7 +25,7 @@ func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 const patience = time.Minute
 
 // sums returns the test game under another name, with one preset and a changed spec.
-func sums(name string, config testgame.Config, change func(*rules.Spec)) rules.Ruleset {
+func sums(name string, config testgame.Config, change func(*rules.Spec)) *rules.Game[testgame.Config, testgame.View, testgame.Action] {
 	game := *testgame.Game
 	game.Name, game.Presets = name, []rules.Preset[testgame.Config]{{Name: "only", Config: config}}
 	game.Resolve = func(config *testgame.Config) (rules.Spec, error) {
@@ -39,6 +39,30 @@ func sums(name string, config testgame.Config, change func(*rules.Spec)) rules.R
 
 const forever = 1 << 20
 
+// endsOn returns a test game that goes on until a seat's input has a status, however long that takes.
+func endsOn(name string, status rules.Status) rules.Ruleset {
+	game := sums(name, testgame.Config{Ticks: forever}, func(spec *rules.Spec) { spec.DropIn = false })
+	game.New = func(config *testgame.Config, seats int, seated rules.Seats, env *rules.Env) rules.State[testgame.View, testgame.Action] {
+		return &ending{State: testgame.Game.New(config, seats, seated, env), on: status}
+	}
+	return game
+}
+
+type ending struct {
+	rules.State[testgame.View, testgame.Action]
+	on   rules.Status
+	over bool
+}
+
+func (e *ending) Over() bool { return e.over }
+
+func (e *ending) Step(inputs []rules.Input[testgame.Action], env *rules.Env) {
+	e.State.Step(inputs, env)
+	for _, input := range inputs {
+		e.over = e.over || input.Status == e.on
+	}
+}
+
 func games() []rules.Ruleset {
 	closed := func(spec *rules.Spec) { spec.DropIn, spec.MinSeats = false, 2 }
 	seatsOnly := *testgame.Drop
@@ -48,7 +72,7 @@ func games() []rules.Ruleset {
 		}
 		return testgame.Drop.Picture(view, seat)
 	}
-	return append(builtin.Games(), secrets, testgame.Drop, &seatsOnly, testgame.Cards,
+	return append(builtin.Games(), secrets, testgame.Drop, &seatsOnly, testgame.Cards, endsOn("sudden", rules.Acted),
 		sums("short", testgame.Config{Ticks: 5, PanicOn: 13}, closed),
 		sums("doubles", testgame.Config{Ticks: 5, Teams: 2}, closed),
 		sums("long", testgame.Config{Ticks: forever}, closed),
@@ -170,6 +194,23 @@ func (v *visitor) send(request wire.Request) {
 	if err := v.conn.Write(v.conn.Encoding().Append(nil, &request)); err != nil {
 		v.Fatal(err)
 	}
+}
+
+// flood sends messages until the server closes the connection for it, however slow the server is to read them.
+func (v *visitor) flood() {
+	v.Helper()
+	done := make(chan struct{})
+	defer close(done)
+	go func() {
+		for v.conn.Write([]byte("{}")) == nil {
+			select {
+			case <-done:
+				return
+			default:
+			}
+		}
+	}()
+	v.closed(wire.CloseRefused, "messages a second")
 }
 
 // add sends an input that is never too old.

@@ -19,7 +19,6 @@ import (
 	"github.com/botarena/botarena/internal/testgame"
 	"github.com/botarena/botarena/leaderboard"
 	"github.com/botarena/botarena/rules"
-	"github.com/botarena/botarena/rules/tron"
 	"github.com/botarena/botarena/runner"
 	"github.com/botarena/botarena/runner/config"
 	"github.com/botarena/botarena/runner/format"
@@ -208,9 +207,9 @@ func TestAPacedMatchWaitsForItsViewer(t *testing.T) {
 }
 
 func TestPeopleAreWaitedForAndRated(t *testing.T) {
-	s := newSite(t, room.Options{Timing: room.Timing{Countdown: 2 * time.Second, Pause: 10 * time.Millisecond}})
+	s := newSite(t, room.Options{Timing: room.Timing{Pause: 10 * time.Millisecond}})
 	tournament := cup(2, config.Bot{Name: "Ada", Human: true}, config.Bot{Name: "Bob", Human: true})
-	tournament.Game.Options = map[string]any{"ticks": 50}
+	tournament.Game.Rules = endsOn("sums", rules.Acted)
 	r := s.run(tournament)
 	ada, bob := s.join(path.Base((<-r.invited).URL), "x"), s.join(path.Base((<-r.invited).URL), "x")
 	if rooms := s.Lobby().Rooms; len(rooms) != 1 || rooms[0].Kind != wire.KindLive {
@@ -239,8 +238,7 @@ func TestPeopleAreWaitedForAndRated(t *testing.T) {
 func TestAPersonWhoStaysAwayIsToldAndHasNotCrashed(t *testing.T) {
 	s := newSite(t, room.Options{Timing: room.Timing{Pause: time.Millisecond}})
 	tournament := cup(2, config.Bot{Name: "Ada", Human: true}, config.Bot{Builtin: "one"})
-	tournament.Game.Rules, tournament.Game.Options = tron.Game, map[string]any{"width": 100, "height": 100, "wrap": true}
-	tournament.Bots[1].Builtin, tournament.Limits.Reconnect = "greedy", time.Millisecond
+	tournament.Game.Rules, tournament.Limits.Reconnect = endsOn("sums", rules.Left), time.Millisecond
 	r := s.run(tournament)
 	id := path.Base((<-r.invited).URL)
 	for range 2 {

@@ -133,10 +133,7 @@ func TestBadMessages(t *testing.T) {
 		busy.send(wire.Request{Type: wire.TypeStand})
 	}
 	busy.refused(wire.Request{Type: wire.TypeStand}, "commands a second")
-	for range 4000 {
-		busy.send(wire.Request{})
-	}
-	busy.closed(wire.CloseRefused, "messages a second")
+	busy.flood()
 
 	v.add(1, 1)
 	v.acked(0, 1)
@@ -174,10 +171,7 @@ func TestAStuckViewerIsLetGo(t *testing.T) {
 func TestBotsInRoomsHaveLimitsToo(t *testing.T) {
 	s := newSite(t, room.Options{})
 	busy := s.dial(s.socketURL(s.create(wire.Create{Game: "party"}), "bot"), rules.JSON)
-	for range 4000 {
-		busy.send(wire.Request{})
-	}
-	busy.closed(wire.CloseRefused, "messages a second")
+	busy.flood()
 
 	id := s.create(wire.Create{Game: "heavy", Quick: true})
 	deaf := s.dial(s.socketURL(id, "bot"), rules.JSON)

@@ -1,6 +1,7 @@
 package room_test
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -39,8 +40,8 @@ func TestQuickPlayStartsEveryGameInBothEncodings(t *testing.T) {
 	}
 }
 
-func TestRoundsHaveResultsAndRepeat(t *testing.T) {
-	s := newSite(t, room.Options{Timing: room.Timing{Pause: 50 * time.Millisecond}})
+func TestARoundHasResults(t *testing.T) {
+	s := newSite(t, room.Options{Timing: room.Timing{Pause: time.Hour}})
 	v := s.join(s.create(wire.Create{Game: "short", Seats: 4}), "Ada")
 	v.refused(wire.Request{Type: wire.TypeBegin}, "needs 2 players")
 	v.refused(wire.Request{Type: wire.TypeAddBot, Bot: "three"}, "dice, one, two")
@@ -59,7 +60,16 @@ func TestRoundsHaveResultsAndRepeat(t *testing.T) {
 	if !slices.Equal(info.Results, want) || info.RoundMS != 50 || info.Seats[1].Wins != 1 || info.LeftMS == 0 {
 		t.Errorf("after a round the room is %+v", info)
 	}
-	if again := v.next("start"); again.Match != "round 2" {
+}
+
+func TestRoundsRepeat(t *testing.T) {
+	s := newSite(t, room.Options{Timing: room.Timing{Pause: time.Millisecond}})
+	id := s.create(wire.Create{Game: "sudden"})
+	v := s.join(id, "Ada")
+	s.join(id, "Bob")
+	v.phase(wire.PhasePlaying)
+	v.add(1, 1)
+	if again := v.until("another round", func(m wire.Message) bool { return m.Type == "start" && m.Match != "round 1" }); again.Match != "round 2" {
 		t.Errorf("then came %+v", again)
 	}
 }
@@ -118,9 +128,30 @@ func TestASeatIsKeptForItsKeyAndThenGoesToTheNextInLine(t *testing.T) {
 }
 
 func TestOneWhoStaysAwayLosesTheSeatAndAnEmptyRoomCloses(t *testing.T) {
-	s := newSite(t, room.Options{Timing: room.Timing{Away: time.Millisecond, Empty: 4 * time.Second}, MaxRooms: 1})
-	id := s.create(wire.Create{Game: "long"})
-	ada, bob := s.join(id, "Ada"), s.join(id, "Bob")
+	t.Parallel()
+	var s *site
+	var id string
+	var ada *visitor
+	// A new room is empty too, and must last until the first visitor is in it.
+	testenv.WithSomeLimit(t, func(limit time.Duration) error {
+		s = startSite(t, room.Options{Timing: room.Timing{Away: time.Millisecond, Empty: limit}, MaxRooms: 1})
+		id = s.create(wire.Create{Game: "long"})
+		conn, err := socket.Dial(t.Context(), s.socketURL(id, "socket"), rules.JSON)
+		if err != nil {
+			return err
+		}
+		ada = s.visit(conn, nil)
+		_ = conn.Write([]byte(`{"type":"hello","name":"Ada","key":"key"}`))
+		testenv.Await(t, "Ada to be seated, or the room to close", func() bool {
+			info, open := s.Room(id)
+			return !open || info.Seats[0].Name == "Ada"
+		})
+		if _, open := s.Room(id); !open {
+			return errors.New("the room closed before Ada came")
+		}
+		return nil
+	})
+	bob := s.join(id, "Bob")
 	bob.phase(wire.PhasePlaying)
 	_ = ada.conn.Close()
 	bob.until("Ada to forfeit", func(m wire.Message) bool { return slices.Contains(m.Events, wire.Event{Kind: "forfeit", By: -1}) })

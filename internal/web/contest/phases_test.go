@@ -2,12 +2,14 @@ package contest_test
 
 import (
 	"errors"
+	"fmt"
 	"net/http"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/botarena/botarena/internal/contest"
+	"github.com/botarena/botarena/internal/testenv"
 	"github.com/botarena/botarena/leaderboard"
 	"github.com/botarena/botarena/runner"
 	"github.com/botarena/botarena/runner/config"
@@ -42,17 +44,21 @@ func (s *served) shows(token, request string, texts ...string) {
 }
 
 func TestAPauseLongerThanTheTimeToSettleLeavesNoBotUnrated(t *testing.T) {
-	s := serve(t, cup(config.Contest{Finals: time.Second}))
-	s.must(s.Pause(t.Context(), true))
-	s.must(s.SetBotState(t.Context(), "two", leaderboard.Disabled))
-	s.submit(s.join(s.invitation(), "ada"), module(""))
-	s.must(s.Close(t.Context()))
-	time.Sleep(2 * s.Rules.Finals)
-	s.must(s.Pause(t.Context(), false))
-	s.awaitFinal()
-	if row := s.rows()["ada"]; !row.Rated() {
-		t.Errorf("the table was final at once: %+v", row)
-	}
+	// The time to settle must be enough for one match.
+	testenv.WithSomeLimit(t, func(limit time.Duration) error {
+		s := serve(t, cup(config.Contest{Finals: 5 * limit}))
+		s.must(s.Pause(t.Context(), true))
+		s.must(s.SetBotState(t.Context(), "two", leaderboard.Disabled))
+		s.submit(s.join(s.invitation(), "ada"), module(""))
+		s.must(s.Close(t.Context()))
+		time.Sleep(s.Rules.Finals + limit)
+		s.must(s.Pause(t.Context(), false))
+		s.awaitFinal()
+		if row := s.rows()["ada"]; !row.Rated() {
+			return fmt.Errorf("the table was final at once: %+v", row)
+		}
+		return nil
+	})
 }
 
 func TestAMistakenDeadlineCanBeCorrected(t *testing.T) {
