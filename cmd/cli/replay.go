@@ -20,7 +20,7 @@ import (
 	"github.com/botarena/botarena/runner/config"
 )
 
-const matchHelp = `MATCH is a number in the tournament played last, as in 17; or in another, as in
+const matchHelp = `MATCH is a number in the run played last, as in 17; or in another, as in
 spring-cup/17 or spring-cup@2/17; or a replay file.`
 
 func replayCommand(games gameList) *cobra.Command {
