@@ -9,6 +9,7 @@ import (
 
 	"github.com/segmentio/encoding/json"
 
+	"github.com/botarena/botarena/internal/jsonerror"
 	"github.com/botarena/botarena/rules/internal/protobuf"
 )
 
@@ -84,7 +85,7 @@ func (e Encoding) decode(data []byte, value any, strict bool) error {
 	if err == nil && len(bytes.TrimSpace(rest)) > 0 {
 		return fmt.Errorf("text after the end of the JSON value: %.40q", rest)
 	}
-	return err
+	return jsonerror.Explain(err)
 }
 
 func hasProtoTags(t reflect.Type) bool {

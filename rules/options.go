@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/botarena/botarena/internal/jsonerror"
 )
 
 // File is the type of an option that a user gives as a file's name. The config
@@ -124,18 +126,7 @@ func decodeStrictly(encoded []byte, target any) error {
 	return decoder.Decode(target)
 }
 
+// describeType uses TOML's word for an object.
 func describeType(t reflect.Type) string {
-	switch kind := t.Kind(); {
-	case kind == reflect.Bool:
-		return "true or false"
-	case kind == reflect.String:
-		return "text in quotes"
-	case kind == reflect.Slice || kind == reflect.Array:
-		return "a list"
-	case kind == reflect.Struct || kind == reflect.Map:
-		return "a table"
-	case kind >= reflect.Int && kind <= reflect.Uint64:
-		return "a whole number"
-	}
-	return "a number"
+	return strings.Replace(jsonerror.Describe(t), "an object", "a table", 1)
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/botarena/botarena/internal/jsonerror"
 	"github.com/botarena/botarena/rules"
 	"github.com/botarena/botarena/rules/grid"
 	"github.com/botarena/botarena/rules/snake"
@@ -29,7 +30,7 @@ func ReadRequest(body []byte) (variant *rules.Variant, seat int, view *snake.Vie
 	var r position
 	r.Game.Ruleset.Settings.HazardDamagePerTurn = usualHazardDamage
 	if err := json.Unmarshal(body, &r); err != nil {
-		return nil, 0, nil, fmt.Errorf("it is no Battlesnake request: %w", err)
+		return nil, 0, nil, fmt.Errorf("it is no Battlesnake request: %w", jsonerror.Explain(err))
 	}
 	seat = slices.IndexFunc(r.Board.Snakes, func(s savedSnake) bool { return s.ID == r.You.ID })
 	if seat < 0 || r.Turn < 0 {

@@ -18,6 +18,7 @@ import (
 	"github.com/botarena/botarena/arena/replay"
 	"github.com/botarena/botarena/internal/battlesnake"
 	"github.com/botarena/botarena/internal/display"
+	"github.com/botarena/botarena/internal/jsonerror"
 	"github.com/botarena/botarena/rules"
 )
 
@@ -82,7 +83,7 @@ func Read(source io.Reader) (*Position, error) {
 	if bytes.HasPrefix(text, []byte("{")) {
 		var moves struct{ Right, Wrong []string }
 		if err := json.Unmarshal(text, &moves); err != nil {
-			return nil, fmt.Errorf("it is no Battlesnake request: %w", err)
+			return nil, fmt.Errorf("it is no Battlesnake request: %w", jsonerror.Explain(err))
 		}
 		compact, _ := json.Marshal(json.RawMessage(text)) // it has just been read
 		return ofRequest(string(compact), moves.Right, moves.Wrong)

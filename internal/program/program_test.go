@@ -163,7 +163,7 @@ func TestNonsenseFailsTheMatchForGoodAndIsNamed(t *testing.T) {
 	for reply, want := range map[string]string{
 		`hello`:                                     "print anything else to stderr",
 		`{"state":{},"actng":[0]}`:                  `unknown field "actng"`,
-		`{"state":{},"acting":"0"}`:                 `"acting" has a value of the wrong type`,
+		`{"state":{},"acting":"0"}`:                 `"acting" must be a list`,
 		`{"acting":[0]}`:                            `no "state"`,
 		`{"state":[],"acting":[0]}`:                 "must be an object",
 		`{"state":{},"acting":[2]}`:                 "names seat 2",

@@ -16,6 +16,7 @@ import (
 	fastjson "github.com/segmentio/encoding/json"
 
 	"github.com/botarena/botarena/arena/protocol"
+	"github.com/botarena/botarena/internal/jsonerror"
 	"github.com/botarena/botarena/internal/jsonsize"
 	"github.com/botarena/botarena/rules"
 )
@@ -104,10 +105,8 @@ func decode(reply []byte, value any) error {
 		return fmt.Errorf("it is nested more than %d deep", maxDepth)
 	}
 	rest, err := fastjson.Parse(reply, value, fastjson.DisallowUnknownFields|fastjson.DontMatchCaseInsensitiveStructFields)
-	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		return fmt.Errorf("%q has a value of the wrong type", strings.Split(mismatch.Field, ".")[0])
-	} else if err != nil {
-		return errors.New(strings.TrimPrefix(err.Error(), "json: "))
+	if err != nil {
+		return errors.New(strings.TrimPrefix(jsonerror.Explain(err).Error(), "json: "))
 	} else if len(rest) > 0 {
 		return errors.New("there is text after the JSON object")
 	}

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/botarena/botarena/internal/jsonerror"
 	"github.com/botarena/botarena/internal/refusal"
 	"github.com/botarena/botarena/internal/socket"
 	"github.com/botarena/botarena/runner/room/wire"
@@ -81,7 +82,7 @@ func (h *Hub) serveCreate(w http.ResponseWriter, r *http.Request) error {
 	decoder := json.NewDecoder(http.MaxBytesReader(w, r.Body, wire.MaxRequest))
 	decoder.DisallowUnknownFields()
 	if err := decoder.Decode(&create); err != nil {
-		return fmt.Errorf(`send a JSON object of up to %d KiB, such as {"game":"tron"}: %w`, wire.MaxRequest>>10, err)
+		return fmt.Errorf(`send a JSON object of up to %d KiB, such as {"game":"tron"}: %w`, wire.MaxRequest>>10, jsonerror.Explain(err))
 	}
 	o, err := h.prepareRoom(r.Context(), create)
 	if err != nil {

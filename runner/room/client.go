@@ -11,6 +11,7 @@ import (
 	"golang.org/x/time/rate"
 
 	"github.com/botarena/botarena/arena/protocol"
+	"github.com/botarena/botarena/internal/jsonerror"
 	"github.com/botarena/botarena/internal/socket"
 	"github.com/botarena/botarena/rules"
 	"github.com/botarena/botarena/runner/room/wire"
@@ -146,7 +147,7 @@ func (c *client) decode(message []byte, request *wire.Request) error {
 		return rules.Proto.Decode(message, request)
 	}
 	_, err := json.Parse(message, request, json.DontCopyRawMessage)
-	return err
+	return jsonerror.Explain(err)
 }
 
 func (c *client) handle(request *wire.Request, commands *rate.Limiter) error {

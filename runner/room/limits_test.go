@@ -115,6 +115,10 @@ func TestBadMessages(t *testing.T) {
 	v.phase(wire.PhasePlaying)
 	v.refused(wire.Request{Tick: forever, Action: []byte(`{"ad":1}`)}, "bad action")
 	v.refused(wire.Request{Action: []byte(`{`)}, "unreadable")
+	_ = v.conn.Write([]byte(`{"type":"ping","stamp":"now"}`))
+	if reason := v.next(wire.TypeError).Reason; !strings.Contains(reason, `"stamp" must be a whole number`) {
+		t.Errorf("a value of the wrong type was refused with %q", reason)
+	}
 	v.send(wire.Request{Type: wire.TypePing, Stamp: 77})
 	if pong := v.next(wire.TypePong); pong.Stamp != 77 {
 		t.Errorf("got %+v", pong)
