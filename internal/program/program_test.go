@@ -294,3 +294,17 @@ func FuzzAction(f *testing.F) {
 		}
 	})
 }
+
+// Python's json.dumps writes spaces, which the starters in C, C++, Java and Rust cannot read.
+func TestAViewHasNoSpacesBetweenItsTokens(t *testing.T) {
+	_, _, sim := start(t, 2, `{"name": "g", "hidden": true}`,
+		`{"state": {"all": [1, 2]}, "acting": [0], "views": [{"mine": "a, b"}, null]}`, "{\"view\": {\"yours\":\t2}}")
+	for _, c := range []struct {
+		seat int
+		want string
+	}{{rules.Omniscient, `{"all":[1,2]}`}, {0, `{"mine":"a, b"}`}, {1, `{"yours":2}`}} {
+		if got := string(sim.AppendView(nil, c.seat, rules.JSON)); got != c.want {
+			t.Errorf("%d sees %s, want %s", c.seat, got, c.want)
+		}
+	}
+}

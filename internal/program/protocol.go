@@ -104,6 +104,11 @@ func decode(reply []byte, value any) error {
 	if jsonsize.Of(reply).Depth > maxDepth {
 		return fmt.Errorf("it is nested more than %d deep", maxDepth)
 	}
+	// Views reach bots as they are, and the starters' small parsers allow no spaces between tokens.
+	var compacted bytes.Buffer
+	if bytes.ContainsAny(reply, " \t\r") && json.Compact(&compacted, reply) == nil {
+		reply = compacted.Bytes()
+	}
 	rest, err := fastjson.Parse(reply, value, fastjson.DisallowUnknownFields|fastjson.DontMatchCaseInsensitiveStructFields)
 	if err != nil {
 		return errors.New(strings.TrimPrefix(jsonerror.Explain(err).Error(), "json: "))
