@@ -53,7 +53,7 @@ type selection struct {
 	links, leftOut []string
 	// installed are the links to installed packages that the program may use.
 	installed []string
-	// mentioned are the hidden files and folders that were taken only because the code mentions them.
+	// mentioned are the hidden files that were taken only because the code mentions them.
 	mentioned []string
 	// outside holds each word that names something which is not copied, and whether another machine may have its own.
 	outside map[string]bool

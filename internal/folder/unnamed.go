@@ -102,18 +102,17 @@ func (f *Freezer) namesIn(path string) map[string]bool {
 	return f.mentions[path]
 }
 
-// takeMentioned takes the hidden files and folders whose names occur in the program, or in a file of the same kind. Without
+// takeMentioned takes the hidden files whose names occur in the program, or in a file of the same kind. Without
 // them it might play on with other settings. Code that uses dirVariable is passed over, since it keeps logs so.
 func (s *selection) takeMentioned() error {
-	hidden := slices.DeleteFunc(slices.Clone(s.leftOut), func(path string) bool { return !isHidden(path) })
+	hidden := slices.DeleteFunc(slices.Clone(s.leftOut), func(path string) bool { return !isHidden(path) || !isFile(path) })
 	kind := filepath.Ext(s.program)
 	for _, e := range s.entries {
 		if e.path != s.program && (kind == "" || filepath.Ext(e.path) != kind) {
 			continue
 		}
 		for _, path := range hidden {
-			names := s.namesIn(e.path)
-			if names[filepath.Base(path)] && !names[dirVariable] && !s.seen[path] && !slices.Contains(s.mentioned, path) {
+			if names := s.namesIn(e.path); names[filepath.Base(path)] && !names[dirVariable] && !s.seen[path] {
 				s.mentioned = append(s.mentioned, path)
 				if err := s.take(path, false); err != nil {
 					return err
