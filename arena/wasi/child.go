@@ -38,7 +38,9 @@ const overhead = 128 << 20
 // job is what a child is asked to do.
 type job struct {
 	Module, Cache string
-	Memory        int64
+	// Disposable says that a cache which cannot be used is removed, and done without.
+	Disposable bool
+	Memory     int64
 	// Play runs the module, where otherwise it is only compiled.
 	Play bool
 	Seed uint64
@@ -80,15 +82,11 @@ func (j job) run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	cache := wazero.NewCompilationCache()
-	if j.Cache != "" {
-		cache, err = wazero.NewCompilationCacheWithDir(j.Cache)
+	engine, module, err := compile(ctx, code, j.Cache)
+	if err != nil && j.Disposable && j.Cache != "" {
+		_ = os.RemoveAll(j.Cache)
+		engine, module, err = compile(ctx, code, "")
 	}
-	if err != nil {
-		return errors.Join(errNoCache, err)
-	}
-	engine := wazero.NewRuntimeWithConfig(ctx, wazero.NewRuntimeConfig().WithCompilationCache(cache))
-	module, err := engine.CompileModule(ctx, code)
 	if err != nil {
 		return err
 	}
@@ -102,6 +100,20 @@ func (j job) run(ctx context.Context) error {
 		return fmt.Errorf("%w; build it as a command for WASI preview 1, such as with GOOS=wasip1 or --target wasm32-wasip1", err)
 	}
 	return nil
+}
+
+// compile keeps the machine code in a folder, or without one in memory.
+func compile(ctx context.Context, code []byte, dir string) (engine wazero.Runtime, module wazero.CompiledModule, err error) {
+	cache := wazero.NewCompilationCache()
+	if dir != "" {
+		cache, err = wazero.NewCompilationCacheWithDir(dir)
+	}
+	if err != nil {
+		return nil, nil, errors.Join(errNoCache, err)
+	}
+	engine = wazero.NewRuntimeWithConfig(ctx, wazero.NewRuntimeConfig().WithCompilationCache(cache))
+	module, err = engine.CompileModule(ctx, code)
+	return engine, module, err
 }
 
 // link finds what compiling does not: imports that are unknown or of the wrong type, and data that does not fit.

@@ -54,7 +54,7 @@ func (e Engine) Player(pool *process.Pool, module, cache string, limits monitor.
 
 // Start runs a module that is no bot, such as a game. It is compiled when it first starts.
 func (e Engine) Start(pool *process.Pool, module string, limits monitor.Resources, stderr func([]byte)) (*monitor.Process, error) {
-	return e.start(pool, job{Module: module, Cache: userCache(module), Memory: limits.Memory, Play: true}, limits, stderr)
+	return e.start(pool, job{Module: module, Cache: userCache(module), Disposable: true, Memory: limits.Memory, Play: true}, limits, stderr)
 }
 
 // userCache returns the folder in the user's cache for a module's machine code. It is "" for

@@ -110,8 +110,16 @@ func TestAGamesMachineCodeIsKeptForItsNextStart(t *testing.T) {
 		kept, _ = filepath.Glob(filepath.Join(cache, "botarena", "modules", "*", "*", "*"))
 		return kept
 	}
-	if first, second := play(), play(); len(first) != 1 || len(second) != 1 {
-		t.Errorf("the cache held %q, and then %q", first, second)
+	first, second := play(), play()
+	if len(first) != 1 || len(second) != 1 {
+		t.Fatalf("the cache held %q, and then %q", first, second)
+	}
+	// Damaged code is dropped, and made again.
+	if err := os.Truncate(first[0], 0); err != nil {
+		t.Fatal(err)
+	}
+	if dropped, again := play(), play(); len(dropped) != 0 || len(again) != 1 {
+		t.Errorf("the damaged cache held %q, and then %q", dropped, again)
 	}
 	// A service may have no home.
 	for _, variable := range []string{"XDG_CACHE_HOME", "HOME", "LocalAppData"} {
