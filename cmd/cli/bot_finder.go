@@ -17,13 +17,10 @@ import (
 // sparConfig is the config that comes with a starter. It is preferred where several would do.
 const sparConfig = "spar.toml"
 
-// findConfig returns the config in this folder that mentions some text and is wanted, or nil. A broken
-// one is an error only if it is needed, which the caller says of the text.
-func (games gameList) findConfig(text string, needed bool, wanted func(config.Tournament) bool) (*config.Tournament, error) {
+// findConfigs returns the configs in this folder that mention some text and are wanted, and the error of
+// the first that cannot be read. If sparConfig is one of them, it is the only one.
+func (games gameList) findConfigs(text string, wanted func(config.Tournament) bool) (found []config.Tournament, broken error) {
 	paths, _ := filepath.Glob("*.toml") // the pattern is valid
-	var found []string
-	var chosen *config.Tournament
-	var broken error
 	for _, path := range paths {
 		// Loading a config may start its game's program, so most are passed over. A glob's bots are named after files.
 		data, _ := os.ReadFile(path)
@@ -36,19 +33,34 @@ func (games gameList) findConfig(text string, needed bool, wanted func(config.To
 			broken = cmp.Or(broken, err)
 			continue
 		} else if path == sparConfig {
-			return &t, nil
+			return []config.Tournament{t}, nil
 		}
-		found, chosen = append(found, path), &t
+		found = append(found, t)
 	}
+	return found, broken
+}
+
+// findConfig returns the only such config, or nil. Several or a broken one are an error only if
+// one is needed, which the caller says of the text.
+func (games gameList) findConfig(text string, needed bool, wanted func(config.Tournament) bool) (*config.Tournament, error) {
+	found, broken := games.findConfigs(text, wanted)
 	switch {
 	case len(found) == 1:
-		return chosen, nil
+		return &found[0], nil
 	case !needed:
 		return nil, nil
 	case len(found) > 1:
-		return nil, fmt.Errorf("%s is in %s; name one of them with --config", text, strings.Join(found, " and "))
+		return nil, fmt.Errorf("%s is in %s; name one of them with --config", text, fileNames(found))
 	}
 	return nil, broken
+}
+
+func fileNames(configs []config.Tournament) string {
+	var names []string
+	for _, t := range configs {
+		names = append(names, filepath.Base(t.File))
+	}
+	return strings.Join(names, " and ")
 }
 
 // allowSelfPlay lets a config be read for its bot if that has no opponent, as tune allows.

@@ -17,7 +17,7 @@ func botNewCommand(games gameList) *cobra.Command {
 		Use:   "new GAME",
 		Short: "Write a bot to start from into this folder",
 		Long: `Write a small bot that works at once, and a config in which it plays the built-in bots,
-into this folder. Nothing is overwritten.
+into this folder. That config has the game's default options. Nothing is overwritten.
 
 ` + gameHelp,
 		Example:   "  botarena bot new {game}\n  botarena bot new {game} --lang js",

@@ -67,24 +67,28 @@ func isConfig(word string) bool {
 	return strings.EqualFold(filepath.Ext(word), ".toml") && !strings.HasPrefix(word, "program:") && !strings.HasPrefix(word, "referee:")
 }
 
-// configOfGame returns the config in this folder whose own game has a name, or nil.
-func (games gameList) configOfGame(name string) *config.Tournament {
-	if _, unknown := games.find(name); unknown == nil || strings.Contains(name, ":") {
-		return nil
+// configOfGame returns the config in this folder whose own game has a name. It is nil for one of
+// this program's games, and for a command.
+func (games gameList) configOfGame(name string) (*config.Tournament, error) {
+	_, unknown := games.find(name)
+	if unknown == nil || strings.Contains(name, ":") {
+		return nil, nil
 	}
-	found, _ := games.findConfig(name, false, func(t config.Tournament) bool { return strings.EqualFold(gameName(t), name) })
-	return found
+	found, broken := games.findConfigs("[game]", func(t config.Tournament) bool { return strings.EqualFold(gameName(t), name) })
+	switch {
+	case len(found) == 1:
+		return &found[0], nil
+	case len(found) > 1:
+		return nil, fmt.Errorf("the game %s is in %s; give one of them as GAME", name, fileNames(found))
+	case broken != nil:
+		return nil, fmt.Errorf("%q is none of %s, and a config that may have it cannot be read:\n%w", name, strings.Join(games.names(), ", "), broken)
+	}
+	return nil, fmt.Errorf("%w; for a game of your own, give its config or program:COMMAND", unknown)
 }
 
 // openGame reads a game for a bot to be written for. Call done when it has been played.
 func (games gameList) openGame(word string) (t config.Tournament, done func(), err error) {
-	if isConfig(word) {
-		t, err = games.loadConfig(word)
-	} else if own := games.configOfGame(word); own != nil {
-		t = *own
-	} else {
-		err = games.describe(word, &t)
-	}
+	t, err = games.readGame(word)
 	if err != nil {
 		return t, nil, usageError{err}
 	}
@@ -95,4 +99,17 @@ func (games gameList) openGame(word string) (t config.Tournament, done func(), e
 		return t, program.Close, nil
 	}
 	return t, func() {}, nil
+}
+
+func (games gameList) readGame(word string) (t config.Tournament, err error) {
+	if isConfig(word) {
+		return games.loadConfig(word)
+	}
+	own, err := games.configOfGame(word)
+	if own != nil {
+		return *own, nil
+	} else if err == nil {
+		err = games.describe(word, &t)
+	}
+	return t, err
 }

@@ -62,7 +62,10 @@ func (l *matchFlags) describeGame(game string, bots []string) error {
 	own := l.bots.config
 	l.ownGame = isConfig(game) || l.bots.setsGame(bots) && strings.EqualFold(gameName(*own), name)
 	if !l.ownGame && l.bots.path == "" {
-		if named := l.games.configOfGame(game); named != nil {
+		named, err := l.games.configOfGame(game)
+		if err != nil {
+			return err
+		} else if named != nil {
 			own, l.bots.config, l.ownGame = named, named, true
 		}
 	}
@@ -112,10 +115,8 @@ func (games gameList) describe(word string, t *config.Tournament) (err error) {
 	t.Engine = wasi.Main()
 	kind, line, _ := strings.Cut(word, ":")
 	if kind != "program" && kind != "referee" {
-		if t.Game.Rules, err = games.find(word); err != nil {
-			return fmt.Errorf("%w; for a game of your own, give its config or program:COMMAND", err)
-		}
-		return nil
+		t.Game.Rules, err = games.find(word)
+		return err
 	}
 	command, err := words.Split(line)
 	if err != nil {
