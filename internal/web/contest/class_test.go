@@ -131,7 +131,7 @@ func TestAClassGoesFromInvitationToARevealedPlayoffWithBrowsersAlone(t *testing.
 	ada.AwaitText("#figures", "width")
 	ada.AwaitText("h2", "The view")
 	c.look(ada, "rules")
-	ada.Click(".prose a", "The protocol")
+	ada.Click(".prose a[href*='protocol']", "")
 	ada.AwaitText("h2", "Clocks and faults")
 	c.look(ada, "protocol")
 	ada.Click(".crumbs a", "Tron Cup")
