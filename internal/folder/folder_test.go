@@ -72,6 +72,7 @@ func TestWhatIsInACopy(t *testing.T) {
 		{name: "what a wrapper may start in a cache", layout: "a.sh t/CACHEDIR.TAG t/r/bot t/r/deps/x", command: "sh a.sh", want: "a.sh t/r/bot", links: "t/CACHEDIR.TAG t/r/deps"},
 		{name: "another's file that a script mentions", layout: "a.py=open('w.json') b.py w.json", command: "sh a.py", other: "sh b.py w.json", want: "a.py w.json"},
 		{name: "a hidden file that the code mentions", layout: "a.py=os.env lib/b.py=open('.params') notes.md=.env .params .env", command: "sh a.py", want: ".params a.py lib/b.py notes.md"},
+		{name: "no hidden folder, whose name may be there by chance", layout: "a.py=skip('.git') .git/config", command: "sh a.py", want: "a.py"},
 		{name: "a hidden file that compiled code mentions", layout: "a=\x00./.params\x00 .params", command: "./a", want: ".params a"},
 		{name: "not a log in the real folder", layout: "a.sh=$BOTARENA_DIR/.log .log", command: "sh a.sh", want: "a.sh"},
 		{name: "a path that follows an option at once", layout: "a.pl ../lib/m.pm ../more", command: "sh -I../lib @../more a.pl", want: "../lib/m.pm ../more a.pl"},
