@@ -16,7 +16,8 @@ func running(pid int) bool {
 
 func TestEachOfManyProgramsOwnsJustItsOwnHelpers(t *testing.T) {
 	// Both helpers leave the group. The first has only its parent to be known by, and the second only its mark.
-	const script = `env -i "$(command -v setsid)" sleep 100 & echo $!; (setsid sleep 100 & echo $!); echo ready; read -r _`
+	// The path is found first, since that takes a subshell, which must have ended before the count.
+	const script = `setsid=$(command -v setsid); env -i "$setsid" sleep 100 & echo $!; (setsid sleep 100 & echo $!); echo ready; read -r _`
 	pool := NewPool(0)
 	defer pool.Close()
 	programs, helpers := make([]*Process, 12), make([][2]int, 12)
