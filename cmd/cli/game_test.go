@@ -162,7 +162,7 @@ func TestAnExportOfAProgramPlaysWithoutIt(t *testing.T) {
 	f.must("export", "--to", "site")
 	tab := browser.Open(t, "file://"+f.dir+"/site/replay.html?match=1")
 	tab.Await(`document.querySelector("#scrubber").max >= 7`)
-	tab.Await(`new Set(new Uint32Array(document.querySelector("canvas").getContext("2d").getImageData(0, 0, 2000, 2000).data.buffer)).size > 2`)
+	tab.Await(`new Set(` + testbrowser.Pixels + `).size > 2`)
 }
 
 func TestAProgramWithPartnersIsCheckedPlayedAndExported(t *testing.T) {

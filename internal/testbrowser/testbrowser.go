@@ -24,6 +24,13 @@ const patience = 90 * time.Second
 // closedEarly is what Chromium says when a page no longer wants a socket that is still connecting.
 const closedEarly = "WebSocket is closed before the connection is established"
 
+// Pixels is a JavaScript expression for the canvas's pixels. It reads a copy, since Chromium warns of a canvas that is read twice.
+const Pixels = `((canvas) => {
+	const copy = new OffscreenCanvas(canvas.width, canvas.height).getContext("2d");
+	copy.drawImage(canvas, 0, 0);
+	return new Uint32Array(copy.getImageData(0, 0, canvas.width, canvas.height).data.buffer);
+})(document.querySelector("canvas"))`
+
 // Browser is one Chromium. It is slow to start, so share it between subtests.
 type Browser struct{ ctx context.Context }
 

@@ -30,15 +30,8 @@ import (
 	"github.com/botarena/botarena/runner/web/viewer"
 )
 
-// dots are the canvas's pixels. They are read from a copy, since Chromium warns of a canvas that is read often.
-const dots = `((canvas) => {
-	const copy = new OffscreenCanvas(canvas.width, canvas.height).getContext("2d");
-	copy.drawImage(canvas, 0, 0);
-	return new Uint32Array(copy.getImageData(0, 0, canvas.width, canvas.height).data.buffer);
-})(document.querySelector("canvas"))`
-
 // painted holds once the canvas has more colours than an empty board could.
-const painted = `new Set(` + dots + `).size > 100`
+const painted = `new Set(` + testbrowser.Pixels + `).size > 100`
 
 func cup(game rules.Ruleset, first, second string) config.Tournament {
 	return config.Tournament{
@@ -198,7 +191,7 @@ func showAnEmbeddersGame(t *testing.T, plain *site) {
 
 // hasColour holds while the canvas has a patch of a colour.
 func hasColour(red, green, blue byte) string {
-	return fmt.Sprintf("(%s.filter((dot) => dot === %d).length > 20)", dots, binary.NativeEndian.Uint32([]byte{red, green, blue, 255}))
+	return fmt.Sprintf("(%s.filter((dot) => dot === %d).length > 20)", testbrowser.Pixels, binary.NativeEndian.Uint32([]byte{red, green, blue, 255}))
 }
 
 func showMarksAndColours(t *testing.T, s *site) {
