@@ -99,7 +99,7 @@ func (c *Coordinator) find(id string) *attempt {
 
 func (c *Coordinator) publish(ctx context.Context, a *attempt) error {
 	data, _ := json.Marshal(&job{Version: wireVersion, ID: a.id, Order: a.order, Lease: c.lease, Avoid: c.avoided(a.task)})
-	ack, err := c.js.Publish(ctx, c.jobs(), data)
+	ack, err := c.js.Publish(noDeadline{ctx}, c.jobs(), data)
 	if err != nil {
 		return err
 	}

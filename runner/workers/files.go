@@ -13,10 +13,6 @@ import (
 	"github.com/botarena/botarena/arena"
 )
 
-// An election or a dying node loses requests without a word. JetStream's client gives each
-// request a few seconds only if its context has no deadline, and otherwise waits out the whole
-// deadline. So nothing here is given one but a download, which is watched instead.
-
 // errStalled ends a download that has stopped coming.
 var errStalled = errors.New("the object store stopped answering")
 
@@ -110,6 +106,7 @@ func (c *Coordinator) readResult(name string) (result *arena.Result, err error) 
 
 // download reads an object, and fails once nothing has come for as long as patience. It goes
 // through a pipe because not even Close interrupts the object store's own Read.
+// A lost request counts as a stall, since the client would wait out the deadline.
 func download(ctx context.Context, store jetstream.ObjectStore, name string, patience time.Duration) io.ReadCloser {
 	ctx, cancel := context.WithTimeout(ctx, transferWait)
 	reader, writer := io.Pipe()

@@ -39,6 +39,23 @@ func TestWhateverTheServerLosesIsMadeAgain(t *testing.T) {
 	}
 }
 
+// The run has a deadline, which JetStream's client would wait out.
+func TestAJobThatIsNeverAcknowledgedIsSentAgain(t *testing.T) {
+	t.Parallel()
+	f, tournament := newCluster(t, time.Hour), cup(t, 4)
+	silent, err := f.conn.SubscribeSync(f.jobs())
+	if err := errors.Join(err, f.js.DeleteStream(t.Context(), f.queue())); err != nil {
+		t.Fatal(err)
+	}
+	f.hire(testgame.Game, t.TempDir())
+	wait := f.start(tournament)
+	_, err = silent.NextMsg(time.Minute)
+	if err := errors.Join(err, f.setUp(t.Context(), false)); err != nil {
+		t.Fatal(err)
+	}
+	sameAsLocal(t, tournament, wait())
+}
+
 func TestADownloadThatStopsComingIsGivenUp(t *testing.T) {
 	f := newCluster(t, time.Hour)
 	store, err := f.js.ObjectStore(t.Context(), f.files())

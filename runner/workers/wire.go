@@ -226,6 +226,13 @@ func describeRefusal(err error) error {
 	return fmt.Errorf("cannot connect to NATS: %w; check the URL, and that the server is running", err)
 }
 
+// noDeadline ends with a caller's context, but hides its deadline. An election or a dying node
+// loses requests without a word. JetStream's client gives up on one after a few seconds only if
+// its context has no deadline, and otherwise waits out the whole deadline.
+type noDeadline struct{ context.Context }
+
+func (noDeadline) Deadline() (time.Time, bool) { return time.Time{}, false }
+
 // pause returns false if ctx ends first.
 func pause(ctx context.Context, length time.Duration) bool {
 	select {

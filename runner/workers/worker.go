@@ -62,7 +62,7 @@ func Work(ctx context.Context, options WorkerOptions) error {
 		return err
 	}
 	defer w.runtime.Close()
-	working, stop := context.WithCancelCause(ctx)
+	working, stop := context.WithCancelCause(noDeadline{ctx})
 	defer stop(nil)
 	w.stop = stop
 	if w.connection, err = options.connect(w.identify); err != nil {
